@@ -60,6 +60,7 @@ def protect(app: Flask) -> None:
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
         response.headers.setdefault("Cache-Control", "no-cache")
+        response.vary.add("HX-Request")  # or Back shows the fragment that htmx got from an address
         if not is_loopback(_host_name()):
             del response.headers["Cross-Origin-Opener-Policy"]  # browsers want HTTPS for it
         return response
