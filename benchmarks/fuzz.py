@@ -23,7 +23,7 @@ from upcard.engine.play.bets import Ramp
 from upcard.engine.simulation.plan_files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.references import read_reference
 from upcard.engine.strategy.index_files import write_index_file
-from upcard.engine.strategy.sources import indices_from_text
+from upcard.engine.strategy.index_reading import indices_from_text
 
 RULES = Rules.parse("LS")
 INSTRUMENTED = (

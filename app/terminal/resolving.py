@@ -8,8 +8,9 @@ from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.index_files import MAX_FILE_BYTES, decoded
+from upcard.engine.strategy.index_reading import indices_from_text
 from upcard.engine.strategy.indices import Indices
-from upcard.engine.strategy.sources import NAMES, indices_from_text, named_indices
+from upcard.engine.strategy.sources import NAMES, named_indices
 
 
 def resolve_count(

@@ -163,6 +163,14 @@ class Source(StrEnum):
     OWN = "own"
 
 
+@dataclass(frozen=True)
+class MadeFor:
+    """The count and the game that a set of indices belongs to, as far as they are known."""
+
+    count: str | None = None  # as `count_text` writes it
+    rules: str | None = None  # a rule line
+
+
 @dataclass(frozen=True, kw_only=True)
 class Indices:
     """Index plays, the most valuable first, and the count from which to insure (None: never).
@@ -177,6 +185,7 @@ class Indices:
     lines: tuple[Line, ...] = ()
     source: Source = Source.OWN
     limit: int | None = None  # the N of `top`, if any plays were cut
+    made_for: MadeFor = MadeFor()
 
     def __post_init__(self) -> None:
         if self.insurance is not None:

@@ -1,13 +1,9 @@
 """Indices by name: none, the published ones, or ones generated for the game."""
 
-from dataclasses import replace
-
 from upcard.engine.counting.count import Count
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.generate import generate_indices, insurance_index
-from upcard.engine.strategy.index_files import read_index_file
-from upcard.engine.strategy.index_grids import is_grid, read_index_grid
+from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 from upcard.engine.strategy.presets import has_published_indices, published_indices
 
@@ -23,16 +19,6 @@ def named_indices(name: str, rules: Rules, count: Count) -> Indices:
         case Source.GENERATED:
             return generate_indices(rules, count)
     raise InputError(f"{quoted(name)} is not a set of indices: use {', '.join(NAMES)}.")
-
-
-def indices_from_text(text: str, rules: Rules, count: Count) -> Indices:
-    """An index file or a spreadsheet's grid. A missing insurance index is generated."""
-    if not is_grid(text):
-        return read_index_file(text, lambda: insurance_index(rules, count))
-    indices = read_index_grid(text, rules)
-    if indices.insurance is None:
-        return replace(indices, insurance=insurance_index(rules, count))
-    return indices
 
 
 def refitted(indices: Indices, rules: Rules, count: Count) -> Indices:

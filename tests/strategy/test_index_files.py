@@ -14,9 +14,9 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.index_files import decoded, read_index_file, write_index_file
+from upcard.engine.strategy.index_reading import indices_from_text
 from upcard.engine.strategy.indices import ROWS, IndexPlay, Indices
 from upcard.engine.strategy.presets import published_indices
-from upcard.engine.strategy.sources import indices_from_text
 from upcard.engine.strategy.system import system_for
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = Action

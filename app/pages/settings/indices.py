@@ -19,9 +19,10 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard
 from upcard.engine.strategy.index_files import MAX_FILE_BYTES, decoded, write_index_file
+from upcard.engine.strategy.index_reading import indices_from_text
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row, shown_gain
 from upcard.engine.strategy.presets import has_published_indices
-from upcard.engine.strategy.sources import indices_from_text, named_indices, top_indices
+from upcard.engine.strategy.sources import named_indices, top_indices
 
 bp = Blueprint("indices", __name__, url_prefix="/indices")
 
