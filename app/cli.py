@@ -1,5 +1,6 @@
 """The `upcard` command, which finds its subcommands in `upcard.app.commands`."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -36,6 +37,9 @@ class Commands(click.Group):
     def main(self, *args: Any, **settings: Any) -> NoReturn:
         """Bad input of any kind is one message, with no usage text and no traceback."""
         settings["standalone_mode"] = False
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a Windows pipe's own has no minus sign
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             sys.exit(super().main(*args, **settings) or 0)
         except InputError as error:

@@ -1,5 +1,6 @@
 """Build the web app."""
 
+import mimetypes
 import pkgutil
 from importlib import import_module
 from pathlib import Path
@@ -18,9 +19,13 @@ from upcard.app.store.rebuilding import rebuild_if_missing
 from upcard.app.web.errors import explain_failures
 
 ROOT = Path(__file__).resolve().parent.parent
+# Python takes these from the Windows registry, which can be wrong, and browsers then refuse them.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(data_dir: Path) -> Flask:
+    for extension, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app = Flask(__name__, root_path=str(ROOT))
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.filters.update(FILTERS)
