@@ -10,6 +10,10 @@ from upcard.engine.errors import InputError, quoted
 
 USUAL_PORTS = range(8021, 8041)
 ANY_FREE_PORT = 0
+_HOME_NETWORKS = ("192.168.", "10.")  # containers' bridges take 172
+# Reserved for examples, so only the default route leads to them.
+_NOWHERE = {socket.AF_INET: "192.0.2.1", socket.AF_INET6: "2001:db8::1"}
+_DISCARD_PORT = 9
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -42,16 +46,27 @@ def reachable_addresses(bound: str) -> list[str]:
     import psutil
 
     family = socket.AF_INET6 if ":" in bound else socket.AF_INET
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        ipaddress.ip_address(entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family == family and name in up
-    ]
-    # Home networks are nearly all 192.168 or 10; containers' bridges take 172.
-    found.sort(key=lambda a: (a.is_loopback, not str(a).startswith(("192.168.", "10."))))
-    return [str(address) for address in found if not address.is_link_local]
+    states, routed = psutil.net_if_stats(), default_route_address(family)
+    ranks = {}
+    for name, entries in psutil.net_if_addrs().items():
+        for entry in entries:
+            if entry.family == family and name in states and states[name].isup:
+                address = ipaddress.ip_address(entry.address)
+                # A VPN may hold the default route, but no phone is at the other end of its tunnel.
+                is_tunnel = "pointopoint" in states[name].flags
+                is_at_home = entry.address.startswith(_HOME_NETWORKS)
+                rank = (address.is_loopback, is_tunnel, entry.address != routed, not is_at_home)
+                if not address.is_link_local:
+                    ranks[entry.address] = rank
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def default_route_address(family: socket.AddressFamily) -> str | None:
+    """None with no such route. Connecting a datagram socket picks a route and sends nothing."""
+    with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as unused:
+        unused.connect((_NOWHERE[family], _DISCARD_PORT))
+        return str(unused.getsockname()[0])
+    return None
 
 
 def link(address: str, port: int) -> str:
