@@ -14,19 +14,32 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin") / "python"
 LOCK = ROOT / "requirements.lock"
 
 
+def can_import(module: str) -> bool:
+    """Whether the environment has it. Nothing runs there once its Python is upgraded or removed."""
+    try:
+        tried = subprocess.run([PYTHON, "-I", "-c", f"import {module}"], capture_output=True)
+    except OSError:
+        return False
+    return tried.returncode == 0
+
+
 def install(extras: str) -> None:
-    """Do nothing if this folder was already set up from the same project and lock files."""
+    """Do nothing if this folder still works, and was set up from the same project and lock."""
     wanted = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + f"{ROOT}{extras}".encode()
     done = ENVIRONMENT / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
-    if done.exists():
+    if done.exists() and can_import("upcard.app"):
         return
     print("Setting up Upcard in .venv. This happens once, and takes a minute.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if done.exists() or not can_import("pip"):
+        try:
+            venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+        except (OSError, subprocess.CalledProcessError) as error:
+            sys.exit(f"Set-up failed: {error}\nOn Debian or Ubuntu, install python3-venv first.")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-c", LOCK, "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Set-up failed: see pip's message above.")
     done.touch()
@@ -38,10 +51,10 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev,cluster]")
         os.chdir(ROOT)
-        command = [str(PROGRAMS / "python"), "-m", "pytest", "-n", "auto", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
     else:
         install("")
-        command = [str(PROGRAMS / "python"), "-P", "-m", "upcard.app", *arguments]
+        command = [str(PYTHON), "-P", "-m", "upcard.app", *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the program gets Ctrl-C too, and handles it
