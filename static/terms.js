@@ -5,7 +5,7 @@ const GAP_PX = 8;
 const explainer = document.getElementById("explainer");
 
 function explain(term) {
-  explainer.textContent = term.title;
+  explainer.firstElementChild.textContent = term.title;
   explainer.showPopover();
   const { left, top, bottom } = term.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = explainer;
@@ -29,4 +29,6 @@ addEventListener("keydown", (event) => {
   explain(event.target);
 }, { capture: true });
 
-for (const type of ["scroll", "focusin"]) addEventListener(type, () => explainer.hidePopover?.());
+for (const type of ["scroll", "focusin"]) {
+  addEventListener(type, ({ target }) => target.parentNode !== explainer && explainer.hidePopover?.());
+}

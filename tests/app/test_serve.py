@@ -100,3 +100,12 @@ def test_the_command_serves_without_loading_the_lab_s_libraries(tmp_path):
     loaded = {line.split()[-1] for line in (tmp_path / "imports").read_text().splitlines()}
     assert "waitress" in loaded
     assert not loaded & {"scipy.stats", "scipy.optimize", "plotly", "dask"}
+
+
+def test_the_menu_and_a_term_close_by_their_buttons(phone):
+    phone.goto("/calculator?cards=T,6&up=T")
+    expect(phone.get_by_text("too old")).to_be_hidden()
+    for opener, popover in ((".menu-button", "#site-nav"), ("main .term:visible", "#explainer")):
+        phone.locator(opener).first.click()
+        phone.locator(popover).get_by_role("button", name="Close").click()
+        expect(phone.locator(popover)).to_be_hidden()
