@@ -1,5 +1,10 @@
-"""The schema's versions. Version 1 is `schema/*.sql`; version N after it is `schema/N/*.sql`."""
+"""The schema's versions. Version 1 is the folder `schema/`; version N after it is `schema/N/`.
 
+A version's steps run in the order of their file names. A step is an SQL script, or a Python file
+with a function `migrate(db)`. The same steps bring an old database and an old export up to date.
+"""
+
+import runpy
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,14 +17,17 @@ def latest_version() -> int:
     return max([1, *(int(folder.name) for folder in SCHEMA.glob("[0-9]*") if folder.is_dir())])
 
 
-def migrate(db: sqlite3.Connection) -> None:
-    """Bring the database up to date, inside the caller's transaction."""
+def migrate(db: sqlite3.Connection, target: int | None = None) -> None:
+    """Bring the database to the target version, or the latest, inside the caller's transaction."""
     stored = db.execute("PRAGMA user_version").fetchone()[0]
-    for version in range(stored + 1, latest_version() + 1):
+    for version in range(stored + 1, (target or latest_version()) + 1):
         folder = SCHEMA if version == 1 else SCHEMA / str(version)
-        for script in sorted(folder.glob("*.sql")):
-            for statement in _statements(script):
-                db.execute(statement)
+        for step in sorted([*folder.glob("*.sql"), *folder.glob("*.py")]):
+            if step.suffix == ".py":
+                runpy.run_path(str(step))["migrate"](db)
+            else:
+                for statement in _statements(step):
+                    db.execute(statement)
         db.execute(f"PRAGMA user_version = {version}")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
