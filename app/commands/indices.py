@@ -19,7 +19,9 @@ from upcard.app.terminal import options
     default="generated",
     help="generated (the default), i18, or an index file's path.",
 )
-@click.option("--top", metavar="N", type=int, help="Keep the N best plays, and insurance.")
+@click.option(
+    "--top", metavar="N", type=options.WholeNumber(), help="Keep the N best plays, and insurance."
+)
 @click.option(
     "--output",
     metavar="FILE",

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import click
 
+from upcard.app.terminal.options import WholeNumber
+
 
 @click.command("serve")
 @click.option(
     "--port",
-    type=click.IntRange(0, 65535),
+    type=WholeNumber(0, 65535),
+    metavar="N",
     help="The port to listen on. Without it: 8021, or the next free one.",
 )
 @click.option(

@@ -2,13 +2,29 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from upcard.engine.errors import InputError, quoted
+
+
+class WholeNumber(click.ParamType):
+    name = "number"
+
+    def __init__(self, lowest: int = 0, highest: int | None = None) -> None:
+        self.lowest, self.highest = lowest, highest
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        with suppress(ValueError):
+            if self.lowest <= (number := int(value)) <= (self.highest or number):
+                return number
+        limit = f"from {self.lowest} " + (f"to {self.highest}" if self.highest else "up")
+        option = param.opts[0] if param else "It"
+        raise InputError(f"{option} must be a whole number {limit}, not {quoted(value)}.")
+
 
 rules_option = click.option(
     "--rules", metavar="LINE", help='Such as "2D S17 LS". Default: 6D H17 DOA DAS SP4 NRSA NS 3:2.'
@@ -33,7 +49,7 @@ seed_option = click.option(
     "--seed", metavar="N", help="One seed gives one result. Default: a fresh one."
 )
 workers_option = click.option(
-    "--workers", type=int, metavar="N", help="Threads. Default: one for each core."
+    "--workers", type=WholeNumber(1), metavar="N", help="Threads. Default: one for each core."
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."

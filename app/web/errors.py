@@ -5,17 +5,18 @@ from http import HTTPStatus
 
 from flask import Flask, Response, jsonify, make_response, render_template
 from htmx_flask import request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadRequestKeyError, HTTPException
 
 from upcard.app.store.database import StoreError
-from upcard.engine.errors import InputError
+from upcard.engine.errors import InputError, quoted
 
 MAX_UPLOAD_MEGABYTES = 16
 OWN_FAULT = "Upcard hit a fault of its own. The terminal has details."
 
+_UNREADABLE = "Upcard could not read that request. Load the page again, and try once more."
 _MESSAGES: dict[int, str] = {
     HTTPStatus.NOT_FOUND: "There is nothing at this address.",
-    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "That is more data than Upcard accepts here.",
+    HTTPStatus.METHOD_NOT_ALLOWED: "This address cannot be opened that way. Go back to the page.",
     HTTPStatus.INTERNAL_SERVER_ERROR: OWN_FAULT,
 }
 
@@ -29,10 +30,26 @@ def failure(message: str, status: int) -> Response:
 
 
 def _http_failure(error: HTTPException) -> Response:
-    status = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
-    worded_by_us = error.description != type(error).description
-    message = error.description if worded_by_us else _MESSAGES.get(status, error.description)
-    return failure(str(message), status)
+    return failure(_message(error), error.code or HTTPStatus.INTERNAL_SERVER_ERROR)
+
+
+def _message(error: HTTPException) -> str:
+    if isinstance(error, BadRequestKeyError):
+        return f"The form came without its field {quoted(error.args[0])}. Load the page again."
+    if error.description != type(error).description:  # given to `abort`
+        return str(error.description)
+    if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return _too_large()
+    return _MESSAGES.get(error.code or 0, _UNREADABLE)
+
+
+def _too_large() -> str:
+    whole, typed = request.max_content_length or 0, request.max_form_memory_size or 0
+    if (request.content_length or 0) > whole:
+        limit = f"{whole / 2**20:,.0f} MB"
+    else:
+        limit = f"{typed:,} characters of text, in {request.max_form_parts:,} fields"
+    return f"That is more data than Upcard accepts here: the limit is {limit}."
 
 
 def _disk_failure(error: OSError) -> Response:

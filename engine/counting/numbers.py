@@ -1,14 +1,16 @@
 """Counts, tags, indices and amounts as people type them and read them."""
 
 import re
+from decimal import Decimal
 
 from upcard.engine.errors import InputError, quoted
 
 _MINUS_SIGNS = str.maketrans("−–—", "---")
 _NUMBER = re.compile(r"[+-]?([0-9]{1,12}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][+-]?[0-9]{1,2})?")
 _GROUPED = re.compile(
-    r"[1-9][0-9]{0,2}([,. _'’\u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*([.,][0-9]{1,2})?"
+    r"[1-9][0-9]{0,2}([,. _'’\u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*((?!\1)[.,][0-9]+)?"
 )
+_POINT_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.(?!000)[0-9]{3}")
 _TOO_LARGE, _MOST_PLACES = 1e12, 20
 
 
@@ -31,8 +33,20 @@ def ungrouped(text: str) -> str:
 
 
 def parse_amount(text: str, what: str) -> float:
-    """Money and the like have no third decimal place, so `10,000` and `10.000` are ten thousand."""
-    return parse_number(ungrouped(text.strip().strip("$€£").strip()), what)
+    """Money. `10,000` and `10.000` are ten thousand; `12.125` could be either, and is refused."""
+    bare = text.strip().strip("$€£").strip()
+    if _POINT_OR_THOUSANDS.fullmatch(bare):
+        raise InputError(
+            f"As {what}, {quoted(bare)} can be read in two ways. Write {ungrouped(bare)} if the "
+            f"point marks thousands, or {amount_text(float(bare))} if it is a decimal point."
+        )
+    return parse_number(ungrouped(bare), what)
+
+
+def amount_text(amount: float, grouped: bool = False) -> str:
+    """For a field: `parse_amount` reads it back as the same number. 12.125 is `12.1250`."""
+    text = format(Decimal(str(amount)).normalize(), ",f" if grouped else "f")
+    return f"{text}0" if _POINT_OR_THOUSANDS.fullmatch(text) else text
 
 
 def is_number(text: str) -> bool:

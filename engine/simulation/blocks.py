@@ -128,7 +128,9 @@ def _cluster(work: Callable[[int], Any], address: str) -> Iterator[_Pool]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("A cluster needs Dask: install upcard[cluster].") from None
+        raise InputError(
+            'A cluster needs Dask. In Upcard’s folder, run: pip install ".[cluster]"'
+        ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -67,7 +67,8 @@ def start() -> ResponseReturnValue:
     fields: dict[str, object] = {name: text for name, text in request.form.items() if text.strip()}
     if "pace" in fields:
         fields["pace"] = parse_number(request.form["pace"], "a pace")
-    plan, profile = checked(Plan, request.form.get("plan") or fields), current_profile()
+    labels = {"length": "Questions", "pace": "Seconds a card"}
+    plan, profile = checked(Plan, request.form.get("plan") or fields, labels), current_profile()
     with database().read() as db:
         history = store.history(db, profile.name, plan.kind)
     return begin(planned_sheet(plan, profile, Random(), history))

@@ -9,7 +9,7 @@ from flask.blueprints import BlueprintSetupState
 from upcard.app.pages.forms.count_form import count_fields, count_from_form, preset_fields
 from upcard.app.pages.forms.rule_names import CHOICES, chosen_token, rule_key, rule_name, rule_names
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import plain
+from upcard.engine.counting.numbers import amount_text, plain
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
@@ -31,6 +31,7 @@ VOCABULARY: dict[str, Any] = {
     "counts": COUNTS,
     "preset_key": preset_key,
     "plain": plain,
+    "amount_text": amount_text,
     "count_text": count_text,
     "count_fields": count_fields,
     "preset_fields": preset_fields,

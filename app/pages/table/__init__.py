@@ -12,7 +12,7 @@ from upcard.app.pages.table.view import TableView
 from upcard.app.store import exams, games, profiles
 from upcard.app.store.games import MAIN_GAME
 from upcard.app.web.context import database
-from upcard.engine.counting.numbers import parse_amount, parse_number, plain
+from upcard.engine.counting.numbers import amount_text, parse_amount, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Choice
@@ -26,7 +26,7 @@ LONGEST_ANSWER_SECONDS = 600  # beyond this the player was away, and the time sa
 bp = Blueprint("table", __name__)
 for sentence in (situation, rule_for, preference):
     bp.add_app_template_filter(sentence)
-bp.add_app_template_filter(plain, "typed")
+bp.add_app_template_filter(amount_text, "typed")
 
 
 @bp.get("/")
