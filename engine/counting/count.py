@@ -24,7 +24,7 @@ MAX_COUNT = 999  # an index file ends its lines at 1000
 MAX_TAG = 20
 MAX_NAME_LENGTH = 60
 TAG_PLACES = 3
-DIVISORS = (0.5, 1, 2)  # decks
+DIVISORS = {0.5: "half decks", 1: "decks", 2: "double decks"}
 
 
 class DeckEstimate(StrEnum):
@@ -123,6 +123,28 @@ class Count:
     @property
     def is_balanced(self) -> bool:
         return self.imbalance == 0
+
+    @property
+    def divisor_name(self) -> str:
+        """What a balanced count is divided by the number of: `decks`, `half decks`."""
+        return DIVISORS[self.per_decks]
+
+    @property
+    def scale(self) -> "Count":
+        """Just what gives this count's numbers their meaning, without a player's own habits.
+
+        Indices and a ramp that were made for one count suit any other with an equal scale.
+        """
+        balanced = self.is_balanced
+        return Count(
+            tags=self.tags,
+            red_tags=self.red_tags,
+            start=self.start,
+            start_per_deck=self.start_per_deck,
+            per_decks=self.per_decks if balanced else 1,
+            depth_base=0 if balanced else self.depth_base,
+            depth_multiplier=0 if balanced else self.depth_multiplier,
+        )
 
     def tag(self, card: int) -> float:
         return (self.red_tags if self.red_tags and is_red(card) else self.tags)[rank_of(card) - 1]

@@ -2,7 +2,7 @@
 
 Tags are from Blackjack Review's comparison of systems, as transcribed in 8C9D/blackjack-trainer.
 KO and Red Seven start where their authors start them. The other unbalanced counts start so that a
-shoe ends at 0.
+shoe ends at 0. Revere's count is divided by the half decks left, and Mentor by the double decks.
 """
 
 from upcard.engine.counting.count import Count
@@ -23,9 +23,11 @@ COUNTS = {
     "zen": Count(name="Zen Count", tags=(-1, 1, 1, 2, 2, 2, 1, 0, 0, -2)),
     "omega-2": Count(name="Omega II", tags=(0, 1, 1, 2, 2, 2, 1, 0, -1, -2)),
     "wong-halves": Count(name="Wong Halves", tags=(-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1)),
-    "mentor": Count(name="Mentor", tags=(-1, 1, 2, 2, 2, 2, 1, 0, -1, -2)),
+    "mentor": Count(name="Mentor", tags=(-1, 1, 2, 2, 2, 2, 1, 0, -1, -2), per_decks=2),
     "uston-apc": Count(name="Uston APC", tags=(0, 1, 2, 2, 3, 2, 2, 1, -1, -3)),
-    "revere-point-count": Count(name="Revere Point Count", tags=(-2, 1, 2, 2, 2, 2, 1, 0, 0, -2)),
+    "revere-point-count": Count(
+        name="Revere Point Count", tags=(-2, 1, 2, 2, 2, 2, 1, 0, 0, -2), per_decks=0.5
+    ),
     "uston-ace-five": Count(name="Uston Ace-Five", tags=(-1, 0, 0, 0, 1, 0, 0, 0, 0, 0)),
     "ubz-2": Count(name="UBZ II", tags=(-1, 1, 2, 2, 2, 2, 1, 0, 0, -2), start_per_deck=-4),
     "kiss-3": Count(

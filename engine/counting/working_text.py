@@ -20,8 +20,7 @@ def working_text(count: Count, working: Working) -> str:
     if working.ace_adjustment:
         text = f"({text}, {signed(working.ace_adjustment)} for the aces)"
     if working.divisor is not None:
-        units = {0.5: "half decks", 1.0: "decks", 2.0: "double decks"}[count.per_decks]
-        units = units.removesuffix("s") if working.divisor == 1 else units
+        units = count.divisor_name.removesuffix("s" if working.divisor == 1 else "")
         text += f" ÷ {plain(working.divisor, 2)} {units} = {quotient}"
     elif working.quotient != working.running:
         text += f", adjusted for depth = {quotient}"

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
+from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.counting.numbers import plain
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.jit import shared
@@ -12,7 +13,6 @@ from upcard.engine.jit import shared
 MAX_STEPS = 40
 MAX_UNITS = 10_000
 MIN_UNITS = 0.01
-MAX_COUNT = 1000
 _MAX_TEXT_LENGTH = 2000
 _NUMBER = r"[+-]?(?:[0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})"
 _STEP = re.compile(rf"({_NUMBER})[:=]({_NUMBER})")
@@ -41,11 +41,17 @@ class Ramp:
     @classmethod
     def parse(cls, text: str) -> "Ramp":
         """`2:4,3:8` is 4 units from a count of 2, and 8 from 3. `flat`, or nothing, is no steps."""
-        if len(text) > _MAX_TEXT_LENGTH:
-            raise InputError(f"Too much text for a ramp: the limit is {MAX_STEPS} steps.")
-        plain = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
-        words = re.findall(r"[^\s,;]+", re.sub(r"\s*([:=])\s*", r"\1", plain))
-        return cls(() if words == ["flat"] else tuple(map(_parse_step, words)))
+        return cls(_parse_steps(text))
+
+    @classmethod
+    def from_saved(cls, text: str) -> "Ramp":
+        """The first release saved steps out to ±1000, one past any count. These bet the same."""
+        steps = {}
+        for count, units in (saved := sorted(_parse_steps(text))):
+            if count <= MAX_COUNT:
+                steps[max(count, -MAX_COUNT)] = units
+        is_just_past = MAX_COUNT < max((abs(count) for count, _ in saved), default=0) <= 1000
+        return cls(tuple(steps.items() if is_just_past else saved))
 
     def __str__(self) -> str:
         steps = (f"{plain(count, 9)}:{plain(units, 9)}" for count, units in self.steps)
@@ -64,6 +70,14 @@ class Ramp:
     def spread(self) -> float:
         """The largest bet over the smallest."""
         return self.sizes[-1] / self.sizes[0]
+
+
+def _parse_steps(text: str) -> tuple[tuple[float, float], ...]:
+    if len(text) > _MAX_TEXT_LENGTH:
+        raise InputError(f"Too much text for a ramp: the limit is {MAX_STEPS} steps.")
+    plain = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*([:=])\s*", r"\1", plain))
+    return () if words == ["flat"] else tuple(map(_parse_step, words))
 
 
 def _parse_step(word: str) -> tuple[float, float]:

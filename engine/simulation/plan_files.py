@@ -8,6 +8,7 @@ from typing import Any
 import tomli_w
 
 from upcard.engine.errors import InputError
+from upcard.engine.play.bets import Ramp
 from upcard.engine.play.models import checked
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.plan_fields import plain_key
@@ -30,9 +31,13 @@ def plan_values(content: bytes) -> dict[str, Any]:
     if not text.strip():
         raise InputError("The plan file is empty.")
     try:
-        return _plain_keys(_loads(text))
+        values = _plain_keys(_loads(text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"The plan cannot be read as TOML: {error}.") from None
+    for section, key in (("bets", "ramp"), ("game", "spots_by_count")):
+        if isinstance(part := values.get(section), dict) and isinstance(part.get(key), str):
+            part[key] = str(Ramp.from_saved(part[key]))
+    return values
 
 
 def _loads(text: str) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.game.cards import rank_text
-from upcard.engine.play.bets import MAX_COUNT, MAX_STEPS, MAX_UNITS, MIN_UNITS, Ramp
+from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, MIN_UNITS, Ramp
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.profiles import plan_from_profile

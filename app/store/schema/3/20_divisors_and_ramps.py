@@ -1,0 +1,41 @@
+"""Runs keep the divisor that they had, and ramps come within the limit of a count.
+
+A profile or a study holds its count in full. A plan holds it as text, which names only the
+settings that differ from the preset's, and in version 2 every preset divided by whole decks.
+"""
+
+from sqlite3 import Connection
+from typing import Any
+
+from upcard.app.store.stored_json import edit_objects
+from upcard.engine.play.bets import Ramp
+
+REDIVIDED = ("mentor", "revere-point-count")
+RUNS = [("runs", "plan"), ("runs", "result")]
+PROFILES = [
+    ("profiles", "profile"),
+    ("answer_profiles", "profile"),
+    ("shoes", "profile"),
+    ("drill_runs", "sheet"),
+    ("exams", "setup"),
+]
+
+
+def migrate(db: Connection) -> None:
+    for table, column in RUNS:
+        edit_objects(db, table, column, _name_the_divisor)
+    for table, column in RUNS + PROFILES:
+        for like in ("%1000:%", "%999.%:%"):
+            edit_objects(db, table, column, _limit_ramps, like)
+
+
+def _name_the_divisor(found: dict[str, Any]) -> None:
+    count = found.get("count")
+    if isinstance(count, str) and count.partition(" ")[0] in REDIVIDED and "per-decks" not in count:
+        found["count"] = f"{count} per-decks=1"
+
+
+def _limit_ramps(found: dict[str, Any]) -> None:
+    for key in ("ramp", "spots_by_count"):
+        if isinstance(found.get(key), str):
+            found[key] = str(Ramp.from_saved(found[key]))
