@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import ACE, TEN, typed_words
+from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.rule_spellings import SPELLINGS, rule_words, slip_for
 
 MAX_DECKS = 8
 MAX_HANDS = 4
@@ -94,7 +94,7 @@ class Rules:
         """These rules, with the tokens of `line` in place of the ones they replace."""
         values: dict[str, Any] = {}
         tokens: dict[str, str] = {}
-        for token in map(str.upper, typed_words(line, "rules")):
+        for token in rule_words(line):
             field, value = _meaning(token)
             if values.setdefault(field, value) != value:
                 raise InputError(f"{tokens[field]} and {token} contradict each other.")
@@ -168,16 +168,29 @@ _ALLOWED = {
 }
 
 
+_RANGES = {
+    r"[0-9]+D": f"Decks go from 1D to {MAX_DECKS}D, or INF.",
+    r"SP[0-9]+": f"Hands after splitting go from SP1 to SP{MAX_HANDS}.",
+    r"SPL[0-9]+": f"Splits go from SPL0 to SPL{MAX_HANDS - 1}, which makes {MAX_HANDS} hands.",
+    r"CHARLIE[0-9]*": "A Charlie is CHARLIE5, CHARLIE6 or CHARLIE7.",
+    r"D[0-9]+(-[0-9]+)?": "Doubling is DOA (any two cards), D9 (9 to 11) or D10 (10 or 11).",
+}
+
+
 def _meaning(token: str) -> tuple[str, Any]:
-    if token in TOKENS:
-        return TOKENS[token]
+    if meaning := TOKENS.get(SPELLINGS.get(token, token)):
+        return meaning
     if payout := re.fullmatch(r"([0-9]{1,4}):([0-9]{1,4})", token):
         won, staked = map(int, payout.groups())
         if not won or not staked:
             raise InputError(f"{quoted(token)} is not a payout: both numbers must be above 0.")
         return "natural_pays", Fraction(won, staked)
-    if re.fullmatch(r"[0-9]+D", token):
-        hint = f" Decks go from 1D to {MAX_DECKS}D, or INF."
-    else:
-        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(token, TOKENS, 1))
-    raise InputError(f"{quoted(token)} is not a rule.{hint}")
+    raise InputError(f"{quoted(token)} is not a rule. {_hint(token)}".strip())
+
+
+def _hint(word: str) -> str:
+    for pattern, hint in _RANGES.items():
+        if re.fullmatch(pattern, word):
+            return hint
+    meant = slip_for(word, TOKENS)
+    return f"Did you mean {meant}?" if meant else ""

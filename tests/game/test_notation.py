@@ -63,7 +63,7 @@ def test_a_shoe_is_ten_counts(text):
         (Rules.parse, "3:2 6:5", "3:2 and 6:5 contradict"),
         (Rules.parse, "DSA NDAS", "DSA and NDAS contradict"),
         (Rules.parse, "SAS", "needs LS, ES or ES10"),
-        (Rules.parse, "NDSA", '"NDSA" is not a rule. Did you mean'),
+        (Rules.parse, "NADS", '"NADS" is not a rule. Did you mean'),
         (Rules.parse, "9D", "1D to 8D"),
         (Rules.parse, "3:0", "not a payout"),
         (Hand.parse, "T X", '"x" is not a card'),
