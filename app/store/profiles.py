@@ -1,8 +1,10 @@
 """The player's named profiles, one of which is current. Until one is saved, that is the default."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from sqlite3 import Connection
 
+from upcard.app.store.database import Database
 from upcard.app.store.preferences import get_preference, set_preference
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.profile import Profile
@@ -25,6 +27,34 @@ def current_profile(db: Connection) -> Profile:
     query = "SELECT profile FROM profiles ORDER BY name IS NOT ?, name LIMIT 1"
     row = db.execute(query, [get_preference(db, _CURRENT)]).fetchone()
     return parsed_profile(row["profile"] if row else "{}")
+
+
+def change_profile(
+    database: Database, change: Callable[[Profile], Profile], name: str | None = None
+) -> Profile:
+    """Save `change` of the current profile, which must be the one called `name` if that is given.
+
+    A change can take seconds to generate indices, so it is made without the write lock. If
+    something else was saved meanwhile, it is made again on top of that.
+    """
+    while True:
+        with database.read() as db:
+            before = current_profile(db)
+        name = name or before.name
+        check_current(before, name)
+        after = change(before)
+        with database.write() as db:
+            if current_profile(db) == before:
+                save_profile(db, after)
+                return after
+
+
+def check_current(current: Profile, name: str) -> None:
+    if current.name != name:
+        raise InputError(
+            f"The current profile is now {quoted(current.name)}, so nothing was saved. "
+            "Reload the page to edit it."
+        )
 
 
 def save_profile(db: Connection, profile: Profile) -> None:
