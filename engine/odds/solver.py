@@ -22,7 +22,10 @@ TIE = 1e-13  # values closer than this are equal, and the plainer action is take
 
 
 class Solution(NamedTuple):
-    """Arrays by node. They hold only where `chance` is not zero."""
+    """Arrays by node. They hold only where `chance` is not zero.
+
+    A hand that can take no card scores NaN for a hit and for a double.
+    """
 
     nodes: NDArray[np.uint16]  # those that can be reached, in order
     chance: NDArray[np.float64]  # of drawing the node's cards from the root, in any one order
@@ -124,6 +127,7 @@ def price_drawing(
         node = solution.nodes[position]
         if not can_draw(deal.rules, node):
             hits[node] = False
+            score[HIT, node] = score[DOUBLE, node] = np.nan
             continue
         hit = double = 0.0
         for rank in range(ACE, highest_safe_rank(node) + 1):

@@ -157,13 +157,13 @@ def _score_each_depth(
 
 @shared
 def _tally_ending(
-    block: Block, work: SplitWork, strategy: int, node: int, lane: int, chance: float
+    block: Block, work: SplitWork, strategy: int, node: int, lane: int, chance: float, depths: int
 ) -> None:
     for kind in range(PAIRED + 1):
         hit, doubled = work.orders[strategy, node, kind], work.doubled[strategy, node, kind]
         if hit + doubled != 0.0:
             work.orders[strategy, node, kind] = work.doubled[strategy, node, kind] = 0.0
-            for depth in range(DEPTHS):
+            for depth in range(depths):
                 score = chance * block.scores[depth, lane]
                 work.tallies[strategy, EV, kind, depth] += 2 * (hit + 2 * doubled) * score
                 work.tallies[strategy, SCORE, kind, depth] += (hit + doubled) * score
@@ -213,14 +213,13 @@ def price_splits(
                 if cards_left(deal, root, second) != 0.0:
                     _start_hand(deal, plays, work, strategy, pair, second)
         endings = _play_to_the_end(deal, plays, work, pair)
-        per_root = 1.0 / solution.chance[root]
+        per_root, depths = 1.0 / solution.chance[root], 2 * limits[pair] - 3
         for first in range(0, endings, LANES):
             fill_block(deal, block, work.endings, first, endings)
-            _score_each_depth(deal, dealer, block, pair, 2 * limits[pair] - 3)
+            _score_each_depth(deal, dealer, block, pair, depths)
             for lane in range(min(LANES, endings - first)):
                 node = work.endings[first + lane]
+                chance = solution.chance[node] * per_root
                 for strategy in range(len(plays.hits)):
-                    _tally_ending(
-                        block, work, strategy, node, lane, solution.chance[node] * per_root
-                    )
+                    _tally_ending(block, work, strategy, node, lane, chance, depths)
         _weigh_resplits(deal, work, pair, means)

@@ -114,6 +114,7 @@ class _Player(_States):
         soft = int(is_soft(hand.hard_sum, hand.has_ace))
         total = best_total(hand.hard_sum, hand.has_ace)
         has_index = game.playbook.bounds[soft, total, upcard, legal >> 1, 0] < np.inf
+        has_index &= hand.cards < game.playbook.hits_from[soft, total, upcard]
         action = int(choose(game.playbook, hand, upcard, legal, 0))
         deviates = action != choose(game.chart, hand, upcard, legal, 0)
         return None if has_index or deviates or game.slips.cell_rates[cell] else action

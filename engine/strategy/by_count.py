@@ -20,7 +20,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_PAYS
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.graph import SIZE
-from upcard.engine.strategy.chart import shown_values
+from upcard.engine.strategy.chart import basic_chart, shown_values
 from upcard.engine.strategy.indices import ROWS, Row
 from upcard.engine.strategy.row_values import Means, row_values
 
@@ -34,7 +34,9 @@ _CARDS_AT_FIRST_DECISION = 3
 _RARE = 1e-3  # counts that are met less often than this are left off a plot
 
 Floats = NDArray[np.float64]
-Length = Literal["dealt", "drawn", "longer"]  # which hands of a row, as in `RowValues`
+Length = Literal[
+    "dealt", "drawn", "longer", "near_charlie"
+]  # which hands of a row, as in `RowValues`
 
 
 class Curves(NamedTuple):
@@ -102,7 +104,7 @@ class ValuesByCount:
         return Tilted(chance, evs, mean_tags, seen[fresh], tags[fresh])
 
     def curves(self, row: Row, upcard: int, drawn: bool = False) -> Curves:
-        """Over the row's two-card hands, or with `drawn`, over hands of any length."""
+        """Over the row's two-card hands, or with `drawn`, over all that an index can decide."""
         length: Length = "drawn" if drawn else "dealt"
         chance, evs, mean_tags, *_ = self.tilted(row, upcard, length)
         natural = self._means[upcard, length].natural[:, ROWS.index(row)]
@@ -126,9 +128,9 @@ class ValuesByCount:
 @lru_cache(maxsize=4)
 def values_by_count(rules: Rules, count: Count) -> ValuesByCount:
     shoes = _typical_shoes(rules, count)
-    means = {}
+    hits_from, means = basic_chart(rules).playbook.hits_from, {}
     for upcard in RANKS:
-        values = [row_values(rules, counts, upcard) for counts in shoes.counts]
+        values = [row_values(rules, counts, upcard, hits_from=hits_from) for counts in shoes.counts]
         for length in get_args(Length):
             by_tilt = [getattr(value, length) for value in values]
             means[upcard, length] = Means(*map(np.stack, zip(*by_tilt, strict=True)))

@@ -1,9 +1,14 @@
-"""The basic chart: the best play by total for a fresh shoe, computed for any rules."""
+"""The basic chart: the best play by total for a fresh shoe, computed for any rules.
+
+Under a Charlie rule it also goes by the number of cards: see `Cell.hits_from`.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import isnan
+
+import numpy as np
 
 from upcard.engine.game.actions import HIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
@@ -14,6 +19,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.round import strategy_edge
 from upcard.engine.odds.solver import Plays
+from upcard.engine.strategy.charlie import ByCards, Drawing, drawing_rule
 from upcard.engine.strategy.playbook import TOTALS, Playbook, Step, build_playbook, pair_of
 from upcard.engine.strategy.row_values import PAIR_ROWS, Means, RowValues, row_values
 from upcard.engine.strategy.tabulate import fixed_plays
@@ -32,6 +38,18 @@ class Cell:
     actions: tuple[Action, ...]
     values: dict[Action, float]
     frequency: float  # the chance that a round meets this cell
+    hits_from: int | None = None  # near a Charlie: this many cards or more hit, at every count
+
+    @property
+    def has_exception(self) -> bool:
+        """Whether `hits_from` hits a hand that would stand if it had fewer cards."""
+        return self.hits_from is not None and self.actions.index(STAND) < self.actions.index(HIT)
+
+    def hits_with(self, cards: int) -> bool:
+        return self.hits_from is not None and cards >= self.hits_from
+
+    def ranking(self, cards: int) -> tuple[Action, ...]:
+        return (Action.HIT, Action.STAND) if self.hits_with(cards) else self.actions
 
 
 Rows = dict[int, dict[int, Cell]]
@@ -47,32 +65,39 @@ class Chart:
     pairs: Rows
 
     def cell(self, hand: Hand, upcard: int) -> Cell:
-        return self._cell(hand.total, hand.is_soft, upcard, bool(hand.pair))
+        return self.cell_at(hand.total, hand.is_soft, upcard, bool(hand.pair))
 
-    def ranking(self, total: int, soft: bool, upcard: int, pair: bool) -> tuple[Action, ...]:
-        return self._cell(total, soft, upcard, pair).actions
+    def cell_at(self, total: int, soft: bool, upcard: int, pair: bool = False) -> Cell:
+        if pair:
+            return self.pairs[pair_of(total, soft)][upcard]
+        return (self.soft if soft else self.hard)[total][upcard]
+
+    def ranking(
+        self, total: int, soft: bool, upcard: int, pair: bool, cards: int = 2
+    ) -> tuple[Action, ...]:
+        return self.cell_at(total, soft, upcard, pair).ranking(cards)
+
+    def hits_from(self, total: int, soft: bool, upcard: int) -> int | None:
+        return self.cell_at(total, soft, upcard).hits_from
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action]) -> Action:
-        return self._first_legal(hand.total, hand.is_soft, upcard, legal)
+        return self._first_legal(hand.total, hand.is_soft, upcard, legal, len(hand.ranks))
 
     @cached_property
     def playbook(self) -> Playbook:
-        return build_playbook(lambda *situation: [Step(self._first_legal(*situation))])
+        return build_playbook(
+            lambda *situation: [Step(self._first_legal(*situation))], self.hits_from
+        )
 
     @cached_property
     def plays(self) -> Plays:
         return fixed_plays(self.playbook, self.rules)
 
-    def _cell(self, total: int, soft: bool, upcard: int, pair: bool) -> Cell:
-        if pair:
-            return self.pairs[pair_of(total, soft)][upcard]
-        return (self.soft if soft else self.hard)[total][upcard]
-
     def _first_legal(
-        self, total: int, soft: bool, upcard: int, legal: Collection[Action]
+        self, total: int, soft: bool, upcard: int, legal: Collection[Action], cards: int = 2
     ) -> Action:
         """A pair that may not be split is played as its total."""
-        for action in self.ranking(total, soft, upcard, Action.SPLIT in legal):
+        for action in self.ranking(total, soft, upcard, Action.SPLIT in legal, cards):
             if action in legal:
                 return action
         raise ValueError("Standing is always legal.")
@@ -84,7 +109,7 @@ def basic_chart(rules: Rules) -> Chart:
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
-        if (chart.playbook.plays == earlier.playbook.plays).all():
+        if all(map(np.array_equal, chart.playbook, earlier.playbook)):
             break
     return chart
 
@@ -132,15 +157,22 @@ def _pair_cell(rules: Rules, upcard: int, values: RowValues, rank: int) -> Cell:
 def _total_cell(rules: Rules, upcard: int, values: RowValues, row: int) -> Cell:
     evs = shown_values(rules, upcard, values.dealt, row)
     actions = _best_first(evs)
-    if values.drawn.chance[row]:
-        stands = values.drawn.evs[row, STAND] >= values.drawn.evs[row, HIT]
-        order = iter((Action.STAND, Action.HIT) if stands else (Action.HIT, Action.STAND))
-        actions = [next(order) if action <= HIT else action for action in actions]
-    return Cell(tuple(actions), evs, values.met.item(row))
+    stands, hits_from = _drawing(values, row)
+    order = iter((Action.STAND, Action.HIT) if stands else (Action.HIT, Action.STAND))
+    actions = [next(order) if action <= HIT else action for action in actions]
+    return Cell(tuple(actions), evs, values.met.item(row), hits_from)
+
+
+def _drawing(values: RowValues, row: int) -> Drawing:
+    if values.by_cards:
+        return drawing_rule(ByCards(*(array[row] for array in values.by_cards)))
+    evs = (values.drawn if values.drawn.chance[row] else values.dealt).evs[row]
+    return Drawing(stands=evs[STAND] >= evs[HIT], hits_from=None)
 
 
 def _twenty_one(rules: Rules, upcard: int, values: RowValues, row: int) -> Cell:
     """The one 21 that may hit is soft and a card short of a Charlie, which is a sure win."""
     evs = shown_values(rules, upcard, values.drawn, row)
-    sure_win = (Action.HIT,) if rules.charlie and TOTALS[row][1] else ()
-    return Cell((*sure_win, Action.STAND), evs, values.met.item(row))
+    if rules.charlie and TOTALS[row][1]:
+        return Cell((Action.HIT, Action.STAND), evs, values.met.item(row), rules.charlie - 1)
+    return Cell((Action.STAND,), evs, values.met.item(row))

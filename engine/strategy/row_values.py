@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, TEN
-from upcard.engine.game.rules import Rules
+from upcard.engine.game.rules import NO_CHARLIE, Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.deal import natural_rank
 from upcard.engine.odds.graph import COUNTS, IS_SOFT, NODES, SIZE, TOTAL, TWO_CARDS
 from upcard.engine.odds.round import pool_without, price_opening_hands
-from upcard.engine.odds.solver import Plays, follow_hits
+from upcard.engine.odds.solver import Plays, Solution, follow_hits
 from upcard.engine.odds.workbench import Workbench
+from upcard.engine.strategy.charlie import ByCards
 from upcard.engine.strategy.playbook import TOTALS
 
 PAIR_ROWS = len(TOTALS) - 1  # add a rank for its pair's row
@@ -28,6 +29,7 @@ _FIRST, _SECOND = (grid.ravel() for grid in np.mgrid[ACE : TEN + 1, ACE : TEN + 
 _DEALT = TWO_CARDS[_FIRST, _SECOND]
 _IS_PAIR = _FIRST == _SECOND
 _ONLY_AS_PAIR = _IS_PAIR & np.isin(_FIRST, (ACE, 2, TEN))  # no other two cards make these totals
+_OFF_THE_PATH = 1e-6  # the weight of a hand that play never reaches: it still needs the right play
 
 
 class Means(NamedTuple):
@@ -45,7 +47,9 @@ class RowValues(NamedTuple):
     dealt: Means  # over two-card hands, for every action
     drawn: Means  # over hands of any length as play reaches them, for stand and hit
     longer: Means  # likewise, over those of three or more cards
+    near_charlie: Means  # over those that hit for their number of cards, which the others leave out
     met: NDArray[np.float64]  # by row: the chance that a round meets it, later split hands aside
+    by_cards: ByCards | None  # under a Charlie rule
 
 
 def row_values(
@@ -54,11 +58,13 @@ def row_values(
     upcard: int,
     plays: Plays | None = None,
     ignore_surrender: bool = False,
+    hits_from: NDArray[np.int8] | None = None,
 ) -> RowValues:
     """With later decisions made by `plays`, or by the best play if there are none.
 
     `counts` need not be whole. With `ignore_surrender`, hands that would be surrendered still
-    count toward the choice between stand and hit, as they do on printed charts.
+    count toward the choice between stand and hit, as they do on printed charts. `hits_from` is
+    a playbook's.
     """
     bench = Workbench(rules, upcard, pool_without(counts, upcard, rules))
     followed = Plays.new(1) if plays is None else plays.at(slice(upcard, upcard + 1))
@@ -82,20 +88,49 @@ def row_values(
     follow_hits(solution, bench.reached, hits, orders)
     longer = COUNTS[:, SIZE] > 2
     met = np.zeros(ROW_COUNT)
-    np.add.at(met, _ROW_OF_NODE[longer], (orders * chance)[longer])
+    in_play = longer & (COUNTS[:, SIZE] < rules.flags.charlie)
+    np.add.at(met, _ROW_OF_NODE[in_play], (orders * chance)[in_play])
     in_pair_row = _IS_PAIR & (rules.max_hands > 1)
     np.add.at(met, np.where(in_pair_row, PAIR_ROWS + _FIRST, _ROW_OF_NODE[_DEALT]), chance[_DEALT])
     np.add.at(orders, _DEALT[(first_play == STAND) & (TOTAL[_DEALT] < BEST_TOTAL)], 1.0)
-    nodes = np.flatnonzero(orders * chance)
-    drawn_evs = np.full((len(nodes), len(Action)), np.nan)
-    for action in (STAND, HIT):
-        drawn_evs[:, action] = 2 * solution.score[action, nodes] - 1
-    drawn_evs[TOTAL[nodes] == BEST_TOTAL, HIT] = np.nan
-    drawn, of_longer = (
-        _means(_ROW_OF_NODE[nodes], nodes, chances[nodes], drawn_evs, natural)
-        for chances in (orders * chance, orders * chance * longer)
+
+    nodes = np.flatnonzero(orders * chance * (COUNTS[:, SIZE] < rules.flags.charlie))
+    fewest = NO_CHARLIE
+    if hits_from is not None:
+        fewest = hits_from[IS_SOFT[nodes].astype(int), TOTAL[nodes], upcard]
+    is_near = COUNTS[nodes, SIZE] >= fewest
+    drawn, of_longer, near_charlie = (
+        _drawing_means(solution, some, orders * chance, natural)
+        for some in (nodes[~is_near], nodes[~is_near & longer[nodes]], nodes[is_near])
     )
-    return RowValues(dealt, drawn, of_longer, met)
+    weights = (orders + _OFF_THE_PATH) * chance
+    by_cards = _by_cards(solution, weights, rules.charlie) if rules.charlie else None
+    return RowValues(dealt, drawn, of_longer, near_charlie, met, by_cards)
+
+
+def _drawing_means(
+    solution: Solution,
+    nodes: NDArray[np.int64],
+    chance: NDArray[np.float64],
+    natural: NDArray[np.float64],
+) -> Means:
+    evs = np.full((len(nodes), len(Action)), np.nan)
+    for action in (STAND, HIT):
+        evs[:, action] = 2 * solution.score[action, nodes] - 1
+    return _means(_ROW_OF_NODE[nodes], nodes, chance[nodes], evs, natural)
+
+
+def _by_cards(solution: Solution, chance: NDArray[np.float64], charlie: int) -> ByCards:
+    nodes = np.flatnonzero(chance * (COUNTS[:, SIZE] >= 2))
+    nodes = nodes[~np.isnan(solution.score[HIT, nodes])]
+    lead = 2 * (solution.score[HIT, nodes] - solution.score[STAND, nodes])
+    hands, places = (
+        ByCards(*np.zeros((2, ROW_COUNT, charlie))),
+        (_ROW_OF_NODE[nodes], COUNTS[nodes, SIZE]),
+    )
+    np.add.at(hands.chance, places, chance[nodes])
+    np.add.at(hands.gain, places, chance[nodes] * lead)
+    return hands
 
 
 def _dealt_means(

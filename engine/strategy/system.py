@@ -8,11 +8,13 @@ from math import inf
 from upcard.engine.game.actions import Action
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.chart import Chart, basic_chart
 from upcard.engine.strategy.indices import DECISION_ORDER, IndexPlay, Indices, Square
 from upcard.engine.strategy.playbook import Playbook, Step, build_playbook
 
 Legal = frozenset[Action]
+HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,35 +24,50 @@ class System:
 
     @cached_property
     def playbook(self) -> Playbook:
-        return build_playbook(lambda total, soft, up, legal: self.steps((total, soft, up), legal))
+        return build_playbook(
+            lambda total, soft, up, legal: self.steps((total, soft, up), legal),
+            self.chart.hits_from,
+        )
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:
         """The play at a count that is already rounded. It is always one of `legal`."""
-        return self.action((hand.total, hand.is_soft, upcard), frozenset(legal), count)
+        square = (hand.total, hand.is_soft, upcard)
+        return self.action(square, frozenset(legal), count, len(hand.ranks))
 
     def nearest_index(
         self, hand: Hand, upcard: int, legal: Collection[Action], count: float
     ) -> tuple[Action, float, Action] | None:
         """The play below, the index and the play from it, for the change nearest to this count."""
-        steps = self.steps((hand.total, hand.is_soft, upcard), frozenset(legal))
+        steps = self.steps((hand.total, hand.is_soft, upcard), frozenset(legal), len(hand.ranks))
         changes = [(s.action, s.below, steps[i + 1].action) for i, s in enumerate(steps[:-1])]
         # A count lies between the bounds on either side of its own play: one of those is nearest.
         return min(changes, key=lambda change: abs(change[1] - count), default=None)
 
-    def steps(self, square: Square, legal: Legal) -> list[Step]:
+    def exception(self, square: Square) -> int | None:
+        """The number of cards from which a Charlie makes a hit of what might have stood."""
+        hits_from = self.chart.hits_from(*square)
+        if hits_from is None or square[0] == BEST_TOTAL:
+            return hits_from
+        plays = {step.action for step in self.steps(square, HIT_OR_STAND)}
+        return hits_from if Action.STAND in plays else None
+
+    def steps(self, square: Square, legal: Legal, cards: int = 2) -> list[Step]:
         """The plays by rising count."""
         if lines := self.indices.lines_by_square.get(square):
             used = (lines.get(legal | {Action.HIT}), lines.get(_zero_line(legal)))
             bounds = {bound for line in used if line for bound in line.bounds}
         else:
             bounds = {play.index for play in self.indices.by_square.get(square, [])}
-        steps = [Step(self.action(square, legal, -inf))]
+        steps = [Step(self.action(square, legal, -inf, cards))]
         for bound in sorted(bounds):
-            if (action := self.action(square, legal, bound)) != steps[-1].action:
+            if (action := self.action(square, legal, bound, cards)) != steps[-1].action:
                 steps[-1:] = [Step(steps[-1].action, bound), Step(action)]
         return steps
 
-    def action(self, square: Square, legal: Legal, count: float) -> Action:
+    def action(self, square: Square, legal: Legal, count: float, cards: int = 2) -> Action:
+        # Indices take no account of a Charlie, so they give way where the chart hits for one.
+        if Action.HIT in legal and self.chart.cell_at(*square).hits_with(cards):
+            return Action.HIT
         from_file = square in self.indices.lines_by_square
         decide = self._by_lines if from_file else self._by_plays
         action = decide(square, legal | {Action.HIT}, count)

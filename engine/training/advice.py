@@ -18,8 +18,8 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Decision, Stage
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
-
-_CHARLIE_REACH = 2  # cards short of one
+from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.strategy.system import system_for
 
 
 class Worth(NamedTuple):
@@ -53,7 +53,7 @@ class Advice:
     values: dict[Choice, Worth]  # best first
     dealer: dict[str, float]
     chart: Choice
-    nears_charlie: bool = False  # the number of cards matters, which no chart or index allows for
+    hits_from: int | None = None  # near a Charlie: this many cards hit, where fewer might stand
     # The rest is for a player who counts.
     system: Choice | None = None
     near: tuple[Choice, ...] = ()  # other plays that a deck estimate one step off would give
@@ -113,7 +113,7 @@ def advise(table: Table, decision: Decision) -> Advice:
         values=values,
         dealer=dealer,
         chart=decision.choice_for(by_chart),
-        nears_charlie=len(decision.hand.ranks) >= table.rules.flags.charlie - _CHARLIE_REACH,
+        hits_from=_hits_from(table, decision),
         system=system,
         near=tuple(dict.fromkeys(choice for choice in misjudged if choice != system)),
         index=_nearest_index(table, decision, working.true_count) if working else None,
@@ -151,6 +151,15 @@ def _price_insurance(decision: Decision, unseen: Shoe) -> dict[Choice, Worth]:
         insured = Worth(declined.ev + gain, 1, 0, 0)
     values = [(Choice.DECLINE, declined), (Choice.INSURE, insured)]
     return dict(reversed(values) if gain > 0 else values)
+
+
+def _hits_from(table: Table, decision: Decision) -> int | None:
+    if decision.stage != Stage.PLAY or Action.SPLIT in decision.legal:
+        return None
+    system = (
+        table.profile.system if table.profile.is_counting else system_for(table.rules, NO_INDICES)
+    )
+    return system.exception((decision.hand.total, decision.hand.is_soft, decision.upcard))
 
 
 def _by_system(table: Table, decision: Decision, working: Working) -> Choice:

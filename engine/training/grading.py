@@ -29,8 +29,7 @@ def grade_play(
         mark = Mark.FITS_SHOE
     elif mark == Mark.WRONG and advice.is_exact and loss <= NOISE:
         # A counter who cannot see the odds is tested on the system alone, where it applies.
-        is_excused = aided or (advice.nears_charlie and given == Choice.HIT)
-        mark = Mark.WRONG if advice.system and not is_excused else Mark.FITS_SHOE
+        mark = Mark.WRONG if advice.system and not aided else Mark.FITS_SHOE
     return Verdict(
         skill=_skill(advice),
         mark=mark,

@@ -42,6 +42,10 @@ def rule_for(advice: Advice) -> str:
     index, when = advice.index, ""
     if index and advice.declared in (index.play, index.below):
         when = f" {'from' if advice.declared == index.play else 'below'} {signed(index.start)}"
+    elif advice.hits_from and len(advice.cards) >= advice.hits_from:
+        when = f" with {advice.hits_from} or more cards, for the Charlie"
+    elif advice.hits_from and advice.declared == Choice.STAND:
+        when = f" with fewer than {advice.hits_from} cards"
     return f"{who} {_WORDS[advice.declared][0]} {situation(advice)}{when}."
 
 

@@ -178,8 +178,16 @@ def test_a_bare_whole_number_is_taken_as_the_rounded_count(stated, has_point, ma
     assert grade_true_count(table, stated, 5.5, False, has_point).mark == mark
 
 
-@pytest.mark.parametrize(("rules", "mark"), [("CHARLIE5", "fits-shoe"), ("", "wrong")])
-def test_a_counter_may_take_the_card_that_surely_makes_a_charlie(rules, mark):
+@pytest.mark.parametrize(
+    ("rules", "mark", "rule"),
+    [
+        ("CHARLIE5", "right", "hits soft 20 against 6 with 4 or more cards, for the Charlie."),
+        ("CHARLIE6", "wrong", "stands on soft 20 against 6 with fewer than 5 cards."),
+        ("", "wrong", "stands on soft 20 against 6."),
+    ],
+)
+def test_a_counter_takes_the_card_that_surely_makes_a_charlie(rules, mark, rule):
     advice = advice_at(0, "A2", "6T", "25", rules, "hit, hit")
-    assert advice.system == Choice.STAND
-    assert grade_play(advice, Choice.HIT).mark == mark
+    verdict = grade_play(advice, Choice.HIT)
+    assert (verdict.mark, verdict.rule) == (mark, f"Your system {rule}")
+    assert grade_play(advice, Choice.STAND).is_right != verdict.is_right
