@@ -6,6 +6,7 @@ python run.py test [ARGS]   the same as `pytest [ARGS]`, on every core
 
 import hashlib
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -48,6 +49,8 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Upcard needs Python 3.11 or later.")
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64") and sys.version_info >= (3, 14):
+        sys.exit("On an Intel Mac, Upcard needs Python 3.11 to 3.13: numba has no later build.")
     if arguments[:1] == ["test"]:
         install("[dev,cluster]")
         os.chdir(ROOT)
