@@ -34,7 +34,7 @@ class StoredShoe(NamedTuple):
     id: str
     game: str
     started_at: str
-    profile: Profile
+    profile: Profile  # at its first deal. Its rounds keep any later settings
     seed: int
     number: int
     moves: list[Move]
@@ -67,7 +67,7 @@ def save_game(db: Connection, name: str, game: Game) -> None:
     db.execute(
         """INSERT INTO shoes (id, game, seed, number, profile, moves) VALUES (?, ?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET profile = excluded.profile, moves = excluded.moves""",
-        [shoe, name, table.seed, table.number, table.profile.to_json(), moves],
+        [shoe, name, table.seed, table.number, table.first_profile.to_json(), moves],
     )
     state = _STATE.dump_json(game.state).decode()
     db.execute("REPLACE INTO games VALUES (?, ?, ?)", [name, shoe, state])
@@ -80,7 +80,7 @@ def save_game(db: Connection, name: str, game: Game) -> None:
         )
     origin = game.state.terms.origin if game.state.terms else Origin.TABLE
     if record:
-        add_round(db, shoe, record, table.profile, origin)
+        add_round(db, shoe, record, table.first_profile, origin)
     for round_number, position, verdict in game.graded:
         answer = verdict.as_answer(shoe=shoe, round=round_number)
         record_answer(db, answer, table.profile, origin, f"{shoe}/{round_number}/{position}")

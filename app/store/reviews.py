@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store import exams, games
+from upcard.engine.training.game import Game
 
 REPLAY_PREFIX = "replay-"
 _NAME_BYTES = 6
@@ -62,13 +63,22 @@ def is_in_play(db: Connection, shoe: str, game_name: str) -> bool:
     exam = exams.find(db, game_name)
     if exam and exam.outcome == exams.Outcome.OPEN:
         return True
+    game = _game_at(db, shoe, game_name)
+    return game is not None and (not game.shoe_is_over or game.state.asking is not None)
+
+
+def put_aside(db: Connection, shoe: str) -> Game | None:
+    """The main game, if this is its shoe, and only a change of rules keeps it from dealing on."""
+    game = _game_at(db, shoe, games.MAIN_GAME)
+    if not game or game.table.cut_card_is_out or game.state.has_left or game.state.asking:
+        return None
+    return game if game.shoe_is_over else None
+
+
+def _game_at(db: Connection, shoe: str, game_name: str) -> Game | None:
     is_latest = db.execute("SELECT 1 FROM games WHERE name = ? AND shoe = ?", [game_name, shoe])
     game = games.load_game(db, game_name) if is_latest.fetchone() else None
-    if not game or games.shoe_id(game_name, game.table) != shoe:
-        return False
-    # Not `shoe_is_over`: a shoe that waits for new rules goes on if the old ones are put back.
-    has_ended = game.table.cut_card_is_out or game.state.has_left
-    return not has_ended or bool(game.table.decision or game.state.asking)
+    return game if game and games.shoe_id(game_name, game.table) == shoe else None
 
 
 def stored_edges(db: Connection, shoe: str, rounds: int) -> list[float | None] | None:

@@ -23,7 +23,7 @@ class Table:
         self.shoe = DealingShoe(self.rules, seed, number)
         self.rounds: list[Round] = []
         self.moves: list[Move] = []
-        self._cut_card = profile.cut_card
+        self._cut_card, self._first_profile = profile.cut_card, profile
         for _ in range(profile.burn_cards if keeps_its_shoe(self.rules) else 0):
             self.shoe.draw()
         for move in moves:
@@ -40,11 +40,17 @@ class Table:
         elif self.needs_shuffle:
             raise InputError("The cut card is out, so this shoe is over.")
         else:
+            self._first_profile = self.first_profile
             self.rounds.append(Round(self.rules, self.shoe, move))
         self.moves.append(move)
 
     def next_shoe(self) -> "Table":
         return Table(self.profile, self.seed, self.number + 1)
+
+    @property
+    def first_profile(self) -> Profile:
+        """As it was at the first deal. `profile` may since have changed, but not its rules."""
+        return self._first_profile if self.rounds else self.profile
 
     @property
     def decision(self) -> Decision | None:

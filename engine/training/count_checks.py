@@ -16,6 +16,11 @@ from upcard.engine.training.verdict import Verdict
 MAX_STATED = MAX_TAG * MAX_DECKS * CARDS_PER_DECK * CARDS_PER_DECK
 
 
+def can_ask(table: Table, readout: Readout) -> bool:
+    profile = table.profile
+    return profile.is_counting and (readout != Readout.TRUE_COUNT or profile.count.is_balanced)
+
+
 def question(table: Table, checks: Checks) -> Readout | None:
     """What to ask after the latest move. The seed decides, so that a replay asks the same."""
     if not table.profile.is_counting or not keeps_its_shoe(table.rules) or checks == Checks.NEVER:
@@ -37,7 +42,7 @@ def answer(table: Table, state: State, stated: float, has_point: bool) -> Verdic
     state.stated_running = stated
     if verdict.is_right or options.feedback != Feedback.SHUFFLE:
         state.known_after = len(table.shown)
-    if options.asks_true_count and table.profile.count.is_balanced and not table.needs_shuffle:
+    if options.asks_true_count and can_ask(table, Readout.TRUE_COUNT) and not table.needs_shuffle:
         state.asking = Readout.TRUE_COUNT
     return verdict
 

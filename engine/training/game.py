@@ -25,6 +25,8 @@ class Game(GameStatus):
     def __init__(self, profile: Profile, table: Table, state: State) -> None:
         self.table, self.state = table, state
         self.graded: list[tuple[int, int, Verdict]] = []  # with its round, and its place in it
+        if state.record:
+            table.profile = state.record.last_profile(table.first_profile)
         self.follow(profile)
 
     @classmethod
@@ -57,10 +59,7 @@ class Game(GameStatus):
     def follow(self, profile: Profile) -> None:
         """Take up a profile: at once, or with the next round if it needs another shoe."""
         self.profile = profile
-        if not self.awaits_new_rules:
-            self.table.profile = profile
-        if not self.is_counting:
-            self.state.asking = None
+        self._take_up_settings()
         self.state.saw_answer |= self.shows_answer
 
     def set_options(self, options: Options) -> None:
@@ -192,7 +191,32 @@ class Game(GameStatus):
         state.asking = count_checks.question(table, self.options.checks)
         self._next_turn()
 
+    def _take_up_settings(self) -> None:
+        """Do what has been waiting for this point in the shoe."""
+        state = self.state
+        if change := self.due_change:
+            dealing = {"face_down": change.face_down, "hides_hole_card": change.hides_hole_card}
+            self.profile, state.options = change.profile, state.options.model_copy(update=dealing)
+        if not self.awaits_new_rules:
+            self.table.profile = self.profile
+        if state.asking and not count_checks.can_ask(self.table, state.asking):
+            state.asking = None
+            self._take_up_settings()
+        elif not state.terms:
+            self._take_up_purse()
+
+    def _take_up_purse(self) -> None:
+        """A hand is settled with the purse that bet on it."""
+        state, purses, profile = self.state, self.state.purses, self.profile
+        purses.claim(profile)
+        if self.awaits_own_purse and not self.table.decision:
+            state.bankroll = purses.swap(state.bankroll, profile)
+        if not self.awaits_own_purse and purses.filled_to != profile.bankroll:
+            state.bankroll = max(profile.bankroll, self.at_stake)
+            purses.filled_to = profile.bankroll
+
     def _next_turn(self) -> None:
+        self._take_up_settings()
         self.state.turn += 1
         self.state.peeking = set()
         self.state.saw_answer = self.shows_answer
@@ -205,7 +229,7 @@ class Game(GameStatus):
     def _keep(self, verdict: Verdict | None) -> None:
         if verdict and (record := self.state.record):
             self.graded.append((record.number, len(record.verdicts), verdict))
-            record.verdicts.append(verdict)
+            record.add(verdict, self.table)
             self.state.tally.add(verdict)
 
     def _check_nothing_is_asked(self) -> None:

@@ -2,20 +2,36 @@
 
 from dataclasses import dataclass, field
 
+from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import Origin
 from upcard.engine.training.options import Options, Readout
+from upcard.engine.training.purses import Purses
 from upcard.engine.training.records import RoundRecord, Tally
+
+BEFORE_THE_DEAL = -1
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsChange:
+    """The settings that a replay takes up at some point, as the shoe that it repeats did."""
+
+    round: int
+    position: int  # of the round's first verdict under them, or BEFORE_THE_DEAL
+    profile: Profile
+    face_down: bool
+    hides_hole_card: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """A set game, such as a test or a replay. Its profile and options cannot be changed."""
+    """A set game, such as a test or a replay. The player cannot change its settings."""
 
     title: str
     last_shoe: int  # its number
     origin: Origin  # of its answers
     exit_link: str = "/"
     mispays: bool = False  # the dealer sometimes pays short, and can be challenged
+    changes: tuple[SettingsChange, ...] = ()  # in order
 
 
 @dataclass(kw_only=True)
@@ -23,6 +39,7 @@ class State:
     options: Options = field(default_factory=Options)
     terms: Terms | None = None
     bankroll: float = 0.0  # with what is at stake
+    purses: Purses = field(default_factory=Purses)
     units: float = 1.0  # the last bet
     tally: Tally = field(default_factory=Tally)
     record: RoundRecord | None = None  # of the latest round

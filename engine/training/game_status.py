@@ -4,7 +4,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.training.advice import Advice, advise
 from upcard.engine.training.answers import Origin
-from upcard.engine.training.game_state import State
+from upcard.engine.training.game_state import BEFORE_THE_DEAL, SettingsChange, State
 from upcard.engine.training.options import Mode, Options
 from upcard.engine.training.practice import Practice
 
@@ -51,10 +51,30 @@ class GameStatus:
         return self._fresh_table() if self.shoe_is_over else self.table
 
     @property
+    def at_stake(self) -> float:
+        spots = self.table.rounds[-1].spots if self.table.decision else []
+        return sum(spot.staked for spot in spots)
+
+    @property
     def available(self) -> float:
         """The bankroll, less what is on the felt."""
-        spots = self.table.rounds[-1].spots if self.table.decision else []
-        return round(self.state.bankroll - sum(spot.staked for spot in spots), MONEY_PLACES)
+        return round(self.state.bankroll - self.at_stake, MONEY_PLACES)
+
+    @property
+    def awaits_own_purse(self) -> bool:
+        """Whether the hand in play was bet by another profile than the current one."""
+        return not self.state.terms and self.state.purses.owner != self.profile.name
+
+    @property
+    def due_change(self) -> SettingsChange | None:
+        """The latest of a set game's changes that play has reached."""
+        terms, record = self.state.terms, self.state.record
+        if record and (self.table.decision or self.state.asking):
+            now = (record.number, len(record.verdicts))
+        else:
+            now = (len(self.table.rounds), BEFORE_THE_DEAL)
+        changes = reversed(terms.changes if terms else ())
+        return next((each for each in changes if (each.round, each.position) <= now), None)
 
     @property
     def usual_bet(self) -> float:

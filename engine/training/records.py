@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import Seat
 from upcard.engine.play.table import Table
 from upcard.engine.training.verdict import Verdict
@@ -39,7 +40,7 @@ class Mispay:
 
 @dataclass(kw_only=True)
 class RoundRecord:
-    """The fields up to `is_practice` are as they stood before the deal."""
+    """The fields up to `profile` are as they stood before the deal."""
 
     number: int  # from 0, within its shoe
     first_move: int  # how many of the shoe's moves came before its deal
@@ -49,6 +50,9 @@ class RoundRecord:
     was_counting: bool
     bets: tuple[float, ...]
     is_practice: bool  # its opening cards were chosen, not dealt by chance
+    profile: Profile | None = None  # None if it is the one that the shoe began with
+    # Those taken up after the deal, each by the position of the first verdict that it graded.
+    changes: dict[int, Profile] = field(default_factory=dict)
     won: float | None = None  # until the round is over
     dealer: list[int | None] = field(default_factory=list)
     seats: list[SeatRecord] = field(default_factory=list)
@@ -74,7 +78,25 @@ class RoundRecord:
             was_counting=table.profile.is_counting,
             bets=bets,
             is_practice=is_practice,
+            profile=None if table.profile == table.first_profile else table.profile,
         )
+
+    def dealt_under(self, first: Profile) -> Profile:
+        """`first` is the profile that the shoe began with."""
+        return self.profile or first
+
+    def graded_under(self, first: Profile, position: int) -> Profile:
+        """The profile that graded the verdict at this position."""
+        started = [start for start in self.changes if start <= position]
+        return self.changes[max(started)] if started else self.dealt_under(first)
+
+    def last_profile(self, first: Profile) -> Profile:
+        return self.graded_under(first, len(self.verdicts))
+
+    def add(self, verdict: Verdict, table: Table) -> None:
+        if table.profile != self.last_profile(table.first_profile):
+            self.changes[len(self.verdicts)] = table.profile
+        self.verdicts.append(verdict)
 
     def update(self, table: Table) -> None:
         played = table.rounds[self.number]

@@ -7,7 +7,7 @@ import pytest
 from tests.htmx import HTMX
 from tests.stacked import game_with, profile_for, store, stored
 from tests.table_player import always_stands, counter, drops_a_card, faultless_move, play_shoe
-from upcard.app.store import games, profiles
+from upcard.app.store import games
 from upcard.app.store.tables import TOTALS_SUFFIX, all_tables
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
@@ -142,12 +142,8 @@ def test_a_shoe_in_play_gives_nothing_away_until_it_is_ended(client, database):
     assert {response.status_code for response in refused} == {400}
     game.choose(Choice.STAND)
     store(database, game)
-    with database.write() as db:
-        profiles.save_profile(db, BASIC)  # other rules only put the shoe aside
     assert client.post(f"{address}/replay").status_code == 400
     assert "Timeline" in client.post(f"{address}/end", follow_redirects=True).text
-    with database.write() as db:
-        profiles.save_profile(db, game.profile)
     assert stored(database).next_table.number == 1
 
 

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, make_response, redirect, render_template, ur
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
+from upcard.app.pages.review.changes import changed_settings
 from upcard.app.pages.review.timeline import timeline
 from upcard.app.pages.table.felt import RESULTS, hand_label
 from upcard.app.store import games, reviews
@@ -19,10 +20,24 @@ from upcard.engine.training.review.shoe import Review
 
 bp = Blueprint("review", __name__, url_prefix="/progress/shoes")
 bp.add_app_template_global(hand_label)
+bp.add_app_template_global(changed_settings)
 bp.add_app_template_global(RESULTS.get, "result_name")
 
 _PAGE_SIZE = 25
 _LAST_PAGE = 1_000_000
+
+
+@bp.before_request
+def end_a_shoe_that_was_put_aside() -> None:
+    """Putting the old rules back would deal on from it, and a review gives away what is left."""
+    shoe_id = (request.view_args or {}).get("shoe_id")
+    with database().read() as db:
+        if not (shoe_id and reviews.put_aside(db, shoe_id)):
+            return
+    with database().write() as db:
+        if game := reviews.put_aside(db, shoe_id):
+            game.end_shoe()
+            games.save_game(db, MAIN_GAME, game)
 
 
 @bp.get("")
@@ -82,7 +97,7 @@ def retry(shoe_id: str, number: int, position: int) -> str:
     with database().read() as db:
         stored, review = _finished(db, shoe_id)
     found = [each for each in review.entries_in(number - 1) if each.position == position]
-    choices = again.retry_choices(found[0].verdict, stored.profile) if found else []
+    choices = again.retry_choices(found[0].verdict, found[0].profile) if found else []
     if not choices:
         abort(404, "That round has no such decision.")
     entry, given = found[0], request.args.get("choice")
@@ -95,7 +110,7 @@ def retry(shoe_id: str, number: int, position: int) -> str:
         entry=entry,
         upcard=review.records[entry.round].dealer[0],
         choices=choices,
-        retried=None if given is None else again.retried(entry.verdict, stored.profile, given),
+        retried=None if given is None else again.retried(entry.verdict, entry.profile, given),
         following=next((each for each in later if not each.is_stated_count), None),
     )
 

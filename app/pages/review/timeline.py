@@ -63,7 +63,7 @@ def _count_panels(review: Review) -> list[Panel]:
             *_stated(checks, Skill.RUNNING_COUNT, "You said"),
         ],
     }
-    if true == running and not review.profile.count.is_balanced:
+    if not review.has_true_count:
         del drawn["True count"]
     return [Panel(title, traces, {"tickformat": "+"}) for title, traces in drawn.items()]
 

@@ -7,12 +7,12 @@ from math import sqrt
 from typing import NamedTuple
 
 from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.estimates import Z95
 from upcard.engine.strategy.house_edge import house_edge
 from upcard.engine.study.removal import effects_of_removal
 from upcard.engine.training.answers import Skill
-from upcard.engine.training.coach.topics import counts_cards
 from upcard.engine.training.records import RoundRecord
 from upcard.engine.training.verdict import Mark
 
@@ -42,8 +42,12 @@ class Sums(NamedTuple):
         return self.faultless - self.made
 
 
-def round_sums(record: RoundRecord, profile: Profile) -> Sums:
-    """The chart's edge on the bet, and then each choice's exact gain or loss against the chart."""
+def round_sums(record: RoundRecord, first: Profile) -> Sums:
+    """The chart's edge on the bet, and then each choice's exact gain or loss against the chart.
+
+    `first` is the profile that the round's shoe began with.
+    """
+    profile = record.dealt_under(first)
     bet = planned = sum(record.bets)
     made = faultless = 0.0
     for verdict in record.verdicts:
@@ -53,7 +57,7 @@ def round_sums(record: RoundRecord, profile: Profile) -> Sums:
             right = given if verdict.mark == Mark.CLOSE else advice.declared
             faultless += advice.gap(right, advice.chart)
         elif verdict.skill == Skill.BET and verdict.is_wrong and verdict.move == record.first_move:
-            planned -= (verdict.error or 0.0) * profile.bets.spots
+            planned -= (verdict.error or 0.0) * (len(record.bets) or profile.bets.spots)
     edge, won = _edge(record, profile), record.won or 0.0
     made, faultless = bet * edge + made, planned * (edge + (faultless / bet if bet else 0.0))
     return Sums(1, won, made, faultless, bet**2, (won - made) ** 2)
@@ -84,7 +88,7 @@ class History:
 def _edge(record: RoundRecord, profile: Profile) -> float:
     """A counter's bets follow the shoe, so its edge is estimated from the cards that have gone."""
     rules, unseen = profile.rules, sum(record.unseen)
-    if not (record.was_counting and counts_cards(profile) and unseen):
+    if not (record.was_counting and keeps_its_shoe(rules) and unseen):
         return -house_edge(rules)
     full = Shoe.full(rules)
     cards = zip(effects_of_removal(rules).edge, full.counts, record.unseen, strict=True)

@@ -23,7 +23,7 @@ class Suspect(NamedTuple):
 @dataclass(frozen=True)
 class LostCount:
     since: int  # cards shown when the count was last stated or known
-    start: float | None  # the right count then; None if the shoe's tags have since been changed
+    start: float | None  # the right count then; None if the tags were not kept, as in schema 2
     carried: float  # of the error, from an earlier count that nobody put right
     drift: float  # the rest of the error, which arose among these cards
     rounds: dict[int, list[CountedCard]]

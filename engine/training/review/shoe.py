@@ -1,9 +1,10 @@
 """A shoe's answers in order, with each mistake placed and priced."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
+from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.advice import round_edge
@@ -25,6 +26,7 @@ class Entry:
     position: int  # among its round's verdicts
     time: float  # 1.0 is the first round's deal, and 2.0 is the second's
     verdict: Verdict
+    profile: Profile  # that graded it
     lost: LostCount | None = None
     # A wrong count costs nothing by itself. This is what the bets and plays made on it cost.
     knock_on: float = 0.0
@@ -40,7 +42,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Review:
-    profile: Profile
+    profile: Profile  # at the first deal. Its rules hold for the whole shoe
     records: list[RoundRecord]
 
     @cached_property
@@ -51,6 +53,21 @@ class Review:
     def was_counting(self) -> bool:
         return any(record.was_counting for record in self.records)
 
+    @property
+    def has_true_count(self) -> bool:
+        """Whether any round had a true count apart from its running count."""
+        return any(map(self.has_true_count_in, self.records))
+
+    def has_true_count_in(self, record: RoundRecord) -> bool:
+        is_balanced = record.dealt_under(self.profile).count.is_balanced
+        return record.was_counting and (is_balanced or record.true_count != record.running_count)
+
+    def profiles_around(self, record: RoundRecord) -> tuple[Profile, Profile]:
+        """As the round before this one left it, and as this one left it."""
+        earlier = [each for each in self.records if each.number < record.number]
+        before = earlier[-1].last_profile(self.profile) if earlier else self.profile
+        return before, record.last_profile(self.profile)
+
     @cached_property
     def entries(self) -> list[Entry]:
         placed = []
@@ -60,7 +77,7 @@ class Review:
                 share = max(verdict.seen - start, 0) / max(len(record.shown), 1)
                 placed.append((record.number, position, record.number + 1 + share * END_OF_ROUND))
         return [
-            Entry(*where, self._verdicts[place], *self._consequences(place))
+            Entry(*where, self._verdicts[place], self._profiles[place], *self._consequences(place))
             for place, where in enumerate(placed)
         ]
 
@@ -88,6 +105,14 @@ class Review:
     def _verdicts(self) -> list[Verdict]:
         return [verdict for record in self.records for verdict in record.verdicts]
 
+    @cached_property
+    def _profiles(self) -> list[Profile]:
+        return [
+            record.graded_under(self.profile, position)
+            for record in self.records
+            for position in range(len(record.verdicts))
+        ]
+
     def _consequences(self, place: int) -> tuple[LostCount | None, float]:
         verdicts, verdict = self._verdicts, self._verdicts[place]
         if not verdict.is_wrong or verdict.skill not in STATED_COUNTS:
@@ -95,12 +120,23 @@ class Review:
         if verdict.skill == Skill.TRUE_COUNT:
             return None, _cost_of(verdicts[place + 1 : place + 2])
         checks = [at for at in range(place) if verdicts[at].skill == Skill.RUNNING_COUNT]
-        earlier = verdicts[checks[-1]] if checks else None
-        lost = LostCount.of(verdict, earlier, self.records, self.profile)
+        earlier, profile = verdicts[checks[-1]] if checks else None, self._profiles[place]
+        if checks and not _counts_alike(self._profiles[checks[-1]], profile):
+            # What was known in other tags is no starting point, so it goes back to the shuffle.
+            earlier, verdict = None, replace(verdict, cards=verdict.seen)
+        lost = LostCount.of(verdict, earlier, self.records, profile)
         between = verdicts[checks[-1] + 1 if checks else 0 : place]
         # Until another card came, the count was still as it had last been stated.
         at_risk = [each for each in between if each.seen > lost.since or lost.carried]
         return lost, _cost_of(at_risk)
+
+
+def _counts_alike(one: Profile, other: Profile) -> bool:
+    def running_counts(profile: Profile) -> list[float]:
+        seen = [(), *((card,) for card in range(CARDS_PER_DECK))]
+        return [profile.count.running_count(profile.rules, cards) for cards in seen]
+
+    return running_counts(one) == running_counts(other)
 
 
 def _cost_of(verdicts: list[Verdict]) -> float:
