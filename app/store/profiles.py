@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from sqlite3 import Connection
 
-from upcard.app.store.database import Database
 from upcard.app.store import purses
+from upcard.app.store.database import Database
 from upcard.app.store.preferences import get_preference, set_preference
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.profile import Profile

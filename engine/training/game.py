@@ -23,7 +23,7 @@ class Game(GameStatus):
     """Each method either raises `InputError` or makes one move. New verdicts go in `graded`."""
 
     def __init__(self, profile: Profile, table: Table, state: State) -> None:
-        self.table, self.state = table, state
+        self.table, self.state, self.next_seed = table, state, table.seed
         self.graded: list[tuple[int, int, Verdict]] = []  # with its round, and its place in it
         if state.record:
             table.profile = state.record.last_profile(table.first_profile)

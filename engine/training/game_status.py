@@ -16,6 +16,7 @@ class GameStatus:
     profile: Profile  # the table keeps an earlier one while a change of rules waits for a shuffle
     table: Table
     state: State
+    next_seed: int  # of the next fresh shoe
 
     @property
     def options(self) -> Options:
@@ -119,7 +120,7 @@ class GameStatus:
         return advise(self.table, self.table.decision) if self.table.decision else None
 
     def _fresh_table(self) -> Table:
-        return Table(self.profile, self.table.seed, self.table.number + 1)
+        return Table(self.profile, self.next_seed, self.table.number + 1)
 
 
 def _dealing(profile: Profile) -> tuple[object, ...]:

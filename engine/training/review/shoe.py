@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.advice import round_edge
@@ -121,7 +120,7 @@ class Review:
             return None, _cost_of(verdicts[place + 1 : place + 2])
         checks = [at for at in range(place) if verdicts[at].skill == Skill.RUNNING_COUNT]
         earlier, profile = verdicts[checks[-1]] if checks else None, self._profiles[place]
-        if checks and not _counts_alike(self._profiles[checks[-1]], profile):
+        if checks and self._profiles[checks[-1]].count.scale != profile.count.scale:
             # What was known in other tags is no starting point, so it goes back to the shuffle.
             earlier, verdict = None, replace(verdict, cards=verdict.seen)
         lost = LostCount.of(verdict, earlier, self.records, profile)
@@ -129,14 +128,6 @@ class Review:
         # Until another card came, the count was still as it had last been stated.
         at_risk = [each for each in between if each.seen > lost.since or lost.carried]
         return lost, _cost_of(at_risk)
-
-
-def _counts_alike(one: Profile, other: Profile) -> bool:
-    def running_counts(profile: Profile) -> list[float]:
-        seen = [(), *((card,) for card in range(CARDS_PER_DECK))]
-        return [profile.count.running_count(profile.rules, cards) for cards in seen]
-
-    return running_counts(one) == running_counts(other)
 
 
 def _cost_of(verdicts: list[Verdict]) -> float:
