@@ -1,5 +1,6 @@
 """One player in one game. The table, the drills and the Lab all follow it."""
 
+from dataclasses import replace
 from enum import StrEnum
 from math import inf
 from typing import Annotated, Any, Self
@@ -16,10 +17,12 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
 from upcard.engine.play.bets import Ramp, stays_in
+from upcard.engine.play.fitted_bets import BY_COUNT, HI_LO_RAMP, CountBets, usual_ramp
 from upcard.engine.play.models import Frozen, as_text, checked
-from upcard.engine.strategy.indices import NO_INDICES, Indices
+from upcard.engine.strategy.generate import made_for
+from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 from upcard.engine.strategy.presets import has_published_indices, published_indices
-from upcard.engine.strategy.sources import refitted
+from upcard.engine.strategy.sources import for_another_count, refitted
 from upcard.engine.strategy.system import System, system_for
 
 MAX_MONEY = 1_000_000_000
@@ -39,7 +42,7 @@ class Goal(StrEnum):
 
 
 class Bets(Frozen):
-    ramp: Annotated[Ramp, as_text(Ramp)] = Ramp.parse("2:2,3:4,4:6,5:8")
+    ramp: Annotated[Ramp, as_text(Ramp)] = HI_LO_RAMP
     unit: Money = 10
     table_minimum: Money = 5
     table_maximum: Money = 1000
@@ -78,6 +81,15 @@ class Bets(Frozen):
         return self.amount(count) if self.plays(count, was_playing) else 0.0
 
 
+class SetAside(Frozen):
+    """What a player had for a count that they left, which comes back with that count."""
+
+    count: Count
+    indices: Indices | None = None
+    bets: CountBets | None = None
+    bets_fitted_from: CountBets = CountBets()
+
+
 class Profile(Frozen):
     """The count, the indices and the ramp are kept, but not followed, while the goal is basic."""
 
@@ -94,19 +106,27 @@ class Profile(Frozen):
     other_players: int = Field(default=0, ge=0, le=MAX_OTHER_PLAYERS)
     rounds_per_hour: float = Field(default=100, ge=1, le=10_000)
     bankroll: Money = 1000
+    bets_fitted_from: CountBets = CountBets()  # bets that differ from its fit are the player's own
+    set_aside: tuple[SetAside, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
-    def _default_indices_fit(cls, data: Any) -> Any:
-        """Unless indices are given, they are the published ones for these rules, or none."""
-        if not isinstance(data, dict) or "indices" in data:
+    def _defaults_fit(cls, data: Any) -> Any:
+        """Unless given, the indices are the published ones or none, and the ramp the usual one."""
+        if not isinstance(data, dict):
             return data
-        bare = cls.model_validate({**data, "indices": NO_INDICES})
-        fits = has_published_indices(bare.count)
-        return {
-            **data,
-            "indices": published_indices(bare.rules, bare.count) if fits else NO_INDICES,
-        }
+        bets = data.get("bets", {})
+        lacks_a_ramp = isinstance(bets, dict) and "ramp" not in bets
+        if "indices" in data and not lacks_a_ramp:
+            return data
+        game = {name: data[name] for name in ("rules", "count") if name in data}
+        bare = cls.model_validate({**game, "indices": NO_INDICES, "bets": Bets(), "burn_cards": 0})
+        fitted: dict[str, Any] = {"indices": NO_INDICES, **data}
+        if "indices" not in data and has_published_indices(bare.count):
+            fitted["indices"] = published_indices(bare.rules, bare.count)
+        if lacks_a_ramp:
+            fitted["bets"] = {**bets, "ramp": usual_ramp(bare.rules, bare.count)}
+        return fitted
 
     @model_validator(mode="after")
     def _burns_less_than_it_deals(self) -> Self:
@@ -124,11 +144,68 @@ class Profile(Frozen):
         return self.model_dump_json()
 
     def changed(self, **fields: Any) -> "Profile":
-        """A checked copy. Published or generated indices follow a change of rules or count."""
+        """A checked copy. Indices and bets that are not given follow a change of rules or count."""
         new = checked(Profile, {**dict(self), **fields})
-        if "indices" in fields or (new.rules, new.count) == (self.rules, self.count):
-            return new
-        return new.changed(indices=refitted(self.indices, new.rules, new.count))
+        if "indices" in fields:
+            fields["indices"] = _labelled(new.indices, new.rules, new.count)
+        followed = {}
+        if (new.rules, new.count) != (self.rules, self.count):
+            followed = self._bets_for(new.rules, new.count)
+            if "indices" not in fields:
+                followed["indices"] = self.indices_for(new.rules, new.count)
+        if new.count.scale != self.count.scale:
+            followed["set_aside"] = self._set_aside_for(new.count)
+        return checked(Profile, {**dict(self), **followed, **fields})
+
+    def indices_for(self, rules: Rules, count: Count) -> Indices:
+        """This player's indices in another game or count. Their own serve only their own count."""
+        if count.scale == self.count.scale:
+            return refitted(self.indices, rules, count)
+        kept = self._kept_for(count).indices
+        if kept is None:
+            return for_another_count(self.indices, rules, count)
+        return refitted(kept, rules, count)
+
+    def with_usual_ramp(self) -> "Profile":
+        bets = self.bets.model_copy(update={"ramp": usual_ramp(self.rules, self.count)})
+        return self.changed(bets=bets, bets_fitted_from=CountBets())
+
+    @property
+    def has_fitted_ramp(self) -> bool:
+        return self.bets.ramp == self.bets_fitted_from.fitted(self.rules, self.count).ramp
+
+    @property
+    def _count_bets(self) -> CountBets:
+        typed = {name: getattr(self.bets, name) for name in BY_COUNT}
+        return CountBets(count=self.count, decks=self.rules.decks, **typed)
+
+    def _bets_for(self, rules: Rules, count: Count) -> dict[str, Any]:
+        bets, source = self._count_bets, self.bets_fitted_from
+        if count.scale == self.count.scale:
+            bets = bets.following(source, rules, count)
+        elif (kept := self._kept_for(count)).bets:
+            source = kept.bets_fitted_from
+            bets = kept.bets.following(source, rules, count)
+        else:
+            source = bets.as_source(source)
+            bets = source.fitted(rules, count)
+        moved = self.bets.model_copy(update={name: getattr(bets, name) for name in BY_COUNT})
+        return {"bets": moved, "bets_fitted_from": source}
+
+    def _kept_for(self, count: Count) -> SetAside:
+        kept = (each for each in self.set_aside if each.count.scale == count.scale)
+        return next(kept, SetAside(count=count))
+
+    def _set_aside_for(self, count: Count) -> tuple[SetAside, ...]:
+        """What cannot be worked out again, for every count but this one."""
+        others = tuple(each for each in self.set_aside if each.count.scale != count.scale)
+        left = SetAside(
+            count=self.count,
+            indices=self.indices if self.indices.source in (Source.OWN, Source.PUBLISHED) else None,
+            bets=None if self._count_bets.is_fit_of(self.bets_fitted_from) else self._count_bets,
+            bets_fitted_from=self.bets_fitted_from,
+        )
+        return (*others, left) if left.indices or left.bets else others
 
     @property
     def is_counting(self) -> bool:
@@ -147,3 +224,10 @@ class Profile(Frozen):
     def system(self) -> System:
         """What this player has declared: the chart, with the indices if they are counting."""
         return system_for(self.rules, self.indices if self.is_counting else NO_INDICES)
+
+
+def _labelled(indices: Indices, rules: Rules, count: Count) -> Indices:
+    """A player's own indices are for the count and game that they have, unless they say not."""
+    if indices.source != Source.OWN or indices.made_for.count:
+        return indices
+    return replace(indices, made_for=made_for(rules, count))

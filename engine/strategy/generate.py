@@ -1,6 +1,7 @@
 """Indices for any count, rules and rounding, ranked by what each one gains."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.counting.count import Count
+from upcard.engine.counting.notation import count_text
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_STAKE
+from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.by_count import (
     Floats,
@@ -20,7 +23,15 @@ from upcard.engine.strategy.by_count import (
     values_by_count,
 )
 from upcard.engine.strategy.chart import Chart, basic_chart
-from upcard.engine.strategy.indices import DECISION_ORDER, ROWS, IndexPlay, Indices, Row, Source
+from upcard.engine.strategy.indices import (
+    DECISION_ORDER,
+    ROWS,
+    IndexPlay,
+    Indices,
+    MadeFor,
+    Row,
+    Source,
+)
 
 LEAST_GAIN = 1e-9  # per round: a play that wins less is not worth a line
 
@@ -31,11 +42,23 @@ class _Crossing(NamedTuple):
     gain: float
 
 
+class _Choice(NamedTuple):
+    """One step of the decision order, against the best of the steps after it."""
+
+    step: Action
+    chart_takes_it: bool
+    follows_total: bool
+    others: list[Action]
+    other_evs: Floats  # by the other action, then count
+    gains: Floats  # what taking the step adds to a round, by count
+
+
 @lru_cache(maxsize=16)
 def generate_indices(rules: Rules, count: Count) -> Indices:
-    """Gains are per round, on flat bets. An infinite shoe has nothing to count, and no indices."""
-    if rules.is_infinite:
-        return Indices(source=Source.GENERATED)
+    """Gains are per round, on flat bets. Where every round has a full shoe, there are none."""
+    empty = Indices(source=Source.GENERATED, made_for=made_for(rules, count))
+    if not keeps_its_shoe(rules):
+        return empty
     values, chart = values_by_count(rules, count), basic_chart(rules)
     plays = [
         play
@@ -46,9 +69,49 @@ def generate_indices(rules: Rules, count: Count) -> Indices:
     ]
     plays.sort(key=lambda play: -(play.gain or 0))
     index, gain = _insurance(rules, count)
-    return Indices(
-        plays=tuple(plays), insurance=index, insurance_gain=gain, source=Source.GENERATED
-    )
+    return replace(empty, plays=tuple(plays), insurance=index, insurance_gain=gain)
+
+
+def made_for(rules: Rules, count: Count) -> MadeFor:
+    return MadeFor(count_text(count), str(rules))
+
+
+def ranked_by_gain(indices: Indices, rules: Rules, count: Count) -> Indices:
+    """The same plays, each with what it gains at its own index, the most valuable first.
+
+    Where every round has a full shoe, they are ranked for an ordinary one.
+    """
+    rules = with_a_shoe(rules)
+    values, chart = values_by_count(rules, count), basic_chart(rules)
+    plays = [replace(play, gain=_gain(values, chart, indices, play)) for play in indices.plays]
+    plays.sort(key=lambda play: -(play.gain or 0))
+    insurance_gain = None
+    if indices.insurance is not None:
+        counts, chance, evs = insurance_by_count(rules, count)
+        insured = counts >= indices.insurance
+        insurance_gain = float(np.nansum((chance * evs)[insured])) * INSURANCE_STAKE
+    return replace(indices, plays=tuple(plays), insurance_gain=insurance_gain)
+
+
+def with_a_shoe(rules: Rules) -> Rules:
+    """The nearest game that can be counted."""
+    return replace(rules, decks=rules.decks or Rules.decks, shuffles_every_round=False)
+
+
+def _gain(values: ValuesByCount, chart: Chart, indices: Indices, play: IndexPlay) -> float:
+    """Over the counts that are nearer to its index than to another for the same choice."""
+    choices = _choices(values, chart, play.row, play.upcard)
+    choice = next((choice for choice in choices if choice.step == play.decides), None)
+    if choice is None:
+        return 0.0
+    same = [p for p in indices.plays_for(play.row, play.upcard) if p.decides == play.decides]
+    changes = [
+        (play.at(count) == choice.step) - choice.chart_takes_it
+        if min(same, key=lambda p: abs(count + 0.5 - p.index)) == play
+        else 0
+        for count in values.counts.tolist()
+    ]
+    return float(np.nansum(choice.gains * changes))
 
 
 def _is_met(row: Row, rules: Rules) -> bool:
@@ -60,7 +123,7 @@ def _is_met(row: Row, rules: Rules) -> bool:
 
 def insurance_index(rules: Rules, count: Count) -> float | None:
     """None if no count that arises makes insurance pay."""
-    return None if rules.is_infinite else _insurance(rules, count)[0]
+    return _insurance(rules, count)[0] if keeps_its_shoe(rules) else None
 
 
 def _insurance(rules: Rules, count: Count) -> tuple[int | None, float | None]:
@@ -72,17 +135,27 @@ def _insurance(rules: Rules, count: Count) -> tuple[int | None, float | None]:
 
 
 def _plays_for(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[IndexPlay]:
-    """Settle each step of the decision order against the best of the steps after it."""
+    for choice in _choices(values, chart, row, upcard):
+        if crossing := _best_crossing(choice.gains, choice.chart_takes_it):
+            other = choice.others[choice.other_evs[:, crossing.place - crossing.rising].argmax()]
+            if choice.follows_total and other != Action.SPLIT:
+                continue
+            above, below = (choice.step, other) if crossing.rising else (other, choice.step)
+            index = int(values.counts[crossing.place])
+            yield IndexPlay(row, upcard, above, below, index, crossing.gain)
+
+
+def _choices(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[_Choice]:
     dealt = values.curves(row, upcard)
     ranking = list(chart.ranking(row.total, row.soft, upcard, bool(row.pair)))
     as_total = list(chart.ranking(row.total, row.soft, upcard, False))
     for step in DECISION_ORDER:
-        if step not in ranking:
+        if step not in ranking or ranking == [step]:
             continue
         chart_takes_it = ranking[0] == step
         # A pair that is not split follows its total, unless the chart already tells them apart.
         follows_total = (
-            row.pair and step != Action.SPLIT and chart_takes_it == (as_total[0] == step)
+            bool(row.pair) and step != Action.SPLIT and chart_takes_it == (as_total[0] == step)
         )
         ranking = [action for action in ranking if action != step]
         as_total = [action for action in as_total if action != step]
@@ -91,13 +164,7 @@ def _plays_for(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> It
             curves = values.curves(row, upcard, drawn=True)
         others = curves.evs[ranking]
         gains = curves.chance * (curves.evs[step] - others.max(axis=0))
-        if crossing := _best_crossing(gains, chart_takes_it):
-            other = ranking[others[:, crossing.place - crossing.rising].argmax()]
-            if follows_total and other != Action.SPLIT:
-                continue
-            above, below = (step, other) if crossing.rising else (other, step)
-            index = int(values.counts[crossing.place])
-            yield IndexPlay(row, upcard, above, below, index, crossing.gain)
+        yield _Choice(step, chart_takes_it, follows_total, ranking, others, gains)
 
 
 def _best_crossing(gains: Floats, chart_takes_it: bool) -> _Crossing | None:

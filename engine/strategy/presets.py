@@ -1,4 +1,8 @@
-"""Don Schlesinger's Illustrious 18 and Fab 4: Hi-Lo indices for shoes and a floored true count."""
+"""Don Schlesinger's Illustrious 18 and Fab 4: Hi-Lo indices for shoes and a floored true count.
+
+Editions differ by 1 here and there. Where the published numbers do not hold, as in one or two
+decks, the same plays get numbers generated for the game.
+"""
 
 from dataclasses import replace
 
@@ -9,9 +13,12 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import HoleCard, Rules
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.strategy.generate import generate_indices, made_for
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row, Source
 
 INSURANCE = 3
+FEWEST_DECKS_IN_A_SHOE = 3
 
 
 def _play(hand: str, upcard: int, action: Action, index: int) -> IndexPlay:
@@ -49,13 +56,31 @@ def has_published_indices(count: Count) -> bool:
     return preset_key(count) == "hi-lo" and count.per_decks == 1 and not _is_offset(count)
 
 
+def has_published_numbers(rules: Rules, count: Count) -> bool:
+    """They are for a shoe, and a count that can fall on both sides of each."""
+    indices = [*(play.index for play in _S17), *_H17_CHANGES.values()]
+    is_shoe = (rules.decks or 0) >= FEWEST_DECKS_IN_A_SHOE
+    return is_shoe and count.lowest < min(indices) and count.highest >= max(indices)
+
+
 def published_indices(rules: Rules, count: Count) -> Indices:
-    """The plays that these rules allow and leave sound, fitted to the count's rounding."""
+    """The plays that suit these rules. Where every round has a full shoe, there are none."""
     if not has_published_indices(count):
         raise InputError(
             "The Illustrious 18 belong to Hi-Lo, started at 0 and divided by whole decks. "
             f"For this count ({count}), use generated indices."
         )
+    published = shoe_indices(rules, count)
+    if keeps_its_shoe(rules) and has_published_numbers(rules, count):
+        return published
+    generated = generate_indices(rules, count)
+    choices = {(play.row, play.upcard, play.action) for play in published.plays}
+    plays = tuple(p for p in generated.plays if (p.row, p.upcard, p.action) in choices)
+    return replace(generated, plays=plays, source=Source.PUBLISHED)
+
+
+def shoe_indices(rules: Rules, count: Count) -> Indices:
+    """The published numbers, fitted to the count's rounding, of the plays that the rules allow."""
     plays = []
     for play in filter(lambda play: _fits(play, rules), _S17):
         changes = _H17_CHANGES if rules.hits_soft_17 else {}
@@ -63,7 +88,12 @@ def published_indices(rules: Rules, count: Count) -> Indices:
         # Truncation calls -1.5 "-1", where the floored count is -2: the same line is one higher.
         shift = 1 if count.rounding == Rounding.TRUNCATE and index < 0 else 0
         plays.append(replace(play, index=index + shift))
-    return Indices(plays=tuple(plays), insurance=INSURANCE, source=Source.PUBLISHED)
+    return Indices(
+        plays=tuple(plays),
+        insurance=INSURANCE,
+        source=Source.PUBLISHED,
+        made_for=made_for(rules, count),
+    )
 
 
 def _is_offset(count: Count) -> bool:

@@ -1,11 +1,14 @@
 """Indices by name: none, the published ones, or ones generated for the game."""
 
+from dataclasses import replace
+
 from upcard.engine.counting.count import Count
+from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.generate import generate_indices, ranked_by_gain
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
-from upcard.engine.strategy.presets import has_published_indices, published_indices
+from upcard.engine.strategy.presets import has_published_indices, published_indices, shoe_indices
 
 NAMES = (Source.NONE, Source.PUBLISHED, Source.GENERATED)
 
@@ -25,16 +28,30 @@ def refitted(indices: Indices, rules: Rules, count: Count) -> Indices:
     """Indices of the same source for another game or count. A player's own are left alone."""
     if indices.source in (Source.NONE, Source.OWN):
         return indices
-    published = indices.source == Source.PUBLISHED
-    if published and has_published_indices(count):
-        fresh = published_indices(rules, count)
-        return fresh if indices.limit is None else fresh.top(indices.limit)
-    limit = len(indices.plays) if published else indices.limit
-    fresh = generate_indices(rules, count)
-    return fresh if limit is None else fresh.top(limit)
+    if indices.source == Source.GENERATED or has_published_indices(count):
+        return _cut(named_indices(indices.source, rules, count), indices.limit)
+    as_many = len(shoe_indices(rules, HI_LO).plays) if indices.limit is None else indices.limit
+    return _cut(generate_indices(rules, count), as_many)
+
+
+def for_another_count(indices: Indices, rules: Rules, count: Count) -> Indices:
+    """A player's own indices mean nothing in another count, so as many are generated for it."""
+    if indices.source != Source.OWN:
+        return refitted(indices, rules, count)
+    if indices.is_empty:
+        return NO_INDICES
+    return _cut(generate_indices(rules, count), len(indices.plays))
 
 
 def top_indices(indices: Indices, number: int, rules: Rules, count: Count) -> Indices:
     """The best plays of the whole set that these came from, so that an earlier cut is undone."""
-    whole = indices if indices.source == Source.OWN else named_indices(indices.source, rules, count)
-    return whole.top(number)
+    if indices.source == Source.OWN:
+        return ranked_by_gain(indices, rules, count).top(number)
+    return named_indices(indices.source, rules, count).top(number)
+
+
+def _cut(indices: Indices, limit: int | None) -> Indices:
+    """A game with no indices remembers the limit, for the next one that has some."""
+    if limit is None:
+        return indices
+    return indices.top(limit) if indices.plays else replace(indices, limit=limit)

@@ -15,8 +15,8 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import DEALER_OUTCOMES, price_hand
 from upcard.engine.odds.round import price_round
 from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.effects import effects_of_removal
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.study.removal import effects_of_removal
 
 Row = dict[str, Any]
 

@@ -1,25 +1,15 @@
-"""Effects of removal, and how closely a count's tags follow them."""
+"""How closely a count's tags follow the effects of removal."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import COUNTS
-from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, rank_of
+from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
 from upcard.engine.game.rules import Rules
-from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds.pricing import insurance_ev
-from upcard.engine.odds.round import perfect_edge
-
-
-class Effects(NamedTuple):
-    """By rank, ace first: the change when one such card leaves a full shoe. All 0 for `INF`."""
-
-    edge: tuple[float, ...]  # per opening bet, with perfect play
-    insurance: tuple[float, ...]  # per unit of insurance
+from upcard.engine.strategy.effects import effects_of_removal
 
 
 class Correlations(NamedTuple):
@@ -27,16 +17,6 @@ class Correlations(NamedTuple):
 
     betting: float | None
     insurance: float | None
-
-
-@lru_cache(maxsize=64)
-def effects_of_removal(rules: Rules) -> Effects:
-    full, shoes = Shoe.full(rules), [Shoe.after(rules, [rank]) for rank in RANKS]
-    edge = perfect_edge(full, rules)
-    return Effects(
-        edge=tuple(perfect_edge(shoe, rules) - edge for shoe in shoes),
-        insurance=tuple(insurance_ev(shoe) - insurance_ev(full) for shoe in shoes),
-    )
 
 
 def correlations(count: Count, rules: Rules) -> Correlations:

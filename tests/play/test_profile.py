@@ -2,13 +2,16 @@
 
 import pytest
 
+from upcard.engine.counting.notation import parse_count
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.profile import Profile
+from upcard.engine.play.fitted_bets import usual_ramp
+from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.index_files import read_index_file
 from upcard.engine.strategy.presets import published_indices
 
+KO = COUNTS["ko"]
 OWN = read_index_file("16 10 0 0 0 2 0.5 1 1000", lambda: 2)
 
 
@@ -29,8 +32,58 @@ def test_published_indices_follow_the_rules_and_give_way_to_generated_ones():
     assert (indices.source, len(indices.plays)) == ("generated", 21)
 
 
-def test_a_players_own_indices_are_never_replaced():
-    assert Profile(indices=OWN).changed(rules="S17", count=COUNTS["zen"]).indices == OWN
+def test_a_players_own_indices_outlast_a_change_of_rules_or_habits():
+    changed = Profile(indices=OWN).changed(rules="2D S17", count=HI_LO.judged("full", "truncate"))
+    assert changed.indices == OWN
+
+
+@pytest.mark.parametrize("other", ["ko", "zen", "hi-lo per-decks=0.5", "hi-lo start=10"])
+def test_own_indices_and_bets_wait_for_their_count(other):
+    mine = Profile(indices=OWN, bets={"ramp": "1:2,3:12", "enter_at": 1, "leave_at": -1})
+    away = mine.changed(count=parse_count(other))
+    assert (away.indices.source, len(away.indices.plays)) == ("generated", 1)
+    assert away.bets.ramp.sizes == [1, 2, 12]
+    assert away.bets.ramp != mine.bets.ramp
+    assert away.indices_for(away.rules, HI_LO) == OWN
+    restarted = Profile.from_json(away.changed(count=COUNTS["omega-2"]).to_json())
+    assert restarted.changed(count=HI_LO) == mine
+
+
+def test_each_count_keeps_what_was_typed_for_it():
+    ko = Profile().changed(count=KO)
+    ko = ko.changed(bets=Bets(ramp="-4:2,4:10"), indices=OWN)
+    hi_lo = ko.changed(count=HI_LO)
+    assert (hi_lo.indices, hi_lo.bets.ramp.sizes) == (Profile().indices, [1, 2, 10])
+    again = hi_lo.changed(count=KO)
+    assert (again.bets, again.indices) == (ko.bets, ko.indices)
+
+
+def test_a_visit_to_another_count_leaves_no_trace():
+    assert Profile().changed(count=KO).changed(count=HI_LO) == Profile()
+
+
+def test_a_fitted_ramp_follows_the_decks_and_a_typed_one_does_not():
+    fitted = Profile().changed(count=KO)
+    assert fitted.bets.ramp == Profile(count=KO).bets.ramp == usual_ramp(Rules(), KO)
+    seated = fitted.changed(bets=fitted.bets.model_copy(update={"unit": 25, "enter_at": -2}))
+    bets = seated.changed(rules="1D").bets
+    assert bets.ramp == usual_ramp(Rules.parse("1D"), KO) != fitted.bets.ramp
+    assert (bets.unit, bets.enter_at) == (25, -2)
+    typed = fitted.changed(bets=Bets(ramp="-4:2,4:10"))
+    assert typed.changed(rules="1D").bets == typed.bets
+
+
+def test_hi_los_ramp_in_a_saved_ko_profile_is_not_taken_for_kos():
+    saved = Profile(count=KO, bets=Bets())
+    assert not saved.has_fitted_ramp
+    assert saved.changed(count=HI_LO).bets == Bets()
+    assert saved.with_usual_ramp().bets.ramp == usual_ramp(Rules(), KO)
+
+
+def test_a_cut_is_remembered_through_a_game_with_no_indices():
+    ko = Profile().changed(count=KO)
+    assert ko.changed(rules="CSM").indices.is_empty
+    assert ko.changed(rules="CSM").changed(rules="6D").indices == ko.indices
 
 
 @pytest.mark.parametrize(

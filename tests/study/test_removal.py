@@ -3,7 +3,8 @@ import pytest
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.rules import Rules
-from upcard.engine.study.removal import correlations, effects_of_removal, ranked_counts
+from upcard.engine.strategy.effects import effects_of_removal
+from upcard.engine.study.removal import correlations, ranked_counts
 
 RULES = Rules.parse("6D S17 SP2")
 # From possibly-wrong/blackjack, in points of edge, ace first.

@@ -1,16 +1,16 @@
 """Drills follow the profile. Where it lacks what a drill needs, something usual stands in."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from upcard.engine.counting.presets import HI_LO
-from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.fitted_bets import HI_LO_RAMP, usual_ramp
 from upcard.engine.play.profile import Bets, Goal, Profile
-from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.strategy.generate import generate_indices, with_a_shoe
+from upcard.engine.strategy.indices import NO_INDICES, Source
 from upcard.engine.strategy.presets import has_published_indices, published_indices
 from upcard.engine.training.drills.catalogue import Kind
 
@@ -37,7 +37,8 @@ def stand_ins(profile: Profile, kind: Kind) -> list[StandIn]:
         used = "the Illustrious 18" if has_published_indices(count) else f"the best for {count}"
         found.append(StandIn(f"You have no indices, so this drill uses {used}.", _with_indices))
     if kind == Kind.BETS and not profile.bets.ramp.steps:
-        note = f"Your bets are flat, so this drill uses the ramp {Bets().ramp} (count:units)."
+        ramp = _stand_in_ramp(profile)
+        note = f"Your bets are flat, so this drill uses the ramp {ramp} (count:units)."
         found.append(StandIn(note, _with_a_ramp))
     return found
 
@@ -53,15 +54,18 @@ def fitted(profile: Profile, kind: Kind) -> Profile:
 
 
 def _lacks_indices(profile: Profile) -> bool:
-    return not profile.indices.plays and profile.indices.insurance is None
+    """A named set is empty in a game that cannot be counted, but not in the shoe that stands in."""
+    indices = profile.indices
+    is_named = indices.source in (Source.PUBLISHED, Source.GENERATED)
+    if is_named and not keeps_its_shoe(profile.rules):
+        return False
+    return not indices.plays and indices.insurance is None
 
 
 def _with_a_shoe(profile: Profile) -> Profile:
     usual = Profile()
-    decks = profile.rules.decks or Rules().decks
     return profile.changed(
-        rules=replace(profile.rules, decks=decks, shuffles_every_round=False),
-        indices=profile.indices,
+        rules=with_a_shoe(profile.rules),
         penetration=usual.penetration,
         burn_cards=usual.burn_cards,
     )
@@ -79,5 +83,11 @@ def _with_indices(profile: Profile) -> Profile:
     return profile.changed(indices=generate_indices(rules, count).top(GENERATED_PLAYS))
 
 
+def _stand_in_ramp(profile: Profile) -> Ramp:
+    """Tags that do not follow the edge have no ramp of their own, but can still be practised."""
+    usual = usual_ramp(with_a_shoe(profile.rules), profile.count)
+    return usual if usual.steps else HI_LO_RAMP
+
+
 def _with_a_ramp(profile: Profile) -> Profile:
-    return profile.changed(bets=profile.bets.model_copy(update={"ramp": Bets().ramp}))
+    return profile.changed(bets=profile.bets.model_copy(update={"ramp": _stand_in_ramp(profile)}))

@@ -4,13 +4,14 @@ A profile or a study holds its count in full. A plan holds it as text, which nam
 settings that differ from the preset's, and in version 2 every preset divided by whole decks.
 """
 
+import re
 from sqlite3 import Connection
 from typing import Any
 
 from upcard.app.store.stored_json import edit_objects
 from upcard.engine.play.bets import Ramp
 
-REDIVIDED = ("mentor", "revere-point-count")
+REDIVIDED = re.compile(r"\s*(mentor|revere|rpc)", re.IGNORECASE)
 RUNS = [("runs", "plan"), ("runs", "result")]
 PROFILES = [
     ("profiles", "profile"),
@@ -30,9 +31,15 @@ def migrate(db: Connection) -> None:
 
 
 def _name_the_divisor(found: dict[str, Any]) -> None:
-    count = found.get("count")
-    if isinstance(count, str) and count.partition(" ")[0] in REDIVIDED and "per-decks" not in count:
-        found["count"] = f"{count} per-decks=1"
+    if isinstance(found.get("count"), str):
+        found["count"] = _by_whole_decks(found["count"])
+    if found.get("varied") == "count":  # a sweep's counts, as they were typed
+        found["values"] = ";".join(map(_by_whole_decks, re.split(r"[;\n]", found["values"])))
+
+
+def _by_whole_decks(count: str) -> str:
+    is_redivided = REDIVIDED.match(count) and not re.search(r"per[-_]decks=", count, re.IGNORECASE)
+    return f"{count.strip()} per-decks=1" if is_redivided else count
 
 
 def _limit_ramps(found: dict[str, Any]) -> None:

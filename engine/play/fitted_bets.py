@@ -1,0 +1,88 @@
+"""Bets carried from one count to another: the same bets, at the counts that give the same edge."""
+
+from math import floor
+from typing import Annotated
+
+from upcard.engine.counting.count import MAX_COUNT, Count
+from upcard.engine.counting.presets import HI_LO
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.models import Frozen, as_text
+from upcard.engine.strategy.count_edges import count_edges
+
+HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
+BY_COUNT = ("ramp", "enter_at", "leave_at")
+
+
+class CountBets(Frozen):
+    """The part of a player's bets that is stated in counts, with the count and decks it is for."""
+
+    count: Count = HI_LO
+    decks: int | None = Rules.decks
+    ramp: Annotated[Ramp, as_text(Ramp)] = HI_LO_RAMP
+    enter_at: float | None = None
+    leave_at: float | None = None
+
+    def fitted(self, rules: Rules, count: Count) -> "CountBets":
+        """A true count means the same in any number of decks, but a running count does not."""
+        target = {"count": count, "decks": rules.decks}
+        if count.scale == self.count.scale and (count.is_balanced or rules.decks == self.decks):
+            return self.model_copy(update=target)
+        # Other rules move the edge at every count alike, so they leave the fit as it is.
+        decks = rules.decks if self.count.is_balanced else self.decks
+        old = count_edges(Rules(decks=decks or 1), self.count)
+        new = count_edges(Rules(decks=rules.decks or 1), count)
+        if not len(new.counts):
+            return CountBets(count=count, decks=rules.decks, ramp=Ramp())
+        if not len(old.counts):
+            return CountBets().fitted(rules, count)
+
+        def moved(start: float) -> int | None:
+            return -MAX_COUNT if start <= old.counts[0] else new.first_with(old.gain_from(start))
+
+        steps = {moved(start): units for start, units in self.ramp.steps}
+        ramp = Ramp(tuple((start, units) for start, units in steps.items() if start is not None))
+        highest = int(new.counts[-1])
+        enter_at = leave_at = None
+        if self.leave_at is not None:
+            stays_from = moved(floor(self.leave_at) + 1)
+            leave_at = max((highest if stays_from is None else stays_from) - 1, -MAX_COUNT)
+        if self.enter_at is not None:
+            enter_at = highest if (start := moved(self.enter_at)) is None else start
+            enter_at = enter_at if leave_at is None else max(enter_at, leave_at + 1)
+        return CountBets(
+            count=count, decks=rules.decks, ramp=ramp, enter_at=enter_at, leave_at=leave_at
+        )
+
+    def is_fit_of(self, source: "CountBets") -> bool:
+        return self == self._fit_here(source)
+
+    def following(self, source: "CountBets", rules: Rules, count: Count) -> "CountBets":
+        """For the same count in another game. What is still as `source` fitted it is refitted."""
+        before, after = self._fit_here(source), source.fitted(rules, count)
+        seats = (self.enter_at, self.leave_at)
+        if seats != (before.enter_at, before.leave_at):
+            after = after.model_copy(update={"enter_at": seats[0], "leave_at": seats[1]})
+        return after if self.ramp == before.ramp else after.model_copy(update={"ramp": self.ramp})
+
+    def as_source(self, source: "CountBets") -> "CountBets":
+        """What to fit another count's bets from. A fit of a fit would drift.
+
+        A ramp that was taken over unfitted is still in the scale of the count that it came from.
+        """
+        was_never_fitted = all(getattr(self, name) == getattr(source, name) for name in BY_COUNT)
+        return source if was_never_fitted or self.is_fit_of(source) else self
+
+    def _fit_here(self, source: "CountBets") -> "CountBets":
+        return source.fitted(Rules(decks=self.decks), self.count)
+
+
+def fitted_ramp(
+    ramp: Ramp, from_rules: Rules, from_count: Count, rules: Rules, count: Count
+) -> Ramp:
+    return CountBets(count=from_count, decks=from_rules.decks, ramp=ramp).fitted(rules, count).ramp
+
+
+def usual_ramp(rules: Rules, count: Count) -> Ramp:
+    """A spread of 1 to 8, which for Hi-Lo is `HI_LO_RAMP`."""
+    return CountBets().fitted(rules, count).ramp

@@ -1,0 +1,73 @@
+"""What each count adds to the edge of the next round, averaged over the depths where it arises.
+
+The edge is taken as linear in the cards that are gone, by their effects of removal.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.counting.count import Count
+from upcard.engine.game.cards import ACE, CARDS_PER_DECK, rank_of
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.strategy.by_count import _TILTS, Floats, _average, _card_tags, _moments
+from upcard.engine.strategy.effects import effects_of_removal
+from upcard.engine.strategy.house_edge import house_edge
+
+_NEVER_MET = 1e-7  # a share of the rounds
+_LEAST_SLOPE = 1e-9
+
+
+class CountEdges(NamedTuple):
+    """Empty if a higher count is no better for the player."""
+
+    counts: NDArray[np.int64]  # rising
+    gains: Floats  # over the edge of a fresh shoe; they never fall
+
+    def gain_from(self, count: float) -> float:
+        """Where the counts below this one end, and the rest begin. Infinite past either end."""
+        place = int(np.searchsorted(self.counts, count))
+        return float(np.r_[-np.inf, self.gains, np.inf][place : place + 2].mean())
+
+    def first_with(self, gain: float) -> int | None:
+        """The lowest count that gains this much."""
+        place = np.searchsorted(self.gains, gain)
+        return int(self.counts[place]) if place < len(self.counts) else None
+
+
+@lru_cache(maxsize=64)
+def count_edges(rules: Rules, count: Count) -> CountEdges:
+    counts, shares, surplus = mean_tags_by_count(rules, count)
+    slope = _slope(rules, count)
+    met = (shares > _NEVER_MET) & (slope > _LEAST_SLOPE)
+    gains = -slope * surplus[met]
+    return CountEdges(counts[met], np.minimum.accumulate(gains[::-1])[::-1])
+
+
+def key_count(rules: Rules, count: Count) -> int | None:
+    """The lowest count at which a player who follows the chart has the edge, if there is one."""
+    if not keeps_its_shoe(rules):
+        return None
+    return count_edges(rules, count).first_with(house_edge(rules))
+
+
+def _slope(rules: Rules, count: Count) -> float:
+    """The edge that is gained as the mean tag of the unseen cards falls by 1."""
+    ranks = np.array([rank_of(card) for card in range(CARDS_PER_DECK)])
+    tags = count.flags(rules).card_tags - count.ace_weight * (ranks == ACE)
+    if not np.ptp(tags):
+        return 0.0
+    effects = np.array(effects_of_removal(rules).edge)[ranks - 1]
+    return float(np.polyfit(tags, effects, 1)[0]) * (Shoe.full(rules).size - 1)
+
+
+def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
+    tags, moments = _card_tags(count), _moments(rules, count)
+    surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
+    shares, columns = _average(moments, tags.mean() + surplus, [surplus])
+    return moments.counts, shares, columns[0]
