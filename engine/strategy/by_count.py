@@ -154,6 +154,14 @@ def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:
     return Tilted(shoes.counts[:, ACE - 1] / shoes.size, evs, mean_tags, 1, shoes.rank_tags[ACE])
 
 
+def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
+    tags, moments = _card_tags(count), _moments(rules, count)
+    surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
+    shares, columns = _average(moments, tags.mean() + surplus, [surplus])
+    return moments.counts, shares, columns[0]
+
+
 def _common(curves: Curves) -> NDArray[np.bool_]:
     return curves.chance > _RARE * curves.chance.max()  # type: ignore[no-any-return]
 

@@ -14,7 +14,7 @@ from upcard.engine.game.cards import ACE, CARDS_PER_DECK, rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.strategy.by_count import _TILTS, Floats, _average, _card_tags, _moments
+from upcard.engine.strategy.by_count import Floats, mean_tags_by_count
 from upcard.engine.strategy.effects import effects_of_removal
 from upcard.engine.strategy.house_edge import house_edge
 
@@ -63,11 +63,3 @@ def _slope(rules: Rules, count: Count) -> float:
         return 0.0
     effects = np.array(effects_of_removal(rules).edge)[ranks - 1]
     return float(np.polyfit(tags, effects, 1)[0]) * (Shoe.full(rules).size - 1)
-
-
-def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
-    """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
-    tags, moments = _card_tags(count), _moments(rules, count)
-    surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
-    shares, columns = _average(moments, tags.mean() + surplus, [surplus])
-    return moments.counts, shares, columns[0]

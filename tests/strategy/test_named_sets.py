@@ -92,6 +92,6 @@ def test_the_top_of_a_players_own_set_is_ranked_by_gain():
 def test_a_play_is_ranked_at_the_players_own_index():
     rules = Rules.parse("6D S17 LS")
     best, *others = generate_indices(rules, HI_LO).plays[:3]
-    own = Indices(plays=(replace(best, index=best.index - 15), *others))
+    own = Indices(plays=(replace(best, index=best.index + 15), *others))
     *_, last = top_indices(own, 3, rules, HI_LO).plays
     assert (last.name, last.gain < 0) == (best.name, True)
