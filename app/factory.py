@@ -15,7 +15,8 @@ from upcard.app.display.formats import FILTERS
 from upcard.app.display.glossary import GLOSSARY
 from upcard.app.serving.security import protect
 from upcard.app.store.database import Database
-from upcard.app.store.rebuilding import rebuild_if_missing
+from upcard.app.store.rebuilding import refresh_totals
+from upcard.app.store.transfer.backups import clear_partial_backups
 from upcard.app.web.errors import explain_failures
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,7 +24,8 @@ ROOT = Path(__file__).resolve().parent.parent
 STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(data_dir: Path) -> Flask:
+def create_app(data_dir: Path, refreshes_totals: bool = True) -> Flask:
+    """Refreshing may compile kernels, so a server leaves it to its warm-up."""
     for extension, media_type in STATIC_TYPES.items():
         mimetypes.add_type(media_type, extension)
     app = Flask(__name__, root_path=str(ROOT))
@@ -32,7 +34,9 @@ def create_app(data_dir: Path) -> Flask:
     app.jinja_env.globals.update(glossary=GLOSSARY, drawing=drawing)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["database"] = Database(data_dir)
-    rebuild_if_missing(app.extensions["database"])
+    clear_partial_backups(app.extensions["database"])
+    if refreshes_totals:
+        refresh_totals(app.extensions["database"])
     Htmx(app)
     protect(app)
     explain_failures(app)

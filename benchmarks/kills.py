@@ -29,7 +29,9 @@ from benchmarks.progress import fill
 from upcard.app.factory import create_app
 from upcard.app.serving import network, server
 from upcard.app.store.database import Database
-from upcard.app.store.exporting import write_json
+from upcard.app.store.memories import load_record, record_of_answers
+from upcard.app.store.transfer.exporting import write_json
+from upcard.app.store.transfer.importing import import_json
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.run import simulate
 
@@ -129,9 +131,18 @@ def check(player: Player, folder: Path, kills: int) -> None:
         assert set(player.replies) <= set(column("SELECT ref FROM answers"))
         assert set(player.runs) <= set(column("SELECT id FROM runs"))
         imported = len(column("SELECT 1 FROM answers WHERE ref LIKE 'made-up/%'"))
-        assert imported == IMPORTED_ANSWERS or not (imported or player.has_imported)
+        assert imported == IMPORTED_ANSWERS or not player.has_imported
         scored = len(column("SELECT 1 FROM answers WHERE is_scored"))
         assert sum(column("SELECT answers FROM day_totals")) == scored
+
+
+def import_again(player: Player, folder: Path) -> None:
+    """It completes one that was cut short, with the totals that the coach reads."""
+    with closing(Database(folder)) as database:
+        import_json(database, BytesIO(player.export))
+        with database.read() as db:
+            assert load_record(db) == record_of_answers(db)
+    player.has_imported = True
 
 
 def an_export(folder: Path) -> bytes:
@@ -165,6 +176,8 @@ def main() -> None:
             kept.update(kills=kills, plays=player.plays, replies=len(player.replies))
             kept.update(runs=len(player.runs), imports=int(player.has_imported))
             kept["imports cut short"] += not player.has_imported
+            import_again(player, folder)
+            check(player, folder, kills)
     print("Nothing lost:", ", ".join(f"{number} {what}" for what, number in kept.items()))
 
 

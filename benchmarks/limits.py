@@ -21,8 +21,8 @@ import psutil
 from benchmarks.progress import fill
 from upcard.app.factory import create_app
 from upcard.app.store.database import Database
-from upcard.app.store.exporting import write_json
-from upcard.app.store.importing import import_json
+from upcard.app.store.transfer.exporting import write_json
+from upcard.app.store.transfer.importing import import_json
 from upcard.engine.game.cards import parse_ranks
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.blocks import Runner
@@ -114,8 +114,8 @@ def _sweep(values: int) -> Callable[[], object]:
 
 def _import(scratch: str, answers: int) -> Callable[[], object]:
     def read() -> None:
-        with closing(Database(Path(mkdtemp(dir=scratch)))) as empty, empty.write() as db:
-            assert import_json(db, io.BytesIO(content))["answers"] == answers
+        with closing(Database(Path(mkdtemp(dir=scratch)))) as empty:
+            assert import_json(empty, io.BytesIO(content)).answers == answers
 
     export = io.BytesIO()
     with closing(Database(Path(mkdtemp(dir=scratch)))) as database:

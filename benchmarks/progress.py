@@ -9,8 +9,9 @@ import argparse
 import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -20,13 +21,14 @@ from tests.learners import UNAIDED, Learner
 from upcard.app.factory import create_app
 from upcard.app.store.answers import record_answer
 from upcard.app.store.database import Database
-from upcard.app.store.exporting import write_json
 from upcard.app.store.games import MAIN_GAME, save_game
-from upcard.app.store.importing import import_json
 from upcard.app.store.luck import add_round
+from upcard.app.store.memories import load_record, record_of_answers
 from upcard.app.store.profiles import save_profile
+from upcard.app.store.transfer.exporting import write_json
+from upcard.app.store.transfer.importing import import_json
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Origin
+from upcard.engine.training.coach.luck import round_sums
 from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.game import Game
 from upcard.engine.training.options import Checks
@@ -34,6 +36,7 @@ from upcard.engine.training.options import Checks
 ANSWERS_A_DAY, ANSWERS_A_ROUND = 500, 3
 OPENINGS, MOVES = 15, 300
 SLIP_RATE = 0.1
+CLICK_SECONDS = 0.25
 COUNTER = Profile(goal="counting", bankroll=1_000_000)
 
 
@@ -71,8 +74,8 @@ def fill_luck(database: Database, rounds: int) -> None:
     learner = Careless(COUNTER)
     learner.play(1000, learner.keep_round)
     with database.write() as db:
-        for number, record in zip(range(rounds), cycle(learner.rounds)):
-            add_round(db, f"made-up/{number}", record, COUNTER, Origin.TABLE)
+        for record in islice(cycle(learner.rounds), rounds):
+            add_round(db, round_sums(record, COUNTER))
 
 
 def timed(work: Callable[[], object], times: int = 1) -> str:
@@ -86,8 +89,8 @@ def timed(work: Callable[[], object], times: int = 1) -> str:
     return f"{1000 * median(walls):,.2f} ms ({1000 * median(cpus):,.2f} ms of CPU)"
 
 
-def move_time(app) -> str:
-    """The same shoes each time, played in Quiz mode so that every answer reaches the coach."""
+def mover(app) -> Callable[[], None]:
+    """Each call is a click at the table, in Quiz mode so that every answer reaches the coach."""
     client, options = app.test_client(), UNAIDED.model_copy(update={"checks": Checks.NEVER})
     with app.extensions["database"].write() as db:
         save_profile(db, COUNTER)
@@ -103,7 +106,28 @@ def move_time(app) -> str:
         assert reply.status_code == 200
         page = reply.text
 
-    return timed(move, MOVES)
+    return move
+
+
+def move_time(app) -> str:
+    return timed(mover(app), MOVES)
+
+
+def clicks_during(work: Callable[[], object], app) -> str:
+    """How long a player waits, who clicks a few times a second while the work is done."""
+    move, waits = mover(app), []
+    move()
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        while not working.done():
+            started = time.perf_counter()
+            move()
+            waits.append(1000 * (time.perf_counter() - started))
+            time.sleep(CLICK_SECONDS)
+        working.result()
+    with app.extensions["database"].read() as db:
+        assert load_record(db) == record_of_answers(db)
+    return f"{len(waits)} clicks, median {median(waits):,.0f} ms, slowest {max(waits):,.0f} ms"
 
 
 def page_times(client, goal: str) -> None:
@@ -133,12 +157,16 @@ def measure(folder: Path, answers: int) -> None:
     export = folder / "export.json"
     with export.open("wb") as file, database.read() as db:
         exporting = timed(lambda: write_json(db, file))
-    with export.open("rb") as file, copy.extensions["database"].write() as db:
-        importing = timed(lambda: import_json(db, file))
+    with export.open("rb") as file:
+        importing = timed(lambda: import_json(copy.extensions["database"], file))
     for address in ("/progress/leaks", "/progress"):
         assert copy.test_client().get(address).text == client.get(address).text
     print(f"Exporting {export.stat().st_size >> 20} MB of JSON:", exporting)
     print("Importing it:", importing)
+    busy = create_app(folder / "busy")
+    with export.open("rb") as file:
+        clicks = clicks_during(lambda: import_json(busy.extensions["database"], file), busy)
+    print("The table, during another import of it:", clicks)
 
     fill_luck(database, answers // ANSWERS_A_ROUND)
     for goal in ("basic", "counting"):

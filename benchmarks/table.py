@@ -98,7 +98,7 @@ def multiply_history(database: Database, answers: int) -> None:
     """Copy the shoes, rounds and answers played so far until there are this many answers."""
     with database.write() as db:
         copies = answers // db.execute("SELECT count(*) FROM answers").fetchone()[0]
-        for table, key in (("shoes", "id"), ("rounds", "shoe"), ("answers", "ref")):
+        for table, key in (("shoes", "id"), ("rounds", "shoe"), ("answers", "uid")):
             columns = [row["name"] for row in db.execute(f"PRAGMA table_info({table})")]
             columns = [name for name in columns if (table, name) != ("answers", "id")]
             values = [f"n || '-' || {name}" if name == key else name for name in columns]

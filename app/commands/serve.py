@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from upcard.app.terminal import options
 from upcard.app.terminal.options import WholeNumber
 
 
@@ -21,11 +22,7 @@ from upcard.app.terminal.options import WholeNumber
     "printed link and QR code then carry a key.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the link, but do not open it.")
-@click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where to keep hands, answers and settings. Without it: your user data folder.",
-)
+@options.data_dir_option
 @click.option("--new-key", is_flag=True, help="Change the key, which unpairs every device.")
 def command(
     port: int | None, host: str, no_browser: bool, data_dir: Path | None, new_key: bool

@@ -5,19 +5,20 @@ import secrets
 import socket
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 import click
-import platformdirs
 from flask import Flask
 from waitress.server import create_server
 
 from upcard.app.factory import create_app
 from upcard.app.serving.network import link, listen, reachable_addresses
 from upcard.app.serving.security import KEY_PARAMETER, LOOPBACK, Access, is_loopback
-from upcard.app.serving.warm_up import WarmUp, table_steps
-from upcard.app.store.database import StoreError
+from upcard.app.serving.warm_up import Step, WarmUp, table_steps
+from upcard.app.store.database import StoreError, usual_folder
 from upcard.app.store.profiles import current_profile
+from upcard.app.store.rebuilding import refresh_totals
 from upcard.engine.errors import InputError
 
 THREADS = 12
@@ -30,9 +31,9 @@ def serve(
 ) -> None:
     listener = listen(host, port)
     bound, port_in_use = listener.getsockname()[:2]
-    folder = data_dir or platformdirs.user_data_path("upcard", appauthor=False)
+    folder = data_dir or usual_folder()
     try:
-        app = create_app(folder)
+        app = create_app(folder, refreshes_totals=False)
         with app.extensions["database"].read() as db:
             rules = current_profile(db).rules
     except StoreError as error:
@@ -41,7 +42,8 @@ def serve(
         pairing_key(folder, renew=True)
     access = LOOPBACK if is_loopback(bound) else Access(pairing_key(folder), _own_names(host))
     app.config["ACCESS"] = access
-    app.extensions["warm_up"] = WarmUp(table_steps(rules))
+    refresh = Step("Adding up your record", partial(refresh_totals, app.extensions["database"]))
+    app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh])
 
     query = f"?{KEY_PARAMETER}={access.key}" if access.key else ""
     links = [link(address, port_in_use) + query for address in reachable_addresses(bound)]

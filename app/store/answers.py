@@ -1,4 +1,4 @@
-"""Recording answers. The schema keeps their running totals."""
+"""Recording answers."""
 
 import json
 from dataclasses import replace
@@ -7,7 +7,10 @@ from functools import lru_cache
 from hashlib import sha256
 from sqlite3 import Connection
 
-from upcard.app.store.memories import remember
+from upcard.app.store.marks import new_uid
+from upcard.app.store.memories import remember, remember_stored
+from upcard.app.store.progress import add_to_totals
+from upcard.app.store.stale import Derived, mark_stale, stale_mark
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import Answer, Origin
 
@@ -23,8 +26,9 @@ def record_answer(
     origin: Origin,
     ref: str,
     at: datetime | None = None,
-) -> bool:
-    """Store an answer, unless one with this `ref` is there already. Says whether it was new."""
+    exam: str | None = None,
+) -> None:
+    """An answer in an open `exam` is held out of every total, and of the coach, until it ends."""
     digest, text = _snapshot(profile)
     db.execute("INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING", [digest, text])
     timed = answer.seconds is not None and 0 <= answer.seconds <= MAX_TIMED_SECONDS
@@ -39,18 +43,38 @@ def record_answer(
         "origin": origin,
         "scored": answer.scored and origin != Origin.RETRY,
         "details": json.dumps(answer.details, separators=(",", ":")),
+        "uid": new_uid(at),
+        "held": exam is not None,
     }
     added = db.execute(
         """INSERT INTO answers VALUES (
             NULL, :ref, :at, :profile, :digest, :origin, :skill, :item, :question, :given,
             :expected, :right, :close, :scored, :seconds, :cost, :stake, :count, :error, :cards,
-            :details
-        ) ON CONFLICT (ref) DO NOTHING""",
+            :details, :uid, :held
+        )""",
         values,
     )
-    if added.rowcount:
+    if exam:
+        db.execute("INSERT INTO exam_answers VALUES (?, ?)", [exam, values["uid"]])
+    else:
+        add_to_totals(db, "id = ?", added.lastrowid)
         remember(db, answer, profile, origin, at)
-    return added.rowcount > 0
+
+
+def release(db: Connection, uids: list[str]) -> None:
+    """Let those of these answers that are held count."""
+    if not uids:
+        return
+    chosen, listed = "is_held AND uid IN (SELECT value FROM json_each(?))", json.dumps(uids)
+    add_to_totals(db, chosen, listed)
+    remember_stored(db, chosen, listed)
+    db.execute(f"UPDATE answers SET is_held = 0 WHERE {chosen}", [listed])
+    if stale_mark(db, Derived.COACH) is not None:  # a rebuild that is under way has missed them
+        mark_stale(db, Derived.COACH)
+
+
+def latest_id(db: Connection) -> int:
+    return int(db.execute("SELECT ifnull(max(id), 0) FROM answers").fetchone()[0])
 
 
 @lru_cache(maxsize=16)

@@ -9,9 +9,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+import platformdirs
+
 from upcard.app.store.migrations import APPLICATION_ID, latest_version, migrate
 
 FILE_NAME = "upcard.sqlite3"
+OLDEST_SQLITE = (3, 35)  # for RETURNING, and ON CONFLICT with no target
 LOCK_WAIT_SECONDS = 10
 PATIENT_SECONDS = 3600
 _LEAST_WAIT_MS = 200
@@ -27,7 +30,7 @@ _UNWRITABLE = (
     "writable, or choose another with --data-dir."
 )
 _BUSY = (
-    "Something else is saving to {path.parent}, such as a large import in another tab or another "
+    "Something else is saving to {path.parent}, such as a large backup in another tab or another "
     "Upcard, so nothing was saved. Try again when it has finished."
 )
 _NEWER = (
@@ -54,9 +57,13 @@ class StoreError(Exception):
     """The data cannot be read or saved. The message says why, and what to do about it."""
 
 
+def usual_folder() -> Path:
+    return platformdirs.user_data_path("upcard", appauthor=False)
+
+
 @contextmanager
 def patiently() -> Iterator[None]:
-    """Writes in here wait out a long import: a click can be made again, but not a long run."""
+    """Writes in here wait out a long write: a click can be made again, but not a long run."""
     before = _patient.set(True)
     try:
         yield
@@ -68,6 +75,11 @@ class Database:
     """Safe to share between threads, and with other processes on the same folder."""
 
     def __init__(self, folder: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise StoreError(
+                f"Upcard needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+                "Install a newer Python, such as one from python.org."
+            )
         self.path = folder / FILE_NAME
         self._latest_version = latest_version()
         self._local = threading.local()
@@ -146,6 +158,7 @@ class Database:
             opened = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
             opened.row_factory = sqlite3.Row
             opened.execute("PRAGMA synchronous = FULL")
+            opened.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive
             opened.execute("PRAGMA foreign_keys = ON")
             self._local.connection = opened
         connection: sqlite3.Connection = self._local.connection

@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store.answers import record_answer
+from upcard.app.store.marks import new_mark
 from upcard.engine.play.models import checked
 from upcard.engine.training.answers import Skill
 from upcard.engine.training.drills.catalogue import Kind
@@ -32,10 +33,10 @@ def start_run(db: Connection, sheet: Sheet) -> Run:
     run, plan = Run(secrets.token_hex(_ID_BYTES), sheet), sheet.plan
     is_whole_drill = plan and not plan.has_one_item
     kind_and_level = (plan.kind, plan.level) if plan and is_whole_drill else (None, None)
-    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    now, text = datetime.now(UTC).isoformat(timespec="microseconds"), sheet.model_dump_json()
     db.execute(
-        "INSERT INTO drill_runs VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)",
-        [run.id, now, sheet.title, *kind_and_level, len(sheet.questions), sheet.model_dump_json()],
+        "INSERT INTO drill_runs VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?, ?, '')",
+        [run.id, now, sheet.title, *kind_and_level, len(sheet.questions), text, run.id],
     )
     return run
 
@@ -58,6 +59,7 @@ def add_reply(db: Connection, run: Run, reply: Reply, marking: Marking) -> Run:
         "INSERT INTO drill_replies VALUES (?, ?, ?, ?, ?)",
         [run.id, number, *reply, marking.is_right],
     )
+    db.execute("UPDATE drill_runs SET trail = trail || ? WHERE id = ?", [new_mark(), run.id])
     profile = fitted(sheet.profile, sheet.questions[number].kind)
     for part, answer in enumerate(marking.answers):
         record_answer(db, answer, profile, sheet.origin, f"{run.id}/{number}/{part}")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from sqlite3 import Connection, Row
 from typing import NamedTuple
 
-from upcard.app.store import games
+from upcard.app.store import answers, games, luck
 from upcard.app.store.database import StoreError
 from upcard.engine.play.models import checked
 from upcard.engine.play.profile import Profile
@@ -96,7 +96,24 @@ def has_passed_test_out(db: Connection, profile: Profile) -> bool:
 
 def _close(db: Connection, name: str, outcome: Outcome) -> bool:
     query = "UPDATE exams SET outcome = ? WHERE game = ? AND outcome = ?"
-    return db.execute(query, [outcome, name, Outcome.OPEN]).rowcount > 0
+    was_open = db.execute(query, [outcome, name, Outcome.OPEN]).rowcount > 0
+    if was_open:
+        _show_marks(db, name)
+    return was_open
+
+
+def _show_marks(db: Connection, name: str) -> None:
+    """Its answers and rounds join the record, unless another continuation of it brought them."""
+    held = db.execute("DELETE FROM exam_answers WHERE game = ? RETURNING answer", [name])
+    answers.release(db, [row["answer"] for row in held])
+    query = """SELECT uid FROM rounds JOIN shoes ON shoe = id JOIN exams USING (game)
+        WHERE lineage = ? AND game != ? AND outcome != ?"""
+    shoes = db.execute("SELECT id, lineage FROM shoes WHERE game = ? ORDER BY number", [name])
+    for shoe, lineage in shoes.fetchall():
+        counted = {row["uid"] for row in db.execute(query, [lineage, name, Outcome.OPEN])}
+        for uid, sums in games.sums_of_shoe(db, shoe).items():
+            if uid not in counted:
+                luck.add_round(db, sums)
 
 
 def _exam(row: Row) -> Exam:

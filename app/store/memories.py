@@ -1,6 +1,7 @@
 """The coach's record. It follows from the answers, and is kept so that no page reads them all."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from sqlite3 import Connection, Row
@@ -40,18 +41,38 @@ def remember(
         _save(db, seen.case.topic, seen.lesson, memory)
 
 
-def rebuild_record(db: Connection) -> None:
-    """From every answer, in the order that they were given."""
-    record, profiles = Record(), dict(db.execute("SELECT digest, profile FROM answer_profiles"))
-    for row in db.execute("SELECT * FROM answers WHERE is_scored ORDER BY julianday(at), id"):
+def remember_stored(db: Connection, where: str, *values: object) -> None:
+    """Take in the answers chosen by `where`."""
+    for given in _stored_answers(db, where, *values):
         with suppress(*_UNREADABLE):
-            profile = parsed_profile(profiles[row["profile_digest"]])
-            at = datetime.fromisoformat(row["at"])
-            record.add(_answer(row), profile, Origin(row["origin"]), at)
+            remember(db, *given)
+
+
+def record_of_answers(db: Connection) -> Record:
+    record = Record()
+    for given in _stored_answers(db, "NOT is_held"):
+        with suppress(*_UNREADABLE):
+            record.add(*given)
+    return record
+
+
+def replace_record(db: Connection, record: Record) -> None:
     db.execute("DELETE FROM topic_totals")
     for topic, by_lesson in record.memories.items():
         for lesson, memory in by_lesson.items():
             _save(db, topic, lesson, memory)
+
+
+def _stored_answers(
+    db: Connection, where: str, *values: object
+) -> Iterator[tuple[Answer, Profile, Origin, datetime]]:
+    """The scored ones, in the order that they were given."""
+    profiles = dict(db.execute("SELECT digest, profile FROM answer_profiles"))
+    query = f"SELECT * FROM answers WHERE is_scored AND {where} ORDER BY julianday(at), id"
+    for row in db.execute(query, values):
+        with suppress(*_UNREADABLE):
+            profile = parsed_profile(profiles[row["profile_digest"]])
+            yield _answer(row), profile, Origin(row["origin"]), datetime.fromisoformat(row["at"])
 
 
 def _save(db: Connection, topic: Topic, lesson: str, memory: Memory) -> None:

@@ -1,4 +1,4 @@
-"""How the player has done, read from the running totals, so that no query meets every answer."""
+"""How the player has done, kept as running totals so that no query meets every answer."""
 
 from datetime import date
 from sqlite3 import Connection
@@ -30,9 +30,39 @@ class Scope(NamedTuple):
     at_table: bool | None = None
 
 
+_EACH = "1, NOT is_right, seconds IS NOT NULL, ifnull(seconds, 0), ifnull(cost, 0)"
+_ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in Totals._fields)
 _SUMS = "sum(answers), sum(wrong), sum(timed), sum(seconds), sum(cost)"
 _IN_SCOPE = """(:profile IS NULL OR profile = :profile)
     AND (:at_table IS NULL OR (origin IN ('table', 'test-out')) = :at_table)"""
+
+
+def add_to_totals(db: Connection, where: str, *values: object) -> None:
+    """Add those of the answers chosen by `where` that are scored."""
+    chosen = f"FROM answers WHERE is_scored AND {where} ORDER BY id"
+    db.execute(
+        f"""INSERT INTO day_totals SELECT skill, substr(at, 1, 10), profile, origin, {_EACH}
+        {chosen} ON CONFLICT DO UPDATE SET {_ADDED}""",
+        values,
+    )
+    db.execute(
+        f"""INSERT INTO item_totals SELECT skill, item, profile, origin, {_EACH},
+            ifnull(cost / stake, 0), ifnull(error, 0), ifnull(error * error, 0),
+            ifnull(cards, 0), at
+        {chosen} ON CONFLICT DO UPDATE SET {_ADDED},
+            unit_cost = unit_cost + excluded.unit_cost,
+            errors = errors + excluded.errors,
+            squared_errors = squared_errors + excluded.squared_errors,
+            cards = cards + excluded.cards,
+            last_at = max(last_at, excluded.last_at)""",
+        values,
+    )
+
+
+def sum_again(db: Connection) -> None:
+    db.execute("DELETE FROM day_totals")
+    db.execute("DELETE FROM item_totals")
+    add_to_totals(db, "NOT is_held")
 
 
 def totals_by_day(db: Connection, scope: Scope) -> dict[Skill, dict[date, Totals]]:

@@ -8,11 +8,8 @@ from typing import NamedTuple
 from upcard.app.store import exams, games
 from upcard.engine.training.game import Game
 
-REPLAY_PREFIX = "replay-"
 _NAME_BYTES = 6
-# A shoe's answers are those whose `ref` begins with its id and a slash. "0" sorts next.
-_MISTAKES = """SELECT count(*) FROM answers WHERE ref > shoes.id || '/' AND ref < shoes.id || '0'
-    AND NOT is_right AND json_extract(details, '$.mark') = 'wrong'"""
+_MISTAKES = "SELECT sum(mistakes) FROM rounds WHERE shoe = shoes.id"
 
 
 class ListedShoe(NamedTuple):
@@ -31,12 +28,12 @@ class ListedShoe(NamedTuple):
 
 
 def game_kind(name: str) -> str:
-    kinds = {REPLAY_PREFIX: "Replay", exams.GAME_PREFIX: "Test"}
+    kinds = {games.REPLAY_PREFIX: "Replay", exams.GAME_PREFIX: "Test"}
     return next((kind for prefix, kind in kinds.items() if name.startswith(prefix)), "Table")
 
 
 def new_replay_name() -> str:
-    return REPLAY_PREFIX + secrets.token_hex(_NAME_BYTES)
+    return games.REPLAY_PREFIX + secrets.token_hex(_NAME_BYTES)
 
 
 def list_shoes(db: Connection, skip: int, limit: int, only_mistakes: bool) -> list[ListedShoe]:

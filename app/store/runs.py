@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from sqlite3 import Connection, Row
 from typing import Any
 
+from upcard.app.store.marks import new_uid
 from upcard.engine.errors import InputError
 from upcard.engine.version import VERSION
 
@@ -51,15 +52,16 @@ def add_run(
     made = [datetime.now(UTC).isoformat(timespec="seconds"), VERSION]
     values = [kind, name[:MAX_NAME_LENGTH], *made, seed, partial]
     row = db.execute(
-        "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        [*values, *map(json.dumps, (plan, summary, result))],
+        "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
+        [*values, *map(json.dumps, (plan, summary, result)), new_uid()],
     ).fetchone()
     return int(row["id"])
 
 
 def list_runs(db: Connection) -> list[Run]:
     """Newest first."""
-    return [_run(row) for row in db.execute(f"SELECT {_LISTED} FROM runs ORDER BY id DESC")]
+    query = f"SELECT {_LISTED} FROM runs ORDER BY made_at DESC, id DESC"
+    return [_run(row) for row in db.execute(query)]
 
 
 def find_run(db: Connection, run_id: int) -> Run | None:
@@ -76,7 +78,8 @@ def rename_run(db: Connection, run: Run, name: str) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A run's name has 1 to {MAX_NAME_LENGTH} characters.")
-    db.execute("UPDATE runs SET name = ? WHERE id = ?", [name, run.id])
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    db.execute("UPDATE runs SET name = ?, renamed_at = ? WHERE id = ?", [name, now, run.id])
 
 
 def delete_run(db: Connection, run: Run) -> None:

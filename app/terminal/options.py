@@ -57,6 +57,11 @@ scheduler_option = click.option(
 penetration_option = click.option(
     "--penetration", metavar="PERCENT", help="How much of a shoe is dealt. Default: 75."
 )
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to keep hands, answers and settings. Without it: your user data folder.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

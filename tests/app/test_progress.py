@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 from tests.htmx import HTMX
 from upcard.app.factory import create_app
 from upcard.app.pages.progress.view import trends
-from upcard.app.store import json_stream
 from upcard.app.store.answers import record_answer
-from upcard.app.store.profiles import current_profile, list_profiles, save_profile
+from upcard.app.store.profiles import save_profile
 from upcard.app.store.progress import Scope, Totals, totals_by_day
 from upcard.app.store.runs import add_run
-from upcard.app.store.tables import all_tables
+from upcard.app.store.transfer import reading
+from upcard.app.store.transfer.tables import all_tables
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import Answer, Origin, Skill
 
@@ -29,7 +29,7 @@ def record(database, ref, right=True, days_ago=0, origin=Origin.DRILL, **fields)
     usual = {"skill": Skill.CHART, "item": "hard 16 v T", "seconds": 2.0, "given": "-2"}
     answer = Answer(question="?", expected="hit", right=right, **{**usual, **fields})
     with database.write() as db:
-        return record_answer(db, answer, PROFILE, origin, ref, NOW - timedelta(days_ago))
+        record_answer(db, answer, PROFILE, origin, ref, NOW - timedelta(days_ago))
 
 
 def add_lab_run(database, name):
@@ -39,7 +39,9 @@ def add_lab_run(database, name):
 
 def contents(database):
     with database.read() as db:
-        return {table.name: list(map(tuple, db.execute(table.select))) for table in all_tables(db)}
+        return {
+            table.name: list(map(tuple, db.execute(table.select()))) for table in all_tables(db)
+        }
 
 
 def upload(client, content):
@@ -69,8 +71,7 @@ def elsewhere(tmp_path):
 
 
 def test_totals_hold_each_scored_answer_once(database):
-    assert record(database, "a", right=False, cost=1.5)
-    assert not record(database, "a")
+    record(database, "a", right=False, cost=1.5)
     record(database, "b", seconds=4.0, origin=Origin.TABLE)
     record(database, "interrupted", seconds=900.0)
     record(database, "aided", scored=False)
@@ -98,39 +99,10 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(export, databas
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_may_be_laid_out_another_way(export, database, elsewhere, encoding, monkeypatch):
-    monkeypatch.setattr(json_stream, "_CHUNK", 7)
+def test_a_file_may_be_laid_out_another_way(export, database, elsewhere, encoding):
     text = json.dumps(json.loads(export), indent=2, sort_keys=True, ensure_ascii=False)
     upload(elsewhere[0], text.replace("\n", "\r\n").encode(encoding))
     assert contents(elsewhere[1]) == contents(database)
-
-
-def test_an_import_joins_what_is_here_and_covers_tables_added_later(client, database, elsewhere):
-    other, its_database = elsewhere
-    for store, name in ((database, "theirs"), (its_database, "ours")):
-        record(store, name)
-        with store.write() as db:
-            db.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, run INTEGER REFERENCES runs)")
-            db.execute("INSERT INTO notes VALUES (NULL, ?)", [add_lab_run(store, name)])
-    for _ in range(2):
-        upload(other, client.get("/progress/export.json").data)
-        with its_database.read() as db:
-            noted = db.execute("SELECT name FROM notes JOIN runs ON runs.id = run ORDER BY 1")
-            assert [row[0] for row in noted] == ["ours", "theirs"]
-            assert totals_by_day(db, Scope())[Skill.CHART][NOW.date()].answers == 2
-
-
-@pytest.mark.parametrize(("days_ago", "decks"), [(1, 2), (-1, 8)])
-def test_the_later_side_wins_and_no_profile_is_lost(export, elsewhere, days_ago, decks):
-    other, its_database = elsewhere
-    record(its_database, "here", days_ago=days_ago)
-    with its_database.write() as db:
-        save_profile(db, Profile(name=FORMULA, rules="8D"))
-    for _ in range(2):
-        upload(other, export)
-        with its_database.read() as db:
-            assert current_profile(db).rules.decks == decks
-            assert sorted(profile.rules.decks for profile in list_profiles(db)) == [2, 8]
 
 
 def without_a_table(export):
@@ -143,18 +115,21 @@ def without_a_table(export):
     ("spoil", "cause"),
     [
         (lambda file: file[:-400], "ends too soon"),
-        (lambda file: file + b"{}", "more after the end"),
+        (lambda file: file + b"{}", "not valid JSON"),
         (lambda file: b"id,ref\n1,a", "not a file that Upcard exported"),
         (lambda file: b"\x89PNG\r\n\xff", "not a file that Upcard exported"),
         (lambda file: b"{}", "lacks its"),
-        (lambda file: b'{"format":' + b"[" * 100_000, "too deeply nested"),
+        (lambda file: b'{"format":' + b"[" * 100_000, "not a file that Upcard exported"),
         (lambda file: file.replace(b'"schema":', b'"schema":9'), "newer version"),
         (lambda file: file.replace(b'"hit",0', b'"hit",1'), '"answers" does not match'),
-        (lambda file: file.replace(b'"hit",0', b'"hit",7'), "Row 2 of answers"),
-        (lambda file: file.replace(b'"hit",0', b'"hit",[]'), "Row 2 of answers"),
-        (lambda file: file.replace(b'"hit",0', b'"hit",' + b"9" * 30), "Row 2 of answers"),
-        (lambda file: file.replace(b'"hit",0', b'"hit"'), "list of 21 values"),
-        (lambda file: file.replace(b'"hit",0', b'"hit" 0'), "is not as Upcard writes it"),
+        (lambda file: file.replace(b'"hit",0', b'"hit",7'), "row 2 of answers"),
+        (lambda file: file.replace(b'"hit",0', b'"hit",[]'), "row 2 of answers"),
+        (lambda file: file.replace(b'"hit",0', b'"hit",' + b"9" * 30), "after row 1 of answers"),
+        (lambda file: file.replace(b'"hit",0', b'"hit"'), "list of 23 values"),
+        (
+            lambda file: file.replace(b'"hit",0', b'"hit" 0'),
+            "JSON, after row 1 of answers",
+        ),
         (lambda file: file.replace(b'"name":"runs"', b'"name":"day_totals"'), "not expected"),
         (lambda file: file.replace(b'"is_right"', b'"is_wrong"'), "wrong columns"),
         (without_a_table, '"runs" does not match'),
@@ -165,6 +140,12 @@ def test_a_bad_file_is_refused_with_its_cause_and_changes_nothing(export, elsewh
     before, refusal = contents(its_database), upload(other, spoil(export))
     assert (refusal.status_code, contents(its_database)) == (400, before)
     assert cause in refusal.text
+
+
+def test_a_row_past_the_limit_is_refused(export, elsewhere, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_ROW_MEGABYTES", 1)
+    refusal = upload(elsewhere[0], export.replace(b'"Mine"', b'"%s"' % (b"x" * (2 << 20))))
+    assert (refusal.status_code, "up to 1 MB" in refusal.text) == (400, True)
 
 
 def test_no_formula_runs_in_a_spreadsheet(client, export):

@@ -8,7 +8,8 @@ from tests.stacked import store, stored
 from tests.table_player import counter, drops_a_card, faultless_move, make_move, play_shoe
 from upcard.app.store import games, profiles
 from upcard.app.store.luck import luck_history
-from upcard.app.store.rebuilding import rebuild_luck
+from upcard.app.store.rebuilding import refresh_totals
+from upcard.app.store.stale import Derived, mark_stale
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.indices import NO_INDICES
@@ -141,7 +142,9 @@ def test_luck_adds_up_the_same_when_it_is_worked_out_again(database, change):
     assert any(entry.verdict.skill == Skill.BET for entry in review_of(database, shoe).mistakes)
     with database.write() as db:
         as_played = luck_history(db).last
-        rebuild_luck(db)
+        mark_stale(db, Derived.LUCK)
+    refresh_totals(database)
+    with database.read() as db:
         assert luck_history(db).last == pytest.approx(as_played)
 
 

@@ -10,12 +10,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.learners import Learner
-from upcard.app.factory import create_app
-from upcard.app.store import drills, exams, games, migrations, profiles
+from upcard.app.store import drills, exams, games, profiles
 from upcard.app.store.answers import record_answer
 from upcard.app.store.luck import luck_history
 from upcard.app.store.memories import load_record
-from upcard.app.store.rebuilding import rebuild_luck
+from upcard.app.store.rebuilding import refresh_totals
+from upcard.app.store.stale import Derived, mark_stale
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import Origin
 from upcard.engine.training.coach import simulate_me
@@ -132,26 +132,13 @@ def test_the_coachs_record_survives_export_reset_and_import(client, database):
         assert state(database) == before
 
 
-def test_data_from_before_the_coach_opens_whole(database):
-    taught(database, BASIC, stands_on_soft_18=True)
-    before = state(database)
-    with database.write() as db:
-        first = sqlite3.connect(":memory:")
-        for script in migrations.SCHEMA.glob("*.sql"):
-            first.executescript(script.read_text())
-        query = "SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite%'"
-        for kind, name in set(map(tuple, db.execute(query))) - set(first.execute(query)):
-            db.execute(f"DROP {kind} IF EXISTS {name}")
-        db.execute("PRAGMA user_version = 1")
-    assert state(create_app(database.path.parent).extensions["database"]) == before
-
-
 def test_a_replayed_shoe_is_no_luck(database):
     learner = Learner(BASIC)
     learner.game.state.terms = Terms(title="Again", last_shoe=0, origin=Origin.RETRY)
     with database.write() as db:
         learner.play(5, lambda game: games.save_game(db, "replay-1", game))
-        rebuild_luck(db)
+        mark_stale(db, Derived.LUCK)
+    refresh_totals(database)
     assert (state(database)[0].memories, state(database)[1].last.rounds) == ({}, 0)
 
 

@@ -40,7 +40,7 @@ def files_cannot_grow():
 
 @contextmanager
 def long_write(database):
-    """As an import is, on a thread of its own."""
+    """As a reset is, on a thread of its own."""
     has_begun, may_end = threading.Event(), threading.Event()
 
     def hold():
@@ -65,6 +65,7 @@ def test_a_killed_server_keeps_what_it_acknowledged():
 
 def test_a_full_disk_refuses_a_move_and_the_move_can_be_made_later(client, database):
     store(database, game_with("TT", "T9"))
+    client.post("/drills/runs", data={"kind": "tags"})  # something to back up
     page = client.get("/").text
     with files_cannot_grow():
         move = client.post("/table/main/move", data=STAND)
@@ -97,7 +98,7 @@ def test_a_read_only_folder_is_named_and_left_alone(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("is_another_upcard", [True, False])
-def test_behind_an_import_pages_open_and_a_move_is_told_why(
+def test_behind_a_long_write_pages_open_and_a_move_is_told_why(
     database, client, monkeypatch, is_another_upcard
 ):
     monkeypatch.setattr(store_module, "LOCK_WAIT_SECONDS", 0.05)
@@ -107,11 +108,11 @@ def test_behind_an_import_pages_open_and_a_move_is_told_why(
             client = create_app(database.path.parent).test_client()
         assert client.get("/").status_code == 200
         reply = client.post("/table/main/move", data=STAND)
-    assert (reply.status_code, "large import" in reply.text) == (503, True)
+    assert (reply.status_code, "large backup" in reply.text) == (503, True)
     assert client.post("/table/main/move", data=STAND).status_code == 200
 
 
-def test_a_finished_run_waits_for_an_import(database, monkeypatch):
+def test_a_finished_run_waits_for_a_long_write(database, monkeypatch):
     def work(_):
         with database.write() as db:
             set_preference(db, "result", 1)

@@ -2,18 +2,20 @@
 
 from datetime import date
 from tempfile import TemporaryFile
-from typing import IO
 
 from flask import Blueprint, Response, abort, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
+from upcard.app.display.imports import import_sentences
 from upcard.app.pages.coach.view import coaching, is_quick, luck_figure
 from upcard.app.pages.progress import csv_export, view
-from upcard.app.store import exporting, progress, resetting
+from upcard.app.store import progress
 from upcard.app.store.database import StoreError
-from upcard.app.store.importing import import_json
 from upcard.app.store.luck import luck_history
+from upcard.app.store.transfer import backups, exporting
+from upcard.app.store.transfer.importing import import_json
+from upcard.app.store.transfer.merging import Added
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.training.answers import Skill
@@ -58,7 +60,7 @@ def page() -> str:
         shown=shown,
         trends=view.trends(shown.skill, by_skill[shown.skill]) if shown else None,
         heat=view.heat_map(by_chart, by_index, profile),
-        backups=resetting.backups(database()),
+        backups=backups.list_backups(database()),
     )
 
 
@@ -87,34 +89,30 @@ def import_file() -> str:
     upload = request.files.get("file")
     if not upload:
         raise InputError("Choose a JSON file that Upcard exported.")
-    return _imported(upload.stream)
+    return _imported(import_json(database(), upload.stream))
 
 
 @bp.post("/backups/<name>")
 def restore(name: str) -> str:
-    paths = {backup.path.name: backup.path for backup in resetting.backups(database())}
+    """A reset keeps the settings, so a backup's can only be out of date."""
+    paths = {backup.path.name: backup.path for backup in backups.list_backups(database())}
     with (paths.get(name) or abort(404, "That backup is no longer there.")).open("rb") as file:
-        return _imported(file)
+        return _imported(import_json(database(), file, with_settings=False))
 
 
 @bp.get("/reset")
 def confirm_reset() -> str:
-    return render_template("progress/reset.html", folder=resetting.backup_folder(database()))
+    return render_template("progress/reset.html", folder=backups.backup_folder(database()))
 
 
 @bp.post("/reset")
 def reset() -> ResponseReturnValue:
     if request.form.get("confirmed") != "yes":
         return redirect(url_for(".confirm_reset"), 303)
-    backup = resetting.reset(database())
-    return redirect(url_for(".page", reset=backup.name), 303)
+    backup = backups.reset(database())
+    return redirect(url_for(".page", reset=backup.name if backup else ""), 303)
 
 
-def _imported(file: IO[bytes]) -> str:
-    try:
-        with database().write() as db:
-            added = import_json(db, file)
-    except InputError as error:
-        raise InputError(f"{error} Nothing was changed.") from None
+def _imported(added: Added) -> str:
     template = "progress/_imported.html" if request.htmx else "progress/imported.html"
-    return render_template(template, added=added)
+    return render_template(template, sentences=import_sentences(added))

@@ -6,8 +6,18 @@ from sqlite3 import Connection
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from upcard.app.store.tables import StoredTable, exported_tables
+from upcard.app.store.transfer.tables import StoredTable, exported_tables
 from upcard.app.web.downloads import QUOTING, inert
+
+_OPEN_TESTS = "(SELECT game FROM exams WHERE outcome = 'open')"
+_SHOWN_ROUNDS = f"shoe NOT IN (SELECT id FROM shoes WHERE game IN {_OPEN_TESTS})"
+# The marks of an open test stay out of sight, and a round that two shoes share is listed once.
+_SHOWN = {
+    "answers": "NOT is_held",
+    "games": f"name NOT IN {_OPEN_TESTS}",
+    "rounds": f"""rowid IN (
+        SELECT min(rowid) FROM rounds WHERE {_SHOWN_ROUNDS} GROUP BY ifnull(uid, rowid))""",
+}
 
 
 def write_answers_csv(db: Connection, file: IO[bytes]) -> None:
@@ -25,7 +35,8 @@ def _write_csv(db: Connection, table: StoredTable, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     writer = csv.writer(text, quoting=QUOTING)
     writer.writerow(table.columns)
-    writer.writerows(map(_cell, row) for row in db.execute(table.select))
+    rows = db.execute(table.select(_SHOWN.get(table.name, "TRUE")))
+    writer.writerows(map(_cell, row) for row in rows)
     text.detach()
 
 

@@ -1,7 +1,7 @@
 """Starting afresh, and the backups that it leaves."""
 
-import os
 import re
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -9,11 +9,13 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store.database import Database, StoreError
-from upcard.app.store.exporting import write_json
-from upcard.app.store.tables import all_tables
+from upcard.app.store.transfer.exporting import PARTIAL, save_json
+from upcard.app.store.transfer.merge_games import WAS_PLAYED
+from upcard.app.store.transfer.tables import all_tables, has_row
 
 # Settings and the Lab's work are not progress. Nor is a table that refers to one of these.
 _KEPT = frozenset({"preferences", "profiles", "runs"})
+_PROGRESS = ("answers", "drill_runs", "step_tries", "exams")
 _STAMP = "%Y-%m-%d-%H%M%S"
 _BACKUP_NAME = re.compile(r"before-reset-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)\d\d(-\d+)?\.json")
 
@@ -23,12 +25,18 @@ class Backup(NamedTuple):
     made: str  # its date and time
 
 
-def reset(database: Database) -> Path:
-    """Delete all progress, once an export of everything is safely on disk. Returns that file."""
+def reset(database: Database) -> Path | None:
+    """Delete all progress, once an export of everything is safely on disk. Returns that file.
+
+    With no progress there is no backup, so that an empty one never hides the one that matters.
+    """
     with database.write() as db:
-        backup = _back_up(db, backup_folder(database))
+        has_progress = has_row(db, "shoes", WAS_PLAYED) or any(
+            has_row(db, table, "TRUE") for table in _PROGRESS
+        )
+        backup = _back_up(db, backup_folder(database)) if has_progress else None
         for table in reversed(all_tables(db)):
-            if _KEPT.isdisjoint({table.name, *table.parents.values()}):
+            if _KEPT.isdisjoint({table.name, *table.parents}):
                 db.execute(f"DELETE FROM {table.name}")
     return backup
 
@@ -37,28 +45,28 @@ def backup_folder(database: Database) -> Path:
     return database.path.parent / "backups"
 
 
-def backups(database: Database) -> list[Backup]:
+def list_backups(database: Database) -> list[Backup]:
     """Newest first."""
     paths = sorted(backup_folder(database).glob("*.json"), key=lambda path: path.stem, reverse=True)
     named = ((path, _BACKUP_NAME.fullmatch(path.name)) for path in paths)
     return [Backup(path, name.expand(r"\1 \2:\3")) for path, name in named if name]
 
 
+def clear_partial_backups(database: Database) -> None:
+    """Those that a kill left. A reset that is still writing one holds the lock."""
+    if partials := list(backup_folder(database).glob(f"before-reset-*{PARTIAL}")):
+        with suppress(StoreError, OSError), database.write():
+            for partial in partials:
+                partial.unlink(missing_ok=True)
+
+
 def _back_up(db: Connection, folder: Path) -> Path:
     stem = f"before-reset-{datetime.now().strftime(_STAMP)}"
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
     path = next(path for path in paths if not path.exists())
-    partial = path.with_suffix(".partial")
     try:
         folder.mkdir(exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                write_json(db, file)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        save_json(db, path)
     except OSError as error:
         raise StoreError(
             f"The backup could not be written to {folder} ({error.strerror}), so nothing was reset."

@@ -1,17 +1,21 @@
 """Everything that is stored, as one JSON file with a row on each line."""
 
 import json
+import os
+import secrets
 from collections.abc import Iterable
 from hashlib import sha256
+from pathlib import Path
 from sqlite3 import Connection
 from typing import IO, Any
 
 from upcard.app.store.migrations import latest_version
-from upcard.app.store.tables import exported_tables
+from upcard.app.store.transfer.tables import exported_tables
 
 FORMAT = "upcard progress"
 HEADER_KEYS = ("format", "latest_answer", "schema")
 HEADER = "(header)"
+PARTIAL = ".partial"
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -34,22 +38,35 @@ class Checksum:
         return text
 
 
-def latest_answer(db: Connection) -> str | None:
+def _latest_answer(db: Connection) -> str | None:
     """When it was given, in UTC."""
     query = "SELECT datetime(max(julianday(at))) FROM answers"
     latest: str | None = db.execute(query).fetchone()[0]
     return latest
 
 
+def save_json(db: Connection, path: Path) -> None:
+    """The file appears whole, or not at all."""
+    partial = path.with_name(f"{path.stem}-{secrets.token_hex(4)}{PARTIAL}")
+    try:
+        with partial.open("xb") as file:
+            write_json(db, file)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def write_json(db: Connection, file: IO[bytes]) -> None:
-    header = dict(zip(HEADER_KEYS, (FORMAT, latest_answer(db), latest_version()), strict=True))
+    header = dict(zip(HEADER_KEYS, (FORMAT, _latest_answer(db), latest_version()), strict=True))
     checksums = {HEADER: str(Checksum(header.values()))}
     file.write(f'{_encode(header)[:-1]},\n"tables":['.encode())
     for place, table in enumerate(exported_tables(db)):
         opening = _encode({"name": table.name, "columns": table.columns})[:-1]
         file.write(f'{"," * bool(place)}\n{opening},"rows":['.encode())
         checksum = Checksum(table.columns)
-        for number, row in enumerate(db.execute(table.select)):
+        for number, row in enumerate(db.execute(table.select())):
             file.write((b",\n" if number else b"\n") + checksum.add(row))
         file.write(b"]}")
         checksums[table.name] = str(checksum)

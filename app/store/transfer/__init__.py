@@ -1,0 +1,1 @@
+"""Moving a record in and out: exports, imports and backups."""

@@ -1,0 +1,118 @@
+"""Add an exported record to the one that is here.
+
+History is only added to, so any order of imports gives the same history. The merge is made in short
+writes, each of which leaves the store whole: play goes on between them, and if they are cut short,
+a second import does the rest.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from sqlite3 import Connection, Row
+from typing import IO
+
+from upcard.app.store import answers, progress
+from upcard.app.store.database import Database, StoreError, patiently
+from upcard.app.store.rebuilding import refresh_totals
+from upcard.app.store.stale import Derived, mark_stale
+from upcard.app.store.transfer import merge_drills, merge_games
+from upcard.app.store.transfer.merge_settings import merge_settings
+from upcard.app.store.transfer.merging import Added, Merge
+from upcard.app.store.transfer.reading import read_export
+from upcard.app.store.transfer.tables import has_row, insertion, put_row
+from upcard.engine.errors import InputError
+
+WRITE_SECONDS = 0.05
+PAUSE_SECONDS = 0.02  # another process polls for the lock, and has to find it free
+ANSWERS_AT_ONCE = 500
+
+MergeStep = Callable[[Merge], None]
+
+
+def import_json(database: Database, file: IO[bytes], with_settings: bool = True) -> Added:
+    """Nothing is merged unless the whole file is sound."""
+    try:
+        with read_export(file) as scratch:
+            return _merge(database, scratch, with_settings)
+    except InputError as error:
+        raise InputError(f"{error} Nothing was changed.") from None
+
+
+def _merge(database: Database, file: Connection, with_settings: bool) -> Added:
+    added, steps = Added(), _steps(file, with_settings)
+    try:
+        with patiently():
+            while _write_for_a_moment(database, file, added, steps):
+                time.sleep(PAUSE_SECONDS)
+            refresh_totals(database)
+    except StoreError as error:
+        raise StoreError(
+            f"The import stopped, and importing the file again will complete it. {error}"
+        ) from error
+    return added
+
+
+def _write_for_a_moment(
+    database: Database, file: Connection, added: Added, steps: Iterator[MergeStep]
+) -> bool:
+    """Says whether there may be more steps."""
+    with database.write() as db:
+        deadline = time.monotonic() + WRITE_SECONDS
+        for step in steps:
+            step(Merge(db, file, added))
+            if time.monotonic() >= deadline:
+                return True
+    return False
+
+
+def _steps(file: Connection, with_settings: bool) -> Iterator[MergeStep]:
+    """Answers come before their tests, so that a test that is ended at once releases them all."""
+    if with_settings:
+        yield merge_settings
+    yield merge_games.take_table_if_unplayed
+    for row in file.execute("SELECT * FROM answer_profiles"):
+        yield partial(_merge_answer_profile, row=row)
+    given = file.execute("SELECT * FROM answers ORDER BY id")
+    while rows := given.fetchmany(ANSWERS_AT_ONCE):
+        yield partial(_merge_answers, rows=rows)
+    for shoe in merge_games.table_shoes(file):
+        yield partial(merge_games.merge_table_shoe, shoe_id=shoe)
+    for name in merge_games.set_games(file):
+        yield partial(merge_games.merge_set_game, name=name)
+    for run in merge_drills.drill_runs(file):
+        yield partial(merge_drills.merge_drill, run=run)
+    for quiz in merge_drills.quizzes(file):
+        yield partial(merge_drills.merge_quiz, quiz=quiz)
+    for run in file.execute("SELECT * FROM runs ORDER BY id"):
+        yield partial(_merge_lab_run, run=run)
+
+
+def _merge_answer_profile(merge: Merge, row: Row) -> None:
+    merge.here.execute("INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING", row)
+
+
+def _merge_answers(merge: Merge, rows: list[Row]) -> None:
+    here, _, added = merge
+    latest, columns = answers.latest_id(here), rows[0].keys()[1:]  # an id means nothing elsewhere
+    query = f"{insertion('answers', columns)} ON CONFLICT (uid) DO NOTHING"
+    new = here.executemany(query, [row[1:] for row in rows]).rowcount
+    progress.add_to_totals(here, "id > ? AND NOT is_held", latest)
+    held = {row["uid"] for row in here.execute("SELECT uid FROM answers WHERE is_held")}
+    released = [row["uid"] for row in rows if row["uid"] in held and not row["is_held"]]
+    answers.release(here, released)
+    if new or released:
+        mark_stale(here, Derived.COACH)
+    added.answers += new
+
+
+def _merge_lab_run(merge: Merge, run: Row) -> None:
+    """It keeps its number, and so its address, unless that has been used here."""
+    here, _, added = merge
+    ours = here.execute("SELECT id, renamed_at FROM runs WHERE uid = ?", [run["uid"]]).fetchone()
+    if not ours:
+        is_used = has_row(here, "sqlite_sequence", "name = 'runs' AND seq >= ?", run["id"])
+        put_row(here, "runs", run, id=None if is_used else run["id"])
+        added.lab_runs += 1
+    elif run["renamed_at"] > ours["renamed_at"]:
+        put_row(here, "runs", run, id=ours["id"])
+        added.renamed_runs += 1

@@ -1,0 +1,54 @@
+"""What every part of a merge shares: the two records, the count of what is added, and trails."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from upcard.app.store.marks import new_mark
+
+# The last step of a drill or a test that is over. So one that is finished is further along than
+# any of its unfinished copies, and nothing is ever further along than it.
+END = "."
+
+
+@dataclass
+class Added:
+    """What an import brought that was not here."""
+
+    answers: int = 0
+    rounds: int = 0
+    shoes: int = 0
+    drills: int = 0
+    quizzes: int = 0
+    tests: int = 0
+    lab_runs: int = 0
+    renamed_runs: int = 0
+    continued: int = 0  # shoes, drills and tests that the file had taken further
+    parted: int = 0  # those that both copies went on with, so that both are kept
+    profiles: list[str] = field(default_factory=list)  # their names here
+    took_settings: bool = False
+    took_table: bool = False
+
+
+class Merge(NamedTuple):
+    here: Connection  # in a write
+    file: Connection
+    added: Added
+
+
+def holds(trails: Mapping[str, str], trail: str) -> bool:
+    """Whether one of the copies that are here, by address, has come this way."""
+    return any(ours.startswith(trail) for ours in trails.values())
+
+
+def address_for(
+    added: Added, trails: Mapping[str, str], trail: str, wanted: str, is_taken: bool
+) -> str:
+    """That of the copy that this trail continues, or else a free one. No address here changes."""
+    for address, ours in trails.items():
+        if trail.startswith(ours):
+            added.continued += 1
+            return address
+    added.parted += bool(trails)
+    return f"{wanted}-{new_mark()}" if is_taken else wanted
