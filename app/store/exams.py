@@ -94,6 +94,13 @@ def has_passed_test_out(db: Connection, profile: Profile) -> bool:
     return any(basis.startswith(bases(profile)["table"]) for basis in passed)
 
 
+def release_answers(db: Connection, name: str) -> bool:
+    """Says whether it was holding any."""
+    held = db.execute("DELETE FROM exam_answers WHERE game = ? RETURNING answer", [name]).fetchall()
+    answers.release(db, [row["answer"] for row in held])
+    return bool(held)
+
+
 def _close(db: Connection, name: str, outcome: Outcome) -> bool:
     query = "UPDATE exams SET outcome = ? WHERE game = ? AND outcome = ?"
     was_open = db.execute(query, [outcome, name, Outcome.OPEN]).rowcount > 0
@@ -104,8 +111,7 @@ def _close(db: Connection, name: str, outcome: Outcome) -> bool:
 
 def _show_marks(db: Connection, name: str) -> None:
     """Its answers and rounds join the record, unless another continuation of it brought them."""
-    held = db.execute("DELETE FROM exam_answers WHERE game = ? RETURNING answer", [name])
-    answers.release(db, [row["answer"] for row in held])
+    release_answers(db, name)
     query = """SELECT uid FROM rounds JOIN shoes ON shoe = id JOIN exams USING (game)
         WHERE lineage = ? AND game != ? AND outcome != ?"""
     shoes = db.execute("SELECT id, lineage FROM shoes WHERE game = ? ORDER BY number", [name])

@@ -79,7 +79,9 @@ def rename_run(db: Connection, run: Run, name: str) -> None:
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A run's name has 1 to {MAX_NAME_LENGTH} characters.")
     now = datetime.now(UTC).isoformat(timespec="microseconds")
-    db.execute("UPDATE runs SET name = ?, renamed_at = ? WHERE id = ?", [name, now, run.id])
+    # It sorts after the last rename, even one made on a computer whose clock is ahead.
+    query = "UPDATE runs SET name = ?, renamed_at = max(?, renamed_at || '+') WHERE id = ?"
+    db.execute(query, [name, now, run.id])
 
 
 def delete_run(db: Connection, run: Run) -> None:

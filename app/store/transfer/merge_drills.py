@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from sqlite3 import Connection, Row
 
 from upcard.app.store.marks import new_mark
-from upcard.app.store.transfer.merging import END, Merge, address_for, holds
+from upcard.app.store.transfer.merging import END, Merge, address_for, holder
 from upcard.app.store.transfer.tables import has_row, put_row
 
 
@@ -23,7 +23,7 @@ def merge_drill(merge: Merge, run: Row) -> None:
     here, file, added = merge
     query = "SELECT id, trail, is_over FROM drill_runs WHERE lineage = ?"
     trails = {ours["id"]: _trail(ours) for ours in here.execute(query, [run["lineage"]])}
-    if holds(trails, _trail(run)):
+    if holder(trails, _trail(run)):
         return
     is_taken = has_row(here, "drill_runs", "id = ?", run["id"])
     address = address_for(added, trails, _trail(run), run["id"], is_taken)

@@ -6,10 +6,10 @@ A shoe of the main table is merged by itself. A test or a replay is merged with 
 import json
 from sqlite3 import Connection, Row
 
-from upcard.app.store.exams import Outcome
+from upcard.app.store.exams import Outcome, release_answers
 from upcard.app.store.games import MAIN_GAME
 from upcard.app.store.stale import Derived, mark_stale
-from upcard.app.store.transfer.merging import END, Merge, address_for, holds
+from upcard.app.store.transfer.merging import END, Merge, address_for, holder
 from upcard.app.store.transfer.tables import has_row, put_row
 from upcard.engine.training.options import Options
 
@@ -49,7 +49,7 @@ def merge_table_shoe(merge: Merge, shoe_id: str) -> None:
     here, file, added = merge
     shoe = _shoe(file, shoe_id)
     trails = dict(here.execute("SELECT id, trail FROM shoes WHERE lineage = ?", [shoe["lineage"]]))
-    if holds(trails, shoe["trail"]):
+    if holder(trails, shoe["trail"]):
         return
     is_taken = has_row(here, "shoes", "id = ?", shoe_id)
     address = address_for(added, trails, shoe["trail"], shoe_id, is_taken)
@@ -68,13 +68,22 @@ def merge_table_shoe(merge: Merge, shoe_id: str) -> None:
 
 def merge_set_game(merge: Merge, name: str) -> None:
     here, file, added = merge
-    shoes, trail = _shoes_of(file, name), _trail_of(file, name)
-    copies = here.execute("SELECT game FROM shoes WHERE lineage = ?", [shoes[0]["lineage"]])
+    trail, lineage = _trail_of(file, name), _shoes_of(file, name)[0]["lineage"]
+    copies = here.execute("SELECT game FROM shoes WHERE lineage = ?", [lineage])
     trails = {game: _trail_of(here, game) for (game,) in copies.fetchall()}
-    if holds(trails, trail):
-        return
-    address = address_for(added, trails, trail, name, has_row(here, "shoes", "game = ?", name))
-    for shoe in shoes:
+    address = holder(trails, trail)
+    if not address:
+        address = address_for(added, trails, trail, name, has_row(here, "shoes", "game = ?", name))
+        _copy_set_game(merge, name, address, is_new=address not in trails)
+    for link in file.execute("SELECT * FROM exam_answers WHERE game = ?", [name]):
+        put_row(here, "exam_answers", link, game=address)
+    if _is_over(here, address) and release_answers(here, address):
+        mark_stale(here, Derived.COACH)
+
+
+def _copy_set_game(merge: Merge, name: str, address: str, is_new: bool) -> None:
+    here, file, added = merge
+    for shoe in _shoes_of(file, name):
         _copy_shoe(merge, shoe, shoe["id"].replace(name, address), address)
     ours, theirs = _game(here, address), _game(file, name)
     here.execute("DELETE FROM games WHERE name = ?", [address])
@@ -82,15 +91,11 @@ def merge_set_game(merge: Merge, name: str) -> None:
         state = _moved_on(theirs, ours, keeps_options=False).replace(name, address)
         shoe_id = theirs["shoe"].replace(name, address)
         put_row(here, "games", theirs, name=address, shoe=shoe_id, state=state)
-    exam = file.execute("SELECT * FROM exams WHERE game = ?", [name]).fetchone()
-    if not exam:
-        added.shoes += address not in trails
-        return
-    added.tests += address not in trails
-    put_row(here, "exams", exam, game=address)
-    here.execute("DELETE FROM exam_answers WHERE game = ?", [address])
-    for link in file.execute("SELECT * FROM exam_answers WHERE game = ?", [name]):
-        put_row(here, "exam_answers", link, game=address)
+    if exam := file.execute("SELECT * FROM exams WHERE game = ?", [name]).fetchone():
+        put_row(here, "exams", exam, game=address)
+        added.tests += is_new
+    else:
+        added.shoes += is_new
 
 
 def _copy_shoe(merge: Merge, shoe: Row, address: str, game: str) -> None:
@@ -118,8 +123,11 @@ def _moved_on(theirs: Row, ours: Row | None, keeps_options: bool) -> str:
 
 
 def _trail_of(db: Connection, name: str) -> str:
-    is_over = has_row(db, "exams", "game = ? AND outcome != ?", name, Outcome.OPEN)
-    return "".join(shoe["trail"] for shoe in _shoes_of(db, name)) + END * is_over
+    return "".join(shoe["trail"] for shoe in _shoes_of(db, name)) + END * _is_over(db, name)
+
+
+def _is_over(db: Connection, name: str) -> bool:
+    return has_row(db, "exams", "game = ? AND outcome != ?", name, Outcome.OPEN)
 
 
 def _shoes_of(db: Connection, name: str) -> list[Row]:

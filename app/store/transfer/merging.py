@@ -37,9 +37,9 @@ class Merge(NamedTuple):
     added: Added
 
 
-def holds(trails: Mapping[str, str], trail: str) -> bool:
-    """Whether one of the copies that are here, by address, has come this way."""
-    return any(ours.startswith(trail) for ours in trails.values())
+def holder(trails: Mapping[str, str], trail: str) -> str | None:
+    """The address of a copy here that has already come this way. `trails` go by address."""
+    return next((address for address, ours in trails.items() if ours.startswith(trail)), None)
 
 
 def address_for(
