@@ -4,13 +4,16 @@ import os
 import re
 import shutil
 import threading
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import settings
 from werkzeug.serving import make_server
 
 from upcard.app.factory import create_app
+from upcard.app.store import games
 from upcard.engine.training.coach import outlook
 
 LAPTOP = {"width": 1280, "height": 800}
@@ -21,6 +24,12 @@ EXPECTED_LOG = re.compile(r"status of (400|409|413|422)")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def seeded_shoes(monkeypatch):
+    """A stored game draws a seed for each new shoe."""
+    monkeypatch.setattr(games, "new_seed", partial(Random(1).getrandbits, 48))
 
 
 @pytest.fixture

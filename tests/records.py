@@ -15,7 +15,6 @@ from upcard.app.store.database import FILE_NAME, Database
 from upcard.app.store.luck import luck_history
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
-from upcard.engine.game.shuffle import new_seed
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.runs import Reply
 from upcard.engine.training.game import Game
@@ -84,7 +83,7 @@ class Installation:
         with self.database.write() as db:
             if not games.load_game(db, name):
                 profile, options = profiles.current_profile(db), Options(mode=Mode.QUIZ)
-                games.save_game(db, name, Game.start(profile, new_seed(), options=options))
+                games.save_game(db, name, Game.start(profile, games.new_seed(), options=options))
             while not (game := games.load_game(db, name)).is_over:
                 if given == answers or (until and until(game)):
                     break

@@ -19,7 +19,7 @@ def command(file: Path, data_dir: Path | None) -> None:
     folder, target = data_dir or usual_folder(), file.resolve()
     if not (folder / FILE_NAME).exists():
         raise InputError(f"Upcard has stored nothing in {folder}. Name its folder with --data-dir.")
-    if FILE_NAME in (target.name.lower().partition("-")[0], file.name.lower()):
+    if target.name.lower().partition("-")[0] == FILE_NAME:  # or its -wal or -shm
         raise InputError(f"{quoted(file, 200)} is a name of Upcard's database. Choose another.")
     if file.exists() and not file.is_file():
         raise InputError(f"{quoted(file, 200)} is not an ordinary file.")

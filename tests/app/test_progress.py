@@ -9,9 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.htmx import HTMX
+from tests.records import Installation, released
+from tests.table_player import start_exam
 from upcard.app.factory import create_app
 from upcard.app.pages.progress.view import trends
 from upcard.app.store.answers import record_answer
+from upcard.app.store.memories import load_record, record_of_answers
 from upcard.app.store.profiles import save_profile
 from upcard.app.store.progress import Scope, Totals, totals_by_day
 from upcard.app.store.runs import add_run
@@ -19,6 +22,7 @@ from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import Answer, Origin, Skill
+from upcard.engine.training.exam import Setup
 
 NOW = datetime.now().astimezone()
 FORMULA = '=HYPERLINK("x");=1+1 <b>é'
@@ -171,6 +175,49 @@ def test_a_reset_asks_first_and_leaves_a_backup_that_restores(client, database, 
     assert contents(database) == before
 
 
+def test_a_second_tap_on_reset_leaves_no_empty_backup(client, database, export):
+    for _ in range(2):
+        page = client.post("/progress/reset", data={"confirmed": "yes"}, follow_redirects=True)
+        client.get("/")
+    (backup,) = (database.path.parent / "backups").iterdir()
+    assert (backup.read_bytes(), "nothing new to back up" in page.text) == (export, True)
+
+
+def test_a_backup_that_a_kill_cut_short_is_cleared_at_the_next_start(client, database, export):
+    client.post("/progress/reset", data={"confirmed": "yes"})
+    folder = database.path.parent / "backups"
+    whole = list(folder.iterdir())
+    (folder / "before-reset-2026-01-01-120000.partial").write_bytes(export[:99])
+    create_app(database.path.parent)
+    assert list(folder.iterdir()) == whole
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_an_open_test_shows_no_mark_until_it_is_over(client, database, is_finished):
+    def shown():
+        archive = zipfile.ZipFile(io.BytesIO(client.get("/progress/export.zip").data))
+        pages = ("", "/leaks", "/next", "/shoes", "/export.csv")
+        marked = [archive.read(f"{name}.csv") for name in ("answers", "rounds", "games")]
+        return [client.get(f"/progress{page}").text for page in pages] + marked
+
+    here = Installation(database.path.parent)
+    here.play(10)
+    before = shown()
+    name, _ = start_exam(database, Setup(length="rehearsal"), Profile())
+    given = here.play(12, name, slips=0.8)
+    assert shown() == before
+    if is_finished:
+        given += here.play(name=name)
+    else:
+        client.post(f"/drills/test-out/{name}/end")
+    assert len(client.get("/progress/export.csv").text.splitlines()) == 1 + 10 + given
+    assert here.luck().rounds == here.count("rounds WHERE won NOT NULL")
+    with database.read() as db:
+        totals = [day for days in totals_by_day(db, Scope()).values() for day in days.values()]
+        assert load_record(db) == record_of_answers(db)
+    assert sum(day.answers for day in totals) == here.count("answers WHERE is_scored")
+
+
 def test_with_no_backup_there_is_no_reset(client, database, export):
     before = contents(database)
     (database.path.parent / "backups").write_text("A file is in the way.")
@@ -207,3 +254,15 @@ def test_export_reset_and_import_in_the_browser(page, database, export, check_ac
     expect(page.locator("#imported")).to_contain_text("Imported 3 answers")
     for part in ("#record", "#cost"):
         expect(page.locator(part).get_by_role("row", name="Chart plays")).to_be_visible()
+    expect(page.get_by_text("Your progress was reset")).to_have_count(0)
+
+
+def test_the_page_takes_up_the_settings_that_an_import_brings(page, tmp_path):
+    (tmp_path / "old.json").write_bytes(released("export.json"))
+    page.goto("/progress")
+    page.get_by_label("Exported JSON file").set_input_files(tmp_path / "old.json")
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#imported")).to_contain_text("Imported 1,544 answers", timeout=30_000)
+    expect(page.locator("#goal")).to_contain_text("card counting")
+    expect(page.locator("#rules-note")).to_contain_text("2 decks")
+    expect(page.locator("#luck [data-drawn]")).to_be_visible()

@@ -62,6 +62,20 @@ def test_the_totals_are_as_they_were_once_the_open_test_has_ended(here, tmp_path
     assert (here.rows(query), here.luck()[:2]) == (totals, luck)
 
 
+def test_a_record_from_before_the_coach_gets_one(here, tmp_path):
+    folder = released_folder(tmp_path / "first")
+    with closing(sqlite3.connect(folder / FILE_NAME)) as old:
+        for table in ("topic_totals", "luck_totals", "step_tries", "exams", "shoe_edges"):
+            old.execute(f"DROP TABLE {table}")
+        old.executescript("DROP INDEX shoes_by_start; PRAGMA user_version = 1")
+    first = Installation(folder)
+    refresh_totals(first.database)
+    with here.database.write() as db:
+        exams.end_early(db, OPEN_TEST)
+    assert first.luck() == pytest.approx(here.luck())
+    assert first.count("topic_totals") == here.count("topic_totals") > 0
+
+
 def test_every_stored_address_opens(here, client):
     addresses = ["/progress", "/progress/leaks", "/progress/shoes", "/drills/path", "/lab/runs"]
     for prefix, query in {

@@ -46,6 +46,18 @@ def test_a_file_that_is_not_safe_to_use_is_named_and_left_alone(tmp_path, spoil,
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
+def test_an_old_sqlite_is_named_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.35"):
+        Database(tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_commit_asks_the_drive_itself_to_flush(database):
+    with database.read() as db:
+        assert db.execute("PRAGMA fullfsync").fetchone()[0] == 1
+
+
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StoreError, match="cannot make its data folder"):
@@ -101,8 +113,9 @@ def test_an_older_database_is_brought_up_to_date_or_not_at_all(tmp_path, monkeyp
     with pytest.raises(sqlite3.OperationalError):
         Database(tmp_path)
     (schema / "2" / "notes.sql").write_text("ALTER TABLE notes ADD b DEFAULT 2;")
+    (schema / "2" / "then.py").write_text("def migrate(db): db.execute('UPDATE notes SET b = 3')")
     with Database(tmp_path).read() as db:
-        assert [tuple(row) for row in db.execute("SELECT * FROM notes")] == [(1, 2)]
+        assert [tuple(row) for row in db.execute("SELECT * FROM notes")] == [(1, 3)]
 
 
 def test_profiles_are_added_renamed_switched_and_deleted(database):
