@@ -110,12 +110,19 @@ def test_play_goes_on_where_it_stopped(here):
     assert here.count("answers WHERE NOT is_held") == 1544 + given
 
 
-def test_the_migration_changes_no_pass_and_no_right_answer(here):
-    """The test-out was passed with another goal, which the first release also says."""
+def test_the_migration_changes_no_pass_and_no_right_answer_but_the_indices(here):
+    """The current profile has two decks, for which the first release gave a shoe's indices.
+
+    Its test-out was passed with another goal, which the first release also calls changed.
+    """
+    (stored,) = (row for row in rows_in(EXPORT, "profiles") if row["name"] == "Counter")
+    old_indices = profiles.parsed_profile(stored["profile"]).indices
     with here.database.read() as db:
-        profile = profiles.current_profile(db)
-        statuses = path.statuses(db, profile)
-        assert load_record(db).changed(profile) == {}
+        profile, record = profiles.current_profile(db), load_record(db)
+        as_released = profile.model_copy(update={"indices": old_indices})
+        statuses = path.statuses(db, as_released)
+    assert record.changed(as_released) == {}
+    assert {topic.skill for topic in record.changed(profile)} <= {"deviation", "insurance"}
     unpassed = {step.slug: status for step, status in statuses.items() if not status.is_passed}
     assert (len(statuses), unpassed) == (12, {"signals": "to do", "table": "changed"})
 
