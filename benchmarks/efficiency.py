@@ -11,8 +11,7 @@ from pathlib import Path
 
 import click
 
-from upcard.app.terminal.resolving import resolve_indices
-from upcard.engine.counting.presets import COUNTS
+from upcard.app.terminal.resolving import resolve_system
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.blocks import Runner
 from upcard.engine.study.plan import CountingSystem, StudyPlan
@@ -30,9 +29,8 @@ ALLOWED_SHORTFALL = 0.02
 
 
 def system(count: str, indices: str | Path) -> CountingSystem:
-    return CountingSystem(
-        count=COUNTS[count], indices=resolve_indices(str(indices), RULES, COUNTS[count])
-    )
+    counting, plays = resolve_system(str(indices), RULES, count)
+    return CountingSystem(count=counting, indices=plays)
 
 
 @click.command(help=__doc__)

@@ -22,13 +22,13 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.simulation.plan_files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.references import read_reference
-from upcard.engine.strategy.index_files import write_index_file
-from upcard.engine.strategy.index_reading import indices_from_text
+from upcard.engine.strategy.files.reading import indices_from_text
+from upcard.engine.strategy.files.writing import write_index_file
 
 RULES = Rules.parse("LS")
 INSTRUMENTED = (
     *("cards", "hand", "rules", "shoe", "bets", "numbers", "notation", "count", "indices"),
-    *("index_files", "index_grids", "references"),
+    *("entries", "grids", "lines", "lists", "origin", "reading", "remarks", "tables", "references"),
     *("plan", "plan_fields", "plan_files", "plan_money", "plan_play"),
 )
 
@@ -53,7 +53,7 @@ class Parser(NamedTuple):
 def _indices(*samples: str) -> Parser:
     return Parser(
         lambda text: indices_from_text(text, RULES, HI_LO),
-        lambda indices: write_index_file(indices, RULES),
+        lambda indices: write_index_file(indices, RULES, HI_LO),
         samples,
     )
 
@@ -70,6 +70,7 @@ PARSERS = {
     ),
     "index-file": _indices("Mine\n# insurance: +3\n16 10 0 0 0 2 0 1 1000\n-19 6 1 0 1 1 1 3 1000"),
     "grid": _indices("hand;2;T;A\n16;;R0 S4;\n12;3;H<-1\nPairs\n10;+6,5\nInsurance;3"),
+    "list": _indices('Zen\nIndex,Hand,Dealer,Action\n+3,Insurance,A,\n0,16,10,Stand\n5,"T,T",5,P'),
     "reference": Parser(
         lambda text: read_reference(text.encode()),
         None,

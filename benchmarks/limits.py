@@ -31,8 +31,7 @@ from upcard.engine.simulation.plan_files import read_plan
 from upcard.engine.simulation.references import read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import simulate_all, variations
-from upcard.engine.strategy.index_files import read_index_file
-from upcard.engine.strategy.index_grids import read_index_grid
+from upcard.engine.strategy.files.reading import read_index_text
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.study import run_study
 
@@ -89,12 +88,12 @@ def refusal_seconds(client, address: str, fields: dict[str, object]) -> float:
 def _index_file(lines: int) -> Callable[[], object]:
     keys = islice(product((0, 1), (0, 1), range(4, 22), range(1, 11)), lines)
     text = "\n".join(f"{total} {up} {d} 0 {r} 2 1 1 1000" for d, r, total, up in keys)
-    return partial(read_index_file, text, lambda: 3)
+    return partial(read_index_text, text, Rules())
 
 
 def _grid(cells: int) -> Callable[[], object]:
     rows = [f"{total};1;1;1;1;1;1;1;1;1;1" for total in range(8, 8 + cells // 10)]
-    return partial(read_index_grid, "\n".join(["hand;2;3;4;5;6;7;8;9;T;A", *rows]), Rules())
+    return partial(read_index_text, "\n".join(["hand;2;3;4;5;6;7;8;9;T;A", *rows]), Rules())
 
 
 def _plan(wrong_plays: int) -> Callable[[], object]:

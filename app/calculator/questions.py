@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from upcard.app.terminal.resolving import resolve_count, resolve_indices
+from upcard.app.terminal.resolving import is_path, resolve_count, resolve_system
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.numbers import parse_number
 from upcard.engine.errors import InputError, quoted
@@ -65,14 +65,25 @@ class Question:
 
     @cached_property
     def count(self) -> Count:
+        if self._from_file:
+            return self._from_file[0]
         return resolve_count(self.options.count, self.options.deck_estimate, self.options.rounding)
 
     @cached_property
     def indices(self) -> Indices:
         if self.profile_indices is not None and self.options.indices == "profile":
             return refitted(self.profile_indices, self.rules, self.count)
-        resolve = resolve_indices if self.reads_files else named_indices
-        return resolve(self.options.indices or "none", self.rules, self.count)
+        if self._from_file:
+            return self._from_file[1]
+        return named_indices(self.options.indices or "none", self.rules, self.count)
+
+    @cached_property
+    def _from_file(self) -> tuple[Count, Indices] | None:
+        given = self.options
+        if not (self.reads_files and is_path(given.indices)):
+            return None
+        judging = given.deck_estimate, given.rounding
+        return resolve_system(given.indices, self.rules, given.count, *judging)
 
     @cached_property
     def true_count(self) -> float | None:

@@ -34,14 +34,17 @@ def command(top: int | None, output: Path | None, as_json: bool, **given: Any) -
     from upcard.app.calculator.json_objects import indices_answer
     from upcard.app.calculator.printing import print_indices
     from upcard.app.calculator.questions import Options, Question
-    from upcard.engine.strategy.index_files import write_index_file
+    from upcard.engine.strategy.files.writing import write_index_file
+    from upcard.engine.strategy.sources import top_indices
 
     question = Question(Options.of(given), reads_files=True)
     if question.rules.is_infinite and not as_json:
         click.echo("With INF no card is ever removed, so no count can change a play.", err=True)
-    indices = question.indices if top is None else question.indices.top(top)
+    indices = question.indices
+    if top is not None:
+        indices = top_indices(indices, top, question.rules, question.count)
     if output:
-        text = write_index_file(indices, question.rules, f"{question.count} indices")
+        text = write_index_file(indices, question.rules, question.count)
         with options.writing(output):
             output.write_text(text, encoding="utf-8")
     (options.print_json if as_json else print_indices)(indices_answer(question, indices))

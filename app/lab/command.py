@@ -9,7 +9,8 @@ import click
 from upcard.app.lab import printing
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
-from upcard.app.terminal.resolving import resolve_indices
+from upcard.app.terminal.resolving import is_path, resolve_system
+from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.simulation.by_count import by_count
 from upcard.engine.simulation.plan import Plan
@@ -19,7 +20,6 @@ from upcard.engine.simulation.references import agreement, read_reference
 from upcard.engine.simulation.report import agreement_data, report, sweep_row
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import simulate_all, variations
-from upcard.engine.strategy.sources import NAMES
 
 # The key of a plan that each option sets.
 _KEYS = {
@@ -86,14 +86,16 @@ def _plan(given: dict[str, Any]) -> Plan:
         _section(values, section)[field] = value
     play = _section(values, "play")
     indices = play.get("indices")
-    if not isinstance(indices, str) or indices.strip().lower() in NAMES:
+    if not isinstance(indices, str) or not is_path(indices):
         return Plan.of(**values)
     del play["indices"]
     plan = Plan.of(**values)
     if path and "play.indices" not in changes:  # a plan names a file from where it stands itself
         indices = str(path.parent / indices) if not indices.startswith("~") else indices
-    own = resolve_indices(indices, plan.game.rules, plan.play.counting)
-    return plan.changed(play={"indices": own})
+    given_count = count_text(plan.play.count) if "count" in play else None
+    judging = plan.play.deck_estimate, plan.play.rounding
+    count, own = resolve_system(indices, plan.game.rules, given_count, *judging)
+    return Plan.of(**values | {"play": {"count": count, **play, "indices": own}})
 
 
 def _make_way(values: dict[str, Any], changes: dict[str, Any]) -> None:

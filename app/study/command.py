@@ -8,7 +8,7 @@ from upcard.app.study import wording
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
-from upcard.app.terminal.resolving import resolve_count, resolve_indices
+from upcard.app.terminal.resolving import resolve_system
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.indices import Source
@@ -52,10 +52,8 @@ def _systems(rules: Rules, given: dict[str, Any]) -> list[CountingSystem]:
     check_system_count(systems)
     found = []
     for number in range(systems):
-        count = resolve_count(
-            counts[number % len(counts)], given["deck_estimate"], given["rounding"]
-        )
-        indices = resolve_indices(name := sets[number % len(sets)], rules, count)
+        name, judging = sets[number % len(sets)], (given["deck_estimate"], given["rounding"])
+        count, indices = resolve_system(name, rules, counts[number % len(counts)], *judging)
         label = Path(name).name if indices.source == Source.OWN else ""
         found.append(CountingSystem(count=count, indices=indices, label=label))
     return found

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from upcard.engine.counting.count import Count
-from upcard.engine.counting.notation import parse_count
+from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.index_files import MAX_FILE_BYTES, decoded
-from upcard.engine.strategy.index_reading import indices_from_text
+from upcard.engine.strategy.files.reading import MAX_FILE_BYTES, decoded, read_index_text
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.sources import NAMES, named_indices
 
@@ -19,16 +18,45 @@ def resolve_count(
     return (parse_count(count) if count else HI_LO).judged(deck_estimate, rounding)
 
 
-def resolve_indices(indices: str | None, rules: Rules, count: Count) -> Indices:
-    """A set's name, or the path of a file. Only the command line may name a path."""
-    if not indices or indices.strip().lower() in NAMES:
-        return named_indices(indices or "none", rules, count)
+def is_path(indices: str | None) -> bool:
+    return bool(indices) and str(indices).strip().lower() not in NAMES
+
+
+def resolve_system(
+    indices: str | None,
+    rules: Rules,
+    count: str | None,
+    deck_estimate: str | None = None,
+    rounding: str | None = None,
+) -> tuple[Count, Indices]:
+    """`indices` is a set's name, or a path, which only the command line may give.
+
+    A file that names its count is used with that count, and refused with any other.
+    """
+    given = resolve_count(count, deck_estimate, rounding)
+    if not indices or not is_path(indices):
+        return given, named_indices(indices or "none", rules, given)
+    name = Path(indices).name
+    text = read_index_text(_text_of(indices), rules, given.rounding, name)
+    if text.count and not count:
+        given = text.count.count.judged(deck_estimate, rounding)
+    elif text.count and not text.suits(given):
+        theirs, mine = count_text(text.count.count), count_text(given)
+        raise InputError(
+            f'{quoted(name, 200)} holds indices for "{theirs}", but the count is "{mine}". '
+            f'Leave the count out, or make it "{theirs}". If the file really is for your count, '
+            f"make this its first line: # count: {mine}"
+        )
+    return given, text.indices(rules, given)
+
+
+def _text_of(path: str) -> str:
     try:
-        with Path(indices).expanduser().open("rb") as file:
+        with Path(path).expanduser().open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(
-            f"{quoted(indices, 200)} is not {', '.join(NAMES)} or a readable index file: {reason}."
+            f"{quoted(path, 200)} is not {', '.join(NAMES)} or a readable index file: {reason}."
         ) from None
-    return indices_from_text(decoded(content), rules, count)
+    return decoded(content)

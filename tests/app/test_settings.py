@@ -1,6 +1,5 @@
 """/settings, and junk sent to every page that takes rules, counts or indices."""
 
-import io
 import random
 
 import pytest
@@ -61,7 +60,7 @@ def test_a_preset_fills_the_tags_and_own_tags_are_summed_as_typed(phone, profile
     assert profile().indices.source == "generated"
 
 
-def test_indices_are_generated_cut_edited_and_pasted(page, profile, check_accessible):
+def test_indices_are_generated_cut_and_edited(page, profile, check_accessible):
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto("/settings/indices")
     page.get_by_role("button", name="Generate").click()
@@ -77,25 +76,6 @@ def test_indices_are_generated_cut_edited_and_pasted(page, profile, check_access
     page.locator("#save").click()
     expect(page.get_by_text("4 plays and insurance")).to_be_visible()
     assert "Hard 16 against 10: stand at −2 or more, else hit" in map(str, profile().indices.plays)
-
-    page.get_by_text("Paste from a spreadsheet").click()
-    page.locator("textarea").fill("\t2\t3\n12\t3\t2")
-    page.locator("#paste").click()
-    expect(page.get_by_text("2 plays and insurance")).to_be_visible()
-
-    page.get_by_text("Upload a file").click()
-    upload = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"16 9 0 0 0 2 5 1 1000"}
-    page.locator("[type=file]").set_input_files(upload)
-    page.locator("#upload").click()
-    expect(page.get_by_text("1 play and insurance")).to_be_visible()
-
-
-def test_downloaded_indices_upload_unchanged(client, profile):
-    before = set(profile().indices.plays)
-    file = client.get("/settings/indices/download").data
-    client.post("/settings/indices/read", data={"file": (io.BytesIO(file), "indices.txt")})
-    indices = profile().indices
-    assert (indices.source, indices.insurance, set(indices.plays)) == ("own", 3, before)
 
 
 def test_stakes_are_read_as_people_write_money(client, profile):

@@ -1,7 +1,9 @@
-"""Index files and pasted grids."""
+"""Index files, read and written."""
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,35 +13,21 @@ from hypothesis import strategies as st
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import RANKS
+from upcard.engine.game.hand import Hand, make_ups
+from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.files.reading import decoded, indices_from_text
+from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.index_files import decoded, read_index_file, write_index_file
-from upcard.engine.strategy.index_reading import indices_from_text
 from upcard.engine.strategy.indices import ROWS, IndexPlay, Indices
+from upcard.engine.strategy.playbook import TOTALS
 from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_for
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = Action
 RULES = Rules.parse("S17 LS")
 LINE = "+16 10 0 0 0 2 -1.5 1 +1000"
-GRID = """\
-hand\t2\t6\tT\tA
-hard 16\t\t\tS0 R-3\t
-12\t+3\t−1,5
-11\tD\tD\tD\t1
-A,8\t\t1
-T,T\t\t4
-insurance\t2
-"""
-GRID_PLAYS = [
-    "Hard 16 against 10: stand at 0 or more, else hit",
-    "Hard 16 against 10: surrender at −3 or more, else hit",
-    "Hard 12 against 2: stand at +3 or more, else hit",
-    "Hard 12 against 6: stand at −1.5 or more, else hit",
-    "Hard 11 against A: double at +1 or more, else hit",
-    "Soft 19 against 6: double at +1 or more, else stand",
-    "10,10 against 6: split at +4 or more, else stand",
-]
 
 
 def read(text):
@@ -51,7 +39,7 @@ def action(indices, square, count, *options):
 
 
 def assert_survives_a_file(indices, rules):
-    back = read_index_file(write_index_file(indices, rules), lambda: 99)
+    back = indices_from_text(write_index_file(indices, rules, HI_LO), rules, HI_LO)
     assert back.insurance == indices.insurance
     for ours, theirs in zip(*(system_for(rules, i).playbook for i in (indices, back)), strict=True):
         assert np.array_equal(ours, theirs)
@@ -76,10 +64,17 @@ def test_with_no_surrender_line_the_chart_decides_surrender_first():
     assert action(both, (16, False, 10), 5, DOUBLE, SURRENDER) == STAND
 
 
-def test_a_file_of_comments_is_the_chart_but_an_empty_one_is_a_mistake():
-    assert read("# no exceptions").lines == ()
-    with pytest.raises(InputError, match="no lines"):
-        read("\n")
+@pytest.mark.parametrize("text", ["\n", "# no exceptions", "# Mine\n# insurance: +3"])
+def test_a_file_with_no_plays_is_refused(text):
+    with pytest.raises(InputError, match="no index plays"):
+        read(text)
+
+
+def test_a_file_written_for_an_empty_set_reads():
+    assert read(write_index_file(Indices(), RULES, HI_LO)).is_empty
+    released = (Path(__file__).parents[1] / "data/schema_2/indices.txt").read_text("utf-8")
+    only_heading = read("\n".join(released.splitlines()[:3]))
+    assert (only_heading.plays, only_heading.insurance) == ((), 3)
 
 
 def test_a_missing_insurance_index_is_generated():
@@ -127,7 +122,9 @@ def test_a_bad_line_is_named_by_its_number(line, cause):
         read(f"{LINE}\n\n{line}")
 
 
-@pytest.mark.parametrize("first", ["l6 9 0 0 0 2 5 1 1000", "Insure from +2", "16 9 0"])
+@pytest.mark.parametrize(
+    "first", ["l6 9 0 0 0 2 5 1 1000", "Insure from 2 to 3", "16 9 0", "16 v 10 at +2"]
+)
 def test_a_first_line_with_a_slip_is_not_taken_for_a_title(first):
     with pytest.raises(InputError, match="Line 1 "):
         read(f"{first}\n{LINE}")
@@ -136,7 +133,7 @@ def test_a_first_line_with_a_slip_is_not_taken_for_a_title(first):
 def test_words_among_the_lines_or_instead_of_them_are_refused():
     with pytest.raises(InputError, match="Line 2 "):
         read(f"{LINE}\n15 v 10: stand at +4")
-    with pytest.raises(InputError, match="no lines"):
+    with pytest.raises(InputError, match="no index plays"):
         read("# Shopping\neggs")
 
 
@@ -169,50 +166,57 @@ def test_any_indices_are_legal_and_play_the_same_from_a_file(plays):
         assert all((options << 1 | 1) >> int(a) & 1 for a in np.unique(table[:, :, :, options]))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        GRID,
-        GRID.upper().replace("\n", "\r\n"),
-        "My indices\n\n" + GRID.replace("\t", ";"),
-        "\n".join(",".join(f'"{c}"' for c in row.split("\t")) for row in GRID.splitlines()),
-        "\n".join(f"\t{row}" for row in GRID.splitlines()),
-    ],
-)
-def test_a_grid_as_spreadsheets_copy_and_save_it(text):
-    assert (list(map(str, read(text).plays)), read(text).insurance) == (GRID_PLAYS, 2)
+def every_line(text):
+    """As Eric Farmer's analyser reads them: by exact flags, with nothing to fall back on."""
+    rows = [line.split() for line in text.splitlines() if not line.startswith("#")]
+    return {tuple(map(int, row[:5])): list(map(float, row[5:])) for row in rows}
 
 
-def test_a_row_of_indices_is_not_taken_for_a_row_of_upcards():
-    assert [play.name for play in read(";;T;A\n;10;4;3").plays] == [
-        "Hard 10 against 10",
-        "Hard 10 against A",
+@pytest.mark.parametrize("game", ["6D S17 LS", "1D H17"])
+def test_a_written_file_needs_no_fallback_and_no_chart(game):
+    rules = Rules.parse(game)
+    indices = generate_indices(rules, HI_LO)
+    text, system = write_index_file(indices, rules, HI_LO), system_for(rules, indices)
+    lines = every_line(text)
+    assert f"# lines: {len(lines)}\n" in text
+    for hand in (hand for total in TOTALS for hand in make_ups(*total)):
+        for upcard, split_hands in product(RANKS, (1, 2)):
+            legal = {
+                STAND,
+                HIT,
+                *legal_actions(rules.flags, Hand(hand.ranks, split_hands).state, upcard),
+            }
+            flags = (int(action in legal) for action in (DOUBLE, SPLIT, SURRENDER))
+            line = lines[-hand.total if hand.is_soft else hand.total, upcard, *flags]
+            for count in (-30, -3, -1, 0, 2, 4, 30):
+                play = next(p for p, end in zip(line[::2], line[1::2], strict=True) if count < end)
+                assert play - 1 == system.play(hand, upcard, legal, count)
+
+
+def test_a_written_file_reads_back_to_the_same_plays_in_the_same_order():
+    indices = generate_indices(RULES, HI_LO).top(12)
+    back = read(write_index_file(indices, RULES, HI_LO))
+    assert sorted(map(str, back.plays)) == sorted(map(str, indices.plays))
+    squares = [list(dict.fromkeys(p.square for p in each.plays)) for each in (indices, back)]
+    assert squares[0] == squares[1]
+
+
+def test_the_chart_in_a_written_file_does_not_follow_it_into_other_rules():
+    text = write_index_file(published_indices(RULES, HI_LO), RULES, HI_LO)
+    h17, options = Rules.parse("H17"), frozenset({STAND, HIT, DOUBLE})
+    assert (
+        system_for(h17, indices_from_text(text, h17, HI_LO)).action((19, True, 6), options, 0)
+        == DOUBLE
+    )
+
+
+def test_an_edit_to_the_chart_in_a_written_file_is_kept():
+    text = write_index_file(published_indices(RULES, HI_LO), RULES, HI_LO)
+    edited = text.replace(" -19  6  1 0 0  1 +1000", " -19  6  1 0 0  3 +1000")
+    assert [action(read(each), (19, True, 6), 0, DOUBLE) for each in (text, edited)] == [
+        STAND,
+        DOUBLE,
     ]
-
-
-def test_a_grids_numbers_may_be_in_any_format():
-    formatted = read('"Hi-Lo, 6D",2.00,3E+00\n12.0,"3,0",1.5E+00')
-    assert formatted == read("hand,2,3\n12,3,1.5")
-
-
-def test_a_grids_sections_say_what_its_bare_numbers_mean():
-    text = "Surrender;9;10\n15;2;0\nSoft\n;5;6\n19;1\nPairs;5;6\n10;5\nHard;2;4\n13;H<-1"
-    assert list(map(str, read(text).plays)) == [
-        "Hard 15 against 9: surrender at +2 or more, else hit",
-        "Hard 15 against 10: surrender at 0 or more, else hit",
-        "Soft 19 against 5: double at +1 or more, else stand",
-        "10,10 against 5: split at +5 or more, else stand",
-        "Hard 13 against 2: stand at −1 or more, else hit",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [("16;x4", '"x4" under 2'), ("16;;;4", "under no upcard"), ("banana;4", "not a hand")],
-)
-def test_a_bad_row_of_a_grid_is_named(row, cause):
-    with pytest.raises(InputError, match=f"Row 2 .*{cause}"):
-        read(f"hand;2;3\n{row}")
 
 
 @settings(max_examples=300)

@@ -1,4 +1,4 @@
-"""Index plays: published, generated, cut to the best few, edited, pasted, uploaded, downloaded."""
+"""Index plays: published, generated, cut to the best few, edited or downloaded."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
+from upcard.app.pages.settings import index_import
 from upcard.app.pages.settings.saving import (
     edited_profile,
     optional_number,
@@ -14,25 +15,30 @@ from upcard.app.pages.settings.saving import (
     typed_numbers,
 )
 from upcard.app.web.context import current_profile
+from upcard.engine.counting.notation import parse_count
 from upcard.engine.counting.numbers import parse_number
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard
-from upcard.engine.strategy.index_files import MAX_FILE_BYTES, decoded, write_index_file
-from upcard.engine.strategy.index_reading import indices_from_text
+from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row, shown_gain
 from upcard.engine.strategy.presets import has_published_indices
 from upcard.engine.strategy.sources import named_indices, top_indices
 
 bp = Blueprint("indices", __name__, url_prefix="/indices")
+bp.register_blueprint(index_import.bp)
 
 
 @bp.get("")
 def page() -> str:
     profile = current_profile()
+    made_for = profile.indices.made_for
+    their_count = parse_count(made_for.count) if made_for.count else profile.count
     return show(
         "indices.html",
         indices=profile.indices,
+        other_count=None if their_count.scale == profile.count.scale else their_count,
+        other_rules=None if made_for.rules == str(profile.rules) else made_for.rules,
         published=has_published_indices(profile.count),
         actions=list(Action),
         per_rounds=shown_gain,
@@ -63,20 +69,10 @@ def edit() -> Response:
     return save(profile.changed(indices=profile.indices.edited(plays, insurance)))
 
 
-@bp.post("/read")
-def read() -> Response:
-    """An index file or a spreadsheet's grid, uploaded or pasted."""
-    profile, upload = edited_profile(), request.files.get("file")
-    text = decoded(upload.read(MAX_FILE_BYTES + 1)) if upload else request.form.get("text", "")
-    if not text.strip():
-        raise InputError("There is nothing to read: paste a grid, or choose a file with indices.")
-    return save(profile.changed(indices=indices_from_text(text, profile.rules, profile.count)))
-
-
 @bp.get("/download")
 def download() -> Response:
     profile = current_profile()
-    text = write_index_file(profile.indices, profile.rules, f"{profile.count} indices")
+    text = write_index_file(profile.indices, profile.rules, profile.count)
     headers = {"Content-Disposition": "attachment; filename=indices.txt"}
     return Response(text, mimetype="text/plain", headers=headers)
 

@@ -1,0 +1,1 @@
+"""Indices as text: the lines of an index file, a grid, or a list."""
