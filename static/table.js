@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 let askedAt = performance.now();
 let clickedAt = -Infinity;
 let focusedId;
+let entered; // the bet or count field, as it was before the last swap
 let isTabbing = false; // if so, the focus stays where it was put
 let turn = byId("table").dataset.turn;
 
@@ -33,8 +34,18 @@ game.addEventListener("htmx:configRequest", ({ detail }) => {
 game.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap || detail.target.id !== "table") return;
   focusedId = isTabbing && document.activeElement.id;
+  entered = byId("bet") ?? byId("count");
   detail.swapOverride = "outerHTML"; // a removed form no longer inherits it
   detail.target.replaceChildren();
+});
+
+// A bet that was chosen stays until it is made, and a half-typed count until it is given.
+game.addEventListener("htmx:afterSwap", ({ target }) => {
+  const field = target.id === "table" && entered && byId(entered.id);
+  if (!field || field.defaultValue !== entered.defaultValue) return;
+  if (field.id === "count" && target.dataset.turn !== turn) return;
+  field.value = entered.value;
+  markChips();
 });
 
 game.addEventListener("htmx:afterSettle", ({ target, detail }) => {

@@ -67,7 +67,7 @@ def move(name: str) -> str:
     """A move names the turn that it was meant for, so that it is never made twice."""
     with database().write() as db:
         game = _game(db, name)
-        if request.form["turn"] != str(game.state.turn):
+        if request.form.get("turn") != str(game.state.turn):
             view = TableView.of(db, name, game, is_stale=True)
         else:
             before = TableView.moment(game)
@@ -81,7 +81,7 @@ def move(name: str) -> str:
 
 def _parse_move(game: Game) -> Callable[[], None]:
     form, seconds = request.form, _seconds()
-    match form["move"].split(":"):
+    match form.get("move", "").split(":"):
         case ["deal"]:
             return partial(game.deal, parse_amount(form.get("bet", ""), "a bet"), seconds)
         case ["sit out"]:
@@ -102,7 +102,7 @@ def _parse_move(game: Game) -> Callable[[], None]:
             return game.start_again
         case ["play", choice]:
             return partial(game.choose, Choice.parse(choice), seconds)
-    raise InputError(f"{quoted(form['move'])} is not a move at this table.")
+    raise InputError(f"{quoted(form.get('move', ''))} is not a move at this table.")
 
 
 def _seconds() -> float | None:
