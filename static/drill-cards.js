@@ -45,14 +45,18 @@ export function flashCards(form, watch, signal) {
   }
 
   function pause() {
-    if (phase === "dealing") enter("paused");
+    if (phase !== "dealing") return;
+    if (beatMs) watch.isFair = false;
+    enter("paused");
   }
 
   form.addEventListener("click", ({ target }) => {
     if (target.closest("[data-go]")) {
       enter("dealing");
       show();
-      if (beatMs) deal(performance.now());
+      if (!beatMs) return;
+      watch.hasDealt = true;
+      deal(performance.now());
     } else if (target.closest("[data-pause]")) {
       pause();
     } else if (!beatMs && phase === "dealing" && target.closest("[data-turn], [data-flash]")) {

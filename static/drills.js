@@ -6,12 +6,29 @@ import { flashCards, replayCards } from "./drill-cards.js";
 // The second half of a double click must not answer the question that the first half brought.
 const DOUBLE_CLICK_MS = 350;
 const TICK_MS = 100;
+const KEPT_CLOCK = "drill clock";
 
 // Counts only the time while it is running and the tab is on view.
 class Stopwatch {
   #banked = 0;
   #since = null;
   #wanted = false;
+  isFair = true; // not if the cards were paused, or shown twice
+  hasDealt = false;
+
+  // A reload carries on from where the clock stood.
+  constructor(question, signal) {
+    const kept = JSON.parse(sessionStorage.getItem(KEPT_CLOCK));
+    if (question && kept?.question === question) {
+      this.#banked = kept.seconds * 1000;
+      this.hasDealt = kept.hasDealt;
+      this.isFair = !kept.hasDealt;
+    }
+    addEventListener("pagehide", () => {
+      const { seconds, hasDealt } = this;
+      if (question) sessionStorage.setItem(KEPT_CLOCK, JSON.stringify({ question, seconds, hasDealt }));
+    }, { signal });
+  }
 
   get seconds() {
     return (this.#banked + (this.#since === null ? 0 : performance.now() - this.#since)) / 1000;
@@ -42,7 +59,7 @@ function keepTime(form, watch, signal) {
   }, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   document.addEventListener("visibilitychange", () => watch.run(), { signal });
-  form.addEventListener("submit", () => (seconds.value = watch.seconds.toFixed(2)), true);
+  form.addEventListener("submit", () => (seconds.value = watch.isFair ? watch.seconds.toFixed(2) : ""), true);
 }
 
 function useKeypad(pad) {
@@ -62,7 +79,7 @@ function showStage() {
   leaving = new AbortController();
   const stage = document.getElementById("stage");
   const form = stage.querySelector("[data-question]");
-  const watch = new Stopwatch();
+  const watch = new Stopwatch(form?.dataset.question, leaving.signal);
   const parts = {
     "[data-keypad]": useKeypad,
     "[data-replay]": replayCards,

@@ -1,6 +1,5 @@
 """Runs of drill questions, and the replies to them."""
 
-import json
 import secrets
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ from upcard.engine.training.drills.deal_plays import INSURANCE_ITEM
 from upcard.engine.training.drills.dealing import Record
 from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.runs import Plan, Reply, Run, Sheet
+from upcard.engine.training.drills.runs import DRILLS_HOME, Plan, Reply, Run, Sheet
 
 _ID_BYTES = 8
 
@@ -85,19 +84,22 @@ def latest_unfinished(db: Connection) -> Unfinished | None:
 
 def levels_passed(db: Connection) -> dict[Kind, int]:
     """The highest level passed in each kind, or 0."""
-    query = "SELECT max(level) FROM drill_runs WHERE is_passed AND kind = ?"
-    return {kind: db.execute(query, [kind]).fetchone()[0] or 0 for kind in Kind}
+    query = """SELECT json_extract(sheet, '$.plan') FROM drill_runs WHERE is_passed AND kind = ?
+        ORDER BY level DESC"""
+    found = {}
+    for kind in Kind:
+        plans = (checked(Plan, row[0]) for row in db.execute(query, [kind]))
+        # Schema 2 marked eased runs as passed too.
+        found[kind] = next((plan.level for plan in plans if not plan.is_eased), 0)
+    return found
 
 
 def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> Plan | None:
-    """How the player last set up a run of one of these kinds."""
-    row = db.execute(
-        """SELECT json_extract(sheet, '$.plan') FROM drill_runs WHERE id = (
-            SELECT id FROM drill_runs WHERE kind IN (SELECT value FROM json_each(?))
-            ORDER BY started_at DESC LIMIT 1)""",
-        [json.dumps(kinds)],
-    ).fetchone()
-    return checked(Plan, row[0]) if row else None
+    """How the player last set up a run of one of these kinds. A lesson sets up its own."""
+    query = """SELECT started_at, json_extract(sheet, '$.plan') FROM drill_runs
+        WHERE kind = ? AND json_extract(sheet, '$.home') = ? ORDER BY started_at DESC LIMIT 1"""
+    found = [tuple(row) for kind in kinds for row in db.execute(query, [kind, DRILLS_HOME])]
+    return checked(Plan, max(found)[1]) if found else None
 
 
 def history(db: Connection, profile: str, kind: Kind) -> dict[str, Record]:

@@ -173,3 +173,28 @@ def test_a_half_filled_chart_outlives_a_reload(page, start):
     page.keyboard.press("Backspace")
     page.reload()
     expect(page.locator("[name=reply]")).to_have_value("H," * 11 + "D,D" + "," * 87)
+
+
+def times(database):
+    with database.read() as db:
+        return [row[0] for row in db.execute("SELECT seconds FROM drill_replies ORDER BY number")]
+
+
+def test_a_reload_does_not_restart_the_clock(page, start, database):
+    first, _ = start(Kind.TAGS)
+    page.clock.run_for(20_000)
+    page.reload()
+    answer_by_keys(page, first, faultless_reply(first, PROFILE))
+    wait_for(page, "[data-announce]")
+    assert times(database)[0] >= 20
+
+
+@pytest.mark.parametrize("help", ["pause", "reload"])
+def test_cards_that_were_paused_or_seen_twice_give_no_time(page, start, database, help):
+    first, second = start(Kind.SINGLES)
+    page.keyboard.press("Space")
+    page.keyboard.press("Space") if help == "pause" else page.reload()
+    for question, following in ((first, "[data-announce]"), (second, None)):
+        answer_by_keys(page, question, faultless_reply(question, PROFILE))
+        wait_for(page, following) if following else page.locator(".stats").wait_for()
+    assert [seconds is None for seconds in times(database)] == [True, False]

@@ -84,9 +84,10 @@ def test_retrying_the_misses_stays_out_of_the_statistics(client, database):
 
 
 def test_a_passed_level_is_remembered_and_the_next_is_offered(client, database):
-    address, sheet = started(client, database, kind="decks", length=1)
-    reply = faultless_reply(sheet.questions[0], sheet.profile)
-    summary = client.post(f"{address}/0", data={"reply": reply}, follow_redirects=True)
+    address, sheet = started(client, database, kind="decks")
+    for number, question in enumerate(sheet.questions):
+        reply = {"reply": faultless_reply(question, sheet.profile), "seconds": 1}
+        summary = client.post(f"{address}/{number}", data=reply, follow_redirects=True)
     assert "Go on to level 2" in summary.text
     assert client.get("/drills/decks").text.count("✓ passed") == 1
 

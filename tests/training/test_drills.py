@@ -314,10 +314,10 @@ def test_tags_offer_each_value_of_the_count():
     assert [o.reply for o in offers(question, profile)] == ["-1", "-0.5", "0", "0.5", "1", "1.5"]
 
 
-@pytest.mark.parametrize(("seconds", "wrong", "level"), [(1, 1, 2), (1, 2, None), (20, 0, None)])
+@pytest.mark.parametrize(("seconds", "wrong", "level"), [(1, 2, 2), (1, 3, None), (20, 0, None)])
 def test_a_level_is_passed_by_accuracy_and_speed(seconds, wrong, level):
-    sheet = planned_sheet(Plan(kind=Kind.CONVERSION, length=10), SHOE_GAME, Random(1))
+    sheet = planned_sheet(Plan(kind=Kind.CONVERSION), SHOE_GAME, Random(1))
     texts = ["99"] * wrong + [faultless_reply(q, SHOE_GAME) for q in sheet.questions[wrong:]]
     run = Run("run", sheet, tuple(Reply(text, seconds) for text in texts))
-    assert (run.score.right, run.score.best_streak) == (10 - wrong, 10 - wrong)
+    assert (run.score.right, run.score.best_streak) == (20 - wrong, 20 - wrong)
     assert (run.next_plan and run.next_plan.level) == level

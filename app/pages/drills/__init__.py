@@ -63,7 +63,7 @@ def setup(slug: str) -> str:
 
 @bp.post("/runs")
 def start() -> ResponseReturnValue:
-    """The plan comes as fields, or as JSON in the one field `plan`."""
+    """The plan comes as fields, or as JSON in `plan`, with the run that it is `after`."""
     fields: dict[str, object] = {name: text for name, text in request.form.items() if text.strip()}
     if "pace" in fields:
         fields["pace"] = parse_number(request.form["pace"], "a pace")
@@ -71,7 +71,9 @@ def start() -> ResponseReturnValue:
     plan, profile = checked(Plan, request.form.get("plan") or fields, labels), current_profile()
     with database().read() as db:
         history = store.history(db, profile.name, plan.kind)
-    return begin(planned_sheet(plan, profile, Random(), history))
+        earlier = store.find_run(db, request.form.get("after", ""))
+    sheet = planned_sheet(plan, profile, Random(), history)
+    return begin(sheet.model_copy(update={"home": earlier.sheet.home}) if earlier else sheet)
 
 
 def begin(sheet: Sheet) -> ResponseReturnValue:

@@ -42,6 +42,7 @@ class Variant:
     par: tuple[float, ...]  # a good time for one answer at each level, in seconds
 
 
+FLASHED_KINDS = (Kind.SINGLES, Kind.PAIRS, Kind.ROUNDS)
 # Seconds that each card is shown for, and how many are shown for one question, by level.
 PACES = (1.2, 0.8, 0.5, 0.33)
 FLASHED_CARDS = (10, 16, 26, 40)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from math import inf
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -14,7 +15,16 @@ from upcard.engine.errors import InputError
 from upcard.engine.play.models import Frozen
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.answers import ChartCell, Origin
-from upcard.engine.training.drills.catalogue import LEVELS, PASS_MARK, VARIANTS, Focus, Kind
+from upcard.engine.training.drills.catalogue import (
+    FLASHED_KINDS,
+    LEVELS,
+    PACES,
+    PASS_MARK,
+    VARIANTS,
+    Focus,
+    Kind,
+    Variant,
+)
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import neighbours
 from upcard.engine.training.drills.dealing import Record
@@ -24,6 +34,7 @@ from upcard.engine.training.drills.questions import Level, Question
 
 MAX_QUESTIONS = 200
 FASTEST_PACE, SLOWEST_PACE = 0.1, 5.0
+DRILLS_HOME = "/drills"
 _ITEM_QUESTIONS = 10
 
 
@@ -43,11 +54,38 @@ class Plan(Frozen):
         return self.item not in tuple(Focus)
 
     @property
+    def variant(self) -> Variant:
+        return VARIANTS[self.kind]
+
+    @property
     def size(self) -> int:
         if self.kind == Kind.CHART:
-            return 1 if self.item else VARIANTS[self.kind].questions
-        usual = _ITEM_QUESTIONS if self.has_one_item else VARIANTS[self.kind].questions
-        return self.length or usual
+            return 1 if self.item else self.variant.questions
+        return self.length or (_ITEM_QUESTIONS if self.has_one_item else self.variant.questions)
+
+    @property
+    def level_pace(self) -> float | None:
+        """Seconds a card, for a kind whose cards are dealt at a set pace."""
+        return PACES[self.level - 1] if self.kind in FLASHED_KINDS else None
+
+    @property
+    def is_short(self) -> bool:
+        return self.kind != Kind.CHART and (self.length or inf) < self.variant.questions
+
+    @property
+    def is_slowed(self) -> bool:
+        return (self.pace or 0) > (self.level_pace or inf)
+
+    @property
+    def is_eased(self) -> bool:
+        """Whether it asks less than its level does, so that it cannot pass the level."""
+        return bool(self.item) or self.is_short or self.is_slowed
+
+    def in_full(self, level: int) -> "Plan":
+        """At this level, without whatever would ease it."""
+        plan = self.model_copy(update={"level": level, "item": ""})
+        eased = {"length": plan.is_short, "pace": plan.is_slowed}
+        return plan.model_copy(update={name: None for name in eased if eased[name]})
 
 
 class Sheet(Frozen):
@@ -60,7 +98,7 @@ class Sheet(Frozen):
     origin: Origin = Origin.DRILL
     timed: bool = False  # a question is missed once its par time is up
     plan: Plan | None = None
-    home: str = "/drills"  # the page that the run belongs to
+    home: str = DRILLS_HOME  # the page that the run belongs to
     ending: str | None = None  # a page to show at the end, in place of the summary
 
 
@@ -122,17 +160,33 @@ class Run:
         return median(question.par for question in self.sheet.questions)
 
     @property
-    def passed(self) -> bool:
+    def is_quick(self) -> bool:
+        """Whether the median time is within par. A reply that has no time counts as slow."""
+        times = [inf if reply.seconds is None else reply.seconds for reply in self.replies]
+        return median(times or [inf]) <= self.par
+
+    @property
+    def is_up_to_the_mark(self) -> bool:
         """Finished, accurate enough, and within the par time."""
-        finished, score = len(self.replies) == len(self.sheet.questions), self.score
-        return finished and (score.accuracy or 0) >= PASS_MARK and (score.seconds or 0) <= self.par
+        finished = len(self.replies) == len(self.sheet.questions)
+        return finished and (self.score.accuracy or 0) >= PASS_MARK and self.is_quick
+
+    @property
+    def is_eased(self) -> bool:
+        return self.sheet.plan is not None and self.sheet.plan.is_eased
+
+    @property
+    def passed(self) -> bool:
+        return self.is_up_to_the_mark and not self.is_eased
 
     @property
     def next_plan(self) -> Plan | None:
+        """After a good run: the next level, or if this one was eased, the same level in full."""
         plan = self.sheet.plan
-        if plan and self.passed and plan.level < max(LEVELS) and not plan.has_one_item:
-            return plan.model_copy(update={"level": plan.level + 1})
-        return None
+        if not plan or not self.is_up_to_the_mark:
+            return None
+        level = plan.level if plan.is_eased else plan.level + 1
+        return plan.in_full(level) if level in LEVELS else None
 
     def misses(self) -> Sheet:
         """The questions that were missed, to try again outside the statistics."""
@@ -161,7 +215,7 @@ def planned_sheet(
         for place in random.sample(range(1, plan.size), plan.size // 2 if others else 0):
             dealt[place : place + 1] = deal(str(random.choice(others)), 1)
     return Sheet(
-        title=VARIANTS[plan.kind].name,
+        title=plan.variant.name,
         profile=profile,
         questions=tuple(dealt),
         timed=plan.timed,
