@@ -30,3 +30,8 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
   if (target.closest("#left")) document.getElementById("gone-shoe").checked = true;
 });
+
+// "My own set" means another set under another profile, so the address names the indices themselves.
+if (new URLSearchParams(location.search).get("indices") === "profile") {
+  history.replaceState(history.state, "", document.getElementById("result").dataset.link);
+}

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from upcard.app.calculator.questions import Question
+from upcard.app.calculator.sentences import is_after_peek
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import UPCARDS, rank_text
@@ -28,6 +29,7 @@ def hand_answer(question: Question) -> JsonObject:
         "up": rank_text(situation.upcard),
         "shoe": list(situation.unseen.counts),
         "before_peek": odds.before_peek,
+        "after_peek": is_after_peek(situation),
         "actions": {str(action): _value(value) for action, value in odds.actions.items()},
         "best": str(odds.best),
         "basic": str(situation.basic),

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
+from upcard.app.calculator.linked_indices import PREFIX, link_text, linked_indices
 from upcard.app.terminal.resolving import is_path, resolve_count, resolve_system
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.numbers import parse_number
@@ -75,7 +76,10 @@ class Question:
             return refitted(self.profile_indices, self.rules, self.count)
         if self._from_file:
             return self._from_file[1]
-        return named_indices(self.options.indices or "none", self.rules, self.count)
+        name = self.options.indices or "none"
+        if name.startswith(PREFIX):
+            return linked_indices(name, self.count)
+        return named_indices(name, self.rules, self.count)
 
     @cached_property
     def _from_file(self) -> tuple[Count, Indices] | None:
@@ -110,9 +114,19 @@ class Question:
         left = Shoe.after(self.rules, gone.elements())  # refuses a hand that no shoe could deal
         return Shoe.parse(self.options.shoe) if self.options.shoe else left
 
+    @cached_property
+    def unseen_so_far(self) -> Shoe:
+        """For a hand that is half entered, or cannot be priced: less what can be read of it."""
+        left = self.unseen()
+        for cards in () if self.options.shoe else (self.options.up, self.options.cards):
+            with suppress(InputError):
+                if not (self.rules.is_infinite or parse_total(cards or "")):
+                    left = left.without(parse_ranks(cards or ""))
+        return left
+
     def situation_of(self, hand: Hand) -> Situation:
         upcard = parse_upcard(self.options.up or "")
-        return Situation(hand, upcard, self.unseen(hand, upcard), self.rules, self._peeked)
+        return Situation(hand, upcard, self.unseen(hand, upcard), self.rules, self.peeked)
 
     @cached_property
     def situation(self) -> Situation:
@@ -136,7 +150,7 @@ class Question:
         return int(text)
 
     @property
-    def _peeked(self) -> bool:
+    def peeked(self) -> bool:
         text = (self.options.peeked or "").lower()
         if text not in _YES + _NO:
             raise InputError(f"Whether the dealer has peeked is yes or no, not {quoted(text)}.")
@@ -144,8 +158,13 @@ class Question:
 
 
 def link_options(question: Question) -> dict[str, Any]:
-    """The query that asks the same again, with the rules in full."""
-    given = asdict(question.options) | {"rules": str(question.rules)}
+    """The query that asks the same again under any profile: with the rules and indices in full."""
+    given = asdict(question.options)
+    with suppress(InputError):  # what cannot be read stays as it was typed
+        given["rules"] = str(question.rules)
+        if given["indices"] == "profile":
+            given["indices"] = link_text(question.indices, question.rules, question.count)
     if given["split_hands"] == "1":
         del given["split_hands"]
-    return {name: text for name, text in given.items() if text}
+    # A link with no hand at all would open on the usual one.
+    return {"cards": "", **{name: text for name, text in given.items() if text}}

@@ -56,6 +56,7 @@ def notes(
         against_chart(situation, bet),
         about_make_ups(situation.hand, make_ups) if make_ups else None,
         about_early_surrender(situation, bet),
+        about_the_peek(situation),
         by_system(situation, *counting, bet) if counting else None,
         about_insurance(situation),
     ]
@@ -111,6 +112,20 @@ def about_early_surrender(situation: Situation, bet: float) -> str | None:
         f"that risk: surrendering is worth {amount(kept, bet, signed=True)}, and playing on "
         f"({DOING[playing_on]}) {amount(played, bet, signed=True)}."
     )
+
+
+def is_after_peek(situation: Situation) -> bool:
+    """Whether its values take it that the dealer has checked, and found no natural."""
+    return situation.rules.peeks_under(situation.upcard) and not situation.odds.before_peek
+
+
+def about_the_peek(situation: Situation) -> str | None:
+    if not is_after_peek(situation):
+        return None
+    says = "These values assume that the dealer has checked, and has no natural"
+    says += ", which would have pushed yours." if situation.hand.is_natural else "."
+    offered = situation.odds.insurance_ev is not None
+    return f"{says} Insurance comes before that check." if offered else says
 
 
 def about_insurance(situation: Situation) -> str | None:

@@ -9,10 +9,11 @@ from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
 from upcard.app.calculator import sentences
+from upcard.app.calculator.linked_indices import PREFIX
 from upcard.app.calculator.questions import Options, Question, link_options
 from upcard.app.web.context import current_profile
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import parse_amount, plain
+from upcard.engine.counting.numbers import amount_text, parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules
@@ -30,11 +31,13 @@ _COUNTING = ("indices", "true_count", "deck_estimate", "rounding")
 def page() -> Response:
     profile = current_profile()
     options = _options(profile)
-    bet = request.args.get("bet", "").strip() or plain(profile.bets.unit)
+    bet = request.args.get("bet", "").strip() or amount_text(profile.bets.unit)
+    question = Question(options, profile_indices=profile.indices)
+    link = url_for(".page", **link_options(question), bet=bet)
     view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
     try:
-        question = Question(options, profile_indices=profile.indices)
         view["rules"] = question.rules
+        view |= {"unseen": question.unseen_so_far, "peeked": question.peeked}
         view["prompt"] = _prompt(question)
         if not view["prompt"]:
             view |= _result(question, _parse_bet(bet))
@@ -42,12 +45,11 @@ def page() -> Response:
         view["error"] = error
     template = "calculator/_update.html" if request.htmx else "calculator/page.html"
     shown = {"options": options, "typed_bet": bet, "left": _left(options, view), "profile": profile}
-    response = make_response(render_template(template, **view, **shown))
+    response = make_response(render_template(template, **view, **shown, link=link))
+    response.headers["HX-Replace-Url"] = link
     if view["error"]:
         refused = HTTPStatus.UNPROCESSABLE_ENTITY if request.htmx else HTTPStatus.BAD_REQUEST
         response.status_code = refused
-    elif "link" in view:
-        response.headers["HX-Replace-Url"] = view["link"]
     return response
 
 
@@ -64,7 +66,18 @@ def _options(profile: Profile) -> Options:
     if "gone" in given and not given.get("count"):
         given |= dict.fromkeys(_COUNTING, "")
     options = Options.of(given)
-    return replace(options, count=options.count or "hi-lo") if options.is_counting else options
+    options = replace(options, count=options.count or "hi-lo") if options.is_counting else options
+    return replace(options, indices="profile") if _links_own_set(options, profile) else options
+
+
+def _links_own_set(options: Options, profile: Profile) -> bool:
+    """Whether the set that a link carries is what "My own set" gives here."""
+    if (options.indices or "").startswith(PREFIX):
+        own = Question(replace(options, indices="profile"), profile_indices=profile.indices)
+        with suppress(InputError):
+            is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
+            return is_my_game and link_options(own)["indices"] == options.indices
+    return False
 
 
 def _prompt(question: Question) -> str | None:
@@ -90,12 +103,10 @@ def _left(options: Options, view: dict[str, Any]) -> list[str]:
 
 def _result(question: Question, bet: float) -> dict[str, Any]:
     situation, rules = question.situation, question.rules
-    link = url_for(".page", **link_options(question), bet=plain(bet))
     result: dict[str, Any] = {
         "situation": situation,
         "unseen": situation.unseen,
         "bet": bet,
-        "link": link,
         "title": sentences.title(situation),
         "headline": sentences.headline(situation, bet),
         "amount": sentences.amount,

@@ -1,11 +1,20 @@
 """/calculator"""
 
 import html
+import re
+import zlib
+from base64 import urlsafe_b64encode
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from upcard.app.store.profiles import current_profile
+from tests.htmx import HTMX
+from upcard.app.commands.hand import command as hand_command
+from upcard.app.store.profiles import current_profile, save_profile
+from upcard.engine.game.actions import Action
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.indices import IndexPlay, Indices, Row
 
 
 def shown(client, **query):
@@ -90,3 +99,97 @@ def test_on_a_phone_the_answer_leads_and_the_keys_stay_still(phone):
     phone.get_by_text("Clear").first.click()
     expect(phone.locator("#result")).to_contain_text("Enter at least two cards")
     assert keys.bounding_box() == place
+
+
+@pytest.mark.parametrize(
+    ("cards", "up", "rules", "assumes"),
+    [
+        ("A K", "A", "", True),
+        ("T6", "T", "", True),
+        ("T6", "9", "", False),
+        ("T6", "T", "ENHC", False),
+        ("T6", "A", "ES", False),
+        ("T6", "A", "ES10", True),
+        ("T42", "A", "ES", True),
+    ],
+)
+def test_values_that_assume_the_peek_say_so(client, cards, up, rules, assumes):
+    said = "assume that the dealer has checked"
+    printed = CliRunner().invoke(hand_command, [cards, up, "--rules", rules]).output
+    asked = {"cards": cards, "up": up, "rules": rules}
+    assert (said in " ".join(printed.split())) == assumes
+    assert shown(client, **asked).count(said) == 2 * assumes  # the page, and its text to copy
+    assert client.get("/api/hand", query_string=asked).json["after_peek"] == assumes
+
+
+def test_cards_seen_count_and_are_kept_while_there_is_no_hand(page):
+    page.goto("/calculator")
+    page.get_by_text("Clear").first.click()
+    page.get_by_text("Cards already gone").click()
+    page.locator("[name=seen]").fill("5 5 5")
+    expect(page.get_by_label("Unseen 5s")).to_have_value("21")
+    expect(page.get_by_label("Unseen 6s")).to_have_value("24")
+    page.locator("[name=up]").fill("")
+    expect(page.locator("#left-10")).to_have_value("96")
+    page.reload()
+    expect(page.locator("[name=seen]")).to_have_value("5 5 5")
+    expect(page.locator("[name=cards]")).to_have_value("")
+    page.get_by_label("Set what is left").click()
+    page.locator("[name=cards]").fill("T6")
+    page.locator("[name=up]").fill("T")
+    expect(page.locator(".verdict")).to_contain_text("309 unseen cards")
+    page.reload()
+    expect(page.get_by_label("Unseen 5s")).to_be_visible()
+    expect(page.get_by_label("Unseen 5s")).to_have_value("21")
+
+
+@pytest.mark.parametrize(
+    ("query", "fives"),
+    [
+        ({"cards": "5", "up": ""}, 21),
+        ({"cards": "hard 16", "up": ""}, 22),
+        ({"cards": "T T 5", "up": "5"}, 20),
+        ({"cards": "T?", "up": "5"}, 21),
+    ],
+)
+def test_the_unseen_counts_follow_whatever_can_be_read(client, query, fives):
+    reply = client.get("/calculator", query_string={"seen": "5 5", **query}, headers=HTMX)
+    assert f'name="left_5" value="{fives}"' in reply.text
+    assert "seen=5+5" in reply.headers["HX-Replace-Url"]
+
+
+def test_cards_that_cannot_have_been_seen_are_refused_while_there_is_no_hand(client):
+    assert "has only 4" in shown(client, cards="", up="", rules="1D", seen="55555")
+
+
+def own_set(index):
+    return Indices(plays=(IndexPlay(Row(16), 10, Action.STAND, Action.HIT, index),), insurance=1)
+
+
+def test_a_link_carries_my_own_set(client, database):
+    def keep(indices):
+        with database.write() as db:
+            save_profile(db, Profile(goal="counting", indices=indices))
+
+    keep(own_set(7))
+    asked = {"cards": "T6", "up": "T", "indices": "profile", "true_count": "5"}
+    link = client.get("/calculator", query_string=asked, headers=HTMX).headers["HX-Replace-Url"]
+    assert 'value="profile" selected' in client.get(link).text
+    keep(own_set(2))
+    page = client.get(link).text
+    assert ("stand at +7 or more" in page, "The link’s set" in page) == (True, True)
+    assert client.get(link.replace("/calculator", "/api/hand")).json["system"] == "hit"
+    assert "are for Hi-Lo" in client.get(link.replace("count=hi-lo", "count=zen")).text
+    assert "cut short or damaged" in client.get(link.replace("indices=set.", "indices=set.A")).text
+
+
+def test_the_address_of_a_hand_from_the_table_names_its_indices(page, database):
+    with database.write() as db:
+        save_profile(db, Profile(goal="counting"))
+    page.goto("/calculator?cards=T6&up=T&indices=profile")
+    expect(page).to_have_url(re.compile("indices=i18"))
+
+
+def test_a_link_cannot_unpack_to_more_than_any_set(client):
+    packed = urlsafe_b64encode(zlib.compress(b" " * 50_000_000)).decode()
+    assert "cut short or damaged" in shown(client, cards="T6", up="T", indices=f"set.{packed}")

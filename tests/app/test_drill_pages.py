@@ -140,8 +140,8 @@ def test_every_kind_has_a_page(client):
         ({"kind": "chart", "item": "many"}, "hard totals, soft totals or pairs"),
         ({"kind": "indices", "item": "hard 5 v 2"}, "no index for hard 5 v 2"),
         ({"kind": "tags", "item": "hard"}, "not a card"),
-        ({"kind": "pairs", "pace": "0"}, "Pace"),
-        ({"plan": "{"}, "JSON"),
+        ({"kind": "pairs", "pace": "0"}, "Seconds a card"),
+        ({"plan": "{"}, "damaged"),
     ],
 )
 def test_a_bad_plan_is_refused_with_its_cause(client, plan, cause):
