@@ -22,7 +22,7 @@ def import_sentences(added: Added) -> list[str]:
     if added.continued:
         sentences.append(f"Brought {_occasions(added.continued)} up to date.")
     if added.parted:
-        sentences.append(f"Both copies went on with {_occasions(added.parted)}, and both are kept.")
+        sentences.append(f"Kept both versions of {_occasions(added.parted)} played in two places.")
     if added.renamed_runs:
         sentences.append(f"Renamed {plural(added.renamed_runs, 'Lab run')}.")
     if added.took_settings:

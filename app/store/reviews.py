@@ -21,6 +21,7 @@ class ListedShoe(NamedTuple):
     won: float
     given_up: float
     mistakes: int
+    continuations: int  # more than 1 if copies of the record each went on with it
 
     @property
     def kind(self) -> str:
@@ -43,7 +44,8 @@ def list_shoes(db: Connection, skip: int, limit: int, only_mistakes: bool) -> li
             (SELECT count(*) FROM rounds WHERE shoe = id),
             (SELECT total(won) FROM rounds WHERE shoe = id),
             (SELECT total(given_up) FROM rounds WHERE shoe = id),
-            ({_MISTAKES})
+            ({_MISTAKES}),
+            (SELECT count(*) FROM shoes AS other WHERE other.lineage = shoes.lineage)
         FROM shoes WHERE id IN (
             SELECT id FROM shoes
             WHERE EXISTS (SELECT 1 FROM rounds WHERE shoe = id)

@@ -114,6 +114,7 @@ def test_two_copies_that_both_play_on_keep_every_answer_and_round(a, fork):
     assert (table_of(a), table_of(b)) == tables
     assert a.count("(SELECT DISTINCT seed FROM shoes)") == a.count("shoes") - 1
     client = create_app(a.database.path.parent).test_client()
+    assert client.get("/progress/shoes").text.count("One of 2 versions") == 2
     for (shoe,) in a.rows("SELECT DISTINCT shoe FROM rounds"):
         assert client.get(f"/progress/shoes/{shoe}").status_code == 200
 
@@ -264,7 +265,7 @@ def test_an_import_cut_short_anywhere_is_completed_by_a_second(a, tmp_path, monk
     monkeypatch.setattr(importing, "WRITE_SECONDS", 0)
     monkeypatch.setattr(importing, "ANSWERS_AT_ONCE", 20)
     monkeypatch.setattr(importing.time, "sleep", pause)
-    for writes in range(1, 11):
+    for writes in range(1, 10):
         here, writes_left = Installation(tmp_path / str(writes)), writes
         with pytest.raises(KeyboardInterrupt):
             here.take(export)

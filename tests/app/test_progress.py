@@ -255,6 +255,11 @@ def test_export_reset_and_import_in_the_browser(page, database, export, check_ac
     for part in ("#record", "#cost"):
         expect(page.locator(part).get_by_role("row", name="Chart plays")).to_be_visible()
     expect(page.get_by_text("Your progress was reset")).to_have_count(0)
+    assert page.url.endswith("/progress")
+    page.get_by_label("Exported JSON file").set_input_files(__file__)
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#data")).to_contain_text("not a file that Upcard exported")
+    expect(page.locator("#data")).not_to_contain_text("Imported")
 
 
 def test_the_page_takes_up_the_settings_that_an_import_brings(page, tmp_path):

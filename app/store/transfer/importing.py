@@ -70,8 +70,6 @@ def _steps(file: Connection, with_settings: bool) -> Iterator[MergeStep]:
     if with_settings:
         yield merge_settings
     yield merge_games.take_table_if_unplayed
-    for row in file.execute("SELECT * FROM answer_profiles"):
-        yield partial(_merge_answer_profile, row=row)
     given = file.execute("SELECT * FROM answers ORDER BY id")
     while rows := given.fetchmany(ANSWERS_AT_ONCE):
         yield partial(_merge_answers, rows=rows)
@@ -87,12 +85,13 @@ def _steps(file: Connection, with_settings: bool) -> Iterator[MergeStep]:
         yield partial(_merge_lab_run, run=run)
 
 
-def _merge_answer_profile(merge: Merge, row: Row) -> None:
-    merge.here.execute("INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING", row)
-
-
 def _merge_answers(merge: Merge, rows: list[Row]) -> None:
-    here, _, added = merge
+    here, file, added = merge
+    for digest in {row["profile_digest"] for row in rows}:
+        here.executemany(
+            "INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING",
+            file.execute("SELECT * FROM answer_profiles WHERE digest = ?", [digest]),
+        )
     latest, columns = answers.latest_id(here), rows[0].keys()[1:]  # an id means nothing elsewhere
     query = f"{insertion('answers', columns)} ON CONFLICT (uid) DO NOTHING"
     new = here.executemany(query, [row[1:] for row in rows]).rowcount
