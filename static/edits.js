@@ -1,7 +1,8 @@
 // Nothing on a page may claim that an edit was saved, and no edit is dropped without a warning.
 //
 // [data-success]        a message that is true only until the next edit, which removes it
-// form[data-must-save]  leaving the page, or sending another form, asks first while this has edits
+// form[data-must-save]  leaving the page, or sending another form, asks first while this has edits;
+//                       and it cannot be edited while a form that will replace it is being sent
 // [data-unsaved]        inside such a form: shown only while it has edits
 
 const LEAVE_ANYWAY = "Another part of this page has changes that are not saved. Drop them?";
@@ -21,25 +22,45 @@ function showEdits() {
   }
 }
 
-document.addEventListener("input", () => {
+function dropSuccesses() {
   for (const message of document.querySelectorAll("[data-success]")) message.remove();
+}
+
+document.addEventListener("input", () => {
+  dropSuccesses();
   showEdits();
 });
 
-let isSubmitting = false;
+document.addEventListener("htmx:responseError", dropSuccesses);
 
 // Captured, so that a refusal comes before htmx hears of the form.
 document.addEventListener("submit", (event) => {
   if (forms().some((form) => form !== event.target && isEdited(form)) && !confirm(LEAVE_ANYWAY)) {
     event.preventDefault();
     event.stopPropagation();
-  } else {
-    isSubmitting = true;
   }
 }, true);
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (!detail.xhr.getResponseHeader("HX-Redirect")) isSubmitting = false;
+// A save can take seconds, and its answer would wipe whatever was typed meanwhile.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, target, requestConfig } }) => {
+  if (requestConfig.triggeringEvent?.type !== "submit") return;
+  const replaced = forms().filter((form) => target.contains(form));
+  const fields = replaced.flatMap((form) => [...form.querySelectorAll("input, select, textarea, [data-fill]")]);
+  const focused = document.activeElement;
+  for (const field of fields) field.inert = true;
+  xhr.addEventListener("loadend", () => {
+    for (const field of fields) field.inert = false;
+    if (fields.includes(focused) && document.activeElement === document.body) focused.focus();
+  });
+});
+
+// Leaving is no loss when it is the form itself that leads on.
+let isSubmitting = false;
+
+addEventListener("submit", (event) => (isSubmitting = !event.defaultPrevented));
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Redirect")) isSubmitting = true;
 });
 
 addEventListener("beforeunload", (event) => {

@@ -1,33 +1,42 @@
 // Keeps the shared forms' menus in step with their fields, and moves about a chart by arrow keys.
 
-const PAYOUT = /^\d+:\d+$/;
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const CELL = "td > :is(a, button)";
 
-const tokensOf = (line) => line.toUpperCase().split(/[\s,;]+/).filter(Boolean);
 const menusOf = (form) => [...form.querySelectorAll("[data-rule]")];
-const chosenTokens = (form) => menusOf(form).map((menu) => menu.value).filter(Boolean);
+const choicesOf = (game) => JSON.parse(game.dataset.menus ?? "{}");
 
-function showLine(form, line) {
-  const tokens = tokensOf(line);
+// `choices` has each menu's token and its words, by the menu's label.
+function showChoices(form, choices) {
   for (const menu of menusOf(form)) {
-    const offered = [...menu.options].map((option) => option.value);
-    const payout = PAYOUT.test(menu.dataset.rule) && tokens.find((token) => PAYOUT.test(token));
-    if (payout && !offered.includes(payout)) menu.add(new Option(`Blackjack pays ${payout}`, payout));
-    menu.value = payout || (tokens.find((token) => offered.includes(token)) ?? menu.dataset.rule);
+    const [token, words] = choices[menu.dataset.rule] ?? [menu.value];
+    if (![...menu.options].some((option) => option.value === token)) menu.add(new Option(words, token));
+    menu.value = token;
   }
+  const games = form.querySelector("[data-game]");
+  const isShown = (game) => menusOf(form).every((menu) => choicesOf(game)[menu.dataset.rule]?.[0] === menu.value);
+  games.value = [...games.options].find(isShown)?.value ?? "";
+}
+
+// Only the server knows what a typed line means.
+async function followLine(form, line) {
+  const rules = line.value;
+  const asked = fetch(`${form.dataset.rulesForm}?${new URLSearchParams({ rules })}`);
+  const choices = await asked.then((response) => response.json()).catch(() => ({}));
+  if (line.value === rules) showChoices(form, choices);
 }
 
 function followRules(form, changed) {
   const line = form.querySelector("[data-line]");
-  const games = form.querySelector("[data-game]");
-  if (changed === games && !games.value) return;
-  if (changed === games) line.value = games.value;
-  if (changed === games || changed === line) showLine(form, line.value);
-  else line.value = chosenTokens(form).join(" ");
-  const chosen = String(chosenTokens(form).sort());
-  const same = [...games.options].find((game) => String(tokensOf(game.value).sort()) === chosen);
-  games.value = same?.value ?? "";
+  if (changed === line) {
+    followLine(form, line);
+  } else if (changed.matches("[data-rule]")) {
+    line.value = menusOf(form).map((menu) => menu.value).filter(Boolean).join(" ");
+    showChoices(form, {});
+  } else if (changed.value) {
+    line.value = changed.value;
+    showChoices(form, choicesOf(changed.selectedOptions[0]));
+  }
 }
 
 function followCount(form, changed) {
@@ -51,6 +60,15 @@ document.addEventListener("input", ({ target }) => {
   if (rules) followRules(rules, target);
   if (count) followCount(count, target);
 }, true);
+
+// A button with data-fill="NAME" types its value into its form's field of that name.
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-fill]");
+  if (!button) return;
+  const field = button.form.elements[button.dataset.fill];
+  field.value = button.value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+});
 
 // Each table of a chart is one tab stop: the cell that last had the focus, or else its first.
 function offerTabStops() {

@@ -45,12 +45,21 @@ document.body.addEventListener("upcard:online", () => {
   unanswered.clear();
 });
 
-document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+// A refusal stays until the same request, or another that the user sends to change something, is answered.
+// So a preview in the same form neither wipes it nor speaks over it.
+const refusedElement = new WeakMap();
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr, requestConfig } }) => {
   const refused = xhr.status >= 400 && xhr.status !== 422;
   const box = elt.closest("form")?.querySelector("[data-errors]");
-  if (box) box.textContent = refused ? xhr.responseText : "";
-  else if (refused) toast(xhr.responseText);
-  if (box && refused) box.scrollIntoView({ block: "nearest" });
+  if (!box) return refused && toast(xhr.responseText);
+  const earlier = refusedElement.get(box);
+  const isAnothers = earlier?.isConnected && earlier !== elt;
+  const byHand = ["click", "submit", "change"].includes(requestConfig.triggeringEvent?.type);
+  if (isAnothers && !(byHand && (refused || requestConfig.verb !== "get"))) return;
+  box.textContent = refused ? xhr.responseText : "";
+  refusedElement.set(box, refused ? elt : null);
+  if (refused) box.scrollIntoView({ block: "nearest" });
 });
 
 // A swap that removes the control just pressed would drop the focus at the top of the page.

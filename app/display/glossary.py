@@ -26,12 +26,16 @@ GLOSSARY = {
     "2 to 1, so it gains only when over a third of the unseen cards are ten-values.",
     "insurance correlation": "How closely a count's tags tell ten-values from other cards. It says "
     "how well the count tells you when to insure.",
+    "key count": "In an unbalanced count, the lowest count at which you have the edge, on average "
+    "over the shoe. Books give one for a usual game; a worse game needs a higher one.",
     "leak": "A mistake that keeps costing you money. Its price is how often you make it, times "
     "how often real play meets it, times what it gives up.",
     "natural": "An ace and a ten-value as the first two cards: a blackjack.",
     "penetration": "The share of the shoe that is dealt before the shuffle.",
     "perfect play": "The best play for the exact cards left in the shoe, as a computer would find "
     "it.",
+    "pivot": "The running count at which an unbalanced count ends a shoe. There it tells the same "
+    "edge however many decks are left, so it is at its most exact.",
     "playing efficiency": "Of all that perfect play adds to the chart, the share that a count and "
     "its indices win. 0 is the chart, and 1 is perfect.",
     "push": "A tie. Your bet comes back.",
@@ -58,7 +62,8 @@ GLOSSARY = {
     "soft": "A hand with an ace taken as 11. One more card cannot bust it.",
     "tag": "What a count adds for a card. Hi-Lo adds 1 for 2 to 6, and takes 1 off for a "
     "ten-value or an ace.",
-    "true count": "The running count divided by the decks left: how rich the rest of the shoe is.",
+    "true count": "The running count divided by the decks left (in some counts, the half decks or "
+    "double decks): how rich the rest of the shoe is.",
     "unbalanced count": "A count whose tags do not sum to zero. You act on the running count, "
     "with no division.",
     "unit": "Your smallest bet. Larger bets are multiples of it.",

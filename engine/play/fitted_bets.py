@@ -58,12 +58,17 @@ class CountBets(Frozen):
         return self == self._fit_here(source)
 
     def following(self, source: "CountBets", rules: Rules, count: Count) -> "CountBets":
-        """For the same count in another game. What is still as `source` fitted it is refitted."""
+        """For the same count in another game. Only what Upcard fitted is fitted again."""
         before, after = self._fit_here(source), source.fitted(rules, count)
         seats = (self.enter_at, self.leave_at)
         if seats != (before.enter_at, before.leave_at):
             after = after.model_copy(update={"enter_at": seats[0], "leave_at": seats[1]})
-        return after if self.ramp == before.ramp else after.model_copy(update={"ramp": self.ramp})
+        if self.ramp == before.ramp:
+            return after
+        is_usual = self.ramp == self._fit_here(CountBets()).ramp
+        return after.model_copy(
+            update={"ramp": usual_ramp(rules, count) if is_usual else self.ramp}
+        )
 
     def as_source(self, source: "CountBets") -> "CountBets":
         """What to fit another count's bets from. A fit of a fit would drift.

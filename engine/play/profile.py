@@ -166,10 +166,6 @@ class Profile(Frozen):
             return for_another_count(self.indices, rules, count)
         return refitted(kept, rules, count)
 
-    def with_usual_ramp(self) -> "Profile":
-        bets = self.bets.model_copy(update={"ramp": usual_ramp(self.rules, self.count)})
-        return self.changed(bets=bets, bets_fitted_from=CountBets())
-
     @property
     def has_fitted_ramp(self) -> bool:
         return self.bets.ramp == self.bets_fitted_from.fitted(self.rules, self.count).ramp

@@ -1,7 +1,7 @@
 """Don Schlesinger's Illustrious 18 and Fab 4: Hi-Lo indices for shoes and a floored true count.
 
-Editions differ by 1 here and there. Where the published numbers do not hold, as in one or two
-decks, the same plays get numbers generated for the game.
+The numbers for `S17` are those that Wizard of Odds lists; editions differ by 1 here and there.
+Where they do not hold, as in one or two decks, the same plays get generated numbers.
 """
 
 from dataclasses import replace

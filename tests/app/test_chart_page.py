@@ -27,7 +27,7 @@ def test_the_chart_follows_the_rules_and_a_cell_opens_by_keyboard(chart, check_a
     chart.get_by_text("Change the rules").click()
     chart.get_by_label("Or type the rule line").fill("s17 ls")
     expect(cell(chart, "hard 16", "T")).to_have_text("Rh")
-    expect(chart.locator("[data-rule=NS]")).to_have_value("LS")
+    expect(chart.locator("[data-rule=Surrender]")).to_have_value("LS")
     expect(chart.locator(".felt-rules")).to_contain_text("Dealer stands on all 17s")
     expect(chart.locator(".edge")).to_contain_text("from a fresh shoe")
     check_accessible(chart)

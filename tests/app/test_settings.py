@@ -1,6 +1,8 @@
 """/settings, and junk sent to every page that takes rules, counts or indices."""
 
 import random
+import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -8,8 +10,11 @@ from playwright.sync_api import expect
 from upcard.app.calculator.questions import Options
 from upcard.app.pages.forms.count_form import count_fields
 from upcard.app.store import profiles
-from upcard.engine.counting.presets import HI_LO
+from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.rules import TOKENS, Rules
+from upcard.engine.play.profile import Bets
+
+KO = COUNTS["ko"]
 
 
 @pytest.fixture
@@ -92,6 +97,117 @@ def test_profiles_are_kept_apart_and_a_stale_tab_saves_nothing(client, profile):
     client.post("/settings/profiles/switch", data={"name": "My game"})
     stale = client.post("/settings", data={"profile": "<i>Reno</i>", "rules": "2D"})
     assert (stale.status_code, profile().rules) == (400, Rules())
+
+
+def test_a_save_made_while_indices_are_generated_is_kept(database, profile):
+    def slow_change(before):
+        if before.bets.unit != 25:  # another thread could not save if the lock were held
+            other = threading.Thread(target=profiles.change_profile, args=[database, set_unit])
+            other.start()
+            other.join()
+        return before.changed(rules="S17")
+
+    def set_unit(before):
+        return before.changed(bets=Bets(unit=25))
+
+    profiles.change_profile(database, slow_change)
+    assert (profile().rules, profile().bets.unit) == (Rules.parse("S17"), 25)
+
+
+def test_a_tab_left_open_saves_only_what_was_edited_in_it(page, client, profile):
+    page.goto("/settings/bets")
+    client.post("/settings/count", data=count_fields(KO))
+    client.post("/settings/bets", data={"spots": "2", "bankroll": "5000"})
+    fitted = profile().bets.ramp
+    page.get_by_label("Ramp").first.fill("1:3")
+    page.locator("#save").click()
+    expect(page.locator("[data-errors]")).to_contain_text("Your count is now KO")
+    page.get_by_label("Ramp").first.fill("2:2,3:4,4:6,5:8")
+    page.locator("[name=unit]").fill("25")
+    save(page)
+    assert (profile().bets, profile().bankroll) == (Bets(ramp=fitted, unit=25, spots=2), 5000)
+
+    page.goto("/settings/count")
+    client.post("/settings/count", data=count_fields(HI_LO))
+    page.get_by_label("Round the count").select_option("nearest")
+    save(page)
+    assert profile().count == HI_LO.judged(rounding="nearest")
+
+    page.goto("/settings")
+    client.post("/settings", data={"goal": "counting", "other_players": "3", "rules": "S17"})
+    page.get_by_label("Burn cards").fill("4")
+    save(page)
+    now = profile()
+    assert (now.is_counting, now.other_players, now.burn_cards) == (True, 3, 4)
+    assert now.rules == Rules.parse("S17")
+
+
+def test_saved_goes_with_the_next_edit_which_is_not_dropped_unasked(page):
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.goto("/settings/bets")
+    page.locator("[name=unit]").fill("25")
+    save(page)
+    page.get_by_label("Spots").select_option("2")
+    expect(page.get_by_text("Saved.")).to_have_count(0)
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    page.get_by_role("link", name="Count", exact=True).click(no_wait_after=True)
+    save(page)
+    page.get_by_role("link", name="Count", exact=True).click()
+    expect(page.get_by_role("heading", name="Your count")).to_be_visible()
+    assert asked == ["beforeunload"]
+
+
+def test_nothing_can_be_typed_into_a_form_that_a_save_is_about_to_replace(page):
+    held = []
+    page.goto("/settings/bets")
+    page.route("**/settings/bets", lambda route: held.append(route))
+    page.locator("[name=unit]").fill("25")
+    with page.expect_request("**/settings/bets"):
+        page.keyboard.press("Enter")
+    page.keyboard.type("0")
+    expect(page.locator("[name=unit]")).to_have_value("25")
+    held[0].continue_()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+
+
+def test_a_preview_leaves_a_saves_refusal_on_show(page):
+    page.goto("/settings/bets")
+    page.get_by_label("Bankroll").fill("lots")
+    page.locator("#save").click()
+    expect(page.locator("[data-errors]")).to_contain_text('"lots" is not')
+    page.locator("[name=ramp]").fill("7:3")
+    expect(page.locator("#ramp")).to_contain_text("From +7")
+    expect(page.locator("[data-errors]")).to_contain_text('"lots" is not')
+
+
+def test_the_menus_follow_a_line_as_the_server_reads_it(page, profile):
+    page.goto("/settings")
+    page.get_by_label("Or type the rule line").fill("2 decks, LSR SPL2 5 to 4")
+    for menu, token in {
+        "Decks": "2D",
+        "Surrender": "LS",
+        "Splitting": "SP3",
+        "Payout": "5:4",
+    }.items():
+        expect(page.locator(f'[data-rule="{menu}"]')).to_have_value(token)
+    page.locator('[data-rule="Soft 17"]').select_option("S17")
+    save(page)
+    assert profile().rules == Rules.parse("2D S17 LS SP3 5:4")
+
+
+def test_an_unbalanced_count_shows_its_key_count_and_pivot(client):
+    client.post("/settings", data={"goal": "counting", "rules": "6D S17"})
+    client.post("/settings/count", data=count_fields(KO))
+    for address in ("/settings/count", "/settings/bets", "/drills/path/bets"):
+        text = " ".join(re.sub("<[^>]*>", "", client.get(address).text).split())
+        assert "key count is −4" in text
+        assert "pivot is a running count of +4" in text
+
+
+def test_a_count_is_told_to_divide_by_its_own_divisor(client):
+    query = count_fields(COUNTS["mentor"])
+    assert "divide by the double decks left" in client.get("/forms/count", query_string=query).text
 
 
 GOOD = {

@@ -77,7 +77,6 @@ def test_hi_los_ramp_in_a_saved_ko_profile_is_not_taken_for_kos():
     saved = Profile(count=KO, bets=Bets())
     assert not saved.has_fitted_ramp
     assert saved.changed(count=HI_LO).bets == Bets()
-    assert saved.with_usual_ramp().bets.ramp == usual_ramp(Rules(), KO)
 
 
 def test_a_cut_is_remembered_through_a_game_with_no_indices():

@@ -7,7 +7,14 @@ from flask import Blueprint, render_template, request
 from flask.blueprints import BlueprintSetupState
 
 from upcard.app.pages.forms.count_form import count_fields, count_from_form, preset_fields
-from upcard.app.pages.forms.rule_names import CHOICES, chosen_token, rule_key, rule_name, rule_names
+from upcard.app.pages.forms.rule_names import (
+    CHOICES,
+    chosen_token,
+    menu_choices,
+    rule_key,
+    rule_name,
+    rule_names,
+)
 from upcard.engine.counting.notation import count_text
 from upcard.engine.counting.numbers import amount_text, plain
 from upcard.engine.counting.presets import COUNTS, preset_key
@@ -16,7 +23,10 @@ from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
 from upcard.engine.game.games import COMMON_GAMES
 from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.strategy.count_edges import key_count
 from upcard.engine.strategy.grid import CODES, TABLES, row_label
+from upcard.engine.strategy.presets import has_published_numbers
 
 bp = Blueprint("forms", __name__)
 
@@ -26,7 +36,10 @@ VOCABULARY: dict[str, Any] = {
     "rule_name": rule_name,
     "rule_names": rule_names,
     "rule_key": rule_key,
-    "default_rules": Rules(),
+    "menu_choices": menu_choices,
+    "keeps_its_shoe": keeps_its_shoe,
+    "key_count": key_count,
+    "has_published_numbers": has_published_numbers,
     "games": COMMON_GAMES,
     "counts": COUNTS,
     "preset_key": preset_key,
@@ -60,3 +73,12 @@ def count_summary() -> str:
     except InputError as error:
         return render_template("forms/_count_summary.html", error=error)
     return render_template("forms/_count_summary.html", error=None, count=count, rules=rules)
+
+
+@bp.get("/forms/rules")
+def rule_menus() -> dict[str, tuple[str, str]]:
+    """What a rules form's menus show for a typed line. Nothing, while it cannot be read."""
+    try:
+        return menu_choices(Rules.parse(request.args.get("rules", "")))
+    except InputError:
+        return {}

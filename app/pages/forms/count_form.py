@@ -9,7 +9,7 @@ from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, rank_plural
 
 # How a player judges and rounds is their habit, and stays when they pick another preset.
-_HABITS = ("deck_estimate", "from_tray", "rounding")
+HABITS = ("deck_estimate", "from_tray", "rounding")
 
 
 def count_fields(count: Count) -> dict[str, str]:
@@ -22,7 +22,7 @@ def count_fields(count: Count) -> dict[str, str]:
 
 def preset_fields(count: Count) -> dict[str, str]:
     """What choosing this preset fills in."""
-    return {name: text for name, text in count_fields(count).items() if name not in _HABITS}
+    return {name: text for name, text in count_fields(count).items() if name not in HABITS}
 
 
 def count_from_form(form: Mapping[str, str]) -> Count:

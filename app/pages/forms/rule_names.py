@@ -87,6 +87,12 @@ def chosen_token(choice: Choice, rules: Rules) -> str:
     return next((token for token in str(rules).split() if token in choice.tokens), "")
 
 
+def menu_choices(rules: Rules) -> dict[str, tuple[str, str]]:
+    """By each menu's label, the token that it shows and the words for it."""
+    tokens = ((choice, chosen_token(choice, rules)) for choice in CHOICES)
+    return {c.label: (token, c.tokens.get(token) or rule_name(token)) for c, token in tokens}
+
+
 def rule_names(rules: Rules) -> list[str]:
     """The common rules, and any other that is not the default."""
     usual = Rules()

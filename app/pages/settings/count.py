@@ -3,8 +3,9 @@
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
-from upcard.app.pages.forms.count_form import count_from_form
-from upcard.app.pages.settings.saving import edited_profile, save, show
+from upcard.app.pages.forms.count_form import HABITS, count_fields, count_from_form
+from upcard.app.pages.settings.saving import edited_fields, save, show
+from upcard.engine.play.profile import Profile
 
 bp = Blueprint("count", __name__, url_prefix="/count")
 
@@ -16,5 +17,13 @@ def page() -> str:
 
 @bp.post("")
 def change() -> Response:
-    goal = {"goal": request.form["goal"]} if "goal" in request.form else {}
-    return save(edited_profile().changed(count=count_from_form(request.form), **goal))
+    return save(_with_edits)
+
+
+def _with_edits(profile: Profile) -> Profile:
+    """Tags and settings go together, so an edit to one saves them all. Each habit stands alone."""
+    fields, edited = count_fields(profile.count), edited_fields()
+    habits = {name: edited.get(name, fields[name]) for name in HABITS}
+    is_another = any(name in edited for name in fields.keys() - HABITS)
+    count = count_from_form((request.form.to_dict() if is_another else fields) | habits)
+    return profile.changed(count=count, goal=edited.get("goal", profile.goal))

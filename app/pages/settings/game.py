@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response
 
-from upcard.app.pages.settings.saving import edited_profile, save, show, typed_numbers
+from upcard.app.pages.settings.saving import edited_fields, save, show, typed_numbers
 from upcard.app.web.context import current_profile
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
@@ -14,19 +14,22 @@ bp = Blueprint("game", __name__)
 
 @bp.get("")
 def page() -> str:
-    rules = current_profile().rules
-    return show("game.html", rules=rules, edge=house_edge(rules), payout=payout_cost(rules))
+    profile = current_profile()
+    rules = profile.rules
+    return show(
+        "game.html", profile, rules=rules, edge=house_edge(rules), payout=payout_cost(rules)
+    )
 
 
 @bp.post("")
 def change() -> Response:
-    texts = {name: request.form[name] for name in ("goal", "rules") if name in request.form}
+    texts = {name: text for name, text in edited_fields().items() if name in ("goal", "rules")}
     numbers = typed_numbers(
         penetration="a percentage of the shoe",
         burn_cards="a number of burn cards",
         other_players="a number of players",
     )
-    return save(edited_profile().changed(**texts, **numbers))
+    return save(lambda profile: profile.changed(**texts, **numbers))
 
 
 @bp.get("/edge")

@@ -19,15 +19,14 @@ def page() -> str:
 
 @bp.post("/add")
 def add() -> Response:
-    copy = edited_profile().changed(name=request.form.get("name", ""))
     with database().write() as db:
-        profiles.add_profile(db, copy)
+        profiles.add_profile(db, edited_profile().changed(name=request.form.get("name", "")))
     return saved_page()
 
 
 @bp.post("/rename")
 def rename() -> Response:
-    return save(edited_profile().changed(name=request.form.get("name", "")))
+    return save(lambda profile: profile.changed(name=request.form.get("name", "")))
 
 
 @bp.post("/switch")

@@ -10,8 +10,8 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.estimates import Z95
+from upcard.engine.strategy.effects import effects_of_removal
 from upcard.engine.strategy.house_edge import house_edge
-from upcard.engine.study.removal import effects_of_removal
 from upcard.engine.training.answers import Skill
 from upcard.engine.training.records import RoundRecord
 from upcard.engine.training.verdict import Mark

@@ -196,7 +196,7 @@ DRILLS = (
     Drill(
         "true-count",
         "True-count conversion",
-        "Divide the running count by the decks left, and round it.",
+        "Turn the running count into a true count, and round it.",
         (Kind.CONVERSION, Kind.TRAY_CONVERSION),
     ),
     Drill(
