@@ -27,7 +27,7 @@ GLOSSARY = {
     "insurance correlation": "How closely a count's tags tell ten-values from other cards. It says "
     "how well the count tells you when to insure.",
     "key count": "In an unbalanced count, the lowest count at which you have the edge, on average "
-    "over the shoe. Books give one for a usual game; a worse game needs a higher one.",
+    "over the shoe, where the dealer stands on soft 17 and the other rules are usual.",
     "leak": "A mistake that keeps costing you money. Its price is how often you make it, times "
     "how often real play meets it, times what it gives up.",
     "natural": "An ace and a ten-value as the first two cards: a blackjack.",

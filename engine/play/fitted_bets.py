@@ -11,6 +11,8 @@ from upcard.engine.play.models import Frozen, as_text
 from upcard.engine.strategy.count_edges import count_edges
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
+# An unbalanced count usually raises from its key count, which is near a Hi-Lo count of +1.
+_FROM_THE_KEY_COUNT = Ramp.parse("1:2,2:4,3:6,4:8")
 BY_COUNT = ("ramp", "enter_at", "leave_at")
 
 
@@ -22,6 +24,10 @@ class CountBets(Frozen):
     ramp: Annotated[Ramp, as_text(Ramp)] = HI_LO_RAMP
     enter_at: float | None = None
     leave_at: float | None = None
+
+    @property
+    def is_usual(self) -> bool:
+        return (self.count.scale, self.ramp) == (HI_LO, HI_LO_RAMP)
 
     def fitted(self, rules: Rules, count: Count) -> "CountBets":
         """A true count means the same in any number of decks, but a running count does not."""
@@ -40,7 +46,8 @@ class CountBets(Frozen):
         def moved(start: float) -> int | None:
             return -MAX_COUNT if start <= old.counts[0] else new.first_with(old.gain_from(start))
 
-        steps = {moved(start): units for start, units in self.ramp.steps}
+        source = _FROM_THE_KEY_COUNT if self.is_usual and not count.is_balanced else self.ramp
+        steps = {moved(start): units for start, units in source.steps}
         ramp = Ramp(tuple((start, units) for start, units in steps.items() if start is not None))
         highest = int(new.counts[-1])
         enter_at = leave_at = None
@@ -89,5 +96,5 @@ def fitted_ramp(
 
 
 def usual_ramp(rules: Rules, count: Count) -> Ramp:
-    """A spread of 1 to 8, which for Hi-Lo is `HI_LO_RAMP`."""
+    """A spread of 1 to 8: `HI_LO_RAMP` fitted, or for an unbalanced count, from its key count."""
     return CountBets().fitted(rules, count).ramp

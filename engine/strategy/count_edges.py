@@ -49,6 +49,11 @@ def count_edges(rules: Rules, count: Count) -> CountEdges:
 
 
 def key_count(rules: Rules, count: Count) -> int | None:
+    """As books give it: where the edge begins with this many decks, `S17` and the usual rules."""
+    return first_count_with_edge(Rules(decks=rules.decks, hits_soft_17=False), count)
+
+
+def first_count_with_edge(rules: Rules, count: Count) -> int | None:
     """The lowest count at which a player who follows the chart has the edge, if there is one."""
     if not keeps_its_shoe(rules):
         return None

@@ -197,7 +197,7 @@ def test_the_menus_follow_a_line_as_the_server_reads_it(page, profile):
 
 
 def test_an_unbalanced_count_shows_its_key_count_and_pivot(client):
-    client.post("/settings", data={"goal": "counting", "rules": "6D S17"})
+    client.post("/settings", data={"goal": "counting", "rules": "6D"})
     client.post("/settings/count", data=count_fields(KO))
     for address in ("/settings/count", "/settings/bets", "/drills/path/bets"):
         text = " ".join(re.sub("<[^>]*>", "", client.get(address).text).split())

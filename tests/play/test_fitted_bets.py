@@ -7,9 +7,9 @@ from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
-from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, usual_ramp
+from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, fitted_ramp, usual_ramp
 from upcard.engine.simulation.plan_files import read_plan
-from upcard.engine.strategy.count_edges import key_count
+from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
 
 KO = COUNTS["ko"]
 
@@ -20,13 +20,14 @@ def starts(ramp):
 
 @pytest.mark.parametrize(("decks", "published"), [(1, 2), (2, 1), (6, -4), (8, -6)])
 def test_kos_key_counts_are_the_published_ones(decks, published):
-    assert key_count(Rules.parse(f"{decks}D S17"), KO) == published
+    assert key_count(Rules(decks=decks), KO) == published
+    assert starts(usual_ramp(Rules(decks=decks), KO))[0] == pytest.approx(published, abs=1)
     assert KO.running_range(Rules(decks=decks)).final == 4
 
 
 def test_a_worse_game_needs_a_higher_count_and_a_shuffler_has_none():
-    assert key_count(Rules.parse("6:5"), KO) > key_count(Rules(), KO) > -4
-    assert key_count(Rules.parse("CSM"), KO) is None
+    assert first_count_with_edge(Rules.parse("6:5"), KO) > first_count_with_edge(Rules(), KO) > -4
+    assert first_count_with_edge(Rules.parse("CSM"), KO) is None
 
 
 @pytest.mark.parametrize("decks", [1, 2, 6, 8, None])
@@ -36,7 +37,8 @@ def test_hi_lo_keeps_its_ramp(decks):
 
 @pytest.mark.parametrize("decks", [2, 6, 8])
 def test_kos_pivot_is_a_hi_lo_true_count_of_four(decks):
-    assert usual_ramp(Rules(decks=decks), KO).units(4) == HI_LO_RAMP.units(4)
+    rules = Rules(decks=decks)
+    assert str(fitted_ramp(Ramp.parse("4:12"), rules, HI_LO, rules, KO)) == "4:12"
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_a_higher_start_moves_every_count_by_as_much():
     low, high = (bets.fitted(Rules(), count) for count in (KO, parse_count("ko start=24")))
     assert starts(high.ramp) == [start + 20 for start in starts(low.ramp)]
     assert (high.enter_at, high.leave_at) == (low.enter_at + 20, low.leave_at + 20)
-    assert low.leave_at < low.enter_at < starts(low.ramp)[0] < 0
+    assert (low.enter_at, str(low.ramp)) == (-4, "-4:2,-1:4,2:6,4:8")
 
 
 @pytest.mark.parametrize("decks", [1, 6])

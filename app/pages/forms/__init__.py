@@ -24,7 +24,7 @@ from upcard.engine.game.games import COMMON_GAMES
 from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.strategy.count_edges import key_count
+from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
 from upcard.engine.strategy.grid import CODES, TABLES, row_label
 from upcard.engine.strategy.presets import has_published_numbers
 
@@ -39,6 +39,7 @@ VOCABULARY: dict[str, Any] = {
     "menu_choices": menu_choices,
     "keeps_its_shoe": keeps_its_shoe,
     "key_count": key_count,
+    "first_count_with_edge": first_count_with_edge,
     "has_published_numbers": has_published_numbers,
     "games": COMMON_GAMES,
     "counts": COUNTS,
