@@ -17,7 +17,8 @@ from upcard.app.terminal import options
     "--indices",
     metavar="SET",
     default="generated",
-    help="generated (the default), i18, or an index file's path.",
+    help="generated (the default); i18 (Schlesinger's, as Wizard of Odds lists them for shoes, "
+    "with generated numbers for one or two decks); or an index file's path.",
 )
 @click.option(
     "--top", metavar="N", type=options.WholeNumber(), help="Keep the N best plays, and insurance."
@@ -34,12 +35,15 @@ def command(top: int | None, output: Path | None, as_json: bool, **given: Any) -
     from upcard.app.calculator.json_objects import indices_answer
     from upcard.app.calculator.printing import print_indices
     from upcard.app.calculator.questions import Options, Question
+    from upcard.engine.game.shuffle import keeps_its_shoe
     from upcard.engine.strategy.files.writing import write_index_file
     from upcard.engine.strategy.sources import top_indices
 
     question = Question(Options.of(given), reads_files=True)
-    if question.rules.is_infinite and not as_json:
-        click.echo("With INF no card is ever removed, so no count can change a play.", err=True)
+    if not (keeps_its_shoe(question.rules) or as_json):
+        click.echo(
+            "With INF or CSM every round has a full shoe, so there are no indices.", err=True
+        )
     indices = question.indices
     if top is not None:
         indices = top_indices(indices, top, question.rules, question.count)

@@ -8,11 +8,9 @@ from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.models import Frozen, as_text
-from upcard.engine.strategy.count_edges import count_edges
+from upcard.engine.strategy.count_edges import count_edges, key_count
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
-# An unbalanced count usually raises from its key count, which is near a Hi-Lo count of +1.
-_FROM_THE_KEY_COUNT = Ramp.parse("1:2,2:4,3:6,4:8")
 BY_COUNT = ("ramp", "enter_at", "leave_at")
 
 
@@ -46,8 +44,11 @@ class CountBets(Frozen):
         def moved(start: float) -> int | None:
             return -MAX_COUNT if start <= old.counts[0] else new.first_with(old.gain_from(start))
 
-        source = _FROM_THE_KEY_COUNT if self.is_usual and not count.is_balanced else self.ramp
-        steps = {moved(start): units for start, units in source.steps}
+        starts = [moved(start) for start, _ in self.ramp.steps]
+        if self.is_usual and not count.is_balanced:
+            # Such a count raises from its key count, so each bet comes one step sooner.
+            starts = [key_count(Rules(decks=rules.decks or 1), count), *starts[:-1]]
+        steps = {start: units for start, (_, units) in zip(starts, self.ramp.steps, strict=True)}
         ramp = Ramp(tuple((start, units) for start, units in steps.items() if start is not None))
         highest = int(new.counts[-1])
         enter_at = leave_at = None

@@ -21,7 +21,7 @@ def starts(ramp):
 @pytest.mark.parametrize(("decks", "published"), [(1, 2), (2, 1), (6, -4), (8, -6)])
 def test_kos_key_counts_are_the_published_ones(decks, published):
     assert key_count(Rules(decks=decks), KO) == published
-    assert starts(usual_ramp(Rules(decks=decks), KO))[0] == pytest.approx(published, abs=1)
+    assert starts(usual_ramp(Rules(decks=decks), KO))[0] == published
     assert KO.running_range(Rules(decks=decks)).final == 4
 
 

@@ -30,12 +30,17 @@ from upcard.engine.strategy.presets import has_published_numbers
 
 bp = Blueprint("forms", __name__)
 
+PUBLISHED_SOURCE = (
+    "The Illustrious 18 are Don Schlesinger's: for shoes as Wizard of Odds lists them, and with "
+    "generated numbers for one or two decks."
+)
 VOCABULARY: dict[str, Any] = {
     "choices": CHOICES,
     "chosen_token": chosen_token,
     "rule_name": rule_name,
     "rule_names": rule_names,
     "rule_key": rule_key,
+    "published_source": PUBLISHED_SOURCE,
     "menu_choices": menu_choices,
     "keeps_its_shoe": keeps_its_shoe,
     "key_count": key_count,

@@ -1,6 +1,6 @@
 """Index plays: published, generated, cut to the best few, edited or downloaded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from flask import Blueprint, request
@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 
 from upcard.app.pages.settings import index_import
 from upcard.app.pages.settings.saving import (
-    edited_profile,
+    edited_fields,
     optional_number,
     save,
     show,
@@ -20,6 +20,7 @@ from upcard.engine.counting.numbers import parse_number
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard
+from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row, shown_gain
 from upcard.engine.strategy.presets import has_published_indices
@@ -47,26 +48,21 @@ def page() -> str:
 
 @bp.post("/choose")
 def choose() -> Response:
-    profile = edited_profile()
-    indices = named_indices(request.form.get("source", ""), profile.rules, profile.count)
-    return save(profile.changed(indices=indices))
+    source = request.form.get("source", "")
+    return _save_indices(lambda profile: named_indices(source, profile.rules, profile.count))
 
 
 @bp.post("/top")
 def top() -> Response:
-    profile, number = edited_profile(), typed_numbers(top="a number of plays").get("top")
+    number = typed_numbers(top="a number of plays").get("top")
     if number is None or number % 1:
         raise InputError("Keep a whole number of plays.")
-    indices = top_indices(profile.indices, int(number), profile.rules, profile.count)
-    return save(profile.changed(indices=indices))
+    return _save_indices(lambda p: top_indices(p.indices, int(number), p.rules, p.count))
 
 
 @bp.post("/edit")
 def edit() -> Response:
-    profile = edited_profile()
-    plays = [*_edited_plays(profile.indices), *_added_play()]
-    insurance = optional_number("insurance", "an insurance index")
-    return save(profile.changed(indices=profile.indices.edited(plays, insurance)))
+    return _save_indices(lambda profile: _with_edits(profile.indices))
 
 
 @bp.get("/download")
@@ -75,6 +71,17 @@ def download() -> Response:
     text = write_index_file(profile.indices, profile.rules, profile.count)
     headers = {"Content-Disposition": "attachment; filename=indices.txt"}
     return Response(text, mimetype="text/plain", headers=headers)
+
+
+def _save_indices(make: Callable[[Profile], Indices]) -> Response:
+    return save(lambda profile: profile.changed(indices=make(profile)))
+
+
+def _with_edits(indices: Indices) -> Indices:
+    insurance = indices.insurance
+    if "insurance" in edited_fields():
+        insurance = optional_number("insurance", "an insurance index")
+    return indices.edited([*_edited_plays(indices), *_added_play()], insurance)
 
 
 def _edited_plays(indices: Indices) -> Iterator[IndexPlay]:
