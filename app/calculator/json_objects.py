@@ -10,7 +10,7 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.odds.round import perfect_edge
-from upcard.engine.strategy.chart import basic_chart, basic_edge
+from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
 from upcard.engine.strategy.edge import system_edge
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.system import system_playbook
@@ -71,7 +71,16 @@ def chart_answer(question: Question) -> JsonObject:
             label(row): {rank_text(up): list(map(str, cells[up].actions)) for up in UPCARDS}
             for row, cells in rows.items()
         }
+    answer["hits_from_cards"] = {"hard": _exceptions(chart.hard), "soft": _exceptions(chart.soft)}
     return answer
+
+
+def _exceptions(rows: Rows) -> JsonObject:
+    found = {
+        str(total): {rank_text(up): cell.exception for up, cell in cells.items() if cell.exception}
+        for total, cells in rows.items()
+    }
+    return {total: cells for total, cells in found.items() if cells}
 
 
 def indices_answer(question: Question, indices: Indices) -> JsonObject:

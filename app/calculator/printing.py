@@ -63,12 +63,13 @@ def print_chart(rules: Rules) -> None:
     grid, tables = chart_grid(rules), []
     for title, rows in TABLES.items():
         table = Table(box=None, title=title, title_justify="left", title_style="bold", padding=0)
-        table.add_column(width=4)
+        table.add_column(width=6)
         for upcard in UPCARDS:
-            table.add_column(rank_name(upcard), width=3)
+            table.add_column(rank_name(upcard), width=4 if rules.charlie else 3)
         for row in rows:
             entries = (grid[row, upcard] for upcard in UPCARDS)
-            table.add_row(row_label(row), *(Text(e.code, _COLOURS[e.action]) for e in entries))
+            codes = (Text(f"{e.code}{e.hits_from or ''}", _COLOURS[e.action]) for e in entries)
+            table.add_row(row_label(row), *codes)
         tables.append(table)
     used = {entry.code for entry in grid.values()}
     console = plain_console()
@@ -76,6 +77,11 @@ def print_chart(rules: Rules) -> None:
     console.print(Columns(tables, padding=(1, 4)))
     console.print()
     console.print(Columns([f"{c:2} {CODES[c]}" for c in CODES if c in used], padding=(0, 4)))
+    if rules.charlie:
+        console.print(
+            "A number is for the Charlie: with that many cards or more, hit. "
+            f"Hit a soft 21 of {rules.charlie - 1} cards too."
+        )
 
 
 def print_indices(answer: JsonObject) -> None:

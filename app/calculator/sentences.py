@@ -66,11 +66,16 @@ def notes(
 def against_chart(situation: Situation, bet: float) -> str:
     best, basic = situation.odds.best, situation.basic
     if situation.cause is None:
+        if situation.hits_from and best == basic:
+            return f"The chart agrees: it hits this total with {situation.hits_from} or more cards."
         return "The chart agrees." if best == basic else f"The chart says {basic}, which ties."
     says = f"The chart says {basic}, which gives up {amount(situation.cost(basic), bet)} here."
     if situation.cause == Cause.HAND:
+        basis = (
+            "the total and the number of cards" if situation.rules.charlie else "the total alone"
+        )
         return (
-            f"{says} The hand's own cards cause that: the chart goes by the total alone, "
+            f"{says} The hand's own cards cause that: the chart goes by {basis}, "
             f"but with exactly {ranks_name(situation.hand.ranks)}, "
             f"{DOING[best]} is best even from a fresh shoe."
         )

@@ -21,9 +21,10 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, row_cell
+from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use, row_cell
 from upcard.engine.strategy.house_edge import house_edge, payout_cost, rule_changes
 from upcard.engine.strategy.indices import IndexPlay, Row
+from upcard.engine.strategy.system import system_for
 
 bp = Blueprint("chart", __name__, url_prefix="/chart")
 
@@ -56,13 +57,15 @@ def page() -> Response:
 @bp.get("/cell")
 def cell() -> str:
     question, row, upcard = _cell_question()
+    count = _slider_count(question)
     return render_template(
         "chart/_cell.html",
         row=row,
         upcard=upcard,
         rules=question.rules,
         cell=row_cell(basic_chart(question.rules), row, upcard),
-        entry=chart_grid(question.rules, question.indices)[row, upcard],
+        entry=chart_grid(question.rules, question.indices, count)[row, upcard],
+        true_count=count,
         question=question,
         link=link_options(question),
     )
@@ -74,10 +77,11 @@ def plot() -> str:
     rules, count = question.rules, question.count
     if rules.is_infinite:
         raise InputError("With infinite decks no card is ever removed, so there is no count.")
-    in_use = question.indices.plays_for(row, upcard)
-    plays = in_use or generate_indices(rules, count).plays_for(row, upcard)
-    shown = _figure(question, row, upcard, plays)
-    return render_template("chart/_plot.html", figure=shown, plays=plays, in_use=bool(in_use))
+    is_own = bool(question.indices.plays_for(row, upcard))
+    indices = question.indices if is_own else generate_indices(rules, count)
+    used = indices_in_use(system_for(rules, indices), indices.plays_for(row, upcard))
+    shown = _figure(question, row, upcard, [each.play for each in used])
+    return render_template("chart/_plot.html", figure=shown, indices=used, is_own=is_own)
 
 
 @bp.get("/changes")
@@ -110,9 +114,13 @@ def _cell_question() -> tuple[Question, Row, int]:
     return _question(), row, upcard
 
 
+def _slider_count(question: Question) -> float | None:
+    stated = question.true_count
+    return None if stated is None or question.indices.is_empty else question.count.rounded(stated)
+
+
 def _view(question: Question) -> dict[str, Any]:
-    rules, indices, stated = question.rules, question.indices, question.true_count
-    count = None if stated is None or indices.is_empty else question.count.rounded(stated)
+    rules, indices, count = question.rules, question.indices, _slider_count(question)
     grid = chart_grid(rules, indices, count)
     levels = [play.index for play in indices.plays] + [indices.insurance or 0, count or 0]
     return {
@@ -131,6 +139,7 @@ def _view(question: Question) -> dict[str, Any]:
         "link": {
             name: text for name, text in link_options(question).items() if name != "true_count"
         },
+        "cell_link": link_options(question),
         "edge": house_edge(rules),
         "payout": payout_cost(rules),
     }

@@ -41,9 +41,10 @@ class Cell:
     hits_from: int | None = None  # near a Charlie: this many cards or more hit, at every count
 
     @property
-    def has_exception(self) -> bool:
-        """Whether `hits_from` hits a hand that would stand if it had fewer cards."""
-        return self.hits_from is not None and self.actions.index(STAND) < self.actions.index(HIT)
+    def exception(self) -> int | None:
+        """`hits_from`, where `actions` put standing before hitting."""
+        drawing = next(action for action in self.actions if action in (STAND, HIT))
+        return self.hits_from if drawing == STAND else None
 
     def hits_with(self, cards: int) -> bool:
         return self.hits_from is not None and cards >= self.hits_from

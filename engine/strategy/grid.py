@@ -1,6 +1,10 @@
 """The chart as it is laid out for reading: three tables, with any indices, at any count."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf, nextafter
+from typing import NamedTuple
 
 from upcard.engine.counting.numbers import signed
 from upcard.engine.game.actions import Action
@@ -10,7 +14,7 @@ from upcard.engine.game.names import ranks_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.chart import Cell, Chart
 from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Row
-from upcard.engine.strategy.system import System, system_for
+from upcard.engine.strategy.system import HIT_OR_STAND, System, system_for
 
 TABLES = {
     "Hard totals": tuple(Row(total) for total in range(5, 21)),
@@ -31,6 +35,21 @@ CODES = {
 }
 
 
+class IndexInUse(NamedTuple):
+    """An index as it works in one game, beside the chart and the other indices."""
+
+    play: IndexPlay  # with the plays that the system really makes on each side
+    unless: Action | None  # the index is only for a hand that may not do this
+    hits_from: int | None  # and for one of fewer cards than this
+
+    @property
+    def condition(self) -> str:
+        """Such as `if you may not surrender`; empty if it is for every hand of its row."""
+        limits = [f"if you may not {self.unless}"] if self.unless else []
+        limits += [f"with fewer than {self.hits_from} cards"] if self.hits_from else []
+        return ", ".join(limits)
+
+
 @dataclass(frozen=True)
 class Entry:
     row: Row
@@ -38,7 +57,8 @@ class Entry:
     action: Action
     otherwise: Action | None  # where a double or a surrender is not allowed
     deviates: bool  # from the chart, at this count
-    indices: tuple[IndexPlay, ...]
+    indices: tuple[IndexInUse, ...]
+    hits_from: int | None  # under a Charlie: this many cards hit, where fewer might stand
 
     @property
     def code(self) -> str:
@@ -49,13 +69,11 @@ class Entry:
 
     @property
     def index_labels(self) -> list[str]:
-        """`+3` alone; with its play if there are several (`R0`), or if it is for below (`R<+2`)."""
-        labels = []
-        for play in self.indices:
-            is_below = play.action != play.decides
-            named = play.decides.letter if is_below or len(self.indices) > 1 else ""
-            labels.append(f"{named}{'<' * is_below}{signed(play.index)}")
-        return labels
+        """Such as `S+3` for stand from +3, or `R<+2` for surrender below +2."""
+        return [
+            f"{play.decides.letter}{'<' * (play.action != play.decides)}{signed(play.index)}"
+            for play, *_ in self.indices
+        ]
 
 
 def row_label(row: Row) -> str:
@@ -78,17 +96,40 @@ def chart_grid(
     rules: Rules, indices: Indices = NO_INDICES, count: float | None = None
 ) -> dict[tuple[Row, int], Entry]:
     """The plays at a count that is already rounded; with none, the chart's own plays."""
-    chart = system_for(rules, NO_INDICES)
-    system = chart if count is None else system_for(rules, indices)
+    chart, counter = system_for(rules, NO_INDICES), system_for(rules, indices)
+    system = chart if count is None else counter
     grid = {}
     for row in SHOWN_ROWS:
         for upcard in UPCARDS:
             legal = opening_actions(rules, row, upcard)
             plays = _plays(system, row, upcard, legal, count or 0)
             deviates = plays != _plays(chart, row, upcard, legal, 0)
-            shown = (p for p in indices.plays_for(row, upcard) if {p.action, p.below} <= legal)
-            grid[row, upcard] = Entry(row, upcard, *plays, deviates, tuple(shown))
+            shown = tuple(indices_in_use(counter, indices.plays_for(row, upcard)))
+            hits_from = None if row.pair else counter.exception((row.total, row.soft, upcard))
+            grid[row, upcard] = Entry(row, upcard, *plays, deviates, shown, hits_from)
     return grid
+
+
+def indices_in_use(system: System, plays: Iterable[IndexPlay]) -> list[IndexInUse]:
+    """Those that change a play. Under surrender, standing on 15 v 10 is only for longer hands."""
+    return [used for play in plays if (used := _in_use(system, play))]
+
+
+def _in_use(system: System, play: IndexPlay) -> IndexInUse | None:
+    legal, unless = opening_actions(system.chart.rules, play.row, play.upcard), None
+    while True:
+        for lower, higher in pairwise(system.steps(play.square, legal)):
+            if lower.below == play.index and play.decides in (lower.action, higher.action):
+                is_drawing = play.decides == Action.STAND and not play.row.pair
+                hits_from = system.exception(play.square) if is_drawing else None
+                working = replace(play, action=higher.action, below=lower.action)
+                return IndexInUse(working, unless, hits_from)
+        first = system.action(play.square, legal, play.index)
+        if first in HIT_OR_STAND:
+            first = system.action(play.square, legal, nextafter(play.index, -inf))
+        if first in HIT_OR_STAND or first == Action.SPLIT:
+            return None
+        legal, unless = legal - {first}, first
 
 
 def _plays(

@@ -56,6 +56,12 @@ class Situation:
         legal = self.odds.actions
         return basic_chart(self.rules).play(self.hand, self.upcard, legal)
 
+    @property
+    def hits_from(self) -> int | None:
+        """The chart's Charlie exception, if this hand has enough cards for it."""
+        cell = basic_chart(self.rules).cell(self.hand, self.upcard)
+        return cell.exception if cell.hits_with(len(self.hand.ranks)) else None
+
     @cached_property
     def fresh(self) -> "Situation | None":
         """The same hand off the top of a full shoe, if a full shoe can deal it."""

@@ -48,7 +48,8 @@ def _chart(rules: Rules, count: Count) -> Iterator[tuple[object, ...]]:
             for upcard, cell in cells.items():
                 order = " ".join(map(str, cell.actions))
                 evs = map(cell.values.get, Action)
-                yield hand, rank_text(upcard), str(cell.actions[0]), order, *evs, cell.frequency
+                figures = (*evs, cell.frequency, cell.exception)
+                yield hand, rank_text(upcard), str(cell.actions[0]), order, *figures
 
 
 def _actions(rules: Rules, count: Count) -> Iterator[tuple[object, ...]]:
@@ -89,7 +90,7 @@ DATA_SETS = {
     "chart": DataSet(
         "Chart",
         "The basic play for each total and upcard, and each action's mean value.",
-        ("hand", "up", "play", "order", *map(str, Action), "frequency"),
+        ("hand", "up", "play", "order", *map(str, Action), "frequency", "hits_from_cards"),
         _chart,
     ),
     "actions": DataSet(

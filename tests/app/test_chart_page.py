@@ -1,13 +1,25 @@
 """/chart"""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
+from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.games import single_changes
 from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.grid import chart_grid
 from upcard.engine.strategy.house_edge import payout_cost
+from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.presets import published_indices
+
+PRINTED_PIXELS = {"A4": (718, 1047), "Letter": (740, 980)}  # inside the margins
+SPILLING = """[...document.querySelectorAll(".chart-grid button > :not(.visually-hidden)")]
+  .filter((text) => {
+    const [own, cell] = [text, text.closest("td")].map((each) => each.getBoundingClientRect());
+    return own.width > cell.width + 1 || own.top < cell.top - 1 || own.bottom > cell.bottom + 1;
+  }).map((text) => text.textContent)"""
 
 
 def cell(page, hand, up):
@@ -42,23 +54,77 @@ def test_the_chart_follows_the_rules_and_a_cell_opens_by_keyboard(chart, check_a
 def test_the_slider_shows_the_chart_at_a_count_and_a_cell_plots_it(chart, check_accessible):
     chart.set_viewport_size({"width": 390, "height": 844})
     chart.goto("/chart?rules=S17+LS&indices=i18")
-    expect(cell(chart, "hard 12", "3")).to_have_text("H+2")
+    expect(cell(chart, "hard 12", "3")).to_have_text("HS+2")
     chart.get_by_role("slider").fill("2")
-    expect(cell(chart, "hard 12", "3")).to_contain_text("S+2")
-    expect(cell(chart, "hard 12", "2")).to_have_text("H+3")
+    expect(cell(chart, "hard 12", "3")).to_contain_text("SS+2")
+    expect(cell(chart, "hard 12", "2")).to_have_text("HS+3")
     assert "true_count=2" in chart.url
     check_accessible(chart)
 
     cell(chart, "hard 12", "3").click()
     expect(chart.locator(".plot[data-drawn]")).to_contain_text("Stand", timeout=60_000)
+    expect(chart.get_by_role("dialog")).to_contain_text("Hard 12 against 3 at +2: stand")
     expect(chart.get_by_role("dialog")).to_contain_text("Stand at +2 or more, else hit")
 
 
-@pytest.mark.parametrize("landscape", [False, True])
-def test_it_prints_on_one_page(chart, landscape):
-    chart.goto("/chart?rules=S17+LS&indices=generated")
-    pages = re.findall(rb"/Type\s*/Page\b", chart.pdf(format="Letter", landscape=landscape))
-    assert len(pages) == 1
+def test_back_from_the_calculator_finds_the_whole_page_at_the_same_count(chart):
+    chart.goto("/chart?rules=S17+LS&indices=i18")
+    chart.get_by_role("slider").fill("3")
+    expect(chart.get_by_role("status").filter(has_text="count of +3")).to_be_visible()
+    cell(chart, "hard 12", "2").click()
+    chart.get_by_role("link", name="Open it in the calculator").click()
+    expect(chart.locator("main")).to_contain_text("true count of +3")
+    chart.go_back()
+    expect(chart.get_by_role("heading", level=1)).to_contain_text("chart")
+    expect(chart.get_by_role("slider")).to_have_value("3")
+    expect(cell(chart, "hard 12", "2")).to_contain_text("SS+3")
+
+
+@pytest.mark.parametrize(
+    ("hand", "upcard", "labels", "conditions"),
+    [
+        ("16", 9, ["S+5"], ["if you may not surrender"]),
+        ("15", 1, ["R\N{MINUS SIGN}1"], [""]),
+        ("15", 10, ["R0", "S+4"], ["", "if you may not surrender"]),
+        ("TT", 6, ["P+4"], [""]),
+    ],
+)
+def test_every_index_names_its_play_and_its_hands(hand, upcard, labels, conditions):
+    rules = Rules.parse("6D H17 LS")
+    entry = chart_grid(rules, published_indices(rules, HI_LO))[Row.parse(hand), upcard]
+    assert entry.index_labels == labels
+    assert [index.condition for index in entry.indices] == conditions
+
+
+def test_a_charlies_exceptions_are_in_the_cells_and_their_dialogs(chart, check_accessible):
+    chart.goto("/chart?rules=CHARLIE6")
+    expect(cell(chart, "soft 19", "5")).to_have_text("S5")
+    expect(cell(chart, "hard 16", "T")).to_have_text("H")
+    expect(chart.locator(".legend")).to_contain_text("hit with 5 or more cards")
+    check_accessible(chart)
+    cell(chart, "soft 19", "5").click()
+    expect(chart.get_by_role("dialog")).to_contain_text("With 5 or more cards, hit")
+    chart.goto("/chart?rules=CHARLIE6&indices=i18")
+    expect(cell(chart, "hard 16", "T")).to_have_text("H5S0")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "rules=LS&indices=i18",
+        "rules=S17+LS&indices=generated&true_count=3",
+        "rules=1D+ES+SAS+RSA+HSA+6:5+CHARLIE5&indices=generated&count=zen",
+    ],
+)
+def test_it_prints_on_one_page_with_nothing_spilling_from_a_cell(chart, query):
+    chart.goto(f"/chart?{query}")
+    chart.emulate_media(media="print")
+    for (paper, (short, long)), landscape in product(PRINTED_PIXELS.items(), (False, True)):
+        pages = re.findall(rb"/Type\s*/Page\b", chart.pdf(format=paper, landscape=landscape))
+        assert len(pages) == 1, (paper, landscape)
+        width, height = (long, short) if landscape else (short, long)
+        chart.set_viewport_size({"width": width, "height": height})
+        assert chart.evaluate(SPILLING) == [], (paper, landscape)
 
 
 def test_rule_changes_have_their_known_effects(client):

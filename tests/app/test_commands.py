@@ -66,6 +66,14 @@ def test_the_chart_lists_actions_best_first():
     assert chart["hard"]["16"]["A"][:2] == ["surrender", "hit"]
     assert chart["soft"]["18"]["4"][:2] == ["double", "stand"]
     assert (chart["pairs"]["A"]["T"][0], chart["pairs"]["T"]["6"][0]) == ("split", "stand")
+    assert chart["hits_from_cards"] == {"hard": {}, "soft": {}}
+
+
+def test_a_charlies_exceptions_have_their_own_key():
+    chart = answer("chart", "--rules", "CHARLIE6")
+    assert chart["soft"]["19"]["5"][0] == "stand"
+    assert chart["hits_from_cards"]["soft"]["19"]["5"] == 5
+    assert chart["hits_from_cards"]["hard"]["17"] == {"9": 5, "T": 5, "A": 5}
 
 
 def test_written_indices_are_ranked_and_can_be_played_from_the_file(tmp_path):
@@ -83,6 +91,7 @@ def test_written_indices_are_ranked_and_can_be_played_from_the_file(tmp_path):
         (["hand", "hard 16", "T", "--count", "ko"], "Hit: it beats standing by 0.63"),
         (["edge"], "with perfect play"),
         (["chart"], "Ds double, else stand"),
+        (["chart", "--rules", "CHARLIE5"], "Ds3"),
         (["indices", "--indices", "i18", "--top", 1], "hard 16"),
     ],
 )

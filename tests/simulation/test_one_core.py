@@ -111,7 +111,9 @@ def test_trying_every_action_leaves_the_rounds_as_they_were():
     np.testing.assert_array_equal(tried.tally.groups, simulate(plan).tally.groups)
 
 
-@pytest.mark.parametrize("line", ["", "S17 LS SAS RSA HSA DSA", "OBO ES SP3", "ENHC NDAS CHARLIE5"])
+@pytest.mark.parametrize(
+    "line", ["", "S17 LS SAS RSA HSA DSA", "OBO ES SP3", "ENHC NDAS CHARLIE5", "LS CHARLIE6"]
+)
 def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     """Resplits and long hands are too rare in a real pack for an error in them to show."""
     shoe, rules = Shoe((60, 72, 6, 6, 6, 48, 6, 72, 6, 30)), Rules.parse(f"{line} CSM")

@@ -35,6 +35,8 @@ def test_the_page_and_the_command_give_the_same_csv_and_json(client, name):
 
 def test_the_tables_hold_known_values():
     assert row_of("chart", "6D S17 LS", hand="hard 16", up="T")["play"] == "surrender"
+    assert row_of("chart", "6D S17 LS", hand="soft 19", up="5")["hits_from_cards"] is None
+    assert row_of("chart", "CHARLIE6", hand="soft 19", up="5")["hits_from_cards"] == 5
     hit = row_of("actions", "6D S17", first="A", second="8", up="T", action="hit")
     assert (hit["ev"], hit["best"]) == (pytest.approx(-0.087616, abs=5.1e-7), False)
     assert row_of("dealer", "INF ENHC", up="A")["blackjack"] == pytest.approx(4 / 13)

@@ -16,7 +16,7 @@ from upcard.engine.training.coach.practice import Exercise, Practice
 from upcard.engine.training.coach.topics import Case, Part
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import asking_about, questions_for
-from upcard.engine.training.drills.deal_plays import play_question
+from upcard.engine.training.drills.deal_plays import hand_of_length, play_question
 from upcard.engine.training.drills.dealing import Brief, Moment, hand_in, sampled_moments
 from upcard.engine.training.drills.questions import Question
 from upcard.engine.training.drills.runs import Sheet
@@ -72,17 +72,24 @@ class _Asker:
         if topic.skill == Skill.DEVIATION:
             plays = profile.indices.by_square.get(topics.square_of(cell), [])
             counts = [at for play in plays for at in self._near(play.index)] or self._near(0)
-        ways = list(product((True,) if cell.row.pair else (True, False), counts))
+        ways = list(product(topics.lengths_of(profile, cell), counts))
         cases = {way: topics.play_case(profile, cell, *way) for way in ways}
         # Longer hands are asked for where they have a play of their own.
         weights = [
             self._weight(case)
-            if case.topic == topic and (opening or case != cases[True, at])
+            if case.topic == topic and (length == "dealt" or case != cases["dealt", at])
             else 0
-            for (opening, at), case in cases.items()
+            for (length, at), case in cases.items()
         ]
-        is_opening, at = self.random.choices(list(cases), weights)[0] if any(weights) else ways[0]
-        hand = hand_in(brief, *cell, many_cards=not is_opening)
+        length, at = self.random.choices(list(cases), weights)[0] if any(weights) else ways[0]
+        hand, hits_from = (
+            hand_in(brief, *cell, length != "dealt"),
+            cell.on(profile.system.chart).hits_from,
+        )
+        if hits_from and length == "near_charlie":
+            hand = hand_of_length(brief, cell, hits_from)
+        elif hits_from and len(hand.ranks) >= hits_from:
+            hand = hand_of_length(brief, cell, hits_from - 1)
         return play_question(brief, hand, cell.upcard).model_copy(update={"count": at})
 
     def _insurance(self, brief: Brief) -> Question:

@@ -138,13 +138,13 @@ def _index_gains(moments: Moments, all_hands: list[Hands], mean_tags: Floats) ->
     """What the indices add to the edge, by typical shoe and the count that the player acts on."""
     profile, counts = moments.profile, moments.counts.tolist()
     gains = np.zeros((len(mean_tags), len(counts)))
-    for cell, is_opening, values in all_hands:
+    for cell, length, values in all_hands:
         if not cell:
             insures = (topics.declared_insurance(profile, at) == Choice.INSURE for at in counts)
             usual, plays = Action.STAND, [Action.HIT if yes else Action.STAND for yes in insures]
         elif topics.has_index(profile, cell):
             usual, *plays = (
-                topics.declared_play(profile, cell, is_opening, at) for at in (None, *counts)
+                topics.declared_play(profile, cell, length, at) for at in (None, *counts)
             )
         else:
             continue

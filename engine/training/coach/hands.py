@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,24 +15,30 @@ from upcard.engine.game.settlement import INSURANCE_STAKE
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.by_count import Floats, Tilted, insurance_by_tilt, values_by_count
+from upcard.engine.strategy.by_count import (
+    Floats,
+    Length,
+    Tilted,
+    insurance_by_tilt,
+    values_by_count,
+)
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.indices import ROWS, Row
 from upcard.engine.strategy.row_values import row_values
 from upcard.engine.training.answers import ChartCell
 from upcard.engine.training.coach.moments import Moments
-from upcard.engine.training.coach.topics import counts_cards
+from upcard.engine.training.coach.topics import counts_cards, lengths_of
 
 _ONLY_AS_PAIRS = (Row(4), Row(20), Row(12, soft=True))
 _NEGLIGIBLE = 1e-9
 
 
 class Hands(NamedTuple):
-    """The two-card hands of a cell, or its longer ones. With no cell, the offer of insurance."""
+    """A cell's hands of one length. With no cell, the offer of insurance."""
 
     cell: ChartCell | None
-    is_opening: bool
+    length: Length
     values: Tilted  # for a player who does not count, of the fresh shoe alone
 
 
@@ -49,23 +55,27 @@ def all_hands(profile: Profile) -> Iterator[Hands]:
     rules, chart = profile.rules, basic_chart(profile.rules)
     by_count = values_by_count(rules, profile.count) if counts_cards(profile) else None
     rows = [row for row in SHOWN_ROWS if not row.pair or rules.max_hands > 1]
+    hits_from = chart.playbook.hits_from
     for upcard in UPCARDS:
-        fresh = row_values(rules, Shoe.full(rules).counts, upcard, chart.plays)
+        fresh = row_values(rules, Shoe.full(rules).counts, upcard, chart.plays, hits_from=hits_from)
         from_splits = _from_splits(profile, upcard, fresh.dealt.chance)
-        for row, is_opening in product(rows, (True, False)):
-            place, means = ROWS.index(row), fresh.dealt if is_opening else fresh.longer
-            chance = means.chance[place] * (is_dealt(profile, row) or not is_opening)
+        kinds = [
+            (row, each) for row in rows for each in lengths_of(profile, ChartCell(row, upcard))
+        ]
+        for row, length in kinds:
+            place, means = ROWS.index(row), getattr(fresh, length)
+            chance = means.chance[place] * (is_dealt(profile, row) or length != "dealt")
             if chance < _NEGLIGIBLE:
                 continue
             if by_count:
-                values = by_count.tilted(row, upcard, "dealt" if is_opening else "longer")
+                values = by_count.tilted(row, upcard, length)
             else:
                 values = Tilted(np.ones(1), means.evs[[place]], np.zeros(1), 0, 0)
             if usual := values.chance[len(values.chance) // 2]:
-                scale = (chance + from_splits[row, is_opening]) / usual
+                scale = (chance + from_splits[row, length]) / usual
                 scaled = values._replace(chance=scale * values.chance)
-                yield Hands(ChartCell(row, upcard), is_opening, scaled)
-    yield Hands(None, True, _insurance(profile))
+                yield Hands(ChartCell(row, upcard), length, scaled)
+    yield Hands(None, "dealt", _insurance(profile))
 
 
 def is_dealt(profile: Profile, row: Row) -> bool:
@@ -122,10 +132,10 @@ def evs_at(values: Tilted, mean_tags: Floats) -> Floats:
     return evs
 
 
-def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row, bool], float]:
-    """How often splitting makes a hand of each row, and whether it may make its cell's play."""
+def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row, Length], float]:
+    """How often splitting makes a hand of each row; as "longer", if barred from its play."""
     rules, chart, full = profile.rules, basic_chart(profile.rules), Shoe.full(profile.rules)
-    found: dict[tuple[Row, bool], float] = defaultdict(float)
+    found: dict[tuple[Row, Length], float] = defaultdict(float)
     for pair, second in permutations(RANKS, 2):
         hand = Hand((pair, second), split_hands=2)
         legal = legal_actions(rules.flags, hand.state, upcard)
@@ -133,7 +143,7 @@ def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row
             with_resplits = 2 / (1 - 2 * full[pair] / full.size) if rules.max_hands > 2 else 2
             times = dealt[ROWS.index(Row.of_pair(pair))] * with_resplits * full[second] / full.size
             is_free = chart.cell(hand, upcard).actions[0] in legal
-            found[Row(hand.total, hand.is_soft), is_free] += times
+            found[Row(hand.total, hand.is_soft), "dealt" if is_free else "longer"] += times
     return found
 
 

@@ -10,6 +10,8 @@ from upcard.engine.counting.numbers import plain
 from upcard.engine.game.actions import Action
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.by_count import Length
+from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.answers import Answer, ChartCell, Origin, Skill
 from upcard.engine.training.coach import topics
 from upcard.engine.training.coach.topics import Case, Part, Topic
@@ -69,14 +71,14 @@ class _Play(NamedTuple):
     given: str
     expected: str
     is_right: bool
-    is_long: bool  # three cards or more
+    cards: int  # 0 for a blank chart's cell
     at_count: float | None
 
     @classmethod
     def of(cls, answer: Answer, profile: Profile) -> "_Play":
-        is_long = len(str(answer.details.get("cards", "")).split()) > 2
+        cards = len(str(answer.details.get("cards", "")).split())
         count = _count(answer, profile)
-        return cls(answer.item, answer.given, answer.expected, answer.right, is_long, count)
+        return cls(answer.item, answer.given, answer.expected, answer.right, cards, count)
 
 
 def _play(answer: Answer, profile: Profile) -> _Reading:
@@ -89,13 +91,11 @@ def _read_play(play: _Play, profile: Profile) -> _Reading:
     if not cell or (play.expected == Choice.PLAY_ON and play.is_right):
         return None  # after playing on, the play itself is asked for
     given, expected = play.given.split(", else "), play.expected.split(", else ")
-    is_opening = _is_opening(play, profile, cell)
+    length = _length(play, profile, cell)
     if not play.is_right and given[0] == expected[0]:  # a blank chart's wrong fallback
-        given, is_opening = given[1:] or [UNKNOWN], False
+        given, length = given[1:] or [UNKNOWN], "longer"
     reply = given[0] if given[0] in _PLAYS else UNKNOWN
-    return topics.play_case(
-        profile, cell, is_opening, play.at_count
-    ), "" if play.is_right else reply
+    return topics.play_case(profile, cell, length, play.at_count), "" if play.is_right else reply
 
 
 def _insurance(answer: Answer, profile: Profile) -> _Reading:
@@ -163,13 +163,14 @@ def _count(answer: Answer, profile: Profile) -> float | None:
     return answer.count if topics.counts_cards(profile) else None
 
 
-def _is_opening(play: _Play, profile: Profile, cell: ChartCell) -> bool:
-    """Whether it was two cards, free to make their cell's play. After a split they may not be."""
-    if play.is_long:
-        return False
+def _length(play: _Play, profile: Profile, cell: ChartCell) -> Length:
+    """Two cards that a split has barred from their cell's play count as a longer hand."""
+    if play.cards > 2:
+        return "near_charlie" if cell.on(profile.system.chart).hits_with(play.cards) else "longer"
     if cell.row.pair or play.expected not in (Choice.HIT, Choice.STAND):
-        return True
-    return topics.declared_play(profile, cell, True, play.at_count) in topics.HIT_OR_STAND
+        return "dealt"
+    is_free = topics.declared_play(profile, cell, "dealt", play.at_count) in HIT_OR_STAND
+    return "dealt" if is_free else "longer"
 
 
 def _rests_on_own_count(answer: Answer, origin: Origin) -> bool:
@@ -203,8 +204,8 @@ def _is_right_at_any(counts: list[float], answer: Answer, profile: Profile) -> b
     cell = _cells(profile).get(answer.item)
     if not cell or answer.skill != Skill.DEVIATION:
         return False
-    is_opening = _is_opening(_Play.of(answer, profile), profile, cell)
-    plays = (topics.declared_play(profile, cell, is_opening, near) for near in counts)
+    length = _length(_Play.of(answer, profile), profile, cell)
+    plays = (topics.declared_play(profile, cell, length, near) for near in counts)
     return answer.given in map(str, plays)
 
 

@@ -117,15 +117,15 @@ def _play_prices(
 def _graded(
     profile: Profile, hands: Hands, meetings: list[Meeting]
 ) -> Iterator[tuple[Case, Action, Meeting]]:
-    cell, is_opening, _ = hands
+    cell, length, _ = hands
     if cell and len(meetings) > 1 and not topics.has_index(profile, cell):
         times, stake, *worth = np.sum([[m.times, m.stake, *m.worth] for m in meetings], 0).tolist()
         meetings = [Meeting(None, times, stake, worth)]
     for meeting in meetings:
         count = meeting.at_count
         if cell:
-            right = topics.declared_play(profile, cell, is_opening, count)
-            yield topics.play_case(profile, cell, is_opening, count), right, meeting
+            right = topics.declared_play(profile, cell, length, count)
+            yield topics.play_case(profile, cell, length, count), right, meeting
         else:
             insures = topics.declared_insurance(profile, count) == Choice.INSURE
             yield topics.insurance_case(profile, count), Action(insures), meeting

@@ -15,11 +15,12 @@ from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, rank_of, rank_text
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.grid import CODES, chart_grid, opening_actions
+from upcard.engine.strategy.by_count import Length
+from upcard.engine.strategy.grid import CODES, Entry, chart_grid, opening_actions
+from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.answers import ChartCell, Skill
 
 NEVER = "never"
-HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 _NEAR = 2  # counts short of an index at which a player may deviate too soon
 
 
@@ -33,6 +34,7 @@ class Part(StrEnum):
 
     USUAL = "usual"
     FALLBACK = "fallback"  # the hand may not double or surrender as its cell says
+    CHARLIE = "charlie"  # the hand hits for its number of cards, where a shorter one stands
     SHORT = "short"  # the count has not quite reached an index
     EDGE = "edge"  # it has only just reached it
     BEYOND = "beyond"
@@ -57,7 +59,7 @@ def counts_cards(profile: Profile) -> bool:
 def lessons(profile: Profile) -> dict[Topic, str]:
     """Every topic of this profile's goal, with its right answer in words."""
     found = {
-        Topic(Skill.CHART, str(ChartCell(*place))): CODES.get(entry.code, str(entry.action))
+        Topic(Skill.CHART, str(ChartCell(*place))): _chart_lesson(entry)
         for place, entry in chart_grid(profile.rules).items()
         if not entry.row.pair or profile.rules.max_hands > 1
     }
@@ -70,29 +72,39 @@ def lessons(profile: Profile) -> dict[Topic, str]:
     return found
 
 
-def legal_plays(profile: Profile, cell: ChartCell, is_opening: bool) -> frozenset[Action]:
-    return opening_actions(profile.rules, *cell) if is_opening else HIT_OR_STAND
+def legal_plays(profile: Profile, cell: ChartCell, length: Length) -> frozenset[Action]:
+    return opening_actions(profile.rules, *cell) if length == "dealt" else HIT_OR_STAND
 
 
-def declared_play(
-    profile: Profile, cell: ChartCell, is_opening: bool, count: float | None
-) -> Action:
+def lengths_of(profile: Profile, cell: ChartCell) -> tuple[Length, ...]:
+    """The kinds of hand that a cell is asked about."""
+    if cell.row.pair:
+        return ("dealt",)
+    is_near = cell.on(profile.system.chart).hits_from is not None
+    return ("dealt", "longer", "near_charlie") if is_near else ("dealt", "longer")
+
+
+def declared_play(profile: Profile, cell: ChartCell, length: Length, count: float | None) -> Action:
     """By the system; or with no count, by the chart."""
-    legal, square = legal_plays(profile, cell, is_opening), square_of(cell)
+    if length == "near_charlie":
+        return Action.HIT
+    legal, square = legal_plays(profile, cell, length), square_of(cell)
     if count is None:
         ranking = profile.system.chart.ranking(*square, Action.SPLIT in legal)
         return next(action for action in ranking if action in legal)
     return profile.system.action(square, legal, count)
 
 
-def play_case(profile: Profile, cell: ChartCell, is_opening: bool, count: float | None) -> Case:
-    by_chart = declared_play(profile, cell, is_opening, None)
+def play_case(profile: Profile, cell: ChartCell, length: Length, count: float | None) -> Case:
+    if length == "near_charlie" and cell.on(profile.system.chart).exception:
+        return Case(Topic(Skill.CHART, str(cell)), Part.CHARLIE)
+    by_chart = declared_play(profile, cell, length, None)
     if count is not None and has_index(profile, cell):
         nearby = range(-_NEAR, _NEAR + 1)
-        plays = (declared_play(profile, cell, is_opening, count + off) for off in nearby)
+        plays = (declared_play(profile, cell, length, count + off) for off in nearby)
         if (part := _side([play != by_chart for play in plays])) != Part.USUAL:
             return Case(Topic(Skill.DEVIATION, str(cell)), part)
-    is_usual = is_opening or by_chart == declared_play(profile, cell, True, None)
+    is_usual = by_chart == declared_play(profile, cell, "dealt", None)
     return Case(Topic(Skill.CHART, str(cell)), Part.USUAL if is_usual else Part.FALLBACK)
 
 
@@ -136,10 +148,15 @@ def _side(deviates: list[bool]) -> Part:
     return Part.SHORT if any(deviates) else Part.USUAL
 
 
+def _chart_lesson(entry: Entry) -> str:
+    play = CODES.get(entry.code, str(entry.action))
+    return f"{play}; hit with {entry.hits_from} or more cards" if entry.hits_from else play
+
+
 def _index_lesson(profile: Profile, cell: ChartCell) -> str:
     rules = []
-    for is_opening in (True, False)[: 1 if cell.row.pair else 2] * has_index(profile, cell):
-        steps = profile.system.steps(square_of(cell), legal_plays(profile, cell, is_opening))
+    for length in lengths_of(profile, cell)[:2] * has_index(profile, cell):
+        steps = profile.system.steps(square_of(cell), legal_plays(profile, cell, length))
         changes = [f"{new.action} from {signed(old.below)}" for old, new in pairwise(steps)]
         if changes:
             rules.append(", ".join([*changes, f"else {steps[0].action}"]))

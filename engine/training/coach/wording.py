@@ -54,6 +54,10 @@ _LEAK_TITLES = {
     Skill.DECKS: "Judging the tray",
     Skill.TRUE_COUNT: "Converting to a true count",
 }
+_HANDS: dict[str, str] = {
+    Part.FALLBACK: " with three or more cards",
+    Part.CHARLIE: " near a Charlie",
+}
 _MOST_CLAUSES, _MOST_NAMED, _MOST_CELLS = 2, 3, 12
 _SMALL_RATE = 0.001
 _CLEAR_BIAS = 0.15  # decks
@@ -184,7 +188,7 @@ def _chart_story(leak: Leak, assessment: Assessment) -> str:
     sentences = []
     for (given, right, part), ups in list(upcards.items())[:_MOST_CLAUSES]:
         against = _listed([rank_name(up) for up in UPCARDS if up in ups])
-        cards = " with three or more cards" if part == Part.FALLBACK else ""
+        cards = _HANDS.get(part, "")
         did = "miss it" if given == UNKNOWN else given
         sentences.append(f"Against {against}{cards} you {did}; the chart says {right}.")
     return " ".join(sentences)

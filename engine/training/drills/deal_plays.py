@@ -1,7 +1,8 @@
 """Questions about plays: flash hands, the blank chart, deviations and their indices."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from functools import lru_cache
+from itertools import cycle, permutations
 from math import ceil, exp, sqrt
 from random import Random
 from typing import TypeVar
@@ -9,8 +10,9 @@ from typing import TypeVar
 from upcard.engine.counting.count import Rounding
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import ACE, UPCARDS, rank_of
-from upcard.engine.game.hand import Hand
+from upcard.engine.game.hand import Hand, make_ups
 from upcard.engine.game.legality import legal_actions
+from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import values_by_count
@@ -25,6 +27,7 @@ from upcard.engine.training.drills.dealing import (
     can_be_stated,
     cards_for,
     hand_in,
+    is_plausible,
     sampled_moments,
 )
 from upcard.engine.training.drills.questions import (
@@ -44,6 +47,7 @@ _TEMPTING_GAPS = (0.3, 0.25, 0.12, 0.12)  # a play this much worse is still an e
 _PLAYS_TAUGHT = (6, 18, 10_000, 10_000)
 _FALLBACKS_LEVEL, _SHUFFLED_LEVEL, _UNCONVERTED_LEVEL = 3, 4, 4
 
+_EXCEPTION_SHARE = 0.6  # of a cell's longer hands, those that just reach its Charlie exception
 _LEAST_COST = 0.03  # even a mistake that costs nothing is worth some practice
 _REVIEW_PER_MISS, _MOST_REVIEW = 0.15, 0.4  # the share of questions that go over past misses
 _MISS_WEIGHT = 4
@@ -62,8 +66,13 @@ def flash_hands(brief: Brief) -> Iterator[PlayQuestion]:
     if cells[0].row.total >= BEST_TOTAL:
         raise InputError("There is nothing to decide on 21.")
     share = 1 if brief.item == Focus.MANY_CARDS else brief.at_level(_MANY_CARD_SHARES)
+    chart = basic_chart(brief.rules)
     for cell in _weighted(brief.random, cells, _cell_weights(brief, cells)):
-        hand = hand_in(brief, *cell, many_cards=brief.random.random() < share)
+        many_cards, exception = brief.random.random() < share, cell.on(chart).exception
+        if many_cards and exception and brief.random.random() < _EXCEPTION_SHARE:
+            hand = hand_of_length(brief, cell, exception)
+        else:
+            hand = hand_in(brief, *cell, many_cards)
         yield play_question(brief, hand, cell.upcard)
 
 
@@ -95,7 +104,7 @@ def deviations(brief: Brief) -> Iterator[PlayQuestion]:
             by_count.setdefault(working.true_count, []).append(moment[:2])
     for play in _index_plays(brief):
         if play:
-            hand, upcard = _hand_it_decides(brief, play) or play.row.example, play.upcard
+            hand, upcard = hand_it_decides(brief, play) or play.row.example, play.upcard
         else:
             shoe = brief.new_shoe()
             hand, upcard = Hand((rank_of(shoe.draw()), rank_of(shoe.draw()))), ACE
@@ -132,9 +141,29 @@ def neighbours(cell: ChartCell) -> list[ChartCell]:
     ]
 
 
+def hand_of_length(brief: Brief, cell: ChartCell, cards: int) -> Hand:
+    """A hand of the cell's total with this many cards, in an order that a player could draw."""
+    full = Shoe.full(brief.rules)
+    hands = [
+        hand
+        for hand in _make_ups(cell.row, cards)
+        if all([*hand.ranks, cell.upcard].count(rank) <= full[rank] for rank in hand.ranks)
+    ]
+    if not hands:
+        return cell.row.example
+    ranks = brief.random.choice(hands).ranks
+    orders = [Hand(order) for order in sorted(set(permutations(ranks)))]
+    return brief.random.choice([*filter(is_plausible, orders)] or orders)
+
+
 def play_question(brief: Brief, hand: Hand, upcard: int) -> PlayQuestion:
     *cards, up = cards_for(brief, (*hand.ranks, upcard))
     return PlayQuestion(kind=brief.kind, level=brief.level, cards=tuple(cards), upcard=up)
+
+
+@lru_cache(maxsize=64)
+def _make_ups(row: Row, cards: int) -> list[Hand]:
+    return [hand for hand in make_ups(row.total, row.soft, cards) if len(hand.ranks) == cards]
 
 
 def _cells_in(brief: Brief, focus: Focus) -> list[ChartCell]:
@@ -155,6 +184,8 @@ def _cell_weights(brief: Brief, cells: list[ChartCell]) -> list[float]:
         entry = cell.on(chart)
         best, *others = sorted(entry.values.values(), reverse=True)
         gap = best - max(others, default=best)
+        if entry.exception and brief.at_level(_MANY_CARD_SHARES):
+            gap = min(gap, tempting)  # the two-card play is easy, but the exception is not
         met = sqrt(entry.frequency) or _LEAST_COST
         record = brief.history.get(str(cell), Record())
         miss_rate = record.wrong / max(record.answers, 1)
@@ -186,7 +217,7 @@ def _index_plays(brief: Brief, prefix: str = "") -> Iterator[IndexPlay | None]:
         item = str(ChartCell(play.row, play.upcard)) if play else INSURANCE_ITEM
         if len(taught) == most or wanted not in ("", item):
             continue
-        if play is None or _hand_it_decides(brief, play):
+        if play is None or hand_it_decides(brief, play):
             record = brief.history.get(prefix + item, Record())
             weight = 1 + _MISS_WEIGHT * record.wrong / max(record.answers, 1)
             taught.append(play)
@@ -197,7 +228,7 @@ def _index_plays(brief: Brief, prefix: str = "") -> Iterator[IndexPlay | None]:
     return _weighted(brief.random, taught, weights)
 
 
-def _hand_it_decides(brief: Brief, play: IndexPlay) -> Hand | None:
+def hand_it_decides(brief: Brief, play: IndexPlay) -> Hand | None:
     """With surrender on offer, say, only a longer 16 against a ten ever stands by its index."""
     for many_cards in (False, True):
         for _ in range(_HAND_ATTEMPTS):

@@ -137,7 +137,7 @@ def hand_in(brief: Brief, row: Row, upcard: int, many_cards: bool) -> Hand:
         if ranks[-1] not in RANKS or any([*ranks, upcard].count(r) > full[r] for r in ranks):
             continue
         hand = Hand(tuple(ranks))
-        if (hand.total, hand.is_soft, hand.pair) == row and _is_plausible(hand):
+        if (hand.total, hand.is_soft, hand.pair) == row and is_plausible(hand):
             return hand
     return row.example
 
@@ -152,7 +152,7 @@ def cards_for(brief: Brief, ranks: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(drawn[rank].pop() for rank in ranks)
 
 
-def _is_plausible(hand: Hand) -> bool:
+def is_plausible(hand: Hand) -> bool:
     """Whether a sensible player could have drawn to it."""
     earlier = (Hand(hand.ranks[:size]) for size in range(2, len(hand.ranks)))
     return not hand.is_natural and all(

@@ -21,7 +21,14 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import insurance_by_count, values_by_count
 from upcard.engine.strategy.chart import basic_chart, shown_values
-from upcard.engine.strategy.grid import CODES, Entry, chart_grid, opening_actions
+from upcard.engine.strategy.grid import (
+    CODES,
+    Entry,
+    IndexInUse,
+    chart_grid,
+    indices_in_use,
+    opening_actions,
+)
 from upcard.engine.strategy.row_values import Means
 from upcard.engine.training.answers import NOISE, Answer, ChartCell, Skill
 from upcard.engine.training.drills.deal_plays import INDEX_PREFIX, INSURANCE_ITEM
@@ -62,13 +69,19 @@ def mark_chart(question: ChartQuestion, reply: str | None, profile: Profile) -> 
 def mark_index(question: IndexQuestion, reply: str | None, profile: Profile) -> Marking:
     stated = None if reply is None else parse_number(reply, "an index")
     cell, play, below = question.cell, question.play, question.below
-    indices = [profile.indices.insurance or 0]
+    index = profile.indices.insurance or 0
+    rule = f"At {signed(index)} or more, {play}. Below that, {below}."
     if cell:
         between = (play.action, below.action)
-        indices = [
-            p.index for p in profile.indices.plays_for(*cell) if (p.action, p.below) == between
-        ]
-    index = min(indices, key=lambda each: abs(each - (stated or 0)))
+        asked = min(
+            (p for p in profile.indices.plays_for(*cell) if (p.action, p.below) == between),
+            key=lambda each: abs(each.index - (stated or 0)),
+        )
+        used, *_ = indices_in_use(profile.system, [asked]) or [IndexInUse(asked, None, None)]
+        index, when = asked.index, used.condition and f" That is only {used.condition}."
+        rule = (
+            f"At {signed(index)} or more, {used.play.action}. Below that, {used.play.below}.{when}"
+        )
     title = cell.title if cell else "Insurance"
     answer = Answer(
         skill=Skill.DEVIATION if cell else Skill.INSURANCE,
@@ -79,7 +92,6 @@ def mark_index(question: IndexQuestion, reply: str | None, profile: Profile) -> 
         right=stated is not None and abs(stated - index) <= _INDEX_TOLERANCE,
         error=None if stated is None else stated - index,
     )
-    rule = f"At {signed(index)} or more, {play}. Below that, {below}."
     return Marking((answer,), f"{title}: the index is {signed(index)}.", (rule,))
 
 
@@ -93,17 +105,21 @@ def _by_chart(question: PlayQuestion, given: str, profile: Profile) -> Marking:
     values = {str(action): stake * odds.actions[action].ev for action in odds.ranked}
     answer = _answer(question, given, str(expected), values, stake)
     answer = replace(answer, skill=Skill.CHART, item=str(cell))
-    working = []
-    if (first := cell.on(basic_chart(rules)).actions[0]) not in odds.actions:
+    working, on_chart = [], cell.on(basic_chart(rules))
+    if on_chart.exception and len(hand.ranks) > 2:
+        working.append(
+            f"For the Charlie, the chart hits this total with {on_chart.exception} or more cards."
+        )
+    if (first := on_chart.ranking(len(hand.ranks))[0]) not in odds.actions:
         working.append(f"The chart would {first}, but this hand may not, so {expected}.")
     if not answer.right and given in values and values[given] >= values[str(expected)] - NOISE:
         answer = replace(answer, right=True, scored=False)
         working.append(
-            f"The chart goes by the total alone. With exactly {ranks_name(hand.ranks)}, "
-            f"to {given} is as good or "
-            "better, so this is no mistake."
+            f"The chart does not ask which cards make a total. With {ranks_name(hand.ranks)}, "
+            f"to {given} is as good or better, so this is no mistake."
         )
-    return Marking((answer,), f"{cell.title}: the chart says {expected}.", tuple(working), values)
+    title = cell.title + f", with {len(hand.ranks)} cards" * bool(on_chart.exception)
+    return Marking((answer,), f"{title}: the chart says {expected}.", tuple(working), values)
 
 
 def _never_insuring(question: PlayQuestion, given: str, profile: Profile) -> Marking:
@@ -122,6 +138,7 @@ def _by_system(question: PlayQuestion, given: str, profile: Profile, count: floa
     legal = legal_actions(profile.rules.flags, hand.state, up)
     cell = ChartCell.of(hand, up, Action.SPLIT in legal)
     change: tuple[object, float, object] | None
+    when = ""
     if question.insurance:
         expected = str(Choice.INSURE if profile.indices.insures(count) else Choice.DECLINE)
         change = (Choice.DECLINE, profile.indices.insurance or 0, Choice.INSURE)
@@ -129,6 +146,7 @@ def _by_system(question: PlayQuestion, given: str, profile: Profile, count: floa
     else:
         expected = str(profile.system.play(hand, up, legal, count))
         change = profile.system.nearest_index(hand, up, legal, count)
+        when = _condition(profile, cell, change)
         by_action, title = _evs_at(profile, cell, hand, count), cell.title
         evs = {str(action): ev for action, ev in by_action.items() if action in legal}
     values = {play: stake * ev for play, ev in sorted(evs.items(), key=lambda pair: -pair[1])}
@@ -140,13 +158,22 @@ def _by_system(question: PlayQuestion, given: str, profile: Profile, count: floa
     if change:
         below, index, play = change
         side = "has reached" if count >= index else "is below"
-        working.append(f"Your index: {play} at {signed(index)} or more, else {below}.")
+        working.append(f"Your index{when}: {play} at {signed(index)} or more, else {below}.")
         working.append(f"A count of {signed(count)} {side} it, so {expected}.")
     if not answer.right and answer.cost == 0:
         working.append(
             "Your play gives up nothing at this count, but the grade follows your index."
         )
     return Marking((answer,), f"{title} at {signed(count)}: {expected}.", tuple(working), values)
+
+
+def _condition(
+    profile: Profile, cell: ChartCell, change: tuple[Action, float, Action] | None
+) -> str:
+    for used in indices_in_use(profile.system, profile.indices.plays_for(*cell)):
+        if (used.play.below, used.play.index, used.play.action) == change and used.condition:
+            return f", {used.condition}"
+    return ""
 
 
 def _answer(
@@ -176,6 +203,8 @@ def _answer(
 def _evs_at(profile: Profile, cell: ChartCell, hand: Hand, count: float) -> dict[Action, float]:
     """Over the shoes that have this count; nothing if no shoe reaches it."""
     values = values_by_count(profile.rules, profile.count)
+    if cell.on(profile.system.chart).hits_with(len(hand.ranks)):
+        return {}  # the curves leave out the hands that a Charlie decides
     curves = values.curves(*cell, drawn=len(hand.ranks) > 2)
     places = np.flatnonzero((values.counts == round(count)) & (curves.chance > 0)).tolist()
     means = Means(curves.chance, curves.evs.T, curves.natural, np.empty(0))

@@ -9,22 +9,29 @@ from random import Random
 from typing import Any, NamedTuple
 
 from upcard.engine.counting.count import Working
-from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, UPCARDS, parse_cards, rank_text
+from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.strategy.grid import TABLES, Entry, chart_grid, row_label
+from upcard.engine.strategy.grid import (
+    TABLES,
+    Entry,
+    IndexInUse,
+    chart_grid,
+    indices_in_use,
+    row_label,
+)
 from upcard.engine.strategy.house_edge import house_edge
 from upcard.engine.strategy.indices import IndexPlay, Row
-from upcard.engine.training.answers import ChartCell
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.deal_plays import FOCUS_TABLES
+from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
+from upcard.engine.training.drills.dealing import Brief
 from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.marking import mark
@@ -109,9 +116,18 @@ class Examples:
         """Where a hand that may not double or surrender stands. Everywhere else it hits."""
         grid, cells = chart_grid(self.profile.rules), []
         for row in TABLES[FOCUS_TABLES[Focus(focus)]]:
-            if upcards := [up for up in UPCARDS if grid[row, up].otherwise == Action.STAND]:
+            if upcards := [up for up in UPCARDS if _stands_with_three_cards(grid[row, up])]:
                 cells.append(f"{row} against {_ranges(upcards)}")
         return cells
+
+    def charlie_lines(self, focus: str) -> list[Line]:
+        """Where a hand that would stand hits for a Charlie."""
+        grid, lines = chart_grid(self.profile.rules), []
+        rows = TABLES[FOCUS_TABLES[Focus(focus)]]
+        for plays, alike in groupby(rows, lambda row: _exceptions([grid[row, u] for u in UPCARDS])):
+            if plays:
+                lines.append(Line(_span(list(alike), _total_label), plays))
+        return lines
 
     def chart_play(self, slug: str) -> Worked:
         *cards, upcard = parse_cards(_CHART_EXAMPLES[slug])
@@ -158,16 +174,15 @@ class Examples:
     def deviation(self) -> list[Worked]:
         """One hand, on each side of its index. Empty if no index changes any play."""
         found: list[Worked] = []
-        for play in self.profile.indices.plays[:_INDEX_PLAYS_SHOWN]:
+        for play, *_ in sorted(self.index_lines(), key=lambda line: line.unless is not None):
             sides = self._either_side(play)
             if sides and all(map(_is_borne_out, sides)):
                 return sides
             found = found or sides
         return found
 
-    def index_lines(self) -> list[tuple[str, Action, float, Action]]:
-        plays = self.profile.indices.plays[:_INDEX_PLAYS_SHOWN]
-        return [(ChartCell(p.row, p.upcard).title, p.action, p.index, p.below) for p in plays]
+    def index_lines(self) -> list[IndexInUse]:
+        return indices_in_use(self.profile.system, self.profile.indices.plays)[:_INDEX_PLAYS_SHOWN]
 
     def ramp_lines(self) -> list[tuple[float, float]]:
         """Each count from which the bet changes, and that bet."""
@@ -180,15 +195,17 @@ class Examples:
 
     def _either_side(self, play: IndexPlay) -> list[Worked]:
         """A little way off, since at the index itself the two plays are worth much the same."""
-        item = str(ChartCell(play.row, play.upcard))
-        try:
-            dealt = next(questions(self.profile, Kind.DEVIATIONS, 1, Random(_SEED), item=item))
-        except InputError:
+        brief = Brief(kind=Kind.DEVIATIONS, level=1, profile=self.profile, random=Random(_SEED))
+        if not (hand := hand_it_decides(brief, play)):
             return []
+        dealt = play_question(brief, hand, play.upcard)
         counts = (ceil(play.index) + _OFF_THE_INDEX, ceil(play.index) - _OFF_THE_INDEX)
-        above, below = (self._worked(dealt.model_copy(update={"count": each})) for each in counts)
-        differ = above.marking.answers[0].expected != below.marking.answers[0].expected
-        return [above, below] if differ else []
+        legal = legal_actions(self.profile.rules.flags, hand.state, play.upcard)
+        decisions = [(hand, play.upcard, legal, count) for count in counts]
+        system, taught = self.profile.system, (play.below, play.index, play.action)
+        if any(system.nearest_index(*decision) != taught for decision in decisions):
+            return []  # another index of this hand lies as close
+        return [self._worked(dealt.model_copy(update={"count": count})) for count in counts]
 
     def _working(self, question: Any) -> Working:
         return self.profile.count.working(
@@ -221,6 +238,10 @@ def _is_borne_out(worked: Worked) -> bool:
     return next(iter(worked.marking.values), None) == worked.marking.answers[0].expected
 
 
+def _stands_with_three_cards(entry: Entry) -> bool:
+    return entry.otherwise == Action.STAND and entry.hits_from != 3
+
+
 def _in_words(entries: list[Entry]) -> str:
     """Such as `Stand against 2–6. Otherwise hit.`"""
     upcards: dict[Action, list[int]] = {}
@@ -236,6 +257,15 @@ def _in_words(entries: list[Entry]) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}. Otherwise {rest}."
 
 
+def _exceptions(entries: list[Entry]) -> str:
+    """Such as `3 cards against 2; 4 cards against 3–6`."""
+    upcards: dict[int, list[int]] = {}
+    for entry in entries:
+        if entry.hits_from:
+            upcards.setdefault(entry.hits_from, []).append(entry.upcard)
+    return "; ".join(f"{n} cards against {_ranges(ups)}" for n, ups in sorted(upcards.items()))
+
+
 def _ranges(upcards: list[int]) -> str:
     """Such as `2–6, 8, 9`. The ace comes after the ten."""
     parts = []
@@ -245,6 +275,10 @@ def _ranges(upcards: list[int]) -> str:
     return ", ".join(parts)
 
 
-def _span(rows: list[Row]) -> str:
-    first, last = row_label(rows[0]), row_label(rows[-1])
+def _total_label(row: Row) -> str:
+    return str(row.total)
+
+
+def _span(rows: list[Row], label: Callable[[Row], str] = row_label) -> str:
+    first, last = label(rows[0]), label(rows[-1])
     return first if len(rows) == 1 else f"{first} {'and' if len(rows) == 2 else 'to'} {last}"

@@ -1,0 +1,61 @@
+"""The drills and the coach follow a Charlie chart's exceptions."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+
+from tests.learners import Learner
+from upcard.engine.game.cards import parse_cards
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.answers import Origin, Skill
+from upcard.engine.training.coach.asking import practice_sheet
+from upcard.engine.training.coach.prices import price_list
+from upcard.engine.training.coach.topics import Case, Part, Topic
+from upcard.engine.training.coach.wording import leak_story
+from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.choosing import questions
+from upcard.engine.training.drills.marking import mark
+from upcard.engine.training.drills.questions import PlayQuestion
+
+FIVE = Profile(rules="CHARLIE5")
+
+
+def marking_of(cards, reply):
+    *hand, upcard = parse_cards(cards)
+    question = PlayQuestion(kind=Kind.HANDS, level=2, cards=tuple(hand), upcard=upcard)
+    return mark(question, reply, FIVE)
+
+
+def test_a_drill_marks_by_the_number_of_cards_and_says_so():
+    marking = marking_of("As 2s 3s 3h 5d", "stand")
+    assert not marking.answers[0].right
+    assert marking.verdict == "Soft 19 against 5, with 4 cards: the chart says hit."
+    assert marking.working == ("For the Charlie, the chart hits this total with 4 or more cards.",)
+    assert marking_of("As 5s 3h 5d", "stand").answers[0].right
+
+
+@pytest.mark.parametrize("charlie", [5, 6, 7])
+def test_flash_hands_reach_the_exceptions(charlie):
+    dealt = questions(Profile(rules=f"CHARLIE{charlie}"), Kind.HANDS, 3, Random(21))
+    hands = [question.hand for question in islice(dealt, 200)]
+    assert max(len(hand.ranks) for hand in hands) == charlie - 1
+    assert any(h.is_soft and h.total >= 19 and len(h.ranks) == charlie - 1 for h in hands)
+
+
+def test_the_coach_finds_prices_and_practises_a_missed_exception():
+    learner = Learner(FIVE)
+    for _ in range(10):
+        for cards in ("As 8s 5d", "As 2s 3s 3h 5d"):
+            learner.note(marking_of(cards, "stand").answers[0], FIVE, Origin.TABLE)
+    assessment = learner.assessment()
+    (leak,) = assessment.leaks
+    case = Case(Topic(Skill.CHART, "soft 19 v 5"), Part.CHARLIE)
+    assert list(leak.missed) == [case]
+    assert leak_story(leak, assessment) == "Against 5 near a Charlie you stand; the chart says hit."
+    price = price_list(FIVE).cases[case]
+    # A hit is a sure win, and standing on 19 against a 5 wins 0.44.
+    assert price.loss("stand") / price.stake == pytest.approx(1 - 0.44, abs=0.02)
+    sheet = practice_sheet("", learner.practice(), assessment, Random(21))
+    asked = [q.hand for q in sheet.questions if (q.hand.label, q.up) == ("soft 19", 5)]
+    assert any(len(hand.ranks) == 4 for hand in asked)

@@ -1,0 +1,92 @@
+"""What a lesson teaches is what the drills mark right."""
+
+from itertools import product
+from math import ceil
+
+import pytest
+
+from upcard.engine.counting.notation import parse_count
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import parse_cards, rank_text
+from upcard.engine.game.hand import make_ups
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.sources import named_indices
+from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.marking import mark
+from upcard.engine.training.drills.questions import PlayQuestion
+from upcard.engine.training.path.examples import examples_for
+
+SET_UPS = [
+    *product(["6D", "6D LS", "8D S17 ES", "4D ENHC D10", "6D LS CHARLIE5"], ["hi-lo"], ["i18"]),
+    ("2D LS", "zen", "generated"),
+    ("6D ES10 CHARLIE6", "ko", "generated"),
+]
+
+
+@pytest.fixture(params=SET_UPS, ids=" ".join)
+def profile(request):
+    line, count, indices = request.param
+    rules, count = Rules.parse(line), parse_count(count)
+    indices = named_indices(indices, rules, count)
+    return Profile(rules=rules, count=count, goal="counting").changed(indices=indices)
+
+
+def marked_right(profile, hand, upcard, count, play):
+    *cards, up = parse_cards(" ".join(f"{rank_text(rank)}s" for rank in (*hand.ranks, upcard)))
+    question = PlayQuestion(
+        kind=Kind.DEVIATIONS, level=1, cards=tuple(cards), upcard=up, count=count
+    )
+    return mark(question, str(play), profile).answers[0].right
+
+
+def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(profile):
+    lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
+    assert len(lines) >= 6
+    for play, unless, hits_from in lines:
+        hand = play.row.example
+        if unless and (play.row.pair or hits_from == 3 or play.decides != Action.STAND):
+            continue  # only a split leaves two cards that may not double or surrender
+        if unless:
+            hand = next(each for each in make_ups(*play.square[:2]) if len(each.ranks) == 3)
+        assert marked_right(profile, hand, play.upcard, ceil(play.index), play.action), play
+        assert marked_right(profile, hand, play.upcard, ceil(play.index) - 1, play.below), play
+
+
+def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profile):
+    examples = examples_for(profile, Kind.DEVIATIONS)
+    above, below = examples.deviation()
+    hand, upcard = above.question.hand, above.question.up
+    (play,) = [
+        play
+        for play, *_ in examples.index_lines()
+        if play.square == (hand.total, hand.is_soft, upcard)
+        and below.question.count < play.index < above.question.count
+    ]
+    for worked, taught in ((above, play.action), (below, play.below)):
+        assert mark(worked.question, str(taught), profile).answers[0].right
+
+
+@pytest.mark.parametrize("slug", ["hard", "soft", "pairs", "signals", "table"])
+def test_the_worked_chart_play_is_marked_right(profile, slug):
+    question, marking = examples_for(profile, Kind.HANDS).chart_play(slug)
+    taught = marking.verdict.removesuffix(".").split()[-1]
+    assert mark(question, taught, profile).answers[0].right
+    assert marking.values[taught] > max(marking.values.values()) - 0.01 * profile.bets.flat_bet
+
+
+def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not():
+    profile = Profile(rules="6D LS", goal="counting")
+    profile = profile.changed(indices=named_indices("i18", profile.rules, profile.count))
+    lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
+    (line,) = [
+        e for e in lines if e.play.square == (15, False, 10) and e.play.action == Action.STAND
+    ]
+    assert line.condition == "if you may not surrender"
+
+
+def test_the_chart_lessons_list_a_charlies_exceptions():
+    examples = examples_for(Profile(rules="CHARLIE5"), Kind.HANDS)
+    assert ("12", "3 cards against 4, 5; 4 cards against 6") in examples.charlie_lines("hard")
+    assert not [cell for cell in examples.stands_instead("soft") if "soft 18" in cell]
+    assert not examples_for(Profile(), Kind.HANDS).charlie_lines("soft")
