@@ -53,6 +53,11 @@ def upcard(*arguments):
         ("# HI OPT I", "zen.txt", "hi-opt-1"),
         ("", "indices_hi_opt_2.txt", "hi-opt-2"),
         ("# Mentor, from the book", "", "mentor"),
+        (
+            "# My Mentor set\n# total upcard can_double can_split can_surrender play [bound play]",
+            "",
+            "mentor per-decks=1",
+        ),
         ("# Zen, converted from Hi-Lo", "", None),
         ("# A dozen from Kokomo", "frozen.txt", None),
         ("# count: the cards twice", "", None),

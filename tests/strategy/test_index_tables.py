@@ -134,6 +134,15 @@ def test_a_row_with_numbers_is_never_skipped(row):
         read(f"hand;2;3;4\n13;-1\n{row}\n14;-4")
 
 
+@pytest.mark.parametrize(
+    ("heading", "cause"),
+    [("hand;2;3;4;5;6;7;8;9;1O;A", '"1o" is not one'), ("hand;2;3;4;5;6;7;8;8;T;A", "twice")],
+)
+def test_a_slip_among_the_upcards_is_named(heading, cause):
+    with pytest.raises(InputError, match=f"Row 1 .*{cause}"):
+        read(f"{heading}\n12;3;2")
+
+
 def test_plays_above_the_heading_are_not_taken_for_a_title():
     with pytest.raises(InputError, match="Row 1 of the grid"):
         read("12;3;1;0\nhand;2;3;4\n13;-1")
@@ -200,6 +209,11 @@ def test_signs_mean_the_same_under_any_chart(rules):
 
 def test_a_sign_can_leave_a_split_at_a_high_count():
     assert plays("Pairs;9;T\n8,8;Y;8+") == ["pair 8 v 10: split 8 stand"]
+
+
+def test_a_minus_after_a_positive_number_is_unclear():
+    with pytest.raises(InputError, match=r"Row 2 .*Write -2, or"):
+        read("hand;5;6\n12;2-")
 
 
 def test_a_truncated_count_leaves_the_chart_at_the_number_itself():

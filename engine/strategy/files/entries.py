@@ -113,6 +113,11 @@ class PlayReader:
                 play, under = PLAY_NAMES[name], before == "<" or falls
             elif before == "<":
                 raise InputError(f"{quoted(cell)} needs the play to make below it, as in H<0.")
+            elif falls and index > 0:
+                raise InputError(
+                    f"{quoted(cell)} could be a negative index, or a play below {number}. "
+                    f"Write -{number.lstrip('+')}, or name the play, as in H<{number}."
+                )
             else:
                 play, under = _usual_play(row, upcard) if bare is None else bare, False
                 # A truncated -1 takes in the counts just below -1, where the chart is to be left.

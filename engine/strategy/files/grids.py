@@ -39,6 +39,21 @@ def upcards_of(cells: list[str]) -> dict[int, int]:
     return upcards
 
 
+def refuse_a_broken_heading(lines: list[str]) -> None:
+    """For a text with no heading: if a row is nearly one, name what spoils it."""
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip(' "') for cell in re.split(r"[\t;|,]", line.partition("# ")[0].lower())]
+        upcards = {UPCARD_LABELS[cell] for cell in cells if cell in UPCARD_LABELS}
+        if len(upcards) > _FEWEST_UPCARDS_UNTITLED and {"a", "ace"} & set(cells):
+            others = [cell for cell in cells[1:] if cell and cell not in UPCARD_LABELS]
+            fault = (
+                f"{quoted(others[0])} is not one"
+                if others
+                else "it lists one twice, or begins with a number"
+            )
+            raise InputError(f"Row {number} of the grid looks like the upcards, but {fault}.")
+
+
 def read_grid(lines: list[str], delimiter: str, plays: PlayReader, remarks: Remarks) -> None:
     grid = _GridReader(delimiter, plays, remarks)
     for row in table_rows(lines, delimiter):

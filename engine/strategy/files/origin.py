@@ -11,6 +11,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 
 _OWN_TITLE = re.compile(r"(?:(.{1,60}) )?indices for (\S.{0,200})", re.IGNORECASE)
+_OWN_COLUMNS = "can_surrender play [bound play]"
 _COUNT_LINE = re.compile(r"count\s*:\s*(.+)", re.IGNORECASE)
 _NAMES = {
     "hi-lo": r"hi ?lo|high ?low",
@@ -58,9 +59,16 @@ def named_count(titles: list[str], file_name: str = "") -> NamedCount | None:
             with suppress(InputError):  # any comment may begin with that word
                 return NamedCount(parse_count(stated[1]), _WHOLE)
     if own := _own_title(titles):
-        return _first_release_count(own[0])
-    keys = _presets_in(" ; ".join(titles)) or _presets_in(file_name)
-    return NamedCount(COUNTS[keys[0]]) if len(keys) == 1 else None
+        presets = [count for count in COUNTS.values() if count.name.lower() == own[0].lower()]
+    else:
+        keys = _presets_in(" ; ".join(titles)) or _presets_in(file_name)
+        presets = [COUNTS[key] for key in keys]
+    if len(presets) != 1:
+        return None
+    # Upcard's first release wrote no `count:` line, and all its presets divided by whole decks.
+    if presets[0].per_decks != 1 and (own or any(_OWN_COLUMNS in title for title in titles)):
+        return NamedCount(replace(presets[0], per_decks=1), (*_TAGS, "per_decks"))
+    return NamedCount(presets[0])
 
 
 def named_rules(titles: list[str]) -> Rules | None:
@@ -75,15 +83,6 @@ def _own_title(titles: list[str]) -> tuple[str, Rules] | None:
             rules = Rules.parse(found[2])
             if len(found[2].split()) >= len(str(rules).split()):
                 return found[1] or "", rules
-    return None
-
-
-def _first_release_count(name: str) -> NamedCount | None:
-    """Its files have no `count:` line, and all of its presets divided by whole decks."""
-    for preset in COUNTS.values():
-        if preset.name.lower() == name.lower():
-            known = _TAGS if preset.per_decks == 1 else (*_TAGS, "per_decks")
-            return NamedCount(replace(preset, per_decks=1), known)
     return None
 
 

@@ -8,7 +8,7 @@ from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.entries import PlayReader
-from upcard.engine.strategy.files.grids import read_grid, upcards_of
+from upcard.engine.strategy.files.grids import read_grid, refuse_a_broken_heading, upcards_of
 from upcard.engine.strategy.files.lines import read_lines
 from upcard.engine.strategy.files.lists import columns_of, read_list
 from upcard.engine.strategy.files.origin import NamedCount, named_count, named_rules
@@ -92,4 +92,5 @@ def _read_table(lines: list[str], plays: PlayReader, remarks: Remarks) -> Indice
             if not plays.plays and not remarks.states_insurance:
                 raise InputError(f"The {name} has no indices in it.")
             return Indices(plays=tuple(plays.plays))
+    refuse_a_broken_heading(lines[:_HEADING_WITHIN])
     return None
