@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, cached_property
 from itertools import combinations, pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 from upcard.engine.counting.count import MAX_COUNT
@@ -16,7 +17,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words
 from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.names import rank_name, ranks_name
-from upcard.engine.strategy.playbook import MAX_STEPS, TOTALS
+from upcard.engine.strategy.playbook import MAX_STEPS, TOTALS, Step
 
 GAIN_ROUNDS = 10_000
 DECISION_ORDER = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
@@ -69,6 +70,7 @@ def _usual_hand(total: int, soft: bool) -> Hand:
 
 ROWS = (*(Row(*total) for total in TOTALS), *map(Row.of_pair, RANKS))
 Square = tuple[int, bool, int]  # total, soft and upcard: a pair shares its total's square
+Legal = frozenset[Action]
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ class IndexPlay:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of an index file. It holds only for exactly these three flags."""
+    """A hand's play at every count, as in an index file. It holds for exactly these flags."""
 
     total: int
     soft: bool
@@ -141,12 +143,36 @@ class Line:
         for action in set(self.plays) - self.legal:
             raise InputError(f"It says to {action}, but can_{action} is 0.")
 
+    @classmethod
+    def tabulated(
+        cls,
+        square: Square,
+        legal: Legal,
+        play_at: Callable[[float], Action],
+        bounds: Iterable[float] = (),
+    ) -> "Line":
+        """`bounds` are the counts at which the play may change. Those where it does are kept."""
+        plays, changes = [play_at(-inf)], []
+        for bound in sorted(bounds):
+            if (play := play_at(bound)) != plays[-1]:
+                plays.append(play)
+                changes.append(bound)
+        flags = Action.DOUBLE in legal, Action.SPLIT in legal, Action.SURRENDER in legal
+        return cls(*square, *flags, tuple(plays), tuple(changes))
+
+    def simplified(self) -> "Line":
+        return Line.tabulated(self.square, self.legal, self.at, self.bounds)
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(map(Step, self.plays, (*self.bounds, inf)))
+
     @property
     def square(self) -> Square:
         return self.total, self.soft, self.upcard
 
     @property
-    def legal(self) -> frozenset[Action]:
+    def legal(self) -> Legal:
         flags = (True, True, self.can_double, self.can_split, self.can_surrender)
         return frozenset(action for action in Action if flags[action])
 
@@ -203,11 +229,24 @@ class Indices:
         return dict(found)
 
     @cached_property
-    def lines_by_square(self) -> dict[Square, dict[frozenset[Action], Line]]:
-        found: dict[Square, dict[frozenset[Action], Line]] = defaultdict(dict)
+    def lines_by_square(self) -> dict[Square, dict[Legal, Line]]:
+        found: dict[Square, dict[Legal, Line]] = defaultdict(dict)
         for line in self.lines:
             found[line.square][line.legal] = line
         return dict(found)
+
+    def stated_line(self, square: Square, legal: Legal, by_chart: Action) -> Line | None:
+        """A file's. With none that can surrender, the chart decides that, and then the other."""
+        lines = self.lines_by_square.get(square, {})
+        if legal in lines:
+            return lines[legal]
+        if by_chart == Action.SURRENDER or not (line := lines.get(legal - {Action.SURRENDER})):
+            return None
+        return replace(line, can_surrender=True)
+
+    def plays_in_force(self, square: Square) -> list[IndexPlay]:
+        """There are none where they only describe a file's lines."""
+        return [] if square in self.lines_by_square else self.by_square.get(square, [])
 
     @property
     def is_empty(self) -> bool:

@@ -1,19 +1,18 @@
 """The chart and a set of indices together: what a counter plays."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from math import inf
 
 from upcard.engine.game.actions import Action
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.chart import Chart, basic_chart
-from upcard.engine.strategy.indices import DECISION_ORDER, IndexPlay, Indices, Square
+from upcard.engine.strategy.decision_order import line_from_plays
+from upcard.engine.strategy.indices import Indices, Legal, Line, Square
 from upcard.engine.strategy.playbook import Playbook, Step, build_playbook
 
-Legal = frozenset[Action]
 HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 
 
@@ -21,11 +20,13 @@ HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 class System:
     chart: Chart
     indices: Indices
+    _lines: dict[tuple[Square, Legal], Line] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def playbook(self) -> Playbook:
+        scratch = System(self.chart, self.indices)  # so that this one does not keep every line
         return build_playbook(
-            lambda total, soft, up, legal: self.steps((total, soft, up), legal),
+            lambda total, soft, up, legal: scratch.steps((total, soft, up), legal),
             self.chart.hits_from,
         )
 
@@ -53,86 +54,31 @@ class System:
 
     def steps(self, square: Square, legal: Legal, cards: int = 2) -> list[Step]:
         """The plays by rising count."""
-        if lines := self.indices.lines_by_square.get(square):
-            used = (lines.get(legal | {Action.HIT}), lines.get(_zero_line(legal)))
-            bounds = {bound for line in used if line for bound in line.bounds}
-        else:
-            bounds = {play.index for play in self.indices.by_square.get(square, [])}
-        steps = [Step(self.action(square, legal, -inf, cards))]
-        for bound in sorted(bounds):
-            if (action := self.action(square, legal, bound, cards)) != steps[-1].action:
-                steps[-1:] = [Step(steps[-1].action, bound), Step(action)]
-        return steps
+        return self.line(square, legal, cards).steps
 
     def action(self, square: Square, legal: Legal, count: float, cards: int = 2) -> Action:
+        return self.line(square, legal, cards).at(count)
+
+    def line(self, square: Square, legal: Legal, cards: int = 2) -> Line:
+        """The play at every count. Whatever the indices came from, this is what is followed."""
         # Indices take no account of a Charlie, so they give way where the chart hits for one.
         if Action.HIT in legal and self.chart.cell_at(*square).hits_with(cards):
-            return Action.HIT
-        from_file = square in self.indices.lines_by_square
-        decide = self._by_lines if from_file else self._by_plays
-        action = decide(square, legal | {Action.HIT}, count)
-        # Indices assume that a hand may hit. Where split aces may not, the chart knows better.
-        return action if action in legal else self._by_chart(square, legal)
+            return Line.tabulated(square, legal, lambda _: Action.HIT)
+        if (square, legal) not in self._lines:
+            self._lines[square, legal] = self._line_for(square, legal)
+        return self._lines[square, legal]
 
-    def _ranking(self, square: Square, legal: Legal) -> list[Action]:
-        ranking = self.chart.ranking(*square, Action.SPLIT in legal)
-        return [action for action in (*ranking, Action.STAND) if action in legal]
-
-    def _by_chart(self, square: Square, legal: Legal) -> Action:
-        return self._ranking(square, legal)[0]
-
-    def _by_lines(self, square: Square, legal: Legal, count: float) -> Action:
-        lines = self.indices.lines_by_square[square]
-        if legal in lines:
-            return lines[legal].at(count)
-        action, line = self._by_chart(square, legal), lines.get(_zero_line(legal))
-        return line.at(count) if line and action != Action.SURRENDER else action
-
-    def _by_plays(self, square: Square, legal: Legal, count: float) -> Action:
-        """Settle surrender, split, double, then hit or stand, each by its index or by the chart."""
-        entries = [
-            play
-            for play in self.indices.by_square.get(square, [])
-            if {play.action, play.below} <= legal and (Action.SPLIT in legal or not play.row.pair)
-        ]
-        if Action.SPLIT in legal:
-            own = [play for play in entries if play.row.pair]
-            ranking = self._ranking(square, legal - {Action.SURRENDER})
-            if _settle(own, ranking, count) == Action.SPLIT:
-                entries = own
-            else:  # the total's indices now apply, except where the pair has one of its own
-                settled = {play.decides for play in own}
-                entries = own + [p for p in entries if not p.row.pair and p.decides not in settled]
-                return _settle(entries, self._unsplit_ranking(square, legal), count, of_pair=True)
-        return _settle(entries, self._ranking(square, legal), count)
-
-    def _unsplit_ranking(self, square: Square, legal: Legal) -> list[Action]:
-        return [action for action in self._ranking(square, legal) if action != Action.SPLIT]
-
-
-def _zero_line(legal: Legal) -> Legal:
-    """The flags of the file line that applies once surrender has been turned down."""
-    return legal - {Action.SURRENDER} | {Action.HIT}
-
-
-def _settle(
-    entries: list[IndexPlay], ranking: list[Action], count: float, of_pair: bool = False
-) -> Action:
-    """`entries` are by rising index, and `ranking` is the chart's order of the open actions."""
-    for step in DECISION_ORDER:
-        deciding = [play for play in entries if play.decides == step]
-        if deciding:
-            reached = [play for play in deciding if count >= play.index]
-            named = reached[-1].action if reached else deciding[0].below
-            if of_pair and not deciding[0].row.pair and named != step:
-                # What the total does instead may not suit the pair: one deck stands on 7,7 v T.
-                ranking = [action for action in ranking if action != step]
-            else:  # the play that is named leads the ranking, unless a later step overrules it
-                ranking = [named, *ranking]
-        if ranking[0] == step:
-            return step
-        ranking = [action for action in ranking if action != step]
-    return Action.HIT
+    def _line_for(self, square: Square, legal: Legal) -> Line:
+        ranked = self.chart.ranking(*square, Action.SPLIT in legal)
+        ranking = [action for action in (*ranked, Action.STAND) if action in legal]
+        if Action.HIT not in legal:
+            # Indices assume that a hand may hit. Where split aces may not, the chart knows better.
+            free = self._line_for(square, legal | {Action.HIT})
+            plays = [action if action in legal else ranking[0] for action in free.plays]
+            return replace(free, plays=tuple(plays)).simplified()
+        if stated := self.indices.stated_line(square, legal, ranking[0]):
+            return stated.simplified()
+        return line_from_plays(square, legal, self.indices.plays_in_force(square), ranking)
 
 
 @lru_cache(maxsize=32)

@@ -166,6 +166,36 @@ def test_any_indices_are_legal_and_play_the_same_from_a_file(plays):
         assert all((options << 1 | 1) >> int(a) & 1 for a in np.unique(table[:, :, :, options]))
 
 
+@st.composite
+def lines_for_16(draw):
+    """By flags: a line's first play, and then each bound with the play from it."""
+    lines = {}
+    for flags in draw(st.sets(st.tuples(*[st.integers(0, 1)] * 3), min_size=1)):
+        play = st.sampled_from([action for action in Action if (1, 1, *flags)[action]])
+        bounds = sorted(draw(st.lists(st.integers(-2, 2), max_size=4)))
+        lines[flags] = [(bound, draw(play)) for bound in (-999, *bounds)]
+    return lines
+
+
+@given(lines_for_16(), st.sampled_from([6, 10]))
+def test_any_lines_are_followed_as_the_manual_says(lines, upcard):
+    indices = read(
+        "\n".join(
+            f"16 {upcard} {' '.join(map(str, flags))} {steps[0][1] + 1} "
+            + "".join(f"{bound} {play + 1} " for bound, play in steps[1:])
+            + "1000"
+            for flags, steps in lines.items()
+        )
+    )
+    for flags, count in product(product((0, 1), repeat=3), range(-3, 3)):
+        options = [a for a, on in zip((DOUBLE, SPLIT, SURRENDER), flags, strict=True) if on]
+        expected = action(Indices(), (16, False, upcard), count, *options)
+        steps = lines.get(flags) or (expected != SURRENDER and lines.get((*flags[:2], 0)))
+        if steps:
+            expected = [play for bound, play in steps if count >= bound][-1]
+        assert action(indices, (16, False, upcard), count, *options) == expected
+
+
 def every_line(text):
     """As Eric Farmer's analyser reads them: by exact flags, with nothing to fall back on."""
     rows = [line.split() for line in text.splitlines() if not line.startswith("#")]

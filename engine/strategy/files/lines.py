@@ -16,7 +16,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.origin import named_rules
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance
 from upcard.engine.strategy.indices import IndexPlay, Indices, Line, Row, Square
-from upcard.engine.strategy.playbook import Step, pair_of
+from upcard.engine.strategy.playbook import pair_of
 from upcard.engine.strategy.system import system_for
 
 END = 1000
@@ -64,13 +64,6 @@ def read_lines(texts: list[str], remarks: Remarks) -> Indices:
     return Indices(plays=_described(found), lines=found)
 
 
-def line_of(square: Square, legal: frozenset[Action], steps: list[Step]) -> Line:
-    flags = (action in legal for action in (Action.DOUBLE, Action.SPLIT, Action.SURRENDER))
-    double, split, surrender = flags
-    plays, bounds = tuple(step.action for step in steps), tuple(s.below for s in steps[:-1])
-    return Line(*square, double, split, surrender, plays, bounds)
-
-
 def _rules_of_the_rest(comment: str) -> Rules | None:
     if found := _REST.fullmatch(" ".join(re.findall(r'[^\s,;|"]+', comment))):
         with suppress(InputError):
@@ -82,9 +75,7 @@ def _without_implied(lines: tuple[Line, ...], stated: int, rules: Rules) -> tupl
     """Upcard writes out the whole chart for other programs. Kept, it would outlive its rules."""
     system = system_for(rules, Indices(lines=lines[:stated]))
     edited = {
-        line.square
-        for line in lines[stated:]
-        if line != line_of(line.square, line.legal, system.steps(line.square, line.legal))
+        line.square for line in lines[stated:] if line != system.line(line.square, line.legal)
     }
     return lines[:stated] + tuple(line for line in lines[stated:] if line.square in edited)
 

@@ -14,7 +14,7 @@ from upcard.engine.counting.numbers import plain
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import RANKS
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.files.lines import COLUMNS, END, REST_HEADING, line_of
+from upcard.engine.strategy.files.lines import COLUMNS, END, REST_HEADING
 from upcard.engine.strategy.files.remarks import NEVER
 from upcard.engine.strategy.indices import Indices, Line, Square
 from upcard.engine.strategy.playbook import TOTALS, pair_of
@@ -32,11 +32,11 @@ def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
     for square in dict.fromkeys([*(play.square for play in indices.plays), *every_square]):
         written: tuple[Line, ...] = ()
         for legal in _option_sets(square, rules):
-            steps = system.steps(square, legal)
-            if steps == System(system.chart, Indices(lines=written)).steps(square, legal):
-                rest.append(line_of(square, legal, steps))
+            line = system.line(square, legal)
+            if line == System(system.chart, Indices(lines=written)).line(square, legal):
+                rest.append(line)
             else:
-                written += (line_of(square, legal, steps),)
+                written += (line,)
         needed += written
     insurance = NEVER if indices.insurance is None else _number(indices.insurance)
     text = [
