@@ -1,7 +1,7 @@
 """/chart: the chart for any rules, with indices at any count, and what the rules cost."""
 
 import math
-from dataclasses import replace
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from typing import Any
 
@@ -50,7 +50,7 @@ def page() -> Response:
         return make_response(render_template("chart/page.html", **view, profile=current_profile()))
     part = "_plays" if request.htmx.target == "plays" else "_chart"
     response = make_response(render_template(f"chart/{part}.html", **view))
-    response.headers["HX-Replace-Url"] = url_for(".page", **link_options(question))
+    response.headers["HX-Replace-Url"] = url_for(".page", **_query(question))
     return response
 
 
@@ -67,7 +67,8 @@ def cell() -> str:
         entry=chart_grid(question.rules, question.indices, count)[row, upcard],
         true_count=count,
         question=question,
-        link=link_options(question),
+        link=_query(question),
+        in_calculator={"rules": question.rules} if count is None else link_options(question),
     )
 
 
@@ -107,6 +108,12 @@ def _question() -> Question:
     return Question(options, profile_indices=profile.indices)
 
 
+def _query(question: Question) -> dict[str, str]:
+    """What asks this page for the same chart again."""
+    given = asdict(question.options) | {"rules": str(question.rules)}
+    return {name: text for name, text in given.items() if text}
+
+
 def _cell_question() -> tuple[Question, Row, int]:
     row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
     if row not in SHOWN_ROWS:
@@ -136,10 +143,8 @@ def _view(question: Question) -> dict[str, Any]:
             math.floor(min(levels)) - _SLIDER_MARGIN,
             math.ceil(max(levels)) + _SLIDER_MARGIN,
         ),
-        "link": {
-            name: text for name, text in link_options(question).items() if name != "true_count"
-        },
-        "cell_link": link_options(question),
+        "link": {name: text for name, text in _query(question).items() if name != "true_count"},
+        "cell_link": _query(question),
         "edge": house_edge(rules),
         "payout": payout_cost(rules),
     }
