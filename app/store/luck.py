@@ -29,7 +29,8 @@ def prepared_history(snapshot: Connection, rounds: Iterable[Sums]) -> Callable[[
     before = _latest(snapshot)
     snapshot.execute("DROP TABLE IF EXISTS temp.next_luck")
     snapshot.execute("CREATE TEMP TABLE next_luck AS SELECT * FROM luck_totals LIMIT 0")
-    snapshot.executemany(f"INSERT INTO next_luck {_VALUES}", accumulate(rounds, Sums.plus))
+    running = accumulate(rounds, Sums.plus)
+    snapshot.executemany(f"INSERT INTO next_luck {_VALUES}", running)
 
     def swap(db: Connection) -> None:
         query = "SELECT * FROM luck_totals WHERE rounds > ? ORDER BY rounds"
