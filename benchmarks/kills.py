@@ -128,7 +128,8 @@ def check(player: Player, folder: Path, kills: int) -> None:
         assert column("PRAGMA foreign_key_check") == []
         plays = len(column("SELECT 1 FROM answers WHERE ref LIKE 'main-%'"))
         assert player.plays <= plays <= player.plays + kills, (player.plays, plays)
-        assert set(player.replies) <= set(column("SELECT ref FROM answers"))
+        places = {ref.rpartition("/")[0] for ref in column("SELECT ref FROM answers")}
+        assert set(player.replies) <= places
         assert set(player.runs) <= set(column("SELECT id FROM runs"))
         imported = len(column("SELECT 1 FROM answers WHERE ref LIKE 'made-up/%'"))
         assert imported == IMPORTED_ANSWERS or not player.has_imported

@@ -115,19 +115,23 @@ def move_time(app) -> str:
 
 def clicks_during(work: Callable[[], object], app) -> str:
     """How long a player waits, who clicks a few times a second while the work is done."""
-    move, waits = mover(app), []
+    move, walls, cpus = mover(app), [], []
     move()
     with ThreadPoolExecutor(1) as pool:
         working = pool.submit(work)
         while not working.done():
-            started = time.perf_counter()
+            wall, cpu = time.perf_counter(), time.process_time()
             move()
-            waits.append(1000 * (time.perf_counter() - started))
+            walls.append(1000 * (time.perf_counter() - wall))
+            cpus.append(1000 * (time.process_time() - cpu))
             time.sleep(CLICK_SECONDS)
         working.result()
     with app.extensions["database"].read() as db:
         assert load_record(db) == record_of_answers(db)
-    return f"{len(waits)} clicks, median {median(waits):,.0f} ms, slowest {max(waits):,.0f} ms"
+    return (
+        f"{len(walls)} clicks, median {median(walls):,.0f} ms, slowest {max(walls):,.0f} ms "
+        f"({median(cpus):,.0f} and {max(cpus):,.0f} ms of the whole process's CPU)"
+    )
 
 
 def page_times(client, goal: str) -> None:

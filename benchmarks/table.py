@@ -101,7 +101,7 @@ def multiply_history(database: Database, answers: int) -> None:
         for table, key in (("shoes", "id"), ("rounds", "shoe"), ("answers", "uid")):
             columns = [row["name"] for row in db.execute(f"PRAGMA table_info({table})")]
             columns = [name for name in columns if (table, name) != ("answers", "id")]
-            values = [f"n || '-' || {name}" if name == key else name for name in columns]
+            values = [f"n || '-' || {name}" if name in (key, "ref") else name for name in columns]
             db.execute(
                 f"""WITH RECURSIVE copy (n) AS (SELECT 1 UNION SELECT n + 1 FROM copy WHERE n < ?)
                 INSERT INTO {table} ({", ".join(columns)})

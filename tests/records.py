@@ -108,7 +108,7 @@ class Installation:
     def history(self):
         """Without addresses, which each installation gives for itself."""
         queries = {
-            "answers": "SELECT uid, ref, at, profile, item, given, is_right, is_held FROM answers",
+            "answers": "SELECT uid, at, profile, item, given, is_right, is_held FROM answers",
             "rounds": "SELECT DISTINCT uid, bet, won FROM rounds WHERE uid NOT NULL",
             "shoes": """SELECT lineage, trail, seed, moves,
                 (SELECT group_concat(record) FROM rounds WHERE shoe = id) FROM shoes

@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import sha256
 from sqlite3 import Connection
 
-from upcard.app.store.marks import new_uid
+from upcard.app.store.marks import new_mark, new_uid
 from upcard.app.store.memories import remember, remember_stored
 from upcard.app.store.progress import add_to_totals
 from upcard.app.store.stale import Derived, mark_stale, stale_mark
@@ -24,7 +24,7 @@ def record_answer(
     answer: Answer,
     profile: Profile,
     origin: Origin,
-    ref: str,
+    place: str,
     at: datetime | None = None,
     exam: str | None = None,
 ) -> None:
@@ -36,7 +36,7 @@ def record_answer(
     at = (at or datetime.now().astimezone()).replace(microsecond=0)
     values = {
         **vars(answer),
-        "ref": ref,
+        "ref": f"{place}/{new_mark()}",
         "at": at.isoformat(),
         "profile": profile.name,
         "digest": digest,

@@ -86,8 +86,8 @@ def save_game(db: Connection, name: str, game: Game) -> None:
         add_round(db, round_sums(record, table.first_profile))
     for round_number, position, verdict in game.graded:
         answer = verdict.as_answer(shoe=shoe, round=round_number)
-        ref = f"{shoe}/{round_number}/{position}"
-        record_answer(db, answer, table.profile, origin, ref, exam=exam)
+        place = f"{shoe}/{round_number}/{position}"
+        record_answer(db, answer, table.profile, origin, place, exam=exam)
     game.graded.clear()
 
 

@@ -165,6 +165,7 @@ def test_old_exports_whose_refs_collide_keep_both_answers(tmp_path):
         here = Installation(tmp_path / str(number))
         for file in files * 2:
             here.take(file)
+        assert here.count("answers") == here.count("(SELECT DISTINCT ref FROM answers)")
         assert here.count("answers") == len(answers)
         assert here.luck()[:2] == (len(money), sum(money))
         histories.append(here.history())

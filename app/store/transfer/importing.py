@@ -5,6 +5,7 @@ writes, each of which leaves the store whole: play goes on between them, and if 
 a second import does the rest.
 """
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -93,8 +94,14 @@ def _merge_answers(merge: Merge, rows: list[Row]) -> None:
             file.execute("SELECT * FROM answer_profiles WHERE digest = ?", [digest]),
         )
     latest, columns = answers.latest_id(here), rows[0].keys()[1:]  # an id means nothing elsewhere
-    query = f"{insertion('answers', columns)} ON CONFLICT (uid) DO NOTHING"
-    new = here.executemany(query, [row[1:] for row in rows]).rowcount
+    # Two copies of version 2 gave the same refs to different answers.
+    query = "SELECT ref FROM answers WHERE ref IN (SELECT value FROM json_each(?))"
+    taken = {ref for (ref,) in here.execute(query, [json.dumps([row["ref"] for row in rows])])}
+    refs = (f"{row['ref']}/{row['uid']}" if row["ref"] in taken else row["ref"] for row in rows)
+    new = here.executemany(
+        f"{insertion('answers', columns)} ON CONFLICT (uid) DO NOTHING",
+        [(ref, *row[2:]) for ref, row in zip(refs, rows, strict=True)],
+    ).rowcount
     progress.add_to_totals(here, "id > ? AND NOT is_held", latest)
     held = {row["uid"] for row in here.execute("SELECT uid FROM answers WHERE is_held")}
     released = [row["uid"] for row in rows if row["uid"] in held and not row["is_held"]]

@@ -1,5 +1,5 @@
 -- Identities that let two copies of a record be merged: see `store/marks.py`.
--- An `id`, a game's name and a `ref` are addresses, which two copies may both have used.
+-- An `id` and a game's name are addresses, which two copies may both have used.
 
 -- A `lineage` is the id under which a shoe or a drill began. Its `trail` has a mark for each step.
 ALTER TABLE shoes ADD lineage TEXT NOT NULL DEFAULT '';
@@ -25,7 +25,7 @@ DROP TRIGGER IF EXISTS add_to_totals;
 ALTER TABLE answers RENAME TO answers_by_ref;
 CREATE TABLE answers (
     id INTEGER PRIMARY KEY,
-    ref TEXT NOT NULL,  -- its place in a shoe or a drill, on the computer where it was given
+    ref TEXT NOT NULL UNIQUE,  -- its place in a shoe or a drill, and since version 3 a mark
     at TEXT NOT NULL CHECK (julianday(at) IS NOT NULL AND at LIKE '____-__-__T%'),  -- local time
     profile TEXT NOT NULL,
     profile_digest TEXT NOT NULL REFERENCES answer_profiles,
