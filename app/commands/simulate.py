@@ -21,12 +21,15 @@ from upcard.app.terminal import options
 @options.deck_estimate_option
 @options.rounding_option
 @click.option("--ramp", metavar="STEPS", help='Such as "2:4,3:8": 4 units from +2, 8 from +3.')
-@click.option("--miss-rate", metavar="SHARE", help="The share of shown cards left uncounted.")
+@click.option("--miss-rate", metavar="SHARE", help="Shown cards left uncounted: 0.02, or 2%.")
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Any key of a plan: game.unit=25."
 )
 @click.option(
     "--sweep", metavar="WHAT=A;B", help='Such as "penetration=60;75;85", or rules, count.'
+)
+@click.option(
+    "--as-given", is_flag=True, help="In a sweep of counts, give each the plan's own ramp."
 )
 @click.option("--reference", metavar="FILE", help="Compare by count with another simulator's CSV.")
 @click.option("--examples", is_flag=True, help="List the example plans, which run by name.")

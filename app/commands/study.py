@@ -21,15 +21,19 @@ from upcard.app.terminal import options
 )
 @options.deck_estimate_option
 @options.rounding_option
-@click.option("--ramp", metavar="STEPS", help="Yours, in units of 10. Default: 2:2,3:4,4:6,5:8.")
+@click.option(
+    "--ramp", metavar="STEPS", help="Yours, in units of 10. Default: 1 to 8, by your count."
+)
 @click.option("--edge-multiple", metavar="MONEY", help="Bet this × the edge. Default: 10,000.")
 @click.option("--minimum-bet", metavar="MONEY", help="For the other rounds. Default: 10.")
+@click.option("--as-given", is_flag=True, help="Leave sets of indices whole, and fit no ramps.")
 @options.json_option
 def command(**given: Any) -> None:
     """Price dealt shoes exactly: perfect play, and a count's true efficiency.
 
     With --shoes alone, every round is priced. Repeat --count or --indices to compare up to six
-    systems on the same shoes; the first is your own. Ctrl-C stops early and keeps the result.
+    systems on the same shoes, each with as many index plays and its own best ramp. The first is
+    your own. Ctrl-C stops early and keeps the result.
     """
     from upcard.app.study.command import run_command
 

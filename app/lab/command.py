@@ -17,9 +17,9 @@ from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.plan_fields import plain_key
 from upcard.engine.simulation.plan_files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
 from upcard.engine.simulation.references import agreement, read_reference
-from upcard.engine.simulation.report import agreement_data, report, sweep_row
+from upcard.engine.simulation.report import agreement_data, report, sweep_report
 from upcard.engine.simulation.run import simulate
-from upcard.engine.simulation.sweep import simulate_all, variations
+from upcard.engine.simulation.sweep import run_sweep
 
 # The key of a plan that each option sets.
 _KEYS = {
@@ -63,15 +63,13 @@ def _sweep(plan: Plan, given: dict[str, Any]) -> None:
     if given["reference"]:
         raise InputError("--reference compares one run, so it cannot go with --sweep.")
     varied, _, values = given["sweep"].partition("=")
-    labels, plans = zip(*variations(plan, plain_key(varied), values), strict=True)
+    plan = plan.changed(try_every_action=False)  # a plan file for one run can also be swept
     with terminal_runner("Sweeping", given["workers"], given["scheduler"]) as runner:
-        results = simulate_all(plans, runner)
-    rows = list(map(sweep_row, labels, results))
-    partial = len(results) < len(plans) or results[-1].partial
+        sweep = run_sweep(plan, plain_key(varied), values, runner, given["as_given"])
     if given["as_json"]:
-        print_json({"rules": str(plan.game.rules), "partial": partial, "sweep": rows})
+        print_json(sweep_report(sweep))
     else:
-        printing.print_sweep(plan, rows, partial)
+        printing.print_sweep(sweep.plan, plain_key(varied), sweep_report(sweep))
 
 
 def _plan(given: dict[str, Any]) -> Plan:

@@ -19,9 +19,10 @@ _RARE = 0.0001  # counts that come less often are left to the exports
 class Advice(NamedTuple):
     """The best ramp for the run's own bankroll, spread and risk."""
 
+    plan: Plan
     earnings: Earnings
     meets_risk: bool
-    bets: dict[int, float]  # from each count at which the bet changes
+    bets: dict[float, float]  # from each count at which the bet changes
 
 
 @dataclass(frozen=True)
@@ -60,15 +61,16 @@ class Findings:
         except InputError:
             return None
         steps = self.reweighting.steps(best.plan)
-        changes = {count: bet for count, bet in steps.items() if bet != steps.get(count - 1)}
-        return Advice(self.reweighting.earnings(best.plan), best.meets_risk, changes)
+        before = dict(zip(steps, [None, *steps.values()], strict=False))
+        changes = {count: bet for count, bet in steps.items() if bet != before[count]}
+        return Advice(best.plan, self.reweighting.earnings(best.plan), best.meets_risk, changes)
 
     @cached_property
     def counts(self) -> list[by_count.CountRow]:
         return [row for row in by_count.by_count(self.result) if row.frequency >= _RARE]
 
-    def between(self, lowest: int | None, highest: int | None) -> by_count.CountRow:
-        return by_count.pooled(self.result, lowest, highest)
+    def between(self, lowest: float | None, below: float | None) -> by_count.CountRow:
+        return by_count.pooled(self.result, lowest, below)
 
     @cached_property
     def fine_counts(self) -> list[by_count.CountRow]:

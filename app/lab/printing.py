@@ -1,11 +1,9 @@
 """Simulations, laid out for a terminal."""
 
-from typing import Any
-
 from rich.table import Table
 
 from upcard.app.display.formats import money, number, percent, plural, short
-from upcard.app.lab import wording
+from upcard.app.lab import sweep_wording, wording
 from upcard.app.lab.wording import chance, figure_range, give_or_take, percent_give_or_take
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.engine.counting.numbers import signed
@@ -13,10 +11,11 @@ from upcard.engine.simulation.by_count import by_count
 from upcard.engine.simulation.checks import warnings
 from upcard.engine.simulation.decisions import implied_indices
 from upcard.engine.simulation.earnings import Earnings
-from upcard.engine.simulation.estimates import estimate_in
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.references import Agreement
+from upcard.engine.simulation.report import Data
 from upcard.engine.simulation.result import Result
+from upcard.engine.simulation.sweep import Varied
 from upcard.engine.simulation.trips import TripFigures, trip_figures
 
 _RARE = 0.001  # rarer counts are left to --json
@@ -120,19 +119,25 @@ def _compared(rows: list[Agreement]) -> Table:
     return table
 
 
-def print_sweep(plan: Plan, rows: list[dict[str, Any]], partial: bool) -> None:
-    table = plain_table("", "Money an hour", "EV per initial bet", "SCORE", "With the best ramp")
-    for row in rows:
-        hourly, edge = estimate_in(row, "money_per_hour"), estimate_in(row, "ev_per_initial_bet")
-        scores = (number(row[key], 1) for key in ("score", "best_score"))
-        table.add_row(
-            row["label"],
-            give_or_take(hourly, signed=True),
-            percent_give_or_take(edge, 3, True),
-            *scores,
-        )
-    console = plain_console()
-    console.print(wording.plan_words(plan), table)
-    if partial:
+def print_sweep(plan: Plan, varied: str, report: Data) -> None:
+    console, rows, likeness = plain_console(), report["sweep"], report["like_with_like"]
+    console.print(wording.plan_words(plan), style="dim")
+    console.print(sweep_wording.verdict(rows), style="bold")
+    if varied == Varied.COUNT:
+        console.print(sweep_wording.footing(likeness))
+    for table in sweep_wording.tables(rows, varied, likeness):
+        console.print("", figure_table(table), sep="\n")
+    if report["partial"]:
         console.print("Partial result: the sweep was stopped early.", style="yellow")
-    console.print(f"Seed {rows[0]['seed']}. ± is a 95% interval.", style="dim")
+    console.print(
+        f"Seed {plan.seed}. ± is a 95% interval. SCORE is what a row pays at equal risk.",
+        style="dim",
+    )
+
+
+def figure_table(figures: wording.FigureTable) -> Table:
+    left = len(figures.headings) if figures.words else 1
+    table = plain_table(*figures.headings, title=figures.title, left=left)
+    for row in figures.rows:
+        table.add_row(*row)
+    return table

@@ -1,5 +1,6 @@
 """Simulations and sweeps as background jobs that end in the catalogue."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import abort
@@ -11,10 +12,10 @@ from upcard.app.web.context import database
 from upcard.app.web.jobs import Job, job_queue
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.report import sweep_row
+from upcard.engine.simulation.plan import MAX_NAME_LENGTH, Plan
+from upcard.engine.simulation.report import sweep_report
 from upcard.engine.simulation.result import Result
-from upcard.engine.simulation.sweep import simulate_all, variations
+from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
 
 SIMULATION, SWEEP = "simulation", "sweep"
 
@@ -43,31 +44,37 @@ def start_repeats(plan: Plan, times: int) -> Job:
     return job_queue().submit(f"{run_name(plan)}, {times} times", work)
 
 
-def start_sweep(plan: Plan, varied: str, values: str) -> Job:
-    labels, plans = zip(*variations(plan, varied, values), strict=True)
-    store, name = database(), f"{run_name(plan)}, by {varied}"
+def start_sweep(plan: Plan, varied: str, values: str, as_given: bool, name: str = "") -> Job:
+    variations(plan, varied, values)  # bad values are refused at once, not in the job
+    store, name = database(), name or sweep_name(plan, varied)
 
     def work(runner: Runner) -> str:
-        results = simulate_all(plans, runner)
-        rows, seed = list(map(sweep_row, labels, results)), plans[0].seed
+        sweep = run_sweep(plan, varied, values, runner, as_given)
+        report, rounds = sweep_report(sweep), sum(run.rounds for run in sweep.results.values())
+        asked = {"plan": sweep.plan.to_data(), "varied": varied, "values": values}
         with store.write() as db:
             run_id = add_run(
                 db,
                 SWEEP,
                 name,
-                seed=seed,
-                partial=len(results) < len(plans) or results[-1].partial,
-                plan={
-                    "plan": plan.changed(seed=seed).to_data(),
-                    "varied": varied,
-                    "values": values,
-                },
-                summary={"rules": str(plan.game.rules), "rounds": sum(r.rounds for r in results)},
-                result=rows,
+                seed=sweep.plan.seed or 0,
+                partial=sweep.partial,
+                plan=asked | {"like_with_like": report["like_with_like"]},
+                summary={"rules": report["rules"], "rounds": rounds},
+                result=report["sweep"],
             )
         return run_address(SWEEP, run_id)
 
-    return job_queue().submit(name, work)
+    return job_queue().submit(name, work, key=f"{name} {values} {as_given} {plan.to_data()}")
+
+
+def sweep_name(plan: Plan, varied: str) -> str:
+    return f"{run_name(plan)}, by {varied}"
+
+
+def named_as_listed(plan: Plan, run: Run, first_name: str) -> Plan:
+    """The plan with its run's name, if that has been changed from `first_name`."""
+    return plan if run.name == first_name[:MAX_NAME_LENGTH] else plan.changed(name=run.name)
 
 
 def _keep(store: Database, result: Result) -> int:
@@ -108,6 +115,7 @@ def stored(run_id: int, kind: str | None = None) -> tuple[Run, Any]:
 def stored_simulation(run_id: int) -> tuple[Run, Result]:
     run, data = stored(run_id, SIMULATION)
     try:
-        return run, Result.from_data(data)
+        result = Result.from_data(data)
+        return run, replace(result, plan=named_as_listed(result.plan, run, run_name(result.plan)))
     except (KeyError, TypeError, IndexError, ValueError):  # an import can bring anything
         raise InputError("This run's result cannot be read. Delete it, or run it again.") from None

@@ -1,13 +1,18 @@
 """Plans and results in words, for pages and the terminal alike."""
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
 from upcard.app.display.formats import money, number, percent, plural, short
 from upcard.engine.counting.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.profile import Bets
 from upcard.engine.simulation.earnings import Earnings
 from upcard.engine.simulation.estimates import Estimate
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.plan_money import Method
-from upcard.engine.simulation.plan_play import Mistakes
+from upcard.engine.simulation.plan_play import BackCounting, Mistakes
 
 METHODS = {
     Method.FLAT: "Flat bets",
@@ -28,6 +33,13 @@ MEASURES = {
     "hour": "Per hour",
 }
 _INDICES = {"none": "the chart", "i18": "the Illustrious 18", "generated": "generated indices"}
+
+
+class FigureTable(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+    words: bool = False  # its cells are sentences rather than figures
 
 
 def give_or_take(estimate: Estimate, places: int = 2, signed: bool = False) -> str:
@@ -111,8 +123,34 @@ def bet_words(plan: Plan) -> str:
     return f"{METHODS[plan.bets.method]}, in units of {money(unit)}"
 
 
-def seat_words(plan: Plan) -> str:
-    if not (wong := plan.back_counting):
+def ramp_words(bettor: Plan | Bets) -> str:
+    """Such as `10, then 40 from +2, 80 from +3`: the bets in money, within the table's limits."""
+    if isinstance(bettor, Bets):
+        ramp, base, amount = bettor.ramp, bettor.flat_bet, bettor.amount
+        return _steps_words(base, {count: amount(count) for count, _ in ramp.steps})
+    game, steps = bettor.game, bettor.bets.ramp.steps
+    return _steps_words(game.amount(), {count: game.amount(units) for count, units in steps})
+
+
+def _steps_words(base: float, bets: dict[float, float]) -> str:
+    steps = [
+        f"{money(bet)} from {signed(count)}"
+        for (count, bet), last in zip(bets.items(), [base, *bets.values()], strict=False)
+        if bet != last
+    ]
+    return f"{money(base)}, then {', '.join(steps)}" if steps else f"{money(base)} on every round"
+
+
+def stated_bets(row: Mapping[str, Any]) -> str:
+    """The bets in a row of a report, from its `ramp`, `unit`, `enter_at` and `leave_at`."""
+    unit, steps = row["unit"], Ramp.parse(row["ramp"] or "").steps
+    seat = BackCounting.model_construct(enter_at=row["enter_at"], leave_at=row["leave_at"])
+    ramp = _steps_words(unit, {count: units * unit for count, units in steps})
+    return ". ".join(filter(None, [ramp, seat_words(seat)]))
+
+
+def seat_words(wong: BackCounting | Bets | None) -> str:
+    if not wong:
         return ""
     levels = {"in at": wong.enter_at, "out at": wong.leave_at}
     words = ", ".join(
@@ -122,7 +160,7 @@ def seat_words(plan: Plan) -> str:
 
 
 def plan_words(plan: Plan) -> str:
-    parts = (game_words(plan), play_words(plan), bet_words(plan), seat_words(plan))
+    parts = (game_words(plan), play_words(plan), bet_words(plan), seat_words(plan.back_counting))
     return " · ".join(filter(None, parts))
 
 

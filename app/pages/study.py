@@ -10,7 +10,7 @@ from jinja2 import UndefinedError
 from upcard.app.lab.running import stored
 from upcard.app.store import runs
 from upcard.app.study import plots, wording
-from upcard.app.study.form import opening_fields, read_form
+from upcard.app.study.form import LABELS, opening_fields, read_form
 from upcard.app.web.context import current_profile, database
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
 from upcard.app.web.jobs import job_queue
@@ -31,7 +31,7 @@ bp = Blueprint(KIND, __name__, url_prefix=f"/lab/{KIND}")
 def form() -> str:
     profile = current_profile()
     fields = opening_fields(profile, request.args)
-    return render_template("study/form.html", profile=profile, fields=fields)
+    return render_template("study/form.html", profile=profile, fields=fields, labels=LABELS)
 
 
 @bp.post("")
@@ -44,7 +44,7 @@ def rerun(run_id: int) -> str:
     with _opened(run_id) as view:
         fresh = {} if request.form.get("way") == "same" else {"seed": new_seed()}
         plan = StudyPlan.of(**view["run"].plan | fresh)
-    return _submit(lambda: plan)
+    return _submit(lambda runner: plan, view["run"].name)
 
 
 @bp.get("/<int:run_id>")
@@ -66,17 +66,17 @@ def export(run_id: int, extension: str) -> Response:
     return download(text, run.name, extension)
 
 
-def _submit(make_plan: Callable[[], StudyPlan]) -> str:
+def _submit(make_plan: Callable[[Runner], StudyPlan], name: str = "") -> str:
     store = database()
 
     def work(runner: Runner) -> str:
-        study = run_study(make_plan(), runner)
+        study = run_study(make_plan(runner), runner)
         report = study_report(study)
         with store.write() as db:
             run_id = runs.add_run(
                 db,
                 KIND,
-                wording.run_name(report),
+                name or wording.run_name(report),
                 seed=study.plan.seed,
                 partial=study.partial,
                 plan=study.plan.model_dump(mode="json"),

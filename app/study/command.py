@@ -4,14 +4,19 @@ from pathlib import Path
 from typing import Any
 
 from upcard.app.display.formats import plural
+from upcard.app.lab.printing import figure_table
 from upcard.app.study import wording
-from upcard.app.terminal.layout import plain_console, plain_table
+from upcard.app.terminal.layout import plain_console
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
-from upcard.app.terminal.resolving import resolve_system
+from upcard.app.terminal.resolving import resolve_count, resolve_system
+from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
+from upcard.engine.play.fitted_bets import usual_ramp
+from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.indices import Source
+from upcard.engine.study.like_with_like import like_with_like, set_names
 from upcard.engine.study.plan import CountingSystem, StudyPlan, check_system_count
 from upcard.engine.study.report import Report, study_report
 from upcard.engine.study.study import run_study
@@ -33,9 +38,14 @@ def run_command(**given: Any) -> None:
         values.setdefault("per_shoe", None)
     if given["ramp"] is not None:
         values["bets"] = {"ramp": given["ramp"]}
-    rules = StudyPlan.of(**values).rules
+    asked = StudyPlan.of(**values)
+    rules, bets = asked.rules, asked.bets
     with terminal_runner("Pricing shoes", given["workers"], given["scheduler"]) as runner:
-        plan = StudyPlan.of(**values, systems=_systems(rules, given))
+        systems = _systems(rules, given)
+        own = bets if given["ramp"] is not None else Bets(ramp=usual_ramp(rules, systems[0].count))
+        plan = StudyPlan.of(**values | {"systems": systems, "bets": own})
+        if not given["as_given"]:
+            plan = like_with_like(plan, bets, HI_LO, runner)
         report = study_report(run_study(plan, runner))
     (print_json if given["as_json"] else _print)(report)
 
@@ -50,10 +60,14 @@ def _systems(rules: Rules, given: dict[str, Any]) -> list[CountingSystem]:
             "Give as many of each, or just one of either."
         )
     check_system_count(systems)
+    judging = given["deck_estimate"], given["rounding"]
+    typed = [counts[number % len(counts)] for number in range(systems)]
+    names = [sets[number % len(sets)] for number in range(systems)]
+    if not given["as_given"]:
+        names = set_names([resolve_count(text, *judging) for text in typed], names)
     found = []
-    for number in range(systems):
-        name, judging = sets[number % len(sets)], (given["deck_estimate"], given["rounding"])
-        count, indices = resolve_system(name, rules, counts[number % len(counts)], *judging)
+    for text, name in zip(typed, names, strict=True):
+        count, indices = resolve_system(name, rules, text, *judging)
         label = Path(name).name if indices.source == Source.OWN else ""
         found.append(CountingSystem(count=count, indices=indices, label=label))
     return found
@@ -62,6 +76,11 @@ def _systems(rules: Rules, given: dict[str, Any]) -> list[CountingSystem]:
 def _print(report: Report) -> None:
     console = plain_console()
     console.print(wording.game(report), style="dim")
+    if report["like_with_like"]:
+        console.print(wording.comparison_verdict(report), style="bold")
+        console.print(wording.footing(report))
+        for table in wording.comparison_tables(report):
+            console.print("", figure_table(table), sep="\n")
     console.print(wording.verdict(report), style="bold")
     for warning in wording.warnings(report):
         console.print(warning, style="yellow")
@@ -72,11 +91,8 @@ def _print(report: Report) -> None:
         (wording.check_table(report), [wording.check_verdict(report)]),
         (wording.betting_table(report), [wording.betting_verdict(report), terms]),
     )
-    for (title, headings, rows), notes in sections:
-        table = plain_table(*headings, title=title)
-        for row in rows:
-            table.add_row(*row)
-        console.print("", table, *notes, sep="\n")
+    for table, notes in sections:
+        console.print("", figure_table(table), *notes, sep="\n")
     rounds = plural(report["rounds"], "round")
     console.print(
         f"\n{rounds} in {report['seconds']:.1f} s, seed {report['seed']}. "

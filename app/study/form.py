@@ -5,67 +5,106 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from upcard.app.calculator.questions import Options, Question
+from upcard.app.lab.labels import in_quotes
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.numbers import plain
+from upcard.engine.counting.numbers import amount_text, plain
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.indices import Source
+from upcard.engine.play.fitted_bets import BY_COUNT, CountBets
+from upcard.engine.play.models import checked
+from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.simulation.blocks import Runner
+from upcard.engine.strategy.indices import Indices, Source
+from upcard.engine.strategy.sources import named_indices
+from upcard.engine.study.like_with_like import like_with_like, set_names
 from upcard.engine.study.plan import MAX_SYSTEMS, CountingSystem, StudyPlan, check_system_count
 
 Form = MultiDict[str, str]
 
-_PLAN_FIELDS = ("rules", "penetration", "shoes", "seed", "edge_multiple", "minimum_bet")
+LABELS = {
+    "rules": "Rules",
+    "penetration": "Dealt before the shuffle, %",
+    "shoes": "Shoes",
+    "per_shoe": "Rounds priced in each",
+    "seed": "Seed",
+    "bets.ramp": "Your ramp",
+    "edge_multiple": "Bet this many times the edge",
+    "minimum_bet": "Minimum bet on other rounds",
+}
+_OWN_SET = "profile"
 
 
 def opening_fields(profile: Profile, link: Form) -> dict[str, Any]:
     """The player's own game and count. A link may name other rules, or a count to compare."""
-    usual, own = StudyPlan(), count_text(profile.count)
-    systems = [(own, "generated" if profile.indices.source == Source.NONE else "profile")]
+    usual, counts = StudyPlan(), [count_text(profile.count)]
     if link.get("count"):
-        systems.append((count_text(parse_count(link["count"])), "generated"))
+        counts.append(count_text(parse_count(link["count"])))
+    indices = "generated" if profile.indices.source == Source.NONE else _OWN_SET
     return {
         "rules": Rules.parse(link["rules"]) if "rules" in link else profile.rules,
         "penetration": plain(profile.penetration),
-        "systems": systems + [("", "generated")] * (MAX_SYSTEMS - len(systems)),
+        "systems": [(count, indices) for count in counts + [""] * (MAX_SYSTEMS - len(counts))],
         "shoes": usual.shoes,
         "per_shoe": usual.per_shoe,
-        "ramp": profile.bets.ramp,
-        "edge_multiple": plain(usual.edge_multiple),
-        "minimum_bet": plain(usual.minimum_bet),
+        "edge_multiple": amount_text(usual.edge_multiple),
+        "minimum_bet": amount_text(usual.minimum_bet),
     }
 
 
-def read_form(form: Form, profile: Profile) -> Callable[[], StudyPlan]:
-    """Checks the form now. The plan is finished later, since generating indices takes seconds."""
+def read_form(form: Form, profile: Profile) -> Callable[[Runner], StudyPlan]:
+    """Checks the form now. The plan is finished later, since indices and ramps take seconds."""
     typed = {name: text.strip() for name, text in form.items() if text.strip()}
-    values: dict[str, Any] = {name: typed[name] for name in _PLAN_FIELDS if name in typed}
+    values: dict[str, Any] = {name: typed[name] for name in LABELS if name in typed}
     values["per_shoe"] = typed.get("per_shoe")
-    values["bets"] = {**dict(profile.bets), "ramp": typed.get("ramp", "")}
-    plan = StudyPlan.of(**values)
+    values["bets"] = {**dict(profile.bets), "ramp": typed.get("ramp", profile.bets.ramp)}
+    plan = checked(StudyPlan, values, in_quotes(LABELS))
 
     rows = zip(form.getlist("count"), form.getlist("indices"), strict=False)
-    chosen = [(count, indices) for count, indices in rows if count]
+    chosen = [(_count(count, profile), indices or "none") for count, indices in rows if count]
     check_system_count(len(chosen))
-    questions = [_question(plan, count, indices, profile) for count, indices in chosen]
-    counts = [_named(question, profile) for question in questions]
+    counts, names = [count for count, _ in chosen], [name for _, name in chosen]
+    is_alike = "as_given" not in form and len(counts) > 1
 
-    def finished() -> StudyPlan:
-        pairs = zip(counts, questions, strict=True)
-        systems = [CountingSystem(count=count, indices=q.indices) for count, q in pairs]
-        return StudyPlan.of(**{**dict(plan), "systems": systems})
+    def indices(count: Count, name: str) -> Indices:
+        if name == _OWN_SET and (count.scale == profile.count.scale or not is_alike):
+            return profile.indices_for(plan.rules, count)
+        return named_indices("generated" if name == _OWN_SET else name, plan.rules, count)
+
+    def finished(runner: Runner) -> StudyPlan:
+        systems = [
+            CountingSystem(count=count, indices=indices(count, name))
+            for count, name in zip(
+                counts, set_names(counts, names) if is_alike else names, strict=True
+            )
+        ]
+        own = _moved(profile, plan.rules, counts[0])
+        own = own.model_copy(update={"ramp": plan.bets.ramp}) if "ramp" in typed else own
+        study = StudyPlan.of(**{**dict(plan), "systems": systems, "bets": own})
+        if not is_alike:
+            return study
+        bets = _moved(profile, plan.rules, profile.count).model_copy(
+            update={"ramp": plan.bets.ramp}
+        )
+        model = profile.indices_for(plan.rules, profile.count) if _OWN_SET in names else None
+        return like_with_like(study, bets, profile.count, runner, model)
 
     return finished
 
 
-def _question(plan: StudyPlan, count: str, indices: str, profile: Profile) -> Question:
-    """Every count is judged and rounded as the player judges and rounds their own."""
-    habits = {"deck_estimate": profile.count.deck_estimate, "rounding": profile.count.rounding}
-    options = Options.of({"rules": plan.rules, "count": count, "indices": indices, **habits})
-    return Question(options, profile_indices=profile.indices)
+def _count(text: str, profile: Profile) -> Count:
+    """Every count is judged and rounded as the player's own, which also keeps its name."""
+    own = profile.count
+    return (
+        own
+        if text == count_text(own)
+        else parse_count(text).judged(own.deck_estimate, own.rounding)
+    )
 
 
-def _named(question: Question, profile: Profile) -> Count:
-    """A count's text leaves out the name that its owner gave it."""
-    return profile.count if question.options.count == count_text(profile.count) else question.count
+def _moved(profile: Profile, rules: Rules, count: Count) -> Bets:
+    """The player's bets, for this game and count."""
+    stated = {name: getattr(profile.bets, name) for name in BY_COUNT}
+    fitted = CountBets(count=profile.count, decks=profile.rules.decks, **stated).fitted(
+        rules, count
+    )
+    return profile.bets.model_copy(update={name: getattr(fitted, name) for name in BY_COUNT})

@@ -1,10 +1,9 @@
 """A study's report as sentences and tables, for pages and the terminal alike. ± is 95%."""
 
 from math import sqrt
-from typing import NamedTuple
 
 from upcard.app.display.formats import NO_VALUE, money, number, percent, plural, short
-from upcard.app.lab.wording import give_or_take, percent_give_or_take
+from upcard.app.lab.wording import FigureTable, give_or_take, percent_give_or_take, stated_bets
 from upcard.engine.counting.numbers import signed
 from upcard.engine.simulation.estimates import estimate_in
 from upcard.engine.study.findings import Betting
@@ -19,12 +18,6 @@ BETTING_NAMES = {
 _FEW_SHOES, _FEW_ROUNDS = 30, 500
 _UNLIKELY_Z = 4
 _PER_ROUNDS = 100
-
-
-class Table(NamedTuple):
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
 
 
 def share(part: Report, name: str, places: int = 1) -> str:
@@ -71,6 +64,53 @@ def verdict(report: Report) -> str:
     )
 
 
+def comparison_verdict(report: Report) -> str:
+    """The leader against the system that comes closest to it."""
+    leader, second, *_ = report["like_with_like"]["ranking"]
+    gap = estimate_in(second, "share_captured_difference")
+    if gap.value is None:
+        return "These rounds are too few to rank the systems by their bets."
+    lead = give_or_take(gap._replace(value=-gap.value).times(100), 1)
+    if gap.may_be_zero:
+        return (
+            f"{leader['name']} and {second['name']} are too close to call: the gap is {lead} "
+            "points of the possible gain."
+        )
+    return f"{leader['name']} leads {second['name']} by {lead} points of the possible gain."
+
+
+def footing(report: Report) -> str:
+    alike = report["like_with_like"]
+    plays = alike["index_plays"]
+    bets = "flat bets"
+    if alike["spread"] > 1:
+        spread = short(alike["spread"])
+        bets = f"its own best ramp for a spread of 1 to {spread}, fitted on other shoes"
+    if plays is None:
+        return f"Each system has the index plays that it was given, and {bets}."
+    words = plural(plays, "index play") if plays else "no index plays"
+    return f"Like with like: every system has {words}, and {bets}."
+
+
+def comparison_tables(report: Report) -> list[FigureTable]:
+    ranking = report["like_with_like"]["ranking"]
+    figures = [
+        [
+            system["name"],
+            give_or_take(estimate_in(system, "expected").times(_PER_ROUNDS), 1, signed=True),
+            share(system, "share_captured"),
+            NO_VALUE if system is ranking[0] else edge(system, "share_captured_difference", 1),
+        ]
+        for system in ranking
+    ]
+    headings = ["System", f"Per {_PER_ROUNDS} rounds", "Share captured", "Difference"]
+    bets = [[system["name"], stated_bets(system)] for system in ranking]
+    return [
+        FigureTable("Betting and playing, on the same shoes", headings, figures),
+        FigureTable("Each system’s bets", ["System", "Bets"], bets, words=True),
+    ]
+
+
 def warnings(report: Report) -> list[str]:
     found = []
     if report["partial"]:
@@ -85,14 +125,14 @@ def warnings(report: Report) -> list[str]:
     return found
 
 
-def playing_table(report: Report) -> Table:
+def playing_table(report: Report) -> FigureTable:
     rows = [["The chart", edge(report, "basic_ev", 3), NO_VALUE, "0"]]
     rows += [
         [system["name"], edge(system, "system_ev", 3), edge(system, "gain", 3), efficiency(system)]
         for system in report["systems"]
     ]
     rows += [["Perfect play", edge(report, "perfect_ev", 3), edge(report, "perfect_gain", 3), "1"]]
-    return Table("Playing, on flat bets", ["Strategy", "Edge", "Gain", "Efficiency"], rows)
+    return FigureTable("Playing, on flat bets", ["Strategy", "Edge", "Gain", "Efficiency"], rows)
 
 
 def leads(report: Report) -> list[str]:
@@ -113,17 +153,19 @@ def _edge_cells(part: Report) -> list[str]:
 _EDGE_HEADINGS = ["Rounds", "Edge", "Above 0", "Above 1%"]
 
 
-def depth_table(report: Report) -> Table:
+def depth_table(report: Report) -> FigureTable:
     bands = report["by_depth"] if report["penetration"] else []
     rows = [[f"{band['from_card']} to {band['to_card']}", *_edge_cells(band)] for band in bands]
     rows.append(["All", *_edge_cells(report)])
-    return Table("The edge before the deal, perfect play", ["Cards dealt", *_EDGE_HEADINGS], rows)
+    return FigureTable(
+        "The edge before the deal, perfect play", ["Cards dealt", *_EDGE_HEADINGS], rows
+    )
 
 
-def count_table(report: Report) -> Table:
+def count_table(report: Report) -> FigureTable:
     common = (level for level in report["by_count"] if level["rounds"] >= FEWEST_ROUNDS)
     rows = [[signed(level["count"]), *_edge_cells(level)] for level in common]
-    return Table(f"By {report['count_name']} count", ["Count", *_EDGE_HEADINGS], rows)
+    return FigureTable(f"By {report['count_name']} count", ["Count", *_EDGE_HEADINGS], rows)
 
 
 def prediction(report: Report) -> str:
@@ -144,7 +186,7 @@ def _band_name(band: Report) -> str:
     return f"Above {low}" if band["up_to"] is None else f"{low} to {high}"
 
 
-def check_table(report: Report) -> Table:
+def check_table(report: Report) -> FigureTable:
     check = report["play_check"]
     common = [band for band in check["bands"] if band["rounds"] >= FEWEST_ROUNDS]
     rows = [
@@ -157,7 +199,7 @@ def check_table(report: Report) -> Table:
         for band in (*common, check)
     ]
     headings = ["Predicted edge", "Rounds played", "Predicted", "Won", "Difference"]
-    return Table("The engine against play", headings, rows)
+    return FigureTable("The engine against play", headings, rows)
 
 
 def check_verdict(report: Report) -> str:
@@ -185,7 +227,7 @@ def betting_terms(report: Report) -> str:
     )
 
 
-def betting_table(report: Report) -> Table:
+def betting_table(report: Report) -> FigureTable:
     ways = [report["betting"][way] for way in BETTING_NAMES]
 
     def amounts(name: str, rounds: float, signed: bool = True) -> list[str]:
@@ -200,7 +242,7 @@ def betting_table(report: Report) -> Table:
         ["Share captured", *(share(way, "share_captured", 0) for way in ways)],
     ]
     headings = ["Bets", *BETTING_NAMES.values()]
-    return Table(f"Betting: money per {_PER_ROUNDS} rounds dealt", headings, rows)
+    return FigureTable(f"Betting: money per {_PER_ROUNDS} rounds dealt", headings, rows)
 
 
 def betting_verdict(report: Report) -> str:
@@ -210,6 +252,7 @@ def betting_verdict(report: Report) -> str:
     if own["share_captured"] is None:
         return "Your bets never came into play in these rounds."
     captured = share(own, "share_captured", 0)
+    yours = f"{report['count_name']} with your ramp"
     if own["share_captured"] < 0:
-        return f"Your count and ramp lose money here: {captured} of what is possible at equal risk."
-    return f"Your count and ramp capture {captured} of the possible gain, at equal risk."
+        return f"{yours} loses money here: {captured} of what is possible at equal risk."
+    return f"{yours} captures {captured} of the possible gain, at equal risk."

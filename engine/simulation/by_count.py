@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from upcard.engine.counting.count import Rounding
 from upcard.engine.simulation.estimates import Estimate, Values, divided, mean_and_sd
-from upcard.engine.simulation.records import AT_MINIMUM, WATCHED
+from upcard.engine.simulation.records import AT_MINIMUM, PLAYED, WATCHED
 from upcard.engine.simulation.result import Result
 from upcard.engine.simulation.tally import (
     BETS,
@@ -19,6 +20,7 @@ from upcard.engine.simulation.tally import (
 )
 
 ENOUGH_ROUNDS = 10_000  # with fewer, an edge is not known to within two points
+_TRACE = 1e-9  # of a round, so that empty quarters share evenly
 
 
 class CountRow(NamedTuple):
@@ -58,10 +60,32 @@ def by_count(result: Result) -> list[CountRow]:
     ]
 
 
-def pooled(result: Result, lowest: int | None, highest: int | None) -> CountRow:
-    """These counts and those between them, as one row. None leaves that end open."""
-    counts = np.array(whole_counts(result))
-    sums = result.tally.by_count[:, counts == np.clip(counts, lowest, highest)].sum(axis=1)
+def bet_counts(result: Result) -> tuple[Values, Values]:
+    """The counts that a ramp can tell apart, and the tally's sums by status and by those counts.
+
+    They are whole, or for a count that is not rounded, the middle of each quarter.
+    """
+    whole, tally, count = (
+        np.array(whole_counts(result), float),
+        result.tally,
+        result.plan.play.counting,
+    )
+    if count.rounding != Rounding.NONE:
+        return whole, tally.by_count
+    counts = whole[0] + (np.arange(len(tally.by_fine_count)) + 0.5) / FINE_STEPS
+    # Quarters are not kept by status, so rounds sat out are shared among them as the rest are.
+    rounds = tally.by_fine_count[:, ROUNDS].reshape(-1, FINE_STEPS) + _TRACE
+    shares = (rounds / rounds.sum(axis=1, keepdims=True)).reshape(-1, 1)
+    sums = np.repeat(tally.by_count, FINE_STEPS, axis=1) * shares
+    sums[PLAYED] = tally.by_fine_count - sums[AT_MINIMUM]
+    return np.clip(counts, count.lowest, count.highest), sums
+
+
+def pooled(result: Result, lowest: float | None, below: float | None) -> CountRow:
+    """The counts from `lowest` to just under `below`, as one row. None leaves that end open."""
+    counts, sums = bet_counts(result)
+    low, high = -np.inf if lowest is None else lowest, np.inf if below is None else below
+    sums = sums[:, (low <= counts) & (counts < high)].sum(axis=1)
     return _row(result, lowest or 0, sums[AT_MINIMUM:].sum(axis=0), sums[WATCHED, ROUNDS])
 
 

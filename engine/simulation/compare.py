@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upcard.engine.simulation.estimates import Estimate, error_from, residuals
+from upcard.engine.simulation.estimates import UNDEFINED, Estimate, Values, error_from, residuals
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.result import Result
 
@@ -53,6 +53,24 @@ def _gap(first: Result, second: Result, first_scale: float, second_scale: float)
     luck = [residuals(run.group_profits, run.group_rounds) for run in (first, second)]
     groups = int(np.count_nonzero(first.group_rounds + second.group_rounds))
     return Estimate(gap, error_from(luck[1] * second_scale - luck[0] * first_scale, groups))
+
+
+def score_difference(first: Result, second: Result) -> Estimate:
+    """The second SCORE less the first, for runs with one seed. A losing plan has none."""
+    before, after = (run.earnings.figure("score") for run in (first, second))
+    if before is None or after is None:
+        return UNDEFINED
+    luck = after * _score_luck(second) - before * _score_luck(first)
+    groups = int(np.count_nonzero(first.group_rounds + second.group_rounds))
+    return Estimate(after - before, error_from(luck, groups))
+
+
+def _score_luck(run: Result) -> Values:
+    """What each group adds to the error of EV² / variance, as a share of it."""
+    ev, variance = run.ev_per_round, (run.earnings.sd.value or 0) ** 2
+    in_ev = residuals(run.group_profits, run.group_rounds)
+    in_variance = residuals(run.group_squares, run.group_rounds) - 2 * ev * in_ev
+    return 2 * in_ev / ev - in_variance / variance
 
 
 def repeats(results: Sequence[Result]) -> list[Repeats]:

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from upcard.engine.counting.numbers import plain
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import MAX_SEED
 from upcard.engine.play.models import checked
-from upcard.engine.simulation.plan_fields import Amount, Section, Share, Whole, plain_key
+from upcard.engine.simulation.plan_fields import Amount, Risk, Section, Whole, plain_key
 from upcard.engine.simulation.plan_money import Bets, Kelly, Method, Trip
 from upcard.engine.simulation.plan_play import BackCounting, Mistakes, Play, Table
 
@@ -24,7 +25,7 @@ class Plan(Section):
     rounds: Whole = Field(default=DEFAULT_ROUNDS, ge=1, le=MAX_ROUNDS)  # watched rounds included
     seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] | None = None  # None: a fresh one
     bankroll: Amount = 10_000
-    risk: Annotated[Share, Field(gt=0, lt=1)] = 0.05  # the risk of ruin to size a bankroll for
+    risk: Risk = 0.05  # the risk of ruin to size a bankroll for
     try_every_action: bool = False
     game: Table = Table()
     play: Play = Play()
@@ -40,9 +41,15 @@ class Plan(Section):
             raise InputError('The [kelly] keys need method = "kelly" under [bets].')
         if trip := self.trip_played:
             if self.bankroll < self.game.smallest_bet:
-                raise InputError("The bankroll does not cover the smallest bet.")
+                raise InputError(
+                    f"A bankroll of {plain(self.bankroll)} does not cover the smallest bet, "
+                    f"{plain(self.game.smallest_bet)}."
+                )
             if trip.goal is not None and trip.goal <= self.bankroll:
-                raise InputError("The goal is the bankroll to stop at: put it above the bankroll.")
+                raise InputError(
+                    "The goal is the bankroll to stop at: put it above the bankroll of "
+                    f"{plain(self.bankroll)}, not at {plain(trip.goal)}."
+                )
         return self
 
     @classmethod

@@ -3,48 +3,69 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from upcard.engine.counting.count import MAX_COUNT
-from upcard.engine.counting.numbers import parse_number, ungrouped
+from upcard.engine.counting.numbers import is_number, parse_amount, parse_number, ungrouped
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.play.models import Frozen
+from upcard.engine.play.models import Frozen, RequirementError
 from upcard.engine.play.profile import MAX_MONEY
 
 _POWER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?e[+-]?[0-9]{1,2}", re.IGNORECASE)
+_DIGITS = re.compile(r"[+-]?[0-9]{1,40}")
 
 
-def _number(value: object, info: ValidationInfo, grouped: bool = False) -> object:
-    """With `grouped`, the field has no third decimal place, so `10,000` is ten thousand."""
-    what = (info.field_name or "it").replace("_", " ")
-    if isinstance(value, bool):
-        raise InputError(f"{what.capitalize()} is a number, not {str(value).lower()}.")
-    if not isinstance(value, str):
+def _number(value: object, *, kind: str = "a number") -> float:
+    if isinstance(value, int | float) and not isinstance(value, bool):
         return value
-    text = value.strip()
+    text = value.strip() if isinstance(value, str) else ""
     if _POWER.fullmatch(text):
         return float(text)
-    text = ungrouped(text) if grouped else text
-    if re.fullmatch(r"[0-9]{1,18}", text):
+    if _DIGITS.fullmatch(text):
         return int(text)
-    return parse_number(text, f"a number for {what}")
+    if not is_number(text):
+        raise RequirementError(kind)
+    return parse_number(text)
 
 
-def _large(value: object, info: ValidationInfo) -> object:
-    return _number(value, info, grouped=True)
+def _whole(value: object) -> float:
+    """It has no decimals, so `10.000` and `12.125` can only be thousands."""
+    typed = ungrouped(value.strip()) if isinstance(value, str) else value
+    number = _number(typed, kind="a whole number")
+    return int(number) if number % 1 == 0 else number
 
 
-def _percent(value: object, info: ValidationInfo) -> object:
-    return _number(value.strip().removesuffix("%") if isinstance(value, str) else value, info)
+def _amount(value: object, info: ValidationInfo) -> float:
+    if not isinstance(value, str):
+        return _number(value)
+    text = value.strip().strip("$€£").strip()
+    if is_number(ungrouped(text)):
+        return parse_amount(text, f"the {(info.field_name or 'amount').replace('_', ' ')}")
+    return _number(ungrouped(text))
 
 
-def _share(value: object, info: ValidationInfo) -> object:
-    number = _percent(value, info)
+def _percent(value: object) -> float:
+    return _number(value.strip().removesuffix("%") if isinstance(value, str) else value)
+
+
+def _share(value: object, *, ends: bool = True) -> float:
+    """Without `ends`, it can be neither nothing nor everything."""
     in_percent = isinstance(value, str) and value.strip().endswith("%")
-    return number / 100 if in_percent and isinstance(number, int | float) else number
+    share = float(Decimal(str(_percent(value))) / (100 if in_percent else 1))
+    if 0 < share < 1 or (ends and share in (0, 1)):
+        return share
+    span = "from 0{} to {}" if ends else "above 0{} and below {}"
+    if in_percent:
+        raise RequirementError(span.format("%", "100%"))
+    raise RequirementError(f"a share {span.format('', 1)}, or a percentage such as 5%")
+
+
+def _risk(value: object) -> float:
+    return _share(value, ends=False)
 
 
 def _word(value: object) -> object:
@@ -56,11 +77,13 @@ def _listed(value: object) -> object:
 
 
 Number = Annotated[float, BeforeValidator(_number)]
-Whole = Annotated[int, BeforeValidator(_large)]
-Amount = Annotated[float, Field(ge=0.01, le=MAX_MONEY), BeforeValidator(_large)]
+Whole = Annotated[int, BeforeValidator(_whole)]
+Large = Annotated[float, BeforeValidator(_amount)]  # 1,000 is a thousand
+Amount = Annotated[float, Field(ge=0.01, le=MAX_MONEY), BeforeValidator(_amount)]
 Level = Annotated[float, Field(ge=-MAX_COUNT, le=MAX_COUNT), BeforeValidator(_number)]
 Percent = Annotated[float, BeforeValidator(_percent)]
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)]  # 0.02, or "2%"
+Share = Annotated[float, BeforeValidator(_share)]  # 0.02, or "2%"
+Risk = Annotated[float, BeforeValidator(_risk)]
 WORD = BeforeValidator(_word)
 LISTED = BeforeValidator(_listed)
 

@@ -1,5 +1,6 @@
 """Plans as TOML, and the examples that come with Upcard."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from upcard.engine.errors import InputError
+from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.models import checked
 from upcard.engine.simulation.plan import Plan
@@ -32,12 +33,29 @@ def plan_values(content: bytes) -> dict[str, Any]:
         raise InputError("The plan file is empty.")
     try:
         values = _plain_keys(_loads(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The plan cannot be read as TOML: {error}.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_not_toml(text, str(error))) from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("The plan has a number too long, or lists too deep, to read.") from None
     for section, key in (("bets", "ramp"), ("game", "spots_by_count")):
         if isinstance(part := values.get(section), dict) and isinstance(part.get(key), str):
             part[key] = str(Ramp.from_saved(part[key]))
     return values
+
+
+def _not_toml(text: str, complaint: str) -> str:
+    """Before Python 3.14, only its wording has the line at which the parser stopped."""
+    lines, found = text.rstrip().split("\n"), re.search(r"\(at line (\d+),[^(]*$", complaint)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    place = f"The plan cannot be read as TOML at line {number}, {quoted(lines[number - 1].strip())}"
+    if complaint.startswith(("Cannot", "Duplicate")):
+        return f"{place}: that key or section is given twice."
+    return (
+        f'{place}. Write a [section] or key = value, with text in quotes, as in rules = "6D S17", '
+        "and numbers without commas."
+    )
 
 
 def _loads(text: str) -> dict[str, Any]:
@@ -56,7 +74,7 @@ def _plain_keys(values: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
         for key, value in values.items()
     }
     if len(plain) < len(values):
-        raise ValueError("a key is given twice, in different spellings")
+        raise InputError("The plan has a key that is given twice, in different spellings.")
     return plain
 
 

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.bets import MAX_UNITS, MIN_UNITS, Ramp
-from upcard.engine.play.models import as_text
+from upcard.engine.play.models import as_text, checked
 from upcard.engine.simulation.plan_fields import (
     LISTED,
     WORD,
@@ -111,7 +111,7 @@ class Kelly(Section):
             steps = re.findall(r"[^\s,;]+", re.sub(r"\s*:\s*", ":", value))
             value = {step.partition(":")[0]: step.partition(":")[2] for step in steps}
         if isinstance(value, Mapping):
-            return EdgeTable.model_validate({"edges": value}).edges
+            return checked(EdgeTable, {"edges": value}, {"edges": "Each count and edge"}).edges
         if (name := str(value).strip().lower()) not in (SIMULATED, SLOPE):
             raise InputError(
                 f'Kelly\'s edge is {SIMULATED}, {SLOPE} or a table such as "1:0.002,2:0.007", '
@@ -122,7 +122,10 @@ class Kelly(Section):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.lowest_variance > self.highest_variance:
-            raise InputError("Kelly's lowest variance is above its highest.")
+            raise InputError(
+                f"Kelly's lowest variance, {self.lowest_variance:g}, is above its highest, "
+                f"{self.highest_variance:g}."
+            )
         if self.resize and self.bankroll:
             raise InputError("Kelly sizes by a fixed bankroll or resizes during a trip, not both.")
         return self

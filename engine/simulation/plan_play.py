@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, field_validator, model_validator
 
-from upcard.engine.counting.count import Count, DeckEstimate, Rounding
+from upcard.engine.counting.count import MAX_COUNT, Count, DeckEstimate, Rounding
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.numbers import parse_number
+from upcard.engine.counting.numbers import is_number, parse_number, plain
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
@@ -15,11 +15,12 @@ from upcard.engine.game.cards import parse_upcard, rank_text
 from upcard.engine.game.rules import MAX_DECKS, Rules
 from upcard.engine.game.shuffle import cut_card_at, fresh_pack, keeps_its_shoe
 from upcard.engine.play.bets import MAX_UNITS, Ramp
-from upcard.engine.play.models import as_text
+from upcard.engine.play.models import RequirementError, as_text
 from upcard.engine.play.profile import MAX_OTHER_PLAYERS, MAX_SPOTS
 from upcard.engine.simulation.plan_fields import (
     WORD,
     Amount,
+    Large,
     Level,
     Number,
     Percent,
@@ -27,7 +28,7 @@ from upcard.engine.simulation.plan_fields import (
     Share,
     Whole,
 )
-from upcard.engine.strategy.indices import Indices, Row, check_index
+from upcard.engine.strategy.indices import Indices, Row
 from upcard.engine.strategy.sources import NAMES, named_indices
 
 DEFAULT_PENETRATION = 75
@@ -49,7 +50,7 @@ class Table(Section):
     other_players: Whole = Field(default=0, ge=0, le=MAX_OTHER_PLAYERS)
     spots: Whole = Field(default=1, ge=1, le=MAX_SPOTS)
     spots_by_count: Annotated[Ramp, as_text(Ramp)] = Ramp()  # `spots` holds below its first step
-    rounds_per_hour: Number = Field(default=100, ge=1, le=10_000)
+    rounds_per_hour: Large = Field(default=100, ge=1, le=10_000)
     unit: Amount = 10
     table_minimum: Amount | None = None
     table_maximum: Amount | None = None
@@ -57,17 +58,21 @@ class Table(Section):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.penetration is not None and self.cut_card is not None:
-            raise InputError("Give the penetration or the cut card, not both.")
+            raise InputError("Give the penetration or the cut card, not both. Clear one of them.")
         if self.penetration is not None and not 1 <= self.penetration <= 100:
             raise InputError(
                 f"Penetration is a percentage from 1 to 100, such as 75, not {self.penetration:g}."
             )
         if keeps_its_shoe(self.rules):
             self._check_cut_card()
-        if any(spots not in range(1, MAX_SPOTS + 1) for _, spots in self.spots_by_count.steps):
-            raise InputError(f"A player has 1 to {MAX_SPOTS} spots at any count.")
+        for _, spots in self.spots_by_count.steps:
+            if spots not in range(1, MAX_SPOTS + 1):
+                raise InputError(f"A player has 1 to {MAX_SPOTS} spots by count, not {spots:g}.")
         if (self.table_minimum or 0) > self.largest_bet:
-            raise InputError("The table minimum is above the table maximum.")
+            raise InputError(
+                f"The table minimum, {plain(self.table_minimum or 0)}, is above the table "
+                f"maximum, {plain(self.largest_bet)}."
+            )
         return self
 
     def _check_cut_card(self) -> None:
@@ -75,7 +80,8 @@ class Table(Section):
             raise InputError(f"The cut card cannot come after {self.cut_at} of {cards} cards.")
         if self.burn_cards >= self.cut_at:
             raise InputError(
-                f"The cut card comes after {self.cut_at} cards, so fewer than that can be burnt."
+                f"The cut card comes after {self.cut_at} cards, so fewer than that can be burnt, "
+                f"not {self.burn_cards}."
             )
 
     @property
@@ -128,8 +134,8 @@ class Play(Section):
     def _is_an_index_or_never(cls, value: Any) -> Any:
         if value is None or str(value).strip().lower() == NEVER:
             return value and NEVER
-        index = parse_number(str(value), f"an insurance index or {NEVER}")
-        check_index(index)
+        if not is_number(str(value)) or abs(index := parse_number(str(value))) > MAX_COUNT:
+            raise RequirementError(f"a count from -{MAX_COUNT} to {MAX_COUNT}, or {NEVER}")
         return index
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Goal, Profile
+from upcard.engine.simulation.like_with_like import bet_range
 from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.plan_money import Method
 from upcard.engine.simulation.plan_play import WhileOut
@@ -46,14 +47,20 @@ def left_out_of_profile(plan: Plan) -> list[str]:
     wong = plan.back_counting
     parts = {
         "spots by count": plan.game.spots_by_count.steps,
-        "back-counting by the running count": wong and wong.by_running_count,
+        "back-counting by the running count": wong
+        and wong.by_running_count
+        and plan.play.count.is_balanced,
         "what to do while out": wong and wong.while_out != WhileOut.WATCH,
     }
     return [name for name, present in parts.items() if present]
 
 
 def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
-    """`profile`, with the plan's game, count, indices and bets."""
+    """`profile`, with the plan's game, count, indices and bets.
+
+    A plan that does not count leaves the profile's count as it is, and one without table limits
+    leaves those, as far as its bets allow.
+    """
     if plan.bets.method not in (Method.FLAT, Method.RAMP):
         raise InputError("A profile bets by a ramp. Fit a ramp to this run, and use that.")
     game, play, count = plan.game, plan.play, plan.play.counting
@@ -61,31 +68,26 @@ def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
         count = profile.count
     indices = play.indices_for(game.rules)
     indices = indices.edited(indices.plays, play.insurance_index(indices))
-    wong = (
-        plan.back_counting
-        if plan.back_counting and not plan.back_counting.by_running_count
-        else None
-    )
-    counts = bool(plan.bets.ramp.steps or wong or not indices.is_empty)
-    bets = {
-        "ramp": plan.bets.ramp if counts else profile.bets.ramp,
+    wong = plan.back_counting
+    wong = None if wong and wong.by_running_count and count.is_balanced else wong
+    table = {
+        "rules": game.rules,
+        "penetration": game.percent_dealt,
+        "burn_cards": game.burn_cards,
+        "other_players": game.other_players,
+        "rounds_per_hour": game.rounds_per_hour,
+        "bankroll": plan.bankroll,
+    }
+    smallest, largest = bet_range(plan)
+    stakes = {
         "unit": game.unit,
-        "table_minimum": game.table_minimum
-        or min(game.smallest_bet, game.unit * plan.bets.ramp.sizes[0]),
-        "table_maximum": game.largest_bet,
-        "enter_at": wong and wong.enter_at,
-        "leave_at": wong and wong.leave_at,
+        "table_minimum": game.table_minimum or min(profile.bets.table_minimum, smallest),
+        "table_maximum": game.table_maximum or max(profile.bets.table_maximum, largest),
         "spots": game.spots,
     }
-    return profile.changed(
-        goal=Goal.COUNTING if counts else Goal.BASIC,
-        rules=game.rules,
-        count=count,
-        bets=bets,
-        penetration=game.percent_dealt,
-        burn_cards=game.burn_cards,
-        other_players=game.other_players,
-        rounds_per_hour=game.rounds_per_hour,
-        bankroll=plan.bankroll,
-        **({"indices": indices} if counts else {}),
-    )
+    if not (plan.bets.ramp.steps or wong or not indices.is_empty):
+        seated = profile.changed(goal=Goal.BASIC, **table)
+        return seated.changed(bets=dict(seated.bets) | stakes)
+    seat = {"enter_at": wong and wong.enter_at, "leave_at": wong and wong.leave_at}
+    bets = {"ramp": plan.bets.ramp, **stakes, **seat}
+    return profile.changed(goal=Goal.COUNTING, count=count, indices=indices, bets=bets, **table)

@@ -6,23 +6,24 @@ Which rounds are played, and on how many spots, stays as it was in the run.
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from upcard.engine.counting.count import Rounding
 from upcard.engine.errors import InputError
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
-from upcard.engine.simulation.by_count import ENOUGH_ROUNDS, rising, whole_counts
+from upcard.engine.simulation.by_count import ENOUGH_ROUNDS, bet_counts, rising, whole_counts
 from upcard.engine.simulation.earnings import Earnings
 from upcard.engine.simulation.estimates import Estimate, Values, divided, variance
 from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_fields import Amount, Level, Number, Section, Share
+from upcard.engine.simulation.plan_fields import Amount, Large, Level, Risk, Section
 from upcard.engine.simulation.plan_money import Bets, Kelly, Method
 from upcard.engine.simulation.records import AT_MINIMUM, PLAYED
 from upcard.engine.simulation.result import Result
 from upcard.engine.simulation.risk import Outlook
-from upcard.engine.simulation.tally import PROFIT, ROUNDS, SPOTS, SQUARES
+from upcard.engine.simulation.tally import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
 
 USUAL_SPREAD, MAX_SPREAD = 8, 1000
 USUAL_CHIP = 5
@@ -37,9 +38,9 @@ class Wishes(Section):
     """What the best ramp must keep to."""
 
     bankroll: Amount
-    spread: Number = Field(ge=1, le=MAX_SPREAD)
+    spread: Large = Field(ge=1, le=MAX_SPREAD)
     chip: Amount
-    risk: Annotated[Share, Field(gt=0, lt=1)]
+    risk: Risk
 
 
 class Amounts(Section):
@@ -60,8 +61,11 @@ class Reweighting:
     @cached_property
     def _sums(self) -> Values:
         """By status and count: rounds, profit and squares for a bet of one on each spot."""
+        return self._in_bets(self.result.tally.by_count)
+
+    def _in_bets(self, sums: Values) -> Values:
         ticks = self.result.ticks
-        return np.asarray(self.result.tally.by_count[..., : SQUARES + 1] / [1, ticks, ticks**2])
+        return np.asarray(sums[..., : SQUARES + 1] / [1, ticks, ticks**2])
 
     @cached_property
     def _all_counts(self) -> Values:
@@ -80,7 +84,8 @@ class Reweighting:
     def earnings(self, plan: Plan) -> Earnings:
         """For the run's plan with another ramp, unit, bankroll or risk."""
         game, result = plan.game, self.result
-        profit, squares = self._totals(self._bets(plan), plan)
+        counts, sums = bet_counts(result)
+        profit, squares = _totals(self._in_bets(sums), _bets(plan, counts), plan)
         spread = variance(result.rounds, float(profit), float(squares)) or 0.0
         sd = math.sqrt(spread) / game.unit
         # Rounds of one shoe are taken to be as related as they were in the run itself.
@@ -90,22 +95,17 @@ class Reweighting:
             Estimate(float(profit) / result.rounds / game.unit, error), Estimate(sd), plan
         )
 
+    def is_approximate(self, plan: Plan) -> bool:
+        """Whether a step of the ramp falls between the quarters of an unrounded count."""
+        between = any(count * FINE_STEPS % 1 for count, _ in plan.bets.ramp.steps)
+        return between and plan.play.counting.rounding == Rounding.NONE
+
     def average_bet(self, plan: Plan) -> float | None:
         """In money, over all spots, in the rounds that are played."""
-        spots = self.result.tally.by_count[..., SPOTS]
-        staked = self._bets(plan) @ spots[PLAYED] + plan.game.smallest_bet * spots[AT_MINIMUM].sum()
+        counts, sums = bet_counts(self.result)
+        staked = _bets(plan, counts) @ sums[PLAYED, :, SPOTS]
+        staked += plan.game.smallest_bet * sums[AT_MINIMUM, :, SPOTS].sum()
         return divided(staked, self.result.rounds_played)
-
-    def _bets(self, plan: Plan) -> Values:
-        return np.array([plan.game.amount(plan.bets.ramp.units(c)) for c in self._all_counts])
-
-    def _totals(self, bets: Values, plan: Plan) -> tuple[Values, Values]:
-        """`bets` are in money, with counts on the last axis."""
-        game = plan.game
-        bets = np.clip(bets, game.table_minimum or 0, game.largest_bet)
-        played, idle = self._sums[PLAYED], self._sums[AT_MINIMUM].sum(axis=0)
-        profit = bets @ played[:, PROFIT] + game.smallest_bet * idle[PROFIT]
-        return profit, bets**2 @ played[:, SQUARES] + game.smallest_bet**2 * idle[SQUARES]
 
     @cached_property
     def _kelly_shares(self) -> Values:
@@ -132,16 +132,17 @@ class Reweighting:
         spread = min(round(spread, 1), MAX_SPREAD)
         return Wishes(bankroll=plan.bankroll, spread=spread, chip=chip, risk=plan.risk)
 
-    def steps(self, plan: Plan) -> dict[int, float]:
+    def steps(self, plan: Plan) -> dict[float, float]:
         """A ramp's bets in money, over the counts at which a player might want to step."""
         counts = self._all_counts[self._known].astype(int)
         favourable = counts[self._kelly_shares[self._known] > 0]
         turn = int(favourable[0] if len(favourable) else counts[-1])
-        starts = [math.ceil(count) for count, _ in plan.bets.ramp.steps]
+        is_whole = plan.play.counting.rounding != Rounding.NONE
+        starts = [math.ceil(count) if is_whole else count for count, _ in plan.bets.ramp.steps]
         starts = [count for count in starts if abs(count - turn) <= MAX_STEPS // 2]
-        lowest, highest = min([turn, *starts]) - 1, max([turn + _STEPS_OFFERED, *starts])
-        ramp = plan.bets.ramp
-        return {count: plan.game.amount(ramp.units(count)) for count in range(lowest, highest + 1)}
+        lowest, highest = min([turn, *starts]), max([turn + _STEPS_OFFERED, *starts])
+        offered = sorted({*range(math.ceil(lowest) - 1, math.floor(highest) + 1), *starts})
+        return {count: plan.game.amount(plan.bets.ramp.units(count)) for count in offered}
 
     def _smallest_bets(self, wishes: Wishes) -> list[float]:
         game = self.result.plan.game
@@ -169,7 +170,7 @@ class Reweighting:
         bets = np.clip(
             np.round(np.outer(slopes * least, self._kelly_shares) / chip) * chip, least, top
         )
-        profits, squares = self._totals(bets, _with_unit(plan, least))
+        profits, squares = _totals(self._sums, bets, _with_unit(plan, least))
         keys = []
         for ev, mean_square in zip(
             (profits / rounds).tolist(), (squares / rounds).tolist(), strict=True
@@ -183,11 +184,34 @@ class Reweighting:
         """With bets of any size from one to `spread`: a fair way to rank counts and games."""
         if not self.is_possible:
             return None
+        _, ev, square = self._top_score(np.clip(np.outer(_SLOPES, self._kelly_shares), 1, spread))
+        return Outlook(ev, square - ev**2, 1, 1).score
+
+    def best_for_score(self, plan: Plan, smallest: float, largest: float) -> Plan:
+        """`plan`, betting between these amounts in halves of the smallest."""
+        halves = np.round(2 * np.outer(_SLOPES, self._kelly_shares)) / 2
+        bets = self._top_score(np.clip(halves, 1, largest / smallest))[0] * smallest
+        return with_bets(plan, dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True)))
+
+    def _top_score(self, ramps: Values) -> tuple[Values, float, float]:
+        """Of these ramps in units, the one with the best SCORE, and its mean and mean square."""
         plan = _with_unit(self.result.plan, 1, table_minimum=None, table_maximum=None)
-        totals = self._totals(np.clip(np.outer(_SLOPES, self._kelly_shares), 1, spread), plan)
-        evs, squares = (total / self.result.rounds for total in totals)
+        evs, squares = (total / self.result.rounds for total in _totals(self._sums, ramps, plan))
         best = int(np.argmax(evs / np.sqrt(squares)))
-        return Outlook(float(evs[best]), float(squares[best] - evs[best] ** 2), 1, 1).score
+        return ramps[best], float(evs[best]), float(squares[best])
+
+
+def _bets(plan: Plan, counts: Values) -> Values:
+    return np.array([plan.game.amount(plan.bets.ramp.units(count)) for count in counts])
+
+
+def _totals(sums: Values, bets: Values, plan: Plan) -> tuple[Values, Values]:
+    """The profit and its squares. `bets` are in money, with counts on the last axis."""
+    game = plan.game
+    bets = np.clip(bets, game.table_minimum or 0, game.largest_bet)
+    played, idle = sums[PLAYED], sums[AT_MINIMUM].sum(axis=0)
+    profit = bets @ played[:, PROFIT] + game.smallest_bet * idle[PROFIT]
+    return profit, bets**2 @ played[:, SQUARES] + game.smallest_bet**2 * idle[SQUARES]
 
 
 def _with_unit(plan: Plan, unit: float, **limits: None) -> Plan:

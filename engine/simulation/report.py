@@ -8,12 +8,15 @@ from upcard.engine.game.cards import rank_text
 from upcard.engine.simulation import decisions, insurance
 from upcard.engine.simulation.by_count import CountRow, by_count, by_depth, by_fine_count
 from upcard.engine.simulation.checks import self_checks, warnings
+from upcard.engine.simulation.compare import difference, score_difference
 from upcard.engine.simulation.earnings import Earnings
 from upcard.engine.simulation.estimates import Estimate
+from upcard.engine.simulation.plan_money import Method
 from upcard.engine.simulation.ramps import Reweighting
 from upcard.engine.simulation.references import Agreement
 from upcard.engine.simulation.result import Result
 from upcard.engine.simulation.risk import FIGURES
+from upcard.engine.simulation.sweep import Sweep
 from upcard.engine.simulation.trips import trip_figures
 from upcard.engine.version import VERSION
 
@@ -62,11 +65,36 @@ def overall(result: Result) -> Data:
     return data | _earnings(result.earnings)
 
 
-def sweep_row(label: str, result: Result) -> Data:
-    """A ramp suits only one count, so `best_score` is with the best ramp of the same spread."""
-    spread = result.plan.bets.ramp.spread
-    best = Reweighting(result).best_score(spread) if spread > 1 else None
-    return {"label": label, **overall(result), "best_score": best}
+def sweep_report(sweep: Sweep) -> Data:
+    return {
+        "rules": str(sweep.plan.game.rules),
+        "partial": sweep.partial,
+        "like_with_like": sweep.likeness and sweep.likeness._asdict(),
+        "sweep": [_sweep_row(sweep, label) for label in sweep.results],
+    }
+
+
+def _sweep_row(sweep: Sweep, label: str) -> Data:
+    """`best_score` is with a ramp of the same spread, fitted to this row's own rounds."""
+    result, leader = sweep.results[label], sweep.results[sweep.leader]
+    plan, spread = result.plan, result.plan.bets.ramp.spread
+    row = {
+        "label": label,
+        **overall(result),
+        "best_score": Reweighting(result).best_score(spread) if spread > 1 else None,
+        "index_plays": len(plan.play.indices_for(plan.game.rules).plays),
+        "ramp": str(plan.bets.ramp) if plan.bets.method == Method.RAMP else None,
+        "unit": plan.game.unit,
+        "enter_at": plan.back_counting and plan.back_counting.enter_at,
+        "leave_at": plan.back_counting and plan.back_counting.leave_at,
+        "leader": sweep.leader,
+        **with_error("score_difference", score_difference(leader, result)),
+        **with_error("money_per_hour_difference", difference(leader, result).money_per_hour),
+    }
+    if trips := trip_figures(result):
+        row |= with_error("trip_ruin", trips.ruin)
+        row |= with_error("trip_goal", trips.goal) if plan.trip and plan.trip.goal else {}
+    return row
 
 
 def with_error(name: str, estimate: Estimate) -> Data:

@@ -81,6 +81,10 @@ class Result:
         return self.tally.groups[:, PROFIT] / (self.ticks * self.unit_cents)
 
     @property
+    def group_squares(self) -> Values:
+        return self.tally.groups[:, SQUARES] / (self.ticks * self.unit_cents) ** 2
+
+    @property
     def rounds(self) -> int:
         return self._sum(ROUNDS)
 
@@ -173,7 +177,7 @@ class Result:
         return sqrt(self.rounds / parts) if parts else None
 
     def _sd(self) -> Estimate:
-        squares = self.tally.groups[:, SQUARES] / (self.ticks * self.unit_cents) ** 2
+        squares = self.group_squares
         spread = variance(self.rounds, self.group_profits.sum(), squares.sum())
         if not spread:
             return UNDEFINED if spread is None else Estimate(0.0)

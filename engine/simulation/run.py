@@ -19,7 +19,7 @@ def simulate(plan: Plan, runner: Runner | None = None) -> Result:
     runner = runner or Runner()
     seed = new_seed() if plan.seed is None else plan.seed
     plan = plan.changed(seed=seed)
-    edges = _kelly_edges(plan, seed, runner)
+    edges = _kelly_edges(plan, runner)
     work = Work.of(plan, seed, edges)
     if not runner.scheduler:
         work.warm_up()
@@ -34,14 +34,18 @@ def simulate(plan: Plan, runner: Runner | None = None) -> Result:
     )
 
 
-def _kelly_edges(plan: Plan, seed: int, runner: Runner) -> dict[float, float]:
-    """The pilot has other shoes than the run, so that the bets cannot fit the run's own luck."""
+def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
     if plan.bets.method != Method.KELLY or plan.kelly.edge != SIMULATED:
         return plan.kelly.edge if isinstance(plan.kelly.edge, dict) else {}
+    return smoothed_edges(pilot_run(plan, runner))
+
+
+def pilot_run(plan: Plan, runner: Runner) -> Result:
+    """Flat bets on other shoes than the plan's, so that bets fitted to it cannot fit their luck."""
     rounds = PILOT_ROUNDS // (plan.game.other_players + 1)
     flat = {"bets": Bets(), "kelly": Kelly(), "trip": None, "try_every_action": False}
-    pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - seed, **flat)
+    pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)
     pilot = simulate(pilot_plan, replace(runner, on_progress=lambda progress: None))
     if pilot.partial:
         raise CancelledError("The run was stopped before it had any result.")
-    return smoothed_edges(pilot)
+    return pilot

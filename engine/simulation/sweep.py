@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from time import perf_counter
 from typing import NamedTuple
 
+from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import parse_count
+from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import MAX_TEXT_LENGTH
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.simulation.blocks import CancelledError, Progress, Runner
+from upcard.engine.simulation.like_with_like import (
+    bet_range,
+    matched_indices,
+    with_best_ramp,
+    with_count,
+)
 from upcard.engine.simulation.plan import MAX_ROUNDS, Plan
 from upcard.engine.simulation.result import Result
 from upcard.engine.simulation.run import simulate
@@ -32,6 +40,60 @@ class Variation(NamedTuple):
     plan: Plan
 
 
+class Likeness(NamedTuple):
+    """What every count of a sweep was given alike."""
+
+    index_plays: int
+    spread: float | None  # of each count's own best ramp; None if the bets are not a ramp
+
+
+@dataclass(frozen=True)
+class Sweep:
+    plan: Plan  # with the seed that was used
+    results: dict[str, Result]  # by label
+    partial: bool
+    likeness: Likeness | None
+
+    @property
+    def leader(self) -> str:
+        """The label with the best SCORE, or if none wins, the one that loses least."""
+
+        def rank(label: str) -> tuple[float, float, str]:
+            earnings = self.results[label].earnings
+            return earnings.figure("score") or 0, earnings.money_per_hour.value or 0, label
+
+        return max(self.results, key=rank)
+
+
+def run_sweep(
+    plan: Plan, varied: str, text: str, runner: Runner | None = None, as_given: bool = False
+) -> Sweep:
+    """Counts are compared like with like, unless each is to take the plan `as_given`."""
+    runner = runner or Runner()
+    labels, plans = zip(*variations(plan, varied, text), strict=True)
+    plan, likeness = plan.changed(seed=plans[0].seed), None
+    if varied == Varied.COUNT and not as_given:
+        plans, likeness = _alike(plan, [each.play.counting for each in plans], runner)
+    results = simulate_all(plans, runner)
+    partial = len(results) < len(plans) or results[-1].partial
+    return Sweep(plan, dict(zip(labels, results, strict=False)), partial, likeness)
+
+
+def _alike(plan: Plan, counts: list[Count], runner: Runner) -> tuple[tuple[Plan, ...], Likeness]:
+    rules, named = plan.game.rules, plan.play.indices
+    if named == Source.PUBLISHED and not has_published_indices(plan.play.counting):
+        plan = with_count(plan, HI_LO).changed(play={"indices": named})
+    model = None if named in (Source.NONE, Source.GENERATED) else plan.play.indices_for(rules)
+    plans = [with_count(plan, count) for count in counts]
+    sets = matched_indices([each.play.indices_for(rules) for each in plans], model)
+    smallest, largest = bet_range(plan)
+    fitted = tuple(
+        with_best_ramp(each.changed(play={"indices": indices}), smallest, largest, runner)
+        for each, indices in zip(plans, sets, strict=True)
+    )
+    return fitted, Likeness(len(sets[0].plays), largest / smallest if largest > smallest else None)
+
+
 def variations(plan: Plan, varied: str, text: str) -> list[Variation]:
     """`text` has one value to a line or between semicolons. Rules are changes to the plan's."""
     if varied not in list(Varied):
@@ -43,13 +105,21 @@ def variations(plan: Plan, varied: str, text: str) -> list[Variation]:
     values = list(dict.fromkeys(filter(None, values)))
     if not 1 < len(values) <= MAX_VALUES or len(text) > MAX_TEXT_LENGTH:
         raise InputError(
-            f"A sweep has 2 to {MAX_VALUES} values, with a semicolon between each two."
+            f"A sweep has 2 to {MAX_VALUES} values, with a semicolon between each two, "
+            f"unlike {quoted(text)}."
         )
+    if plan.try_every_action:
+        raise InputError("A sweep cannot also play out every legal action. Run that on its own.")
     if plan.rounds * len(values) > MAX_ROUNDS:
         raise InputError(f"A sweep has at most {MAX_ROUNDS:,} rounds in all.")
     seed = new_seed() if plan.seed is None else plan.seed
-    plan = plan.changed(seed=seed, try_every_action=False)
-    return [_variation(plan, Varied(varied), value) for value in values]
+    plan = plan.changed(seed=seed)
+    found = [_variation(plan, Varied(varied), value) for value in values]
+    labels = [label for label, _ in found]
+    return [
+        variation._replace(label=value) if labels.count(variation.label) > 1 else variation
+        for variation, value in zip(found, values, strict=True)
+    ]
 
 
 def _variation(plan: Plan, varied: Varied, value: str) -> Variation:

@@ -54,7 +54,7 @@ class Findings:
         gains = np.column_stack([np.zeros(len(kept["shoe"])), _system_gains(kept)])
         shortfall = max((gains.max(axis=1) - (kept["perfect"] - kept["basic"])).max(), 0.0)
         bets = _bets(plan, kept)
-        groups = _grouped(plan, kept, _edges(kept) | bets)
+        groups = _grouped(plan, kept, _edges(kept) | bets | _compared_bets(kept))
         sums = {name: column.cumsum() for name, column in bets.items()}
         path = {"rounds": np.arange(len(gains)) + 1, **sums}
         return cls(picked, groups, kept, path, float(shortfall))
@@ -83,9 +83,10 @@ def _columns(rounds: Sequence[PickedRound]) -> Columns:
         {
             **{
                 name: getattr(r, name)
-                for name in ("shoe", "weight", "dealt", "own_count", "own_bet")
+                for name in ("shoe", "weight", "dealt", "own_count", "own_bet", "system_bets")
             },
             **{"basic": prices.basic, "perfect": prices.perfect, "systems": prices.systems},
+            "mean_squares": prices.mean_squares,
             **{f"perfect_{name}": value for name, value in prices.perfect_play._asdict().items()},
             **{f"own_{name}": value for name, value in prices.own_play._asdict().items()},
         }
@@ -129,6 +130,20 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
         columns[f"{way}_bet"], columns[f"{way}_expected"] = bet, bet * edge
         columns[f"{way}_actual"] = bet * rounds[f"{player}_won"]
         columns[f"{way}_square"] = bet**2 * rounds[f"{player}_mean_square"]
+    return columns
+
+
+def system_way(number: int) -> str:
+    """Names a system's own bets among the columns, as a `Betting` names the other ways."""
+    return f"system_{number}"
+
+
+def _compared_bets(rounds: Columns) -> Columns:
+    columns = {}
+    for number, bet in enumerate(rounds["system_bets"].T):
+        way = system_way(number)
+        columns[f"{way}_bet"], columns[f"{way}_expected"] = bet, bet * rounds["systems"][:, number]
+        columns[f"{way}_square"] = bet**2 * rounds["mean_squares"][:, number]
     return columns
 
 

@@ -33,6 +33,7 @@ class CountingSystem(Frozen):
     count: Count = HI_LO
     indices: Indices = NO_INDICES
     label: str = ""  # to tell one set of own indices from another, such as a file's name
+    bets: Bets | None = None  # its own best, when systems are compared like with like
 
     def __str__(self) -> str:
         top = "" if self.indices.limit is None else f" (top {self.indices.limit})"
@@ -50,6 +51,7 @@ class StudyPlan(Frozen):
     per_shoe: Annotated[Whole, Field(ge=1, le=MAX_PER_SHOE)] | None = DEFAULT_PER_SHOE
     seed: Whole = Field(default_factory=new_seed, ge=0, le=MAX_SEED)
     bets: Bets = Bets()  # the player's own, which follow the first system's count
+    spread: float | None = None  # that the systems' own bets were fitted within
     edge_multiple: Amount = 10_000  # a bet by exact edge is this times the edge
     minimum_bet: Amount = 10
 
@@ -66,6 +68,12 @@ class StudyPlan(Frozen):
     @property
     def cut_card(self) -> int:
         return cut_card_at(self.rules, self.penetration)
+
+    @property
+    def compared_bets(self) -> list[Bets]:
+        """Each system's own bets, or none unless they are compared like with like."""
+        found = [system.bets for system in self.systems if system.bets]
+        return found if len(found) == len(self.systems) else []
 
     @property
     def with_indices(self) -> list[int]:

@@ -15,6 +15,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import random_word, stream_key
 from upcard.engine.odds.round import PricedRound, price_round
 from upcard.engine.odds.solver import Plays
+from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.playbook import Playbook
 from upcard.engine.strategy.system import system_playbook
@@ -41,6 +42,7 @@ class Prices(NamedTuple):
     systems: list[float]
     perfect_play: Played
     own_play: Played
+    mean_squares: list[float]  # of each system that has bets of its own
 
 
 class PickedRound(NamedTuple):
@@ -49,12 +51,13 @@ class PickedRound(NamedTuple):
     dealt: int  # cards, before this round
     own_count: float  # the one that the player's bet follows
     own_bet: float
+    system_bets: list[float]
     prices: Prices | None  # None if the shoe is too short to price
 
 
 class _Solved(NamedTuple):
     priced: PricedRound
-    own_plays: Plays
+    plays: list[Plays]  # of each system
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,11 @@ class Pricer:
             key = random_word(stream_key(plan.seed), number)
         starts = np.zeros(plan.cut_card, np.int64)
         starts = starts[: deal_shoe(felt, self.chart, key, plan.cut_card, starts)]
-        counts = np.zeros(len(starts))
-        count_rounds(felt, self.counts[0], starts, counts)
-        bets = list(self._own_bets(counts.tolist()))
+        counts = np.zeros((len(self.counts), len(starts)))
+        for flags, by_round in zip(self.counts, counts, strict=True):
+            count_rounds(felt, flags, starts, by_round)
+        bettors = [(plan.bets, counts[0]), *zip(plan.compared_bets, counts, strict=False)]
+        amounts = [list(_amounts(bets, by_round.tolist())) for bets, by_round in bettors]
 
         random = np.random.default_rng([plan.seed, _PICKING_STREAM, number])
         picked = pick_rounds(len(starts), plan.per_shoe, random)
@@ -93,22 +98,20 @@ class Pricer:
             start = int(starts[place])
             prices = self._prices(felt, start, random.integers(2**64, dtype=np.uint64))
             weight = len(starts) / len(picked)
-            yield PickedRound(number, weight, start, counts.item(place), bets[place], prices)
-
-    def _own_bets(self, counts: list[float]) -> Iterator[float]:
-        bets, is_in = self.plan.bets, False
-        for count in counts:
-            is_in = bets.plays(count, is_in)
-            yield bets.amount(count) if is_in else 0.0
+            own, *compared = (by_round[place] for by_round in amounts)
+            yield PickedRound(number, weight, start, counts.item(0, place), own, compared, prices)
 
     def _prices(self, felt: Felt, start: int, key: np.uint64) -> Prices | None:
         try:
-            priced, own_plays = self._solve(felt.cards[:start]) if start else self._fresh_shoe
+            priced, plays = self._solve(felt.cards[:start]) if start else self._fresh_shoe
         except ShoeTooShortError:
             return None
         basic, *systems = priced.strategies
-        perfect, own = (_played(felt, plays, key, start) for plays in (priced.best, own_plays))
-        return Prices(basic, priced.perfect, systems, perfect, own)
+        compared = len(self.plan.compared_bets)
+        replayed = (priced.best, *plays[: compared or 1])
+        perfect, *played = (_played(felt, each, key, start) for each in replayed)
+        squares = [each.mean_square for each in played[:compared]]
+        return Prices(basic, priced.perfect, systems, perfect, played[0], squares)
 
     @cached_property
     def _fresh_shoe(self) -> _Solved:
@@ -122,7 +125,14 @@ class Pricer:
             counted_plays(book, rules, count, count.start + count.card_tags[gone].sum(), shoe.size)
             for count, book in zip(self.counts, self.playbooks, strict=True)
         ]
-        return _Solved(price_round(shoe, rules, [self.chart, *systems]), systems[0])
+        return _Solved(price_round(shoe, rules, [self.chart, *systems]), systems)
+
+
+def _amounts(bets: Bets, counts: list[float]) -> Iterator[float]:
+    is_in = False
+    for count in counts:
+        is_in = bets.plays(count, is_in)
+        yield bets.amount(count) if is_in else 0.0
 
 
 def pick_rounds(rounds: int, wanted: int | None, random: np.random.Generator) -> list[int]:

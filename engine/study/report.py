@@ -8,7 +8,7 @@ import numpy as np
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.simulation.estimates import Estimate
-from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, Betting
+from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, Betting, system_way
 from upcard.engine.study.pricing import REPLAYS
 from upcard.engine.study.study import Study
 from upcard.engine.study.totals import Totals
@@ -37,6 +37,7 @@ def study_report(study: Study) -> Report:
         **_named(perfect_gain=totals.mean("perfect_gain"), edge_sd=study.edge_sd()),
         **{key: systems[0][key] for key in (headline if systems else ())},
         "systems": systems,
+        "like_with_like": _like_with_like(study) if plan.compared_bets else None,
         "perfect_shortfall": findings.shortfall,
         "by_depth": [_depth(study, *band) for band in findings.levels("depth").items()],
         "by_count": [
@@ -85,6 +86,46 @@ def _system(study: Study, number: int) -> Report:
             gain=study.totals.mean(f"gain_{number}"),
             playing_efficiency=study.playing_efficiency(number),
             lead_over_first=study.playing_efficiency(number, less=study.plan.with_indices[0]),
+        ),
+    }
+
+
+def _like_with_like(study: Study) -> Report:
+    """Every system with its own bets, from the one that captures most down."""
+    plan = study.plan
+    shares = [study.share_captured(system_way(n)).value for n in range(len(plan.systems))]
+    order = sorted(
+        range(len(shares)),
+        key=lambda n: (shares[n] is None, -(shares[n] or 0), str(plan.systems[n])),
+    )
+    sizes = {len(system.indices.plays) for system in plan.systems}
+    return {
+        "index_plays": sizes.pop() if len(sizes) == 1 else None,
+        "spread": plan.spread,
+        "ranking": [_ranked(study, number, order[0]) for number in order],
+    }
+
+
+def _ranked(study: Study, number: int, leader: int) -> Report:
+    system, bets, way = (
+        study.plan.systems[number],
+        study.plan.compared_bets[number],
+        system_way(number),
+    )
+    return {
+        "name": str(system),
+        "count": count_text(system.count),
+        "index_plays": len(system.indices.plays),
+        "ramp": str(bets.ramp),
+        "unit": bets.unit,
+        "enter_at": bets.enter_at,
+        "leave_at": bets.leave_at,
+        **_named(
+            average_bet=study.totals.mean(f"{way}_bet"),
+            expected=study.totals.mean(f"{way}_expected"),
+            at_equal_risk=study.at_equal_risk(way),
+            share_captured=study.share_captured(way),
+            share_captured_difference=study.share_captured(way, less=system_way(leader)),
         ),
     }
 

@@ -64,17 +64,25 @@ class Study:
             _count_variance, lambda m: _slope(m) ** 2 * _count_variance(m) / _edge_variance(m)
         )
 
-    def betting_sd(self, way: Betting) -> Estimate:
+    def betting_sd(self, way: str) -> Estimate:
         """Of one round's result in money, rounds with no bet included."""
         return self.totals.estimate(partial(_sd, way))
 
-    def at_equal_risk(self, way: Betting) -> Estimate:
+    def at_equal_risk(self, way: str) -> Estimate:
         """The mean profit a round, with bets scaled to swing as much as bets by exact edge do."""
         return self._if_positive(_best_profit, partial(_at_equal_risk, way))
 
-    def share_captured(self, way: Betting) -> Estimate:
-        """That profit, as a share of what bets by exact edge win."""
-        return self._if_positive(_best_profit, lambda m: _at_equal_risk(way, m) / _best_profit(m))
+    def share_captured(self, way: str, less: str | None = None) -> Estimate:
+        """That profit, as a share of what bets by exact edge win.
+
+        With `less`, its lead over that other way of betting on the same shoes.
+        """
+
+        def share(mean: Means) -> Any:
+            rival = 0 if less is None else _at_equal_risk(less, mean)
+            return (_at_equal_risk(way, mean) - rival) / _best_profit(mean)
+
+        return self._if_positive(_best_profit, share)
 
     def _if_positive(self, divisor: Formula, formula: Formula) -> Estimate:
         is_defined = (self.totals.estimate(divisor).value or 0) > _NEGLIGIBLE
@@ -116,11 +124,11 @@ def _slope(mean: Means) -> Any:
     return (mean["count_by_perfect"] - mean["count"] * mean["perfect"]) / _count_variance(mean)
 
 
-def _sd(way: Betting, mean: Means) -> Any:
+def _sd(way: str, mean: Means) -> Any:
     return np.sqrt(mean[f"{way}_square"] - mean[f"{way}_expected"] ** 2)
 
 
-def _at_equal_risk(way: Betting, mean: Means) -> Any:
+def _at_equal_risk(way: str, mean: Means) -> Any:
     return mean[f"{way}_expected"] * _sd(Betting.BY_EDGE, mean) / _sd(way, mean)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 import time
 
@@ -9,9 +10,10 @@ import plotly.graph_objects as go
 import pytest
 
 from upcard.app.lab import plots
+from upcard.app.lab.adopting import fingerprint
 from upcard.app.lab.findings import Findings
 from upcard.app.lab.form import form_values, plan_from_form
-from upcard.app.store.profiles import current_profile
+from upcard.app.store.profiles import change_profile, current_profile
 from upcard.app.store.runs import list_runs
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
@@ -30,6 +32,21 @@ WISHES = {"bankroll": "5,000", "risk": "5%", "spread": "10", "chip": "5"}
 def submitted(plan):
     """A browser leaves out a box that is not ticked."""
     return {name: text for name, text in form_values(plan).items() if text}
+
+
+def adopt(client, address, fields):
+    """Preview, then save what the preview holds. Gives the preview's text."""
+    preview = client.post(f"{address}/profile/preview", data=fields).text
+    hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', preview)
+    ticked = re.findall(r'name="(bets)" value="(\w+)" checked', preview)
+    saved = client.post(f"{address}/profile", data=fields | dict(hidden + ticked))
+    assert saved.status_code == 200, saved.text
+    return " ".join(re.sub("<.*?>", " ", preview, flags=re.S).split())
+
+
+def profile_in(database):
+    with database.read() as db:
+        return current_profile(db)
 
 
 def wait_until(condition):
@@ -149,11 +166,70 @@ def test_an_edited_ramp_is_confirmed_on_fresh_shoes_and_becomes_the_profile(
     edited = {**WISHES, "bet.0": "15", "bet.1": "15", "bet.2": "25", "bet.3": "150"}
     confirmed, first = finish(f"{RUN}/ramp/confirm", edited)
     assert confirmed.seed != first.seed
-    client.post(f"{confirmed.address}/profile")
+    adopt(client, confirmed.address, {"bets": "own"})
     with database.read() as db:
         profile = current_profile(db)
     assert (profile.is_counting, profile.rules.decks, profile.bankroll) == (True, 2, 5000)
     assert [profile.bets.amount(count) for count in range(5)] == [15, 15, 25, 150, 150]
+
+
+def test_the_ramp_on_show_is_previewed_saved_and_undone(client, finish, database):
+    finish("/lab/runs", submitted(COUNTER))
+    before = profile_in(database)
+    preview = adopt(client, RUN, {**WISHES, "bet.0": "15", "bet.2": "60"})
+    assert "Goal Basic strategy Counting" in preview
+    assert "Bankroll 1,000 5,000" in preview
+    assert [profile_in(database).bets.amount(count) for count in (0, 2, 5)] == [15, 60, 60]
+    assert ">Undo<" in client.get(RUN).text
+    assert client.post(f"{RUN}/profile/undo").status_code == 200
+    assert profile_in(database) == before
+    assert ">Undo<" not in client.get(RUN).text
+
+
+def test_with_two_ramps_on_show_the_preview_asks_which(client, finish, database):
+    plan = COUNTER.changed(rounds=3_000_000, game={"rules": "2D S17 LS"})
+    finish("/lab/runs", submitted(plan))
+    asking = client.post(f"{RUN}/profile/preview").text
+    assert ("Which bets?" in asking, "Save to my profile" in asking) == (True, False)
+    adopt(client, RUN, {"bets": "best", "keep_goal": "on", "keep_bankroll": "on"})
+    profile, shown = profile_in(database), Findings(simulate(plan)).advice.bets
+    assert {count: profile.bets.amount(count) for count in shown} == shown
+    assert (profile.goal, profile.bankroll) == ("basic", 1000)
+
+
+def test_neither_a_save_nor_an_undo_overwrites_a_later_change(client, finish, database):
+    finish("/lab/runs", submitted(COUNTER))
+    adopt(client, RUN, {"bets": "own"})
+    shown = {"bets": "own", "shown": fingerprint(profile_in(database))}
+    later = change_profile(database, lambda profile: profile.changed(bankroll=77))
+    for address in ("profile", "profile/undo"):
+        assert "has changed since" in client.post(f"{RUN}/{address}", data=shown).text
+    assert profile_in(database) == later
+
+
+def test_a_rename_reaches_exports_and_reruns(client, finish):
+    plan = COUNTER.changed(rounds=20_000, name="Old")
+    finish("/lab/runs", submitted(plan))
+    finish("/lab/runs", submitted(plan) | {"sweep": "rules", "sweep_rules": "H17; S17"})
+    for number, address in enumerate((RUN, "/lab/sweep/2"), 1):
+        client.post(f"/lab/runs/{number}/name", data={"name": "New"})
+        exported = client.get(f"{address}/export.json").json
+        assert (exported["name"], exported["plan"]["name"]) == ("New", "New")
+        assert finish(f"{address}/rerun")[0].name == "New"
+    assert read_plan(client.get(f"{RUN}/export.toml").data).name == "New"
+
+
+def test_a_sweep_of_counts_says_how_it_compares_them(client, finish, monkeypatch):
+    monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 1_000_000)
+    sweep = submitted(COUNTER.changed(trip={})) | {"sweep": "count", "sweep_count": "hi-lo; ko"}
+    alike = finish("/lab/runs", sweep)[0]
+    page = client.get(alike.address).text
+    assert "Like with like: every count has 17 index plays" in page
+    assert ("on the same shoes" in page, "Ruined" in page) == (True, True)
+    exported = client.get(f"{alike.address}/export.json").json
+    assert exported["like_with_like"] == {"index_plays": 17, "spread": 8}
+    unlike = finish("/lab/runs", sweep | {"as_given": "yes"})[0]
+    assert "Not like with like" in client.get(unlike.address).text
 
 
 def test_a_sweep_is_kept_and_exported(client, finish):

@@ -53,7 +53,7 @@ def test_the_command_compares_systems_from_names_and_files(tmp_path):
     ("arguments", "cause"),
     [
         ("--shoes 0", "Shoes"),
-        ("--per-shoe many", "per shoe"),
+        ("--per-shoe many", "Per shoe must be a whole number"),
         ("--workers 0", "workers"),
         ("--count ko --indices i18", "belong to Hi-Lo"),
         ("--count ko --count zen --indices none --indices none --indices none", "pair off"),

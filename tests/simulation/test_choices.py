@@ -134,6 +134,16 @@ def test_a_difference_over_two_standard_errors_is_flagged(run):
     assert [row.is_flagged for row in agreement(by_count(run), reference)] == [False, True]
 
 
+@pytest.mark.parametrize("ramp", ["1.5:4,2.5:8", "0.25:2,2.75:6"])
+def test_fractional_steps_are_valued_as_they_are_when_the_count_is_not_rounded(ramp):
+    plan = PLAN.changed(rounds=500_000, play={"rounding": "none"}, bets={"ramp": ramp})
+    real, editor = simulate(plan), Reweighting(simulate(plan.changed(bets={"ramp": "flat"})))
+    shown = with_bets(plan, editor.steps(plan))
+    assert shown.bets.ramp == plan.bets.ramp
+    assert editor.earnings(shown).ev.value == pytest.approx(real.ev_per_round)
+    assert editor.average_bet(shown) == pytest.approx(10 * real.average_initial_bet)
+
+
 def test_a_sweep_changes_one_thing():
     assert [v.plan.game.cut_at for v in variations(PLAN, "penetration", "50%, 62,5; 75")] == [
         52,

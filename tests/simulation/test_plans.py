@@ -58,7 +58,7 @@ def test_a_plan_is_read_as_people_type_it():
         ("[game]\ntable_minimum = 50\ntable_maximum = 20", "above the table maximum"),
         ('[bets]\nmethod = "martingale"\nramp = "2:4"', 'needs method = "ramp"'),
         ("[kelly]\nfraction = 1", 'method = "kelly"'),
-        ("[play]\ninsurance = 5000", "An index is between"),
+        ("[play]\ninsurance = 5000", "a count from -999 to 999"),
         ("[play]\nindices = 3", "not a set of indices"),
         ("[back_counting]\nenter_at = 0\nleave_at = 1", "below"),
         ("[trip]\ngoal = 50", "above the bankroll"),

@@ -3,11 +3,11 @@
 from flask import Blueprint
 
 from upcard.app.lab import plots, wording
-from upcard.app.pages.lab import catalogue, planning, ramp, simulation, sweep
+from upcard.app.pages.lab import catalogue, planning, profile, ramp, simulation, sweep
 from upcard.engine.simulation.estimates import Estimate
 
 bp = Blueprint("lab", __name__, url_prefix="/lab")
-for part in (planning, simulation, ramp, sweep, catalogue):
+for part in (planning, simulation, ramp, profile, sweep, catalogue):
     bp.register_blueprint(part.bp)
 
 for name, helper in {"lab_words": wording, "lab_plots": plots, "estimate": Estimate}.items():

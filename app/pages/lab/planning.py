@@ -3,7 +3,8 @@
 from flask import Blueprint, abort, render_template, request
 
 from upcard.app.lab.findings import Findings
-from upcard.app.lab.form import form_values, plan_from_form
+from upcard.app.lab.form import fields_for_count, form_values, plan_from_form
+from upcard.app.lab.labels import LABELS
 from upcard.app.lab.running import (
     SIMULATION,
     start_simulation,
@@ -12,6 +13,7 @@ from upcard.app.lab.running import (
 )
 from upcard.app.store.runs import Run, list_runs
 from upcard.app.web.context import current_profile, database
+from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.edges import cut_card_edge
@@ -42,7 +44,7 @@ def _earlier_run(plan: Plan) -> Run | None:
 
 def _form_context(plan: Plan) -> dict[str, object]:
     examples = {key: read_plan(path.read_bytes()).name for key, path in EXAMPLES.items()}
-    return {"plan": plan, "values": form_values(plan), "examples": examples}
+    return {"plan": plan, "values": form_values(plan), "labels": LABELS, "examples": examples}
 
 
 @bp.get("")
@@ -89,12 +91,24 @@ def upload() -> str:
     return render_template("lab/_form.html", opened=file.filename, **_form_context(plan))
 
 
+@bp.post("/plan/count")
+def change_count() -> str:
+    request.max_form_memory_size = _FORM_BYTES
+    chosen = request.form.get("play.count", "")
+    count, problem = parse_count(chosen), None
+    try:
+        fields = fields_for_count(request.form)
+    except InputError as error:
+        fields, problem = {"last_count": chosen}, error
+    return render_template("lab/_fitted.html", count=count, fields=fields, problem=problem)
+
+
 @bp.post("/runs")
 def start() -> str:
     request.max_form_memory_size = _FORM_BYTES
     plan, form = plan_from_form(request.form), request.form
     if varied := form.get("sweep"):
-        job = start_sweep(plan, varied, form.get(f"sweep_{varied}", ""))
+        job = start_sweep(plan, varied, form.get(f"sweep_{varied}", ""), "as_given" in form)
     else:
         job = start_simulation(plan)
     return render_template("jobs/_panel.html", job=job)

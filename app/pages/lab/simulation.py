@@ -2,9 +2,9 @@
 
 from flask import Blueprint, Response, abort, render_template, request
 
+from upcard.app.lab.adopting import can_undo, offered_plans
 from upcard.app.lab.findings import Findings
 from upcard.app.lab.running import start_repeats, start_simulation, stored_simulation
-from upcard.app.store.profiles import current_profile, save_profile
 from upcard.app.web.context import database
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
 from upcard.engine.errors import InputError
@@ -14,9 +14,7 @@ from upcard.engine.simulation import references
 from upcard.engine.simulation.by_count import by_count
 from upcard.engine.simulation.decisions import tried_cell
 from upcard.engine.simulation.earnings import Precision
-from upcard.engine.simulation.plan import Plan
 from upcard.engine.simulation.plan_files import write_plan
-from upcard.engine.simulation.profiles import left_out_of_profile, profile_from_plan
 from upcard.engine.simulation.report import count_data, report
 from upcard.engine.strategy.indices import ROWS, Row
 
@@ -31,7 +29,12 @@ def page(run_id: int) -> str:
     findings, view = Findings(result), request.args.get("view")
     view = view if view in findings.views else next(iter(findings.views))
     context = {"run": run, "findings": findings, "view": view, "rows": ROWS, "repeats": REPEATS}
-    return render_template("lab/simulation.html", **context)
+    return render_template(
+        "lab/simulation.html",
+        fits_a_profile=bool(offered_plans(findings, None)),
+        can_undo=can_undo(database(), run_id),
+        **context,
+    )
 
 
 @bp.get("/answer")
@@ -52,7 +55,8 @@ def cell(run_id: int) -> str:
 
 @bp.get("/precision")
 def precision(run_id: int) -> str:
-    wanted = checked(Precision, {"precision": request.args.get("precision", "")})
+    labels = {"precision": "“To know the hourly money to within”"}
+    wanted = checked(Precision, {"precision": request.args.get("precision", "")}, labels)
     rounds = stored_simulation(run_id)[1].earnings.rounds_for(wanted.precision)
     return render_template("lab/_precision.html", rounds=rounds)
 
@@ -74,20 +78,6 @@ def rerun(run_id: int) -> str:
     else:
         job = start_simulation(plan if way == "same" else plan.changed(seed=None))
     return render_template("jobs/_panel.html", job=job)
-
-
-@bp.post("/profile")
-def use(run_id: int) -> str:
-    return make_profile(stored_simulation(run_id)[1].plan)
-
-
-def make_profile(plan: Plan) -> str:
-    with database().read() as db:
-        profile = current_profile(db)
-    profile = profile_from_plan(plan, profile)
-    with database().write() as db:
-        save_profile(db, profile)
-    return render_template("lab/_adopted.html", profile=profile, left_out=left_out_of_profile(plan))
 
 
 @bp.get("/export.<extension>")

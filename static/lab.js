@@ -1,0 +1,85 @@
+// The Lab's forms: they outlast Back and a reload, and nothing beside them outlasts an edit.
+//
+// form[data-keep]   its fields are kept in this tab, and put back on a return to the page
+// [data-fill]       an answer from the server, with new values for the form's fields
+// [data-clears]     typing here empties the field of that name
+// [data-preview]    true only of the page as it was, so an edit anywhere else removes it
+
+const [visit] = performance.getEntriesByType("navigation");
+const keyOf = (name) => `lab ${name} ${location.pathname}${name === "ramp" ? "" : location.search}`;
+const kept = (name) => JSON.parse(sessionStorage.getItem(keyOf(name)));
+const fieldsOf = (form) => [...form.querySelectorAll("input[name], select[name]")];
+const sections = (form) => [...form.querySelectorAll("details")];
+
+function keep(form) {
+  const fields = fieldsOf(form).map(({ name, value, checked, selectedOptions }) => (
+    { name, value, checked, text: selectedOptions?.[0]?.text }
+  ));
+  const open = sections(form).map((section) => section.open);
+  sessionStorage.setItem(keyOf(form.dataset.keep), JSON.stringify({ fields, open }));
+}
+
+function put(field, { value, checked, text }) {
+  const isOffered = [...field.options ?? []].some((option) => option.value === value);
+  if (field.options && !isOffered) field.add(new Option(text ?? value, value));
+  if (field.type === "checkbox") field.checked = checked;
+  else field.value = value;
+}
+
+function restore(form) {
+  const { fields, open } = kept(form.dataset.keep) ?? {};
+  if (!fields) return;
+  fieldsOf(form).forEach((field, place) => field.name === fields[place]?.name && put(field, fields[place]));
+  sections(form).forEach((section, place) => (section.open = open[place]));
+  // The rules' menus follow their line.
+  form.querySelector("[data-line]")?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function dropPreviews(source) {
+  if (source.closest("[data-preview]")) return;
+  for (const preview of document.querySelectorAll("[data-preview]")) preview.remove();
+}
+
+document.addEventListener("input", ({ target }) => {
+  const { form, dataset, value } = target;
+  if (dataset.clears && value) form.elements[dataset.clears].value = "";
+  if (form?.dataset.keep) keep(form);
+  dropPreviews(target);
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-dismiss]")) target.closest("[data-preview]").remove();
+});
+
+// The bet editor's rows depend on its bets, so the server is given them and draws it.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+  if (!elt.matches("[data-resumes]")) return;
+  for (const { name, value } of kept(elt.dataset.resumes)?.fields ?? []) parameters[name] = value;
+});
+
+// Whatever spoke of the profile, or of the editor's earlier bets, is about to be out of date.
+document.addEventListener("htmx:beforeSwap", ({ detail: { shouldSwap, requestConfig: { elt } } }) => {
+  if (!shouldSwap || !elt.matches("[data-outdates]")) return;
+  dropPreviews(elt);
+  for (const message of document.querySelectorAll("[data-success]")) message.remove();
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  const form = target.closest("form[data-keep]") ?? target.querySelector("#plan form[data-keep]");
+  const answer = form?.querySelector("[data-fill]");
+  for (const [name, value] of Object.entries(JSON.parse(answer?.dataset.fill ?? "{}"))) {
+    put(form.elements[name], { value });
+  }
+  answer?.removeAttribute("data-fill");
+  if (form) keep(form);
+});
+
+// A page that Back brings out of the browser's cache must not follow its finished job again.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  if (xhr.getResponseHeader("HX-Redirect")) elt.closest(".job")?.remove();
+});
+
+if (visit?.type === "navigate") {
+  for (const name of ["plan", "study", "ramp"]) sessionStorage.removeItem(keyOf(name));
+}
+document.querySelectorAll("form[data-keep]").forEach(restore);

@@ -1,0 +1,166 @@
+"""The Lab's fields mean what they show, and every refusal is in Upcard's own words."""
+
+import html
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from upcard.app.cli import main
+from upcard.app.lab.form import fields_for_count, form_values, plan_from_form
+from upcard.app.lab.labels import LABELS, in_quotes
+from upcard.app.web import jobs
+from upcard.engine.errors import InputError
+from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan_files import read_plan
+from upcard.engine.simulation.plan_money import METHOD_KEYS
+from upcard.engine.simulation.profiles import plan_from_profile
+
+JUNK = ("zzz", "-7777", "1e99", "9" * 30, "2.5", "")
+LIBRARY_WORDS = re.compile(
+    r"should (be|have)|unable to|a valid|Input |Value error|Invalid value|not in the range"
+    r"|Extra inputs|Field required|browser \(or proxy\)|method is not allowed|\(at line"
+)
+
+
+def form(plan=None, **typed):
+    values = {name: text for name, text in form_values(plan or Plan()).items() if text}
+    return values | {name.replace("__", "."): text for name, text in typed.items()}
+
+
+def refusal(fields):
+    with pytest.raises(InputError) as refused:
+        plan_from_form(fields)
+    return str(refused.value)
+
+
+def test_a_trips_length_or_goal_is_enough_to_play_trips():
+    assert plan_from_form(form()).trip is None
+    assert plan_from_form(form(trip__rounds="5,000")).trip.rounds == 5000
+    assert plan_from_form(form(trip__goal="12,000")).trip.goal == 12_000
+
+
+def test_no_field_on_show_is_dropped():
+    assert "not both" in refusal(form(game__cut_card="200"))
+    assert "needs a count" in refusal(form(back_counting__while_out="minimum"))
+
+
+@pytest.mark.parametrize(("typed", "share"), [("5", 0.05), ("1", 0.01), ("0,5 %", 0.005)])
+def test_a_field_that_shows_percent_takes_percent(typed, share):
+    plan = plan_from_form(form(risk=typed, mistakes__miss_rate=typed))
+    assert (plan.risk, plan.mistakes.miss_rate) == (share, share)
+
+
+def test_a_plan_file_still_takes_shares():
+    plan = read_plan(b'risk = 0.05\n[mistakes]\nmiss_rate = 1\nbet_slip_rate = "2%"')
+    assert (plan.risk, plan.mistakes.miss_rate, plan.mistakes.bet_slip_rate) == (0.05, 1, 0.02)
+
+
+def test_numbers_come_back_from_the_form_as_they_went_in():
+    game = {"unit": 12.125, "table_maximum": 999.999, "rounds_per_hour": 1.125}
+    plan = Plan.of(bankroll=1234.567, risk=0.011, game=game, mistakes={"miss_rate": 1e-9})
+    back = plan_from_form(form(plan))
+    assert (back.bankroll, back.risk, back.mistakes) == (1234.567, 0.011, plan.mistakes)
+    assert {key: getattr(back.game, key) for key in game} == game
+
+
+def test_a_unit_comes_back_from_settings_as_it_went_in(client):
+    assert "two ways" in client.post("/settings/bets", data={"unit": "12.125"}).text
+    client.post("/settings/bets", data={"unit": "12.1250"})
+    assert 'name="unit" value="12.1250"' in client.get("/settings/bets").text
+
+
+def test_own_indices_stay_with_their_count_and_come_back_with_it():
+    profile = Profile(goal="counting")
+    own = profile.indices.edited(profile.indices.plays[:3], insurance=2)
+    hi_lo = form(plan_from_profile(profile.changed(indices=own)))
+    assert "are for Hi-Lo" in refusal(hi_lo | {"play.count": "ko"})
+    ko = hi_lo | {"play.count": "ko"}
+    ko |= fields_for_count(ko)
+    assert plan_from_form(ko).bets.ramp.steps[0][0] < 2
+    again = ko | {"play.count": "hi-lo"}
+    assert plan_from_form(again | fields_for_count(again)) == plan_from_form(hi_lo)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ({"game__other_players": "two"}, '“Other players” must be a whole number, not "two".'),
+        ({"game__other_players": "7"}, '“Other players” must be at most 6, not "7".'),
+        ({"rounds": "1e13"}, '“Rounds” must be at most 1,000,000,000,000, not "1e13".'),
+        ({"risk": "100"}, '“Risk of ruin you accept” must be above 0% and below 100%, not "100%".'),
+    ],
+)
+def test_a_refusal_has_the_label_the_limit_and_what_was_typed(typed, message):
+    assert refusal(form(**typed)) == message
+
+
+@pytest.mark.parametrize("name", sorted(LABELS.keys() - {"name"}))
+def test_every_field_of_a_plan_refuses_junk_by_its_label(name):
+    section, _, key = name.partition(".")
+    methods = [method for method, keys in METHOD_KEYS.items() if key in keys]
+    fields = form(bets__method=methods[0] if section == "bets" and methods else "kelly")
+    message = refusal(fields | {name: "zzz"})
+    assert in_quotes(LABELS)[name] in message
+    assert "zzz" in message.lower()
+    assert not LIBRARY_WORDS.search(message)
+
+
+def forms_of(page):
+    """Each form's address, and its fields as a browser would send them."""
+    for tag, body in re.findall(r"<form(.*?)>(.*?)</form>", page, re.S):
+        if address := re.search(r'(?:hx-post|method="post" action)="(.*?)"', tag):
+            typed = re.findall(r'<input(?![^>]*checkbox)[^>]* name="(.*?)" value="(.*?)"', body)
+            menus = re.findall(r'<select name="(.*?)".*?value="([^"]*)" selected', body, re.S)
+            fields = {name: html.unescape(text) for name, text in reversed(typed + menus)}
+            yield html.unescape(address[1]), fields
+
+
+@pytest.mark.parametrize(
+    "page", ["/lab/plan", "/lab/study", "/settings", "/settings/bets", "/drills/strategy", "/"]
+)
+def test_no_form_answers_junk_in_a_librarys_words(client, monkeypatch, page):
+    monkeypatch.setattr(jobs.JobQueue, "submit", lambda _, *job, **key: jobs.Job(*job))
+    refusals = []
+    for address, fields in forms_of(client.get(page).text):
+        for name in fields:
+            without = {other: text for other, text in fields.items() if other != name}
+            for data in (without, *({**fields, name: junk} for junk in JUNK)):
+                answer = client.post(address, data=data, headers={"HX-Request": "true"})
+                assert answer.status_code < 500, (address, name, data.get(name))
+                refusals += [answer.text] * (answer.status_code == 400)
+    assert refusals
+    assert not list(filter(LIBRARY_WORDS.search, refusals))
+
+
+def test_flasks_own_refusals_are_reworded(client):
+    client.get("/")
+    assert 'without its field "turn"' in html.unescape(client.post("/table/main/move").text)
+    assert "cannot be opened that way" in client.get("/lab/answer").text
+    too_much = client.post("/lab/runs", data={"name": "x" * (17 << 20)})
+    assert "the limit is 16 MB" in too_much.text
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[game]\nrules = 6D S17", 'line 2, "rules = 6D S17". Write'),
+        ("seed = 1\nseed = 2\n", 'line 2, "seed = 2": that key or section is given twice'),
+        ("game = 3", 'Game must be a section with keys of its own, not "3"'),
+        (
+            "risk = 5",
+            'Risk must be a share above 0 and below 1, or a percentage such as 5%, not "5"',
+        ),
+        ('[bets]\nmethod = "x"', "Method must be flat, ramp, kelly"),
+    ],
+)
+def test_a_plan_files_refusal_names_the_line_or_the_key(text, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        read_plan(text.encode())
+
+
+@pytest.mark.parametrize("arguments", ["simulate --workers", "indices --top", "serve --port"])
+def test_a_whole_number_option_names_its_limit(arguments):
+    message = CliRunner().invoke(main, [*arguments.split(), "x"]).stderr
+    assert re.search(rf'{arguments.split()[1]} must be a whole number from \d.*, not "x"', message)

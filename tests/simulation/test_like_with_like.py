@@ -1,0 +1,104 @@
+"""Sweeps and studies put counts on an equal footing, whatever their order."""
+
+import json
+from statistics import fmean, stdev
+
+import pytest
+from click.testing import CliRunner
+
+from upcard.app.cli import main
+from upcard.engine.counting.presets import COUNTS
+from upcard.engine.simulation import run
+from upcard.engine.simulation.compare import score_difference
+from upcard.engine.simulation.like_with_like import with_count
+from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.report import sweep_report
+from upcard.engine.simulation.sweep import run_sweep
+
+PLAN = Plan.of(
+    rounds=1_000_000,
+    seed=1,
+    game={"rules": "6D S17", "penetration": 85},
+    play={"indices": "i18"},
+    bets={"ramp": "2:4,3:8"},
+)
+
+
+@pytest.fixture(autouse=True)
+def short_pilot(monkeypatch):
+    monkeypatch.setattr(run, "PILOT_ROUNDS", 3_000_000)
+
+
+def rows(plan, counts, **options):
+    report = sweep_report(run_sweep(plan, "count", counts, **options))
+    return {row["label"]: {**row, "seconds": 0} for row in report["sweep"]}
+
+
+def test_a_sweep_gives_each_count_the_same_plays_and_a_ramp_of_its_own():
+    sweep = run_sweep(PLAN, "count", "hi-lo;ko")
+    hi_lo, ko = (result.plan for result in sweep.results.values())
+    plays = [{(p.row, p.upcard) for p in plan.play.indices.plays} for plan in (hi_lo, ko)]
+    assert plays[0] == plays[1]
+    assert sweep.likeness == (17, 8)
+    assert hi_lo.bets.ramp.spread == ko.bets.ramp.spread == 8
+    assert ko.bets.ramp.steps[0][0] < 0 <= hi_lo.bets.ramp.steps[0][0]
+
+
+@pytest.mark.parametrize("indices", ["i18", "generated", "none"])
+def test_the_order_of_a_sweeps_counts_changes_nothing(indices):
+    plan = PLAN.changed(play={"indices": indices})
+    found = rows(plan, "hi-lo;ko")
+    assert found == rows(plan, "ko;hi-lo")
+    assert found["KO"]["index_plays"] == found["Hi-Lo"]["index_plays"]
+
+
+def test_ramps_are_fitted_without_the_rounds_that_they_are_judged_on():
+    short, longer = (rows(PLAN.changed(rounds=rounds), "hi-lo;ko") for rounds in (1000, 500_000))
+    assert [row["ramp"] for row in short.values()] == [row["ramp"] for row in longer.values()]
+    flat = PLAN.changed(rounds=run.PILOT_ROUNDS, bets={"ramp": "flat"})
+    assert run.pilot_run(flat, run.Runner()).ev_per_round != run.simulate(flat).ev_per_round
+
+
+def test_as_given_every_count_takes_the_plans_ramp():
+    assert {row["ramp"] for row in rows(PLAN, "hi-lo;ko", as_given=True).values()} == {"2:4,3:8"}
+
+
+def test_everything_stated_in_counts_moves_with_the_count():
+    plan = PLAN.changed(
+        game={"spots_by_count": "1:2"},
+        play={"insurance": 3},
+        back_counting={"enter_at": 1, "leave_at": -1},
+    )
+    ko = with_count(plan, COUNTS["ko"])
+    assert ko.back_counting.leave_at < ko.back_counting.enter_at < 0
+    assert ko.game.spots_by_count.steps == ((ko.back_counting.enter_at, 2),)
+    assert with_count(plan, COUNTS["zen"]).play.insurance > 3
+
+
+def test_the_error_of_a_difference_in_score_is_its_spread_over_seeds():
+    first = PLAN.changed(rounds=200_000, game={"rules": "1D S17"}, play={"indices": "none"})
+    plans = first, first.changed(bets={"ramp": "1:2,2:4,4:8"})
+    gaps = [
+        score_difference(*(run.simulate(plan.changed(seed=seed)) for plan in plans))
+        for seed in range(60)
+    ]
+    # The spread of 60 values is known to 9%.
+    assert stdev(gap.value for gap in gaps) == pytest.approx(fmean(g.error for g in gaps), rel=0.3)
+
+
+def study(*counts):
+    options = ["--rules", "2D S17", "--indices", "i18", "--shoes", "20", "--per-shoe", "2"]
+    options += ["--seed", "1", "--json", *(f"--count={count}" for count in counts)]
+    return json.loads(CliRunner().invoke(main, ["study", *options]).stdout)["like_with_like"]
+
+
+def test_the_order_of_a_studys_counts_changes_nothing():
+    forward, backward = study("hi-lo", "zen"), study("zen", "hi-lo")
+    assert (forward["index_plays"], forward["spread"]) == (17, 8)
+    for one, other in zip(forward["ranking"], backward["ranking"], strict=True):
+        assert one == pytest.approx(other)
+    leader, second = forward["ranking"]
+    assert leader["ramp"] != second["ramp"]
+    gap = second["share_captured"] - leader["share_captured"]
+    assert second["share_captured_difference"] == pytest.approx(gap)
+    assert second["share_captured_difference_error"] > 0
