@@ -178,7 +178,7 @@ def test_a_long_study_keeps_a_bounded_part_of_its_rounds(monkeypatch):
         ({"shoes": "1e30"}, "Shoes"),
         ({"per_shoe": "-1"}, "Per shoe"),
         ({"penetration": "0.75"}, "Penetration"),
-        ({"seed": "x"}, "seed"),
+        ({"seed": "x"}, "Seed must be"),
         ({"systems": [I18] * 7}, "1 to 6 systems"),
     ],
 )
