@@ -89,6 +89,14 @@ class SetAside(Frozen):
     bets: CountBets | None = None
     bets_fitted_from: CountBets = CountBets()
 
+    @property
+    def has_own_indices(self) -> bool:
+        return self.indices is not None and self.indices.source == Source.OWN
+
+    @property
+    def has_own_bets(self) -> bool:
+        return self.bets is not None and not self.bets.is_fit_of(self.bets_fitted_from)
+
 
 class Profile(Frozen):
     """The count, the indices and the ramp are kept, but not followed, while the goal is basic."""
@@ -195,11 +203,13 @@ class Profile(Frozen):
     def _set_aside_for(self, count: Count) -> tuple[SetAside, ...]:
         """What cannot be worked out again, for every count but this one."""
         others = tuple(each for each in self.set_aside if each.count.scale != count.scale)
+        bets, source = self._count_bets, self.bets_fitted_from
+        is_from_another = source.count.scale != self.count.scale and bets.is_fit_of(source)
         left = SetAside(
             count=self.count,
             indices=self.indices if self.indices.source in (Source.OWN, Source.PUBLISHED) else None,
-            bets=None if self._count_bets.is_fit_of(self.bets_fitted_from) else self._count_bets,
-            bets_fitted_from=self.bets_fitted_from,
+            bets=None if is_from_another else bets,
+            bets_fitted_from=source,
         )
         return (*others, left) if left.indices or left.bets else others
 

@@ -53,7 +53,7 @@ def test_each_count_keeps_what_was_typed_for_it():
     ko = Profile().changed(count=KO)
     ko = ko.changed(bets=Bets(ramp="-4:2,4:10"), indices=OWN)
     hi_lo = ko.changed(count=HI_LO)
-    assert (hi_lo.indices, hi_lo.bets.ramp.sizes) == (Profile().indices, [1, 2, 10])
+    assert (hi_lo.indices, hi_lo.bets) == (Profile().indices, Bets())
     again = hi_lo.changed(count=KO)
     assert (again.bets, again.indices) == (ko.bets, ko.indices)
 
