@@ -25,7 +25,8 @@ def advice_for(hand, dealer, draws="", rules="", plays="", table=None):
 def counting_table(running, rules="", **fields):
     """A fresh shoe whose Hi-Lo count starts from `running`."""
     profile = profile_for(rules, goal="counting", **fields)
-    return Table(profile.changed(count=Count(start=running), indices=profile.indices), seed=1)
+    unfitted = {"indices": profile.indices, "bets": profile.bets}
+    return Table(profile.changed(count=Count(start=running), **unfitted), seed=1)
 
 
 def advice_at(true_count, hand, dealer, draws="", rules="", plays=""):
