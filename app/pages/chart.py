@@ -108,7 +108,7 @@ def _question() -> Question:
     return Question(options, profile_indices=profile.indices)
 
 
-def _query(question: Question) -> dict[str, str]:
+def _query(question: Question) -> dict[str, Any]:
     """What asks this page for the same chart again."""
     given = asdict(question.options) | {"rules": str(question.rules)}
     return {name: text for name, text in given.items() if text}

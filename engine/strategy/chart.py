@@ -110,7 +110,9 @@ def basic_chart(rules: Rules) -> Chart:
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
-        if all(map(np.array_equal, chart.playbook, earlier.playbook)):
+        if all(
+            np.array_equal(*both) for both in zip(chart.playbook, earlier.playbook, strict=True)
+        ):
             break
     return chart
 

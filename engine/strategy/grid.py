@@ -43,10 +43,23 @@ class IndexInUse(NamedTuple):
     hits_from: int | None  # and for one of fewer cards than this
 
     @property
+    def needs_a_split(self) -> bool:
+        """Whether it is for two cards that may not double or surrender, and for no longer hand."""
+        is_two_cards = (
+            self.hits_from == 3 or self.play.row.pair or self.play.decides != Action.STAND
+        )
+        return self.unless is not None and bool(is_two_cards)
+
+    @property
     def condition(self) -> str:
         """Such as `if you may not surrender`; empty if it is for every hand of its row."""
+        if self.needs_a_split:
+            return f"if a split leaves you unable to {self.unless}"
         limits = [f"if you may not {self.unless}"] if self.unless else []
-        limits += [f"with fewer than {self.hits_from} cards"] if self.hits_from else []
+        if self.hits_from:
+            limits.append(
+                f"with {'two' if self.hits_from == 3 else f'under {self.hits_from}'} cards"
+            )
         return ", ".join(limits)
 
 

@@ -2,6 +2,7 @@
 
 from itertools import product
 from math import ceil
+from random import Random
 
 import pytest
 
@@ -13,6 +14,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.sources import named_indices
 from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.questions import PlayQuestion
 from upcard.engine.training.path.examples import examples_for
@@ -43,10 +45,8 @@ def marked_right(profile, hand, upcard, count, play):
 def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(profile):
     lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
     assert len(lines) >= 6
-    for play, unless, hits_from in lines:
+    for play, unless, _ in lines:
         hand = play.row.example
-        if unless and (play.row.pair or hits_from == 3 or play.decides != Action.STAND):
-            continue  # only a split leaves two cards that may not double or surrender
         if unless:
             hand = next(each for each in make_ups(*play.square[:2]) if len(each.ranks) == 3)
         assert marked_right(profile, hand, play.upcard, ceil(play.index), play.action), play
@@ -90,3 +90,12 @@ def test_the_chart_lessons_list_a_charlies_exceptions():
     assert ("12", "3 cards against 4, 5; 4 cards against 6") in examples.charlie_lines("hard")
     assert not [cell for cell in examples.stands_instead("soft") if "soft 18" in cell]
     assert not examples_for(Profile(), Kind.HANDS).charlie_lines("soft")
+
+
+def test_a_recalled_index_is_explained_with_the_hands_that_it_is_for():
+    profile = Profile(rules="6D LS", goal="counting")
+    profile = profile.changed(indices=named_indices("i18", profile.rules, profile.count))
+    question = next(questions(profile, Kind.INDICES, 3, Random(21), item="hard 16 v 9"))
+    assert mark(question, "5", profile).working == (
+        "At +5 or more, stand. Below that, hit. That is only if you may not surrender.",
+    )

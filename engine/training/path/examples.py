@@ -182,7 +182,9 @@ class Examples:
         return found
 
     def index_lines(self) -> list[IndexInUse]:
-        return indices_in_use(self.profile.system, self.profile.indices.plays)[:_INDEX_PLAYS_SHOWN]
+        """The indices that the check asks about. It deals no split hand."""
+        used = indices_in_use(self.profile.system, self.profile.indices.plays)
+        return [index for index in used if not index.needs_a_split][:_INDEX_PLAYS_SHOWN]
 
     def ramp_lines(self) -> list[tuple[float, float]]:
         """Each count from which the bet changes, and that bet."""
