@@ -17,6 +17,7 @@ from upcard.engine.game.cards import parse_ranks, parse_upcard
 from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
+from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.situation import Situation, SystemPlay
 from upcard.engine.strategy.sources import named_indices, refitted
@@ -58,7 +59,8 @@ class Question:
 
     options: Options
     reads_files: bool = False
-    profile_indices: Indices | None = None  # what the name `profile` stands for, on a page
+    profile_indices: Indices | None = None
+    profile: Profile | None = None  # whose indices the name `profile` stands for, on a page
 
     @cached_property
     def rules(self) -> Rules:
@@ -74,6 +76,8 @@ class Question:
     def indices(self) -> Indices:
         if self.profile_indices is not None and self.options.indices == "profile":
             return refitted(self.profile_indices, self.rules, self.count)
+        if self.profile and self.options.indices == "profile":
+            return self.profile.indices_for(self.rules, self.count)
         if self._from_file:
             return self._from_file[1]
         name = self.options.indices or "none"

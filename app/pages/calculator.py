@@ -32,7 +32,7 @@ def page() -> Response:
     profile = current_profile()
     options = _options(profile)
     bet = request.args.get("bet", "").strip() or amount_text(profile.bets.unit)
-    question = Question(options, profile_indices=profile.indices)
+    question = Question(options, profile=profile)
     link = url_for(".page", **link_options(question), bet=bet)
     view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
     try:
@@ -73,7 +73,7 @@ def _options(profile: Profile) -> Options:
 def _links_own_set(options: Options, profile: Profile) -> bool:
     """Whether the set that a link carries is what "My own set" gives here."""
     if (options.indices or "").startswith(PREFIX):
-        own = Question(replace(options, indices="profile"), profile_indices=profile.indices)
+        own = Question(replace(options, indices="profile"), profile=profile)
         with suppress(InputError):
             is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
             return is_my_game and link_options(own)["indices"] == options.indices

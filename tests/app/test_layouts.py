@@ -1,0 +1,95 @@
+"""No text is cut off, in whatever font this computer has, made a little wider still."""
+
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.clipping import clipped_text, widen_text
+from tests.conftest import LAPTOP, PHONE
+from tests.stacked import game_with, profile_for, store
+from tests.table_player import counter
+from upcard.app.store import drills, profiles
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.profile import Bets
+from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.runs import Plan, planned_sheet
+from upcard.engine.training.game import Game
+from upcard.engine.training.options import Options
+from upcard.engine.training.path.steps import STEPS_BY_SLUG
+
+BASIC = profile_for("LS")
+HIGH_ROLLER = profile_for("LS", goal="counting", bets=Bets(unit=125), bankroll=100_000)
+
+
+def check_fits(page, address):
+    """Leaves the page at a phone's size."""
+    page.goto(address)
+    widen_text(page)
+    for size in (LAPTOP, PHONE):
+        page.set_viewport_size(size)
+        assert clipped_text(page) == [], (address, size)
+
+
+def after(play, *cards, **settings):
+    game = game_with(*cards, **settings)
+    game.choose(Choice(play))
+    return game
+
+
+def wrong_bet():
+    """Its verdict has the count's working, and is among the longest."""
+    game = Game.start(HIGH_ROLLER, seed=1, options=Options(checks="never"))
+    game.deal(1000)
+    return game
+
+
+TABLES = {
+    "two badges on a button": lambda: game_with("T6", "T9", profile=BASIC),
+    "five plays": lambda: game_with("88", "T9", profile=BASIC),
+    "three badges in a row": lambda: after("surrender", "T6", "T9", profile=BASIC, mode="quiz"),
+    "a missed index": lambda: after("stand", "T2", "39", profile=HIGH_ROLLER, checks="never"),
+    "a wrong bet": wrong_bet,
+}
+
+
+@pytest.mark.parametrize("situation", TABLES)
+def test_the_table_its_odds_and_its_options(page, database, situation):
+    store(database, TABLES[situation]())
+    check_fits(page, "/")
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    page.locator("#open-side").click()
+    assert clipped_text(page) == []
+    page.keyboard.press("Escape")
+    page.locator("#open-options").click()
+    expect(page.locator("#options")).to_be_visible()
+    assert clipped_text(page) == []
+
+
+def test_the_check_itself_sees_text_that_is_cut_off(page, database):
+    store(database, wrong_bet())
+    page.goto("/")
+    page.locator("#coach").evaluate("box => box.style.cssText = 'min-height: 0; height: 1rem'")
+    assert any("#coach" in found for found in clipped_text(page))
+
+
+def test_the_calculator(page):
+    check_fits(page, "/calculator?cards=88&up=A&rules=LS&indices=i18&bet=1000&seen=55")
+
+
+@pytest.mark.parametrize("kind", [Kind.HANDS, Kind.CHART, Kind.SINGLES, Kind.BETS])
+def test_a_drill(page, database, kind):
+    sheet = planned_sheet(Plan(kind=kind, length=1, pace=2), HIGH_ROLLER, Random(3))
+    with database.write() as db:
+        run = drills.start_run(db, sheet)
+    check_fits(page, f"/drills/runs/{run.id}")
+
+
+def test_every_lesson_keeps_its_check_in_view(page, database):
+    with database.write() as db:
+        profiles.save_profile(db, counter())
+    for slug in STEPS_BY_SLUG:
+        check_fits(page, f"/drills/path/{slug}")
+        expect(page.locator(".pass-mark .primary")).to_be_in_viewport(ratio=0.99)
+        page.get_by_role("radio", name="Worked example").check()
+        assert clipped_text(page) == [], slug
