@@ -2,7 +2,7 @@
 
 _CLIPPED = """(mayScroll) => {
   const SLACK_PX = 1.5;
-  const BOXES = ".panel, .button, .felt, .coach, .stat, .badge, .last-answer, dialog";
+  const BOXES = ".panel, .button, .felt, .coach, .stat, .badge, .answers > div, dialog";
   const found = new Set();
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {

@@ -60,7 +60,6 @@ def check_current(current: Profile, name: str) -> None:
 
 def save_profile(db: Connection, profile: Profile) -> None:
     """Put this in place of the current profile, which it may rename."""
-    purses.claim(db, current_profile(db))
     replaced = current_profile(db).name
     if profile.name != replaced:
         _check_unused(db, profile.name)
@@ -74,20 +73,17 @@ def add_profile(db: Connection, profile: Profile) -> None:
     _check_unused(db, profile.name)
     if len(list_profiles(db)) >= MAX_PROFILES:
         raise InputError(f"You can keep {MAX_PROFILES} profiles. Delete one first.")
-    purses.claim(db, current_profile(db))
     _make_current(db, current_profile(db))  # the default one may never have been saved
     _make_current(db, profile)
 
 
 def switch_profile(db: Connection, name: str) -> None:
-    purses.claim(db, current_profile(db))
     _make_current(db, _named(db, name))
 
 
 def delete_profile(db: Connection, name: str) -> None:
     if list_profiles(db) == [_named(db, name)]:
         raise InputError("This is your only profile, so it cannot be deleted.")
-    purses.claim(db, current_profile(db))
     purses.drop(db, name)
     db.execute("DELETE FROM profiles WHERE name = ?", [name])
     _make_current(db, current_profile(db))

@@ -1,20 +1,12 @@
-"""Keeping the table's purses with their profiles, as those are renamed, switched and deleted."""
+"""Keeping the table's purses with their profiles, as those are renamed and deleted."""
 
 from sqlite3 import Connection
 
 from pydantic import TypeAdapter
 
-from upcard.engine.play.profile import Profile
 from upcard.engine.training.purses import Purses
 
 _PURSES = TypeAdapter(Purses)
-
-
-def claim(db: Connection, current: Profile) -> None:
-    """Call it before the current profile changes: schema 2 did not say whose the money was."""
-    purses = _load(db)
-    purses.claim(current)
-    _save(db, purses)
 
 
 def rename(db: Connection, old: str, new: str) -> None:

@@ -32,11 +32,6 @@ def change(database):
     return make
 
 
-def as_first_released(database):
-    with database.write() as db:
-        db.execute("UPDATE games SET state = json_remove(state, '$.purses')")
-
-
 def test_a_saved_bankroll_reaches_the_table_at_once(table, change):
     change(profiles.save_profile, profile_for(bankroll=5000))
     assert table() == "4,990"
@@ -90,17 +85,3 @@ def test_starting_again_refills_only_the_current_profile(table, change):
     assert (table("top up"), table("start again")) == ("2,000", "1,000")
     change(profiles.switch_profile, "My game")
     assert table() == "1,010"
-
-
-def test_money_from_the_first_release_stays_with_the_current_profile(database, table, change):
-    table("play:stand")
-    as_first_released(database)
-    assert table() == "1,010"
-    change(profiles.add_profile, profile_for(name="Other"))
-    assert table("top up") == "2,000"
-    change(profiles.switch_profile, "My game")
-    assert table() == "1,010"
-    as_first_released(database)
-    change(profiles.switch_profile, "My game")
-    change(profiles.save_profile, profile_for(bankroll=50))
-    assert table() == "50"

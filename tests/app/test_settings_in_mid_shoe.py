@@ -126,7 +126,7 @@ def test_the_review_says_in_which_round_the_settings_changed(client, database):
     notes = ["Changed in this round" in client.get(f"{address}{n}").text for n in range(1, 11)]
     assert notes == [number == CHANGED_AFTER for number in range(10)]
     page = client.get(f"{address}{CHANGED_AFTER + 1}").text
-    assert "the count (Zen Count), the indices and the other players (3)" in page
+    assert "the count (Zen Count), the indices, the bets and the other players (3)" in page
 
 
 def test_a_bet_is_tried_again_on_the_ramp_that_it_was_made_on(client, database):
