@@ -20,7 +20,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.situation import Situation, SystemPlay
-from upcard.engine.strategy.sources import named_indices, refitted
+from upcard.engine.strategy.sources import named_indices
 
 _YES, _NO = ("1", "yes", "true", "on"), ("", "0", "no", "false", "off")
 
@@ -59,7 +59,6 @@ class Question:
 
     options: Options
     reads_files: bool = False
-    profile_indices: Indices | None = None
     profile: Profile | None = None  # whose indices the name `profile` stands for, on a page
 
     @cached_property
@@ -74,8 +73,6 @@ class Question:
 
     @cached_property
     def indices(self) -> Indices:
-        if self.profile_indices is not None and self.options.indices == "profile":
-            return refitted(self.profile_indices, self.rules, self.count)
         if self.profile and self.options.indices == "profile":
             return self.profile.indices_for(self.rules, self.count)
         if self._from_file:

@@ -105,7 +105,7 @@ def _question() -> Question:
     options = Options.of({name: given.get(name) for name in names})
     if options.indices == "none":
         options = replace(options, indices=None)
-    return Question(options, profile_indices=profile.indices)
+    return Question(options, profile=profile)
 
 
 def _query(question: Question) -> dict[str, Any]:

@@ -193,3 +193,11 @@ def test_the_address_of_a_hand_from_the_table_names_its_indices(page, database):
 def test_a_link_cannot_unpack_to_more_than_any_set(client):
     packed = urlsafe_b64encode(zlib.compress(b" " * 50_000_000)).decode()
     assert "cut short or damaged" in shown(client, cards="T6", up="T", indices=f"set.{packed}")
+
+
+def test_my_own_set_is_not_applied_to_another_count(client, database):
+    with database.write() as db:
+        save_profile(db, Profile(goal="counting", indices=own_set(77)))
+    asked = {"cards": "T6", "up": "T", "indices": "profile", "true_count": "5"}
+    assert "+77 or more" in shown(client, **asked, count="hi-lo")
+    assert "+77 or more" not in shown(client, **asked, count="zen")
