@@ -107,7 +107,10 @@ def uses_count(plan: Plan) -> bool:
 
 
 def play_words(plan: Plan) -> str:
-    named = _INDICES[name] if isinstance(name := plan.play.indices, str) else "your own indices"
+    indices = plan.play.indices
+    named = _INDICES.get(
+        indices if isinstance(indices, str) else indices.source, "your own indices"
+    )
     words = f"{plan.play.count} with {named}" if uses_count(plan) else "The chart"
     return words if plan.mistakes == Mistakes() else f"{words}, with mistakes"
 

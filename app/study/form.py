@@ -36,14 +36,16 @@ _OWN_SET = "profile"
 
 def opening_fields(profile: Profile, link: Form) -> dict[str, Any]:
     """The player's own game and count. A link may name other rules, or a count to compare."""
-    usual, counts = StudyPlan(), [count_text(profile.count)]
-    if link.get("count"):
-        counts.append(count_text(parse_count(link["count"])))
+    usual, own = StudyPlan(), count_text(profile.count)
     indices = "generated" if profile.indices.source == Source.NONE else _OWN_SET
+    systems = [(own, indices)]
+    if link.get("count"):
+        other = count_text(parse_count(link["count"]))
+        systems.append((other, "generated" if other == own else indices))
     return {
         "rules": Rules.parse(link["rules"]) if "rules" in link else profile.rules,
         "penetration": plain(profile.penetration),
-        "systems": [(count, indices) for count in counts + [""] * (MAX_SYSTEMS - len(counts))],
+        "systems": systems + [("", indices)] * (MAX_SYSTEMS - len(systems)),
         "shoes": usual.shoes,
         "per_shoe": usual.per_shoe,
         "edge_multiple": amount_text(usual.edge_multiple),

@@ -64,19 +64,26 @@ def verdict(report: Report) -> str:
     )
 
 
+def _ranking(report: Report) -> list[tuple[str, Report]]:
+    """Each system under its count's name, if that is enough to tell them apart."""
+    ranking = report["like_with_like"]["ranking"]
+    is_enough = len({system["count_name"] for system in ranking}) == len(ranking)
+    return [(system["count_name" if is_enough else "name"], system) for system in ranking]
+
+
 def comparison_verdict(report: Report) -> str:
     """The leader against the system that comes closest to it."""
-    leader, second, *_ = report["like_with_like"]["ranking"]
-    gap = estimate_in(second, "share_captured_difference")
+    (leader, _), (second, figures), *_ = _ranking(report)
+    gap = estimate_in(figures, "share_captured_difference")
     if gap.value is None:
         return "These rounds are too few to rank the systems by their bets."
     lead = give_or_take(gap._replace(value=-gap.value).times(100), 1)
     if gap.may_be_zero:
         return (
-            f"{leader['name']} and {second['name']} are too close to call: the gap is {lead} "
+            f"{leader} and {second} are too close to call: the gap is {lead} "
             "points of the possible gain."
         )
-    return f"{leader['name']} leads {second['name']} by {lead} points of the possible gain."
+    return f"{leader} leads {second} by {lead} points of the possible gain."
 
 
 def footing(report: Report) -> str:
@@ -93,18 +100,18 @@ def footing(report: Report) -> str:
 
 
 def comparison_tables(report: Report) -> list[FigureTable]:
-    ranking = report["like_with_like"]["ranking"]
+    ranking = _ranking(report)
     figures = [
         [
-            system["name"],
+            name,
             give_or_take(estimate_in(system, "expected").times(_PER_ROUNDS), 1, signed=True),
             share(system, "share_captured"),
-            NO_VALUE if system is ranking[0] else edge(system, "share_captured_difference", 1),
+            NO_VALUE if system is ranking[0][1] else edge(system, "share_captured_difference", 1),
         ]
-        for system in ranking
+        for name, system in ranking
     ]
     headings = ["System", f"Per {_PER_ROUNDS} rounds", "Share captured", "Difference"]
-    bets = [[system["name"], stated_bets(system)] for system in ranking]
+    bets = [[name, stated_bets(system)] for name, system in ranking]
     return [
         FigureTable("Betting and playing, on the same shoes", headings, figures),
         FigureTable("Each system’s bets", ["System", "Bets"], bets, words=True),

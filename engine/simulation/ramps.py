@@ -114,6 +114,15 @@ class Reweighting:
         shares = rising(known[:, PROFIT] / known[:, SQUARES], known[:, SQUARES])
         return np.interp(np.arange(len(self._all_counts)), self._known, shares)
 
+    @cached_property
+    def _smooth_shares(self) -> Values:
+        """Those shares along a cubic, which takes out most of each count's own luck."""
+        known, degree = self._sums[PLAYED][self._known], min(3, len(self._known) - 1)
+        shares, weights = known[:, PROFIT] / known[:, SQUARES], known[:, SQUARES]
+        curve = np.polynomial.Polynomial.fit(self._known, shares, degree, w=np.sqrt(weights))
+        smooth = rising(np.asarray(curve(np.array(self._known))), weights)
+        return np.interp(np.arange(len(self._all_counts)), self._known, smooth)
+
     def best(self, wishes: Wishes) -> BestRamp:
         """The most money an hour within the risk. Bets rise in step with edge over variance."""
         if not self.is_possible:
@@ -189,7 +198,7 @@ class Reweighting:
 
     def best_for_score(self, plan: Plan, smallest: float, largest: float) -> Plan:
         """`plan`, betting between these amounts in halves of the smallest."""
-        halves = np.round(2 * np.outer(_SLOPES, self._kelly_shares)) / 2
+        halves = np.round(2 * np.outer(_SLOPES, self._smooth_shares)) / 2
         bets = self._top_score(np.clip(halves, 1, largest / smallest))[0] * smallest
         return with_bets(plan, dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True)))
 

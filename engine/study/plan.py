@@ -36,6 +36,8 @@ class CountingSystem(Frozen):
     bets: Bets | None = None  # its own best, when systems are compared like with like
 
     def __str__(self) -> str:
+        if self.indices.source == Source.GENERATED and self.indices.limit is not None:
+            return f"{self.count} with {self.indices.limit} generated indices"
         top = "" if self.indices.limit is None else f" (top {self.indices.limit})"
         return f"{self.count} with {one_line(self.label) or _INDEX_NAMES[self.indices.source]}{top}"
 

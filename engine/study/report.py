@@ -115,6 +115,7 @@ def _ranked(study: Study, number: int, leader: int) -> Report:
     return {
         "name": str(system),
         "count": count_text(system.count),
+        "count_name": system.count.name,
         "index_plays": len(system.indices.plays),
         "ramp": str(bets.ramp),
         "unit": bets.unit,

@@ -5,7 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.clipping import clipped_text
+
 COMPILED_BY = 120_000  # milliseconds
+OPEN_EVERY_PART = """document.querySelectorAll("details").forEach((part) => {
+    part.removeAttribute("name");
+    part.open = true;
+})"""
 
 
 @pytest.fixture(autouse=True)
@@ -96,6 +102,16 @@ def test_the_ramp_follows_the_count_and_back_keeps_the_form(page):
     count.select_option("hi-lo")
     expect(ramp).to_have_value("1:2,2:4,3:8,4:12")
     expect(page.locator("[name='play.indices']")).to_have_value("i18")
+
+
+def test_nothing_in_the_lab_is_cut_off_on_a_phone(phone):
+    run_example(phone, "kelly-trips", "1,000,000")
+    phone.wait_for_url("**/lab/simulation/1", timeout=COMPILED_BY)
+    views = [f"simulation/1?view={view}" for view in ("trips", "ramp", "figures", "insurance")]
+    for address in (*views, "runs", "plan", "study", "counts"):
+        phone.goto(f"/lab/{address}", wait_until="networkidle")
+        phone.evaluate(OPEN_EVERY_PART)
+        assert not clipped_text(phone), address
 
 
 def test_the_table_plays_on_during_a_run_and_stopping_keeps_a_partial_result(page):

@@ -120,7 +120,8 @@ def test_a_study_runs_from_the_ranking_of_counts(phone, check_accessible):
     phone.get_by_label("Shoes").first.fill("12")
     check_accessible(phone)
     phone.get_by_role("button", name="Run the study").click()
-    expect(phone.get_by_role("rowheader", name="Hi-Lo with generated")).to_be_visible(timeout=SLOW)
+    expect(phone.get_by_text("its own best ramp for a spread")).to_be_visible(timeout=SLOW)
+    expect(phone.get_by_role("rowheader", name="Hi-Lo with generated")).to_have_count(3)
     expect(phone.locator("[data-drawn]").first).to_be_visible(timeout=SLOW)
     check_accessible(phone)
 

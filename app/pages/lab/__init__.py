@@ -1,6 +1,6 @@
 """The Lab: what a game, a count and a way of betting are worth."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
 from upcard.app.lab import plots, wording
 from upcard.app.pages.lab import catalogue, planning, profile, ramp, simulation, sweep
@@ -14,3 +14,10 @@ for name, helper in {"lab_words": wording, "lab_plots": plots, "estimate": Estim
     bp.add_app_template_global(helper, name)  # type: ignore[arg-type]
 for writer in (wording.give_or_take, wording.percent_give_or_take, wording.chance, wording.roughly):
     bp.add_app_template_filter(writer)
+
+
+@bp.after_request
+def _never_cached(response: Response) -> Response:
+    """Back must not show a run under an old name, or without the undo that it has since gained."""
+    response.cache_control.no_store = True
+    return response
