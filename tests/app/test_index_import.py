@@ -82,6 +82,11 @@ def test_a_written_file_says_its_count_and_game(count):
     assert (back.count.count, back.rules) == (parse_count(count), rules)
 
 
+def test_exported_open_data_reads_back_with_its_count():
+    text = 'hand,up,action,below,index,count\nhard 16,T,stand,hit,0,"mentor per-decks=1"'
+    assert count_text(read_index_text(text, Rules()).count.count) == "mentor per-decks=1"
+
+
 def test_a_command_uses_the_count_that_the_file_names(tmp_path):
     (file := tmp_path / "mine.txt").write_text(ZEN)
     edge = ("edge", "--seen", "2 3 4 5 6 " * 8, "--indices", file)
@@ -134,6 +139,15 @@ def test_another_counts_indices_are_not_relabelled(client, profile):
     assert (profile().count.name, profile().indices.made_for.count) == ("Hi-Lo", "zen")
     assert "# count: zen\n" in client.get("/settings/indices/download").text
     assert "made for Zen Count" in client.get("/settings/indices").text
+
+
+def test_a_released_mentor_file_is_asked_about_in_a_mentor_profile(client, database, profile):
+    profiles.change_profile(database, lambda old: old.changed(count=parse_count("mentor")))
+    text = released_file("Mentor")
+    page = " ".join(client.post("/settings/indices/read", data={"text": text}).text.split())
+    assert "for Mentor divided by decks, but you use Mentor divided by double decks" in page
+    client.post("/settings/indices/keep", data=preview(client, text) | {"count": "theirs"})
+    assert count_text(profile().count) == "mentor per-decks=1"
 
 
 def test_a_preview_that_is_out_of_date_saves_nothing(client, profile):

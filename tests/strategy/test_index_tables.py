@@ -143,9 +143,10 @@ def test_a_slip_among_the_upcards_is_named(heading, cause):
         read(f"{heading}\n12;3;2")
 
 
-def test_plays_above_the_heading_are_not_taken_for_a_title():
+@pytest.mark.parametrize("row", ["12;3;1;0", "T,T v A at 5"])
+def test_plays_above_the_heading_are_not_taken_for_a_title(row):
     with pytest.raises(InputError, match="Row 1 of the grid"):
-        read("12;3;1;0\nhand;2;3;4\n13;-1")
+        read(f"{row}\nhand;2;3;4\n13;-1")
 
 
 @settings(max_examples=150)
@@ -256,6 +257,30 @@ def test_a_second_table_does_not_inherit_the_firsts_title(title, between):
     hand = "9" if title == "Pairs" else "17"
     text = f"{title}\nhand;5;6\n{hand};1\n{between}\n13;-1"
     assert plays(text)[1:] == ["hard 13 v 2: hit -1 stand"]
+
+
+@pytest.mark.parametrize("gap", ["", "My stiff hands"])
+def test_after_a_gap_a_bare_total_must_follow_on(gap):
+    assert plays(f"Soft;5;6\n19;1\n{gap}\n20;5")[1] == "soft 20 v 5: stand 5 double"
+    with pytest.raises(InputError, match=r"Row 4 .*another table"):
+        read(f"Soft;5;6\n19;1\n{gap}\n13;-2")
+
+
+def test_a_title_down_the_side_holds_for_the_rows_beside_it():
+    assert plays(";Hand;4;5\nSoft;19;3\n;20;;5\nHard;13;-4\nKey: D = double\n;12;0") == [
+        "soft 19 v 4: stand 3 double",
+        "soft 20 v 5: stand 5 double",
+        "hard 13 v 4: hit -4 stand",
+        "hard 12 v 4: hit 0 stand",
+    ]
+
+
+def test_a_column_of_plays_is_never_left_out():
+    surrender = ["hard 15 v 10: hit 0 surrender"]
+    assert plays("Hand,Up,Index,Play at or above,Play below\n15,10,0,Surrender,Hit") == surrender
+    assert plays("Hand,Up,Basic play,Index,Deviation\n15,10,Hit,0,Surrender") == surrender
+    with pytest.raises(InputError, match=r"Row 2 .*head its column Action"):
+        read("Hand,Up,Index,Suggested\n15,10,0,Surrender")
 
 
 def test_a_title_and_the_corner_under_it_go_together():

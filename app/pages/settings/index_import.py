@@ -51,6 +51,7 @@ def preview() -> str:
         shown_for=_fingerprint(profile),
         understood=understood,
         their_count=their_count,
+        same_tags=their_count.rank_tags == profile.count.rank_tags,
         indices=indices,
         insurance_with_mine=understood.indices(profile.rules, profile.count).insurance,
         unplayable=unplayable(indices, profile.rules),

@@ -51,6 +51,10 @@ class Kind:
     def of(cls, title: str) -> "Kind":
         words = {"surr": Action.SURRENDER, "doubl": Action.DOUBLE, "stand": Action.STAND}
         title = _RULE_WORDS.sub("", title.lower())
+        if re.search(
+            r"=|^(?:key|legend|notes?)\b", title
+        ):  # it explains letters, and heads nothing
+            return cls()
         if _NAMES_A_GAME.search(title):  # as in `6 decks, H17, surrender`
             title = re.sub(r"(?<=.)(?<!^late )(?<!^early )surr", "", title)
         plays = [play for word, play in words.items() if word in title]
@@ -69,7 +73,7 @@ class Kind:
 
 def hand_of(label: str, kind: Kind) -> Row:
     """A note in brackets, as in `A,8 (19)`, has to agree with the hand."""
-    if noted := re.fullmatch(r"(.+?) ?\((.+)\)", label):
+    if noted := re.fullmatch(r"([^()]{1,20}?) ?\(([^()]{1,20})\)", label):
         row = hand_of(noted[1], kind)
         if noted[2] == str(row.total):
             return row

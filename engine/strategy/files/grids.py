@@ -7,10 +7,12 @@ are. It holds until the next such title, or the next table.
 import re
 
 from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.strategy.files.entries import NO_INDEX, UPCARD_LABELS, Kind, PlayReader, hand_of
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance, stray_numbers
 from upcard.engine.strategy.files.tables import SPACE, TableRow, naming_row, table_rows
+from upcard.engine.strategy.indices import Row
 
 _CORNER = re.compile(r"hand|player|dealer|up ?card|total|\byou|\bvs?\b")
 _ONE_HAND = r"(?:hard |soft )?(?:[0-9]{1,2}|a[-, ]?(?:10|[2-9t]))"
@@ -68,6 +70,7 @@ class _GridReader:
         self._kind = Kind()
         self._kind_is_used = False  # by a hand, so that the next table does not inherit it
         self._last_hand: int | None = None  # its row's number
+        self._last_label = ""
 
     def read(self, row: TableRow) -> None:
         upcards = upcards_of(row.cells)
@@ -82,7 +85,7 @@ class _GridReader:
         elif is_about_insurance(row.text):
             self._remarks.read_insurance(row.text)
         elif self._upcards and self._is_for_a_hand(row):
-            self._read_hand(row)
+            self._last_label = self._read_hand(row)
             self._kind_is_used, self._last_hand = True, row.number
         else:
             self._remarks.read_title(row.text, among_plays=bool(self._upcards))
@@ -117,20 +120,40 @@ class _GridReader:
         has_cells = any(map(_is_a_cell, filter(None, row.cells[first:])))
         return has_cells or self._names_hands(" ".join(row.cells[:first]).strip())
 
-    def _read_hand(self, row: TableRow) -> None:
+    def _read_hand(self, row: TableRow) -> str:
+        """Returns its label."""
+        side, *rest = [cell for cell in row.cells[: min(self._upcards)] if cell] or [""]
         label, cells = self._by_column(row)
+        if rest and not stray_numbers(side) and Kind.of(side) != Kind():
+            self._name_kind(Kind.of(side))  # a title down the side, in a cell that spans its rows
+            label = label.removeprefix(side).strip()
         indices = {column: cell for column, cell in cells.items() if not NO_INDEX.fullmatch(cell)}
         if not indices and (self._names_hands(label) or not re.search("[0-9]", label)):
-            return
+            return label
         if not label:
             raise InputError("It has indices, but no hand is named to the left of them.")
         if _SEVERAL_HANDS.fullmatch(label) and not _is_hand(label):
             raise InputError(f"{quoted(label)} is not one hand. Give each its own row of indices.")
         hand = hand_of(label, self._kind)
+        self._check_same_table(row, label, hand)
         for column, cell in indices.items():
             if column not in self._upcards:
                 raise InputError(f"{quoted(cell)} is under no upcard.")
             self._plays.read_cell(cell, hand, self._upcards[column], self._kind.play)
+        return label
+
+    def _check_same_table(self, row: TableRow, label: str, hand: Row) -> None:
+        """After a gap, a bare total is under the same title only if it is the next in line."""
+        if not (self._kind_is_used and label.isdecimal() and self._last_hand != row.number - 1):
+            return
+        if self._kind.hands != "soft" and self._kind.play != Action.SURRENDER:
+            return
+        follows = self._last_label.isdecimal() and abs(int(label) - int(self._last_label)) == 1
+        if not follows or hand == Row(12, soft=True):
+            raise InputError(
+                "After the gap above it, it may belong to another table. "
+                "Close the gap, or put a title such as Hard or Soft there."
+            )
 
     def _by_column(self, row: TableRow) -> tuple[str, dict[int, str]]:
         first, width = min(self._upcards), len(self._upcards)

@@ -21,8 +21,9 @@ _HEADINGS = {
     "hand": r"(?:(?:player|your|my)s? ?)?(?:hand|total|cards)(?: ?total)?|player|situation",
     "up": r"(?:dealers? ?)?(?:up ?card|up|shows?|card)|dealer|against|vs?|versus",
     "index": r".*\b(?:index|indices)\b.*|tc|true ?count|running ?count|at or above",
-    "action": r"action|play|decision|deviation|move|do",
-    "below": r"below|otherwise|else",
+    "action": r"(?:action|play|decision|deviation|move|do)(?: (?:at or )?above| at)?",
+    "below": r"(?:action |play )?below|otherwise|else",
+    "chart": r"(?:basic|chart|default|normal)(?: strategy)?(?: play| action)?|bs",
     "kind": r"(?:hand ?)?(?:type|kind)",
     "count": r"count|system",
 }
@@ -65,8 +66,8 @@ def read_list(lines: list[str], delimiter: str, plays: PlayReader, remarks: Rema
             else:
                 _check_other_cells(row, columns, width)
                 _read_play(cells, kind, plays)
-            if cells.get("count") and cells["count"] not in remarks.comments[-1:]:
-                remarks.comments.append(cells["count"])
+            if cells.get("count"):
+                remarks.comments.append(f"count: {cells['count']}")
 
 
 def _one_of_each(heading: dict[str, list[int]], row: TableRow) -> dict[str, int]:
@@ -91,7 +92,11 @@ def _check_other_cells(row: TableRow, columns: dict[str, int], width: int) -> No
     if any(row.cells[width:]):
         raise InputError('It has more cells than the heading. Put a pair in quotes, as in "8,8".')
     for column, cell in enumerate(row.cells):
-        if column not in columns.values() and _SIDE.fullmatch(cell):
+        if column in columns.values():
+            continue
+        if "action" not in columns and len(cell) > 1 and cell in PLAY_NAMES:
+            raise InputError(f"If {quoted(cell)} is the play to make, head its column Action.")
+        if _SIDE.fullmatch(cell):
             raise InputError(
                 f"{quoted(cell)} cannot be read. Give the play to make at or above the index."
             )

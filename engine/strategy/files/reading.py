@@ -62,6 +62,8 @@ def read_index_text(
     if "\0" in text:
         raise InputError("This is not plain text. Save it as CSV, or as UTF-8 text.")
     lines = unicodedata.normalize("NFKC", text).removeprefix("\ufeff").splitlines()
+    if len("\n".join(lines)) > MAX_FILE_BYTES:
+        raise InputError(f"An index file is at most {MAX_FILE_BYTES:,} characters.")
     remarks = Remarks()
     stated = _read_table(lines, PlayReader(rules, rounding), remarks) or read_lines(lines, remarks)
     titles = remarks.comments + remarks.titles

@@ -52,7 +52,8 @@ class Remarks:
     def read_title(self, text: str, among_plays: bool) -> None:
         """A title above the plays may hold one stray number, as in `My best 20`."""
         stray = stray_numbers(text)
-        if len(stray) > (0 if among_plays else 1) or any(re.search("[-+−–]", n) for n in stray):
+        is_strict = among_plays or re.search(r"\b(?:vs?|versus|against|at)\b", text.lower())
+        if len(stray) > (0 if is_strict else 1) or any(re.search("[-+−–]", n) for n in stray):
             raise InputError(
                 f"{quoted(text)} holds numbers, but cannot be read as plays. "
                 "If it is a title or a note, begin it with #."
