@@ -141,7 +141,7 @@ def test_bad_input_is_one_message(arguments):
 
 
 def test_options_overrule_a_plan_which_finds_its_index_file_beside_it(tmp_path):
-    (tmp_path / "mine.txt").write_text("# insurance: -99\n")
+    (tmp_path / "mine.txt").write_text("insurance: -99\n")
     (tmp_path / "plan.toml").write_text('[game]\ncut_card = 9\n[play]\nindices = "mine.txt"\n')
     data = simulated(tmp_path / "plan.toml", "--penetration", 60)
     assert (data["plan"]["game"]["penetration"], data["plan"]["game"]["cut_card"]) == (60, None)

@@ -70,6 +70,10 @@ def test_a_file_with_no_plays_is_refused(text):
         read(text)
 
 
+def test_insurance_alone_is_a_set():
+    assert (read("Take insurance at +5").plays, read("Take insurance at +5").insurance) == ((), 5)
+
+
 def test_a_file_written_for_an_empty_set_reads():
     assert read(write_index_file(Indices(), RULES, HI_LO)).is_empty
     released = (Path(__file__).parents[1] / "data/schema_2/indices.txt").read_text("utf-8")

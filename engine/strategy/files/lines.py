@@ -54,14 +54,26 @@ def read_lines(texts: list[str], remarks: Remarks) -> Indices:
         except InputError as error:
             hint = "" if lines or any(str(END) in text for text in texts) else _OTHER_LAYOUTS
             raise InputError(f"Line {number} of the index file: {error}{hint}") from None
-    if not lines and not (remarks.states_insurance and named_rules(remarks.comments)):
-        raise InputError(
-            f"There are no index plays in it.{_OTHER_LAYOUTS} A line of an index file is: {COLUMNS}"
-        )
+    if not lines:
+        _check_is_meant_to_be_empty(texts, remarks)
     found = tuple(line for _, line in lines.values())
     if rest:
         found = _without_implied(found, *rest)
     return Indices(plays=_described(found), lines=found)
+
+
+def _check_is_meant_to_be_empty(texts: list[str], remarks: Remarks) -> None:
+    """It is if Upcard wrote it, or if it gives an insurance index outside its comments."""
+    if not remarks.states_insurance:
+        raise InputError(
+            f"There are no index plays in it.{_OTHER_LAYOUTS} A line of an index file is: {COLUMNS}"
+        )
+    bodies = (text.partition("#")[0] for text in texts)
+    if not named_rules(remarks.comments) and not any(map(is_about_insurance, bodies)):
+        raise InputError(
+            "There are no index plays in it, only comments. "
+            "For insurance and nothing else, take the # off its line."
+        )
 
 
 def _rules_of_the_rest(comment: str) -> Rules | None:
