@@ -139,7 +139,8 @@ def _moved(form: Mapping[str, str], last: str, chosen: str) -> dict[str, str]:
     stated = {name: form.get(name, "") for name in (*context, *_IN_COUNTS)}
     if form.get("back_counting.enter_at") or form.get("back_counting.leave_at"):
         stated["back_counting.by_running_count"] = form.get("back_counting.by_running_count", "")
-    count, moved = parse_count(chosen), {}
+    count = parse_count(chosen)
+    moved: dict[str, str] = {}
     for method, own_field in ((Method.KELLY, "kelly.edge"), (Method.RAMP, "bets.ramp")):
         plan = plan_from_form(stated | {"play.count": last, "bets.method": method})
         values = form_values(with_count(plan, count))

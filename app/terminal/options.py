@@ -11,7 +11,7 @@ import click
 from upcard.engine.errors import InputError, quoted
 
 
-class WholeNumber(click.ParamType):
+class WholeNumber(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8.2
     name = "number"
 
     def __init__(self, lowest: int = 0, highest: int | None = None) -> None:

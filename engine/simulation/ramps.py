@@ -105,7 +105,7 @@ class Reweighting:
         counts, sums = bet_counts(self.result)
         staked = _bets(plan, counts) @ sums[PLAYED, :, SPOTS]
         staked += plan.game.smallest_bet * sums[AT_MINIMUM, :, SPOTS].sum()
-        return divided(staked, self.result.rounds_played)
+        return divided(float(staked), self.result.rounds_played)
 
     @cached_property
     def _kelly_shares(self) -> Values:

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from click.testing import CliRunner
+from flask import request
 
 from upcard.app.cli import main
 from upcard.app.lab.form import fields_for_count, form_values, plan_from_form
@@ -134,9 +135,9 @@ def test_no_form_answers_junk_in_a_librarys_words(client, monkeypatch, page):
     assert not list(filter(LIBRARY_WORDS.search, refusals))
 
 
-def test_flasks_own_refusals_are_reworded(client):
-    client.get("/")
-    assert 'without its field "turn"' in html.unescape(client.post("/table/main/move").text)
+def test_flasks_own_refusals_are_reworded(app, client):
+    app.add_url_rule("/needy", "needy", lambda: request.form["turn"], methods=["POST"])
+    assert 'without its field "turn"' in html.unescape(client.post("/needy").text)
     assert "cannot be opened that way" in client.get("/lab/answer").text
     too_much = client.post("/lab/runs", data={"name": "x" * (17 << 20)})
     assert "the limit is 16 MB" in too_much.text

@@ -117,7 +117,7 @@ def test_a_study_runs_from_the_ranking_of_counts(phone, check_accessible):
     check_accessible(phone)
     phone.get_by_role("link", name="Study Hi-Lo").click()
     phone.get_by_text("Shoes, rounds and the seed").click()
-    phone.get_by_label("Shoes").first.fill("12")
+    phone.locator("[name=shoes]").fill("12")
     check_accessible(phone)
     phone.get_by_role("button", name="Run the study").click()
     expect(phone.get_by_text("its own best ramp for a spread")).to_be_visible(timeout=SLOW)
