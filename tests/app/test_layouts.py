@@ -38,7 +38,7 @@ def after(play, *cards, **settings):
 
 
 def wrong_bet():
-    """Its verdict has the count's working, and is among the longest."""
+    """Its verdict has the count's working, and its buttons have large amounts."""
     game = Game.start(HIGH_ROLLER, seed=1, options=Options(checks="never"))
     game.deal(1000)
     return game
@@ -48,7 +48,7 @@ TABLES = {
     "two badges on a button": lambda: game_with("T6", "T9", profile=BASIC),
     "five plays": lambda: game_with("88", "T9", profile=BASIC),
     "three badges in a row": lambda: after("surrender", "T6", "T9", profile=BASIC, mode="quiz"),
-    "a missed index": lambda: after("stand", "T2", "39", profile=HIGH_ROLLER, checks="never"),
+    "a long verdict": lambda: after("surrender", "T2", "49", profile=HIGH_ROLLER, checks="never"),
     "a wrong bet": wrong_bet,
 }
 
