@@ -110,9 +110,8 @@ def basic_chart(rules: Rules) -> Chart:
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
-        if all(
-            np.array_equal(*both) for both in zip(chart.playbook, earlier.playbook, strict=True)
-        ):
+        new, old = chart.playbook, earlier.playbook
+        if np.array_equal(new.plays, old.plays) and np.array_equal(new.hits_from, old.hits_from):
             break
     return chart
 
