@@ -2,101 +2,24 @@
 
 import csv
 import io
-import sqlite3
-import time
 import zipfile
-from contextlib import closing, suppress
-from dataclasses import replace
+from contextlib import suppress
 from threading import Event
 from urllib.parse import quote
 
 import pytest
-from werkzeug.datastructures import ImmutableMultiDict
 
 from tests.faults.junk import TAKES_ALL, some_junk
+from tests.faults.lived_in import NAME, Site, live_in
 from tests.faults.visitor import Visit, explore
-from tests.table_player import always_stands, counter, play_shoe
-from upcard.app.factory import create_app
-from upcard.app.lab.form import form_values
-from upcard.app.store.profiles import save_profile
 from upcard.app.web import jobs
-from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.blocks import CancelledError, Runner
 from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.simulation.plan import Plan
 from upcard.engine.training.coach import outlook, simulate_me
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
 
-NAME = "=1+1\"'></script><img src=x>{{7*7}}"
 RAW_MARKUP = "<img src=x>"
-# These take no input, and run the engine's own checks for many seconds.
-SLOW = ("/method/report", "/method/report.json")
 UPLOADS = (b"", b"\xff\xfe\0", b"[" * 100_000, b'{"tables":[{"rows":1}]}', b'count,ev\n"')
-
-
-class Site:
-    """An app that has been lived in, and that forgets each visit."""
-
-    def __init__(self, folder):
-        self.app = create_app(folder)
-        self.client, self.database = self.app.test_client(), self.app.extensions["database"]
-        self.saved = sqlite3.connect(":memory:")
-        self.faults, self.asked, self.replies = [], set(), []
-        asked = self.asked
-
-        class NotingFields(ImmutableMultiDict):
-            def __getitem__(self, name):
-                asked.add(name)
-                return super().__getitem__(name)
-
-        self.app.request_class = type(
-            "Request", (self.app.request_class,), {"parameter_storage_class": NotingFields}
-        )
-
-    def remember(self):
-        with closing(sqlite3.connect(self.database.path)) as live:
-            self.saved = sqlite3.connect(":memory:")
-            live.backup(self.saved)
-
-    def forget(self):
-        with closing(sqlite3.connect(self.database.path)) as live:
-            live.execute("PRAGMA synchronous = OFF")
-            self.saved.backup(live)
-
-    def send(self, visit):
-        if visit.path in SLOW:
-            return None
-        response = visit.send(self.client)
-        if response.status_code >= 500 or "Content-Security-Policy" not in response.headers:
-            self.faults.append(f"{response.status_code} for {visit}"[:400])
-        return response
-
-    def finish(self, address, fields):
-        response = self.client.post(address, data=fields)
-        assert response.status_code < 400, address
-        while (queue := self.app.extensions.get("jobs")) and queue.unfinished():
-            time.sleep(0.01)
-
-
-def live_in(site):
-    profile = counter("2D H17 LS", name=NAME)
-    profile = profile.changed(count=replace(profile.count, name=NAME), indices=profile.indices)
-    with site.database.write() as db:
-        save_profile(db, profile)
-    site.finish("/progress/reset", {"confirmed": "yes"})
-    game = Game.start(profile, 1, 0, Options(mode="quiz"))
-    play_shoe(site.database, "main", game, always_stands)
-    counting = Plan.of(name=NAME, rounds=50_000, seed=1, bets={"ramp": "2:4"})
-    for plan in (counting.changed(try_every_action=True), counting.changed(trip={"rounds": 50})):
-        fields = {name: text for name, text in form_values(plan).items() if text}
-        site.finish("/lab/runs", fields)
-    site.finish("/lab/runs", fields | {"sweep": "penetration", "sweep_penetration": "60;70"})
-    own = {"count": count_text(profile.count), "indices": "profile"}
-    site.finish("/lab/study", {"rules": "2D", "shoes": 4, "per_shoe": 1, "seed": 1, **own})
-    site.finish("/lab/runs/4/name", {"name": NAME})
-    site.finish("/progress/me", {})
 
 
 def set_up_only(job):

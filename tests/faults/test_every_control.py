@@ -1,0 +1,104 @@
+"""Every button and form of every page, by mouse and by Enter, with Back after each new page."""
+
+import pytest
+
+from tests.faults.lived_in import Site, live_in
+from tests.faults.presser import Presser
+from tests.stacked import game_with, profile_for, store
+from tests.table_player import start_exam
+from upcard.app.pages.lab import planning
+from upcard.app.web import jobs
+from upcard.engine.play.moves import Choice
+from upcard.engine.simulation.edges import cut_card_edge
+from upcard.engine.study.verify import checks
+from upcard.engine.training.coach import outlook, simulate_me
+from upcard.engine.training.exam import Setup
+
+# What goes into a field that is empty, by its name. A # is a number that is never the same.
+TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": "hand;2;3\nhard 12;3;2"}
+# The presses that are rightly refused.
+REFUSALS = [r"Check \(# blank"]
+
+
+def tables(site):
+    profile = profile_for("LS", goal="counting", bankroll=25)
+    peeks = dict.fromkeys(("running_count", "decks_left", "true_count"), "peek")
+    for hand, dealer in (("8 8", "T 7"), ("T 6", "A 7")):
+        store(site.database, game_with(hand, dealer, profile=profile, checks="often", **peeks))
+        yield "/table/main"
+    yield f"/table/{start_exam(site.database, Setup(mispays=True), profile)[0]}"
+
+
+def drills(site):
+    yield "/drills"
+    for kind in ("hands", "chart", "countdown", "conversion", "bets"):
+        address = site.client.post("/drills/runs", data={"kind": kind, "length": 2}).location
+        yield address
+    address = site.client.post("/drills/runs", data={"kind": "decks", "length": 1}).location
+    site.client.post(f"{address}/0", data={"reply": "77"})
+    yield address
+
+
+def progress(site):
+    yield "/progress"
+    game = game_with("T 6", "T 7")
+    game.choose(Choice.STAND)
+    store(site.database, game)
+    with site.database.read() as db:
+        shoe = db.execute("SELECT shoe FROM games WHERE name = 'main'").fetchone()[0]
+    yield f"/progress/shoes/{shoe}"
+    yield "/progress"
+
+
+# Each test keeps to the routes that begin so, and starts from these pages.
+SECTIONS = {
+    ("/table/<name>",): tables,
+    ("/calculator", "/chart"): lambda _: ["/calculator?cards=8,8&up=A&seen=5,5", "/chart"],
+    ("/drills",): drills,
+    ("/drills/path", "/drills/placement"): lambda _: ["/drills/path", "/drills/path/hard"],
+    ("/progress",): progress,
+    ("/lab",): lambda _: ["/lab", "/lab/simulation/1", "/lab/simulation/2", "/lab/sweep/3"],
+    ("/lab/study", "/lab/counts", "/method"): lambda _: ["/lab/study/4", "/method"],
+    ("/settings",): lambda _: ["/settings"],
+}
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    for module in (outlook, simulate_me):
+        monkeypatch.setattr(module, "ROUNDS", 200_000)
+    monkeypatch.setattr(planning, "FIRST_ANSWER_ROUNDS", 4_000_000)
+    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
+    monkeypatch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
+    site = Site(tmp_path)
+    site.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
+    live_in(site)
+    monkeypatch.setattr(jobs.Job, "_note", lambda job, progress: progress.done and job.stop.set())
+    yield site
+    cut_card_edge.cache_clear()
+    site.database.close()
+
+
+@pytest.fixture
+def app(site):
+    return site.app
+
+
+def section_of(route):
+    found = [(start, each) for each in SECTIONS for start in each if route.startswith(start)]
+    return max(found)[1] if found else None
+
+
+@pytest.mark.parametrize("section", SECTIONS, ids=" ".join)
+def test_every_control_works(page, site, section):
+    files = {
+        "/import": site.client.get("/progress/export.json").text,
+        "/reference": "count,ev\n0,-0.005\n1,0",
+    }
+    presser = Presser(page, site.app, lambda r: section_of(r) == section, TYPED, files, REFUSALS)
+    for address in SECTIONS[section](site):
+        presser.explore(address)
+    posts = (rule.rule for rule in site.app.url_map.iter_rules() if "POST" in rule.methods)
+    unsent = [r for r in posts if section_of(r) == section and (r, "POST") not in presser.routes]
+    print(len(presser.pressed), "FAULTS", *presser.faults, "UNSENT", *unsent, sep="\n")
+    assert (presser.faults, unsent) == ([], [])
