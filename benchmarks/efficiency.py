@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 
 from upcard.app.terminal.resolving import resolve_system
+from upcard.engine.common.blocks import Runner
 from upcard.engine.game.rules import Rules
-from upcard.engine.simulation.blocks import Runner
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.study import run_study
 

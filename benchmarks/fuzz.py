@@ -20,8 +20,8 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.bets import Ramp
-from upcard.engine.simulation.plan_files import EXAMPLES, read_plan, write_plan
-from upcard.engine.simulation.references import read_reference
+from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
+from upcard.engine.simulation.results.references import read_reference
 from upcard.engine.strategy.files.reading import indices_from_text
 from upcard.engine.strategy.files.writing import write_index_file
 

@@ -11,7 +11,7 @@ import csv
 import sys
 from pathlib import Path
 
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 
 EDGES = Path(__file__).parent / "data" / "published_house_edges.csv"

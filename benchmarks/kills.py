@@ -32,7 +32,7 @@ from upcard.app.store.database import Database
 from upcard.app.store.memories import load_record, record_of_answers
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 
 IMPORTED_ANSWERS = 1500

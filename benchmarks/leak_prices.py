@@ -11,14 +11,14 @@ import numpy as np
 from tests.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.compare import difference
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.training.answers import Skill
-from upcard.engine.training.coach.faults import price_error
-from upcard.engine.training.coach.outlook import rounds_at_table
-from upcard.engine.training.coach.portrait import faultless_plan
-from upcard.engine.training.coach.prices import PriceList, price_list
-from upcard.engine.training.coach.topics import Part
+from upcard.engine.training.coach.costs.faults import price_error
+from upcard.engine.training.coach.costs.prices import PriceList, price_list
+from upcard.engine.training.coach.outlook.outlook import rounds_at_table
+from upcard.engine.training.coach.outlook.player_plan import faultless_plan
+from upcard.engine.training.coach.record.topics import Part
+from upcard.engine.training.grading.answers import Skill
 
 SEED = 6
 MOST_ERRORS = 3  # standard errors, of the price and the simulation together

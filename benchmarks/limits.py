@@ -23,12 +23,12 @@ from upcard.app.factory import create_app
 from upcard.app.store.database import Database
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
+from upcard.engine.common.blocks import Runner
 from upcard.engine.game.cards import parse_ranks
 from upcard.engine.game.rules import Rules
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_files import read_plan
-from upcard.engine.simulation.references import read_reference
+from upcard.engine.simulation.plan.files import read_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.references import read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import simulate_all, variations
 from upcard.engine.strategy.files.reading import read_index_text

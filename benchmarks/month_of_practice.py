@@ -24,15 +24,15 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.compare import difference
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
-from upcard.engine.training.answers import ChartCell
-from upcard.engine.training.coach.portrait import faultless_plan
+from upcard.engine.training.coach.outlook.player_plan import faultless_plan
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.dealing import Record
+from upcard.engine.training.grading.answers import ChartCell
 
 PROFILE = Profile()
 CELLS = [ChartCell(row, up) for row in SHOWN_ROWS for up in UPCARDS]

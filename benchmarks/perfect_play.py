@@ -5,7 +5,7 @@ python -m benchmarks.perfect_play
 
 import click
 
-from upcard.engine.simulation.blocks import Runner
+from upcard.engine.common.blocks import Runner
 from upcard.engine.study.findings import Betting
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.study import run_study

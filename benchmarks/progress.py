@@ -28,10 +28,10 @@ from upcard.app.store.profiles import save_profile
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.coach.luck import round_sums
+from upcard.engine.training.coach.costs.luck import round_sums
 from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Checks
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Checks
 
 ANSWERS_A_DAY, ANSWERS_A_ROUND = 500, 3
 OPENINGS, MOVES = 15, 300

@@ -17,9 +17,9 @@ from pathlib import Path
 
 import psutil
 
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.result import Result
+from upcard.engine.common.blocks import Runner
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.run import simulate
 
 ROUNDS, SEED, TURNS = 20_000_000, 21, 3

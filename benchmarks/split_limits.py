@@ -22,12 +22,12 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds.deal import natural_rank
+from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.pricing import price_hand
 from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
 from upcard.engine.odds.solver import Plays, action_ev
-from upcard.engine.odds.workbench import Workbench, pool_of
+from upcard.engine.odds.workspace import Workbench, pool_of
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.system import system_playbook

@@ -12,12 +12,12 @@ import click
 
 from benchmarks.peer_analyser import peer_round
 from benchmarks.pricing import check
+from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.cards import rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
-from upcard.engine.simulation.blocks import Runner
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.study import run_study

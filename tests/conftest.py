@@ -14,7 +14,7 @@ from werkzeug.serving import make_server
 
 from upcard.app.factory import create_app
 from upcard.app.store import games
-from upcard.engine.training.coach import outlook
+from upcard.engine.training.coach.outlook import outlook
 
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}

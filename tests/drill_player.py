@@ -4,7 +4,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.strategy.grid import chart_grid
-from upcard.engine.training.drills.fitting import fitted
+from upcard.engine.training.drills.stand_ins import fitted
 
 
 def faultless_reply(question, profile):

@@ -11,16 +11,16 @@ from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
-from upcard.engine.training.answers import Origin
-from upcard.engine.training.coach.asking import practice_sheet
-from upcard.engine.training.coach.leaks import assess
-from upcard.engine.training.coach.memory import Record
-from upcard.engine.training.coach.practice import todays_practice
+from upcard.engine.training.coach.costs.leaks import assess
+from upcard.engine.training.coach.practice.schedule import todays_practice
+from upcard.engine.training.coach.practice.sheets import practice_sheet
+from upcard.engine.training.coach.record.memory import Record
 from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
+from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
 
 FIRST_DAY = datetime(2026, 3, 2, 18, tzinfo=UTC)
 UNAIDED = Options(

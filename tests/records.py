@@ -17,8 +17,8 @@ from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.runs import Reply
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Mode, Options
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Mode, Options
 
 RELEASED = Path(__file__).parent / "data" / "schema_2"
 

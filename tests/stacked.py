@@ -5,9 +5,9 @@ from upcard.engine.game.cards import parse_cards, rank_of, ranks_text
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
-from upcard.engine.training.records import RoundRecord
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.records import RoundRecord
 
 
 def profile_for(rules="", **fields):

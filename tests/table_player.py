@@ -4,8 +4,8 @@ from upcard.app.store import exams, games
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.training.grading import planned_bet
-from upcard.engine.training.options import Readout
+from upcard.engine.training.grading.grader import planned_bet
+from upcard.engine.training.table.options import Readout
 
 
 def counter(rules="6D H17", count="hi-lo", **fields):

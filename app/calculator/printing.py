@@ -9,7 +9,7 @@ from upcard.app.calculator.json_objects import JsonObject
 from upcard.app.calculator.questions import Question
 from upcard.app.display.formats import number, percent, signed
 from upcard.app.terminal.layout import plain_console, plain_table
-from upcard.engine.counting import numbers
+from upcard.engine.common import numbers
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.names import rank_name

@@ -10,8 +10,8 @@ from typing import Any
 
 from upcard.app.calculator.linked_indices import PREFIX, link_text, linked_indices
 from upcard.app.terminal.resolving import is_path, resolve_count, resolve_system
+from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.count import MAX_COUNT, Count
-from upcard.engine.counting.numbers import parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import parse_ranks, parse_upcard
 from upcard.engine.game.hand import Hand, make_ups, parse_total

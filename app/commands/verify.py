@@ -19,7 +19,7 @@ def command(as_json: bool) -> None:
     """
     from rich.console import Console
 
-    from upcard.engine.study.verify.report import verify
+    from upcard.engine.verify.report import verify
 
     with Console(stderr=True).status("Getting ready") as status:
         report = verify(on_start=lambda check: status.update(f"Checking: {check.name}"))

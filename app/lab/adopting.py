@@ -10,12 +10,12 @@ from upcard.app.lab.wording import ramp_words, seat_words
 from upcard.app.store.database import Database
 from upcard.app.store.preferences import get_preference, set_preference
 from upcard.app.store.profiles import current_profile, save_profile
+from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import signed
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Goal, Profile
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import Method
+from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.indices import Source
 
 EDITOR, BEST, OWN = "editor", "best", "own"

@@ -12,12 +12,12 @@ from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import is_path, resolve_system
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_fields import plain_key
-from upcard.engine.simulation.plan_files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
-from upcard.engine.simulation.references import agreement, read_reference
-from upcard.engine.simulation.report import agreement_data, report, sweep_report
+from upcard.engine.simulation.plan.fields import plain_key
+from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.references import agreement, read_reference
+from upcard.engine.simulation.results.report import agreement_data, report, sweep_report
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import run_sweep
 

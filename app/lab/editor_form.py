@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from upcard.app.display.formats import money
 from upcard.app.lab.form import in_percent
 from upcard.app.lab.labels import in_quotes
-from upcard.engine.counting.numbers import is_number, parse_number, signed
+from upcard.engine.common.numbers import is_number, parse_number, signed
+from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
-from upcard.engine.play.models import checked
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.ramps import Amounts, Wishes, with_bets
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.ramps import Amounts, Wishes, with_bets
 
 BET = "bet."
 WISH_LABELS = {

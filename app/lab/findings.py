@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from upcard.app.lab.wording import uses_count
 from upcard.engine.errors import InputError
-from upcard.engine.simulation import by_count, checks, decisions, insurance
-from upcard.engine.simulation.earnings import Earnings
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.ramps import Reweighting
-from upcard.engine.simulation.result import Result
-from upcard.engine.simulation.trips import TripFigures, trip_figures
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results import by_count, checks, decisions, insurance
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.ramps import Reweighting
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
 _RARE = 0.0001  # counts that come less often are left to the exports
 

@@ -6,14 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 from upcard.app.lab.labels import LABELS, in_quotes
+from upcard.engine.common.numbers import amount_text, is_number
+from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.numbers import amount_text, is_number
 from upcard.engine.errors import InputError
-from upcard.engine.play.models import checked
 from upcard.engine.simulation.like_with_like import with_count
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import METHOD_KEYS, Method
-from upcard.engine.simulation.plan_play import BackCounting, WhileOut
+from upcard.engine.simulation.plan.money import METHOD_KEYS, Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import BackCounting, WhileOut
 
 OWN_INDICES = "own"
 _SECTIONS = ("game", "play", "bets", "kelly", "back_counting", "trip", "mistakes")

@@ -18,11 +18,11 @@ from upcard.app.display.figures import (
     whisker,
 )
 from upcard.app.display.formats import money
-from upcard.engine.simulation.by_count import CountRow, DepthMap
-from upcard.engine.simulation.decisions import ENOUGH_TRIALS, TriedCell
-from upcard.engine.simulation.estimates import Estimate
-from upcard.engine.simulation.insurance import BREAK_EVEN, Offers
-from upcard.engine.simulation.result import Result
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.simulation.results.by_count import CountRow, DepthMap
+from upcard.engine.simulation.results.decisions import ENOUGH_TRIALS, TriedCell
+from upcard.engine.simulation.results.insurance import BREAK_EVEN, Offers
+from upcard.engine.simulation.results.result import Result
 
 _WHOLE = "+d"
 _HEAT_LIMIT = 0.04  # edges beyond this share the strongest colour

@@ -6,17 +6,17 @@ from upcard.app.display.formats import money, number, percent, plural, short
 from upcard.app.lab import sweep_wording, wording
 from upcard.app.lab.wording import chance, figure_range, give_or_take, percent_give_or_take
 from upcard.app.terminal.layout import plain_console, plain_table
-from upcard.engine.counting.numbers import signed
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.checks import warnings
-from upcard.engine.simulation.decisions import implied_indices
-from upcard.engine.simulation.earnings import Earnings
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.references import Agreement
-from upcard.engine.simulation.report import Data
-from upcard.engine.simulation.result import Result
+from upcard.engine.common.numbers import signed
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.checks import warnings
+from upcard.engine.simulation.results.decisions import implied_indices
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.references import Agreement
+from upcard.engine.simulation.results.report import Data
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 from upcard.engine.simulation.sweep import Varied
-from upcard.engine.simulation.trips import TripFigures, trip_figures
 
 _RARE = 0.001  # rarer counts are left to --json
 _INDICES_SHOWN = 25

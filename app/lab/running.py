@@ -10,11 +10,11 @@ from upcard.app.store.database import Database
 from upcard.app.store.runs import Run, add_run, find_run, run_address, run_result
 from upcard.app.web.context import database
 from upcard.app.web.jobs import Job, job_queue
+from upcard.engine.common.blocks import Runner
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.plan import MAX_NAME_LENGTH, Plan
-from upcard.engine.simulation.report import sweep_report
-from upcard.engine.simulation.result import Result
+from upcard.engine.simulation.plan.plan import MAX_NAME_LENGTH, Plan
+from upcard.engine.simulation.results.report import sweep_report
+from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
 
 SIMULATION, SWEEP = "simulation", "sweep"

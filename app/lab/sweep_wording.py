@@ -9,8 +9,8 @@ from upcard.app.lab.wording import (
     roughly,
     stated_bets,
 )
-from upcard.engine.simulation.estimates import estimate_in
-from upcard.engine.simulation.report import Data
+from upcard.engine.common.estimates import estimate_in
+from upcard.engine.simulation.results.report import Data
 
 _TRIP_ENDS = {"trip_ruin": "Ruined", "trip_goal": "Reached the goal"}
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from upcard.app.display.formats import money, number, percent, plural, short
-from upcard.engine.counting.numbers import plain, signed
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.profile import Bets
-from upcard.engine.simulation.earnings import Earnings
-from upcard.engine.simulation.estimates import Estimate
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import Method
-from upcard.engine.simulation.plan_play import BackCounting, Mistakes
+from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import BackCounting, Mistakes
+from upcard.engine.simulation.results.earnings import Earnings
 
 METHODS = {
     Method.FLAT: "Flat bets",

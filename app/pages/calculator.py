@@ -12,8 +12,8 @@ from upcard.app.calculator import sentences
 from upcard.app.calculator.linked_indices import PREFIX
 from upcard.app.calculator.questions import Options, Question, link_options
 from upcard.app.web.context import current_profile
+from upcard.engine.common.numbers import amount_text, parse_amount
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import amount_text, parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules

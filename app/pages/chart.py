@@ -11,8 +11,8 @@ from htmx_flask import request
 from upcard.app.calculator.questions import Options, Question, link_options
 from upcard.app.display.figures import GREY, Figure, axis, figure, line
 from upcard.app.web.context import current_profile
+from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import signed
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
 from upcard.engine.game.games import COMMON_GAMES

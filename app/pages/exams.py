@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from upcard.app.store import exams, path
 from upcard.app.web.context import current_profile, database
+from upcard.engine.common.validation import checked
 from upcard.engine.game.shuffle import keeps_its_shoe, new_seed
-from upcard.engine.play.models import checked
-from upcard.engine.training.exam import STANDARDS, Length, Setup
+from upcard.engine.training.path.exam import STANDARDS, Length, Setup
 
 bp = Blueprint("exams", __name__, url_prefix="/drills/test-out")
 bp.add_app_template_global(keeps_its_shoe)

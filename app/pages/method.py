@@ -30,7 +30,7 @@ class Verification:
 
     def _run(self) -> None:
         try:
-            from upcard.engine.study.verify.report import verify
+            from upcard.engine.verify.report import verify
 
             self.report.set_result(verify(on_start=lambda check: setattr(self, "step", check.name)))
         except Exception as fault:

@@ -14,10 +14,10 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills import catalogue
-from upcard.engine.training.drills.fitting import stand_ins
 from upcard.engine.training.drills.runs import Sheet
-from upcard.engine.training.exam import STANDARDS, Length, Setup
+from upcard.engine.training.drills.stand_ins import stand_ins
 from upcard.engine.training.path import quizzes, sheets, steps
+from upcard.engine.training.path.exam import STANDARDS, Length, Setup
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS_BY_SLUG, Check, Step

@@ -14,12 +14,12 @@ from upcard.app.study.form import LABELS, opening_fields, read_form
 from upcard.app.web.context import current_profile, database
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
 from upcard.app.web.jobs import job_queue
+from upcard.engine.common.blocks import Runner
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
-from upcard.engine.simulation.blocks import Runner
+from upcard.engine.study.distributions import study_shapes
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.report import Report, flat_rows, study_report
-from upcard.engine.study.shapes import study_shapes
 from upcard.engine.study.study import run_study
 
 KIND = "study"

@@ -12,7 +12,7 @@ from upcard.app.store.memories import remember, remember_stored
 from upcard.app.store.progress import add_to_totals
 from upcard.app.store.stale import Derived, mark_stale, stale_mark
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Answer, Origin
+from upcard.engine.training.grading.answers import Answer, Origin
 
 # An answer that took longer was interrupted, so its time says nothing of speed.
 MAX_TIMED_SECONDS = 120

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from upcard.app.store.answers import record_answer
 from upcard.app.store.marks import new_mark
-from upcard.engine.play.models import checked
-from upcard.engine.training.answers import Skill
+from upcard.engine.common.validation import checked
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.deal_plays import INSURANCE_ITEM
 from upcard.engine.training.drills.dealing import Record
-from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.runs import DRILLS_HOME, Plan, Reply, Run, Sheet
+from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.grading.answers import Skill
 
 _ID_BYTES = 8
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from upcard.app.store import answers, games, luck
 from upcard.app.store.database import StoreError
-from upcard.engine.play.models import checked
+from upcard.engine.common.validation import checked
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.exam import Length, Report, Setup
-from upcard.engine.training.game import Game
+from upcard.engine.training.path.exam import Length, Report, Setup
 from upcard.engine.training.path.steps import bases
-from upcard.engine.training.review.shoe import Review
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.review.shoe import Review
 
 GAME_PREFIX = "test-"
 _NAME_BYTES = 6

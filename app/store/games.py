@@ -16,11 +16,11 @@ from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.training.answers import Origin
-from upcard.engine.training.coach.luck import Sums, round_sums
-from upcard.engine.training.game import Game
-from upcard.engine.training.game_state import State
-from upcard.engine.training.records import RoundRecord
+from upcard.engine.training.coach.costs.luck import Sums, round_sums
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.records import RoundRecord
+from upcard.engine.training.table.state import State
 
 MAIN_GAME = "main"
 REPLAY_PREFIX = "replay-"

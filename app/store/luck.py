@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
 from sqlite3 import Connection
 
-from upcard.engine.training.coach.luck import History, Sums
+from upcard.engine.training.coach.costs.luck import History, Sums
 
 MOST_POINTS = 400
 _VALUES = f"VALUES ({', '.join('?' * len(Sums._fields))})"

@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 
 from upcard.app.store.profiles import parsed_profile
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Answer, Origin, Skill
-from upcard.engine.training.coach.memory import Memory, Record
-from upcard.engine.training.coach.observing import observe
-from upcard.engine.training.coach.topics import Topic
+from upcard.engine.training.coach.record.evidence import observe
+from upcard.engine.training.coach.record.memory import Memory, Record
+from upcard.engine.training.coach.record.topics import Topic
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
 
 _MEMORY = TypeAdapter(Memory)
 # An import may bring values of any type. Such an answer is kept, but teaches the coach nothing.

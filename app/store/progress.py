@@ -4,7 +4,7 @@ from datetime import date
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from upcard.engine.training.answers import Skill
+from upcard.engine.training.grading.answers import Skill
 
 
 class Totals(NamedTuple):

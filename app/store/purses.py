@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from pydantic import TypeAdapter
 
-from upcard.engine.training.purses import Purses
+from upcard.engine.training.table.purses import Purses
 
 _PURSES = TypeAdapter(Purses)
 

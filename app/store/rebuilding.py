@@ -9,7 +9,7 @@ from upcard.app.store.database import Database, StoreError
 from upcard.app.store.games import sums_of_shoe
 from upcard.app.store.stale import Derived, stale_mark
 from upcard.engine.errors import InputError
-from upcard.engine.training.coach.luck import Sums
+from upcard.engine.training.coach.costs.luck import Sums
 
 Swap = Callable[[Connection], None]
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store import exams, games
-from upcard.engine.training.game import Game
+from upcard.engine.training.table.game import Game
 
 _NAME_BYTES = 6
 _MISTAKES = "SELECT sum(mistakes) FROM rounds WHERE shoe = shoes.id"

@@ -6,14 +6,14 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from upcard.app.lab.labels import in_quotes
+from upcard.engine.common.blocks import Runner
+from upcard.engine.common.numbers import amount_text, plain
+from upcard.engine.common.validation import checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.numbers import amount_text, plain
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.fitted_bets import BY_COUNT, CountBets
-from upcard.engine.play.models import checked
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.simulation.blocks import Runner
 from upcard.engine.strategy.indices import Indices, Source
 from upcard.engine.strategy.sources import named_indices
 from upcard.engine.study.like_with_like import like_with_like, set_names

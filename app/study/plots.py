@@ -6,7 +6,7 @@ import numpy as np
 
 from upcard.app.display.figures import GREEN, GREY, Figure, axis, band, bars, figure, line, points
 from upcard.app.study.wording import BETTING_NAMES, FEWEST_ROUNDS
-from upcard.engine.simulation.estimates import estimate_in
+from upcard.engine.common.estimates import estimate_in
 from upcard.engine.study.report import Report
 
 _PERCENT = ".2~%"

@@ -4,8 +4,8 @@ from math import sqrt
 
 from upcard.app.display.formats import NO_VALUE, money, number, percent, plural, short
 from upcard.app.lab.wording import FigureTable, give_or_take, percent_give_or_take, stated_bets
-from upcard.engine.counting.numbers import signed
-from upcard.engine.simulation.estimates import estimate_in
+from upcard.engine.common.estimates import estimate_in
+from upcard.engine.common.numbers import signed
 from upcard.engine.study.findings import Betting
 from upcard.engine.study.report import Report
 

@@ -10,7 +10,7 @@ import click
 from rich import progress
 from rich.console import Console
 
-from upcard.engine.simulation.blocks import CancelledError, Runner
+from upcard.engine.common.blocks import CancelledError, Runner
 
 
 @contextmanager

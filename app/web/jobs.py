@@ -12,8 +12,8 @@ from flask import current_app
 
 from upcard.app.store.database import StoreError, patiently
 from upcard.app.web.errors import OWN_FAULT
+from upcard.engine.common.blocks import CancelledError, Progress, Runner
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import CancelledError, Progress, Runner
 
 MAX_UNFINISHED = 8
 MAX_REMEMBERED = 100

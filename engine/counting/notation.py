@@ -9,8 +9,8 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 from typing import Any
 
+from upcard.engine.common.numbers import parse_number, plain
 from upcard.engine.counting.count import Count
-from upcard.engine.counting.numbers import parse_number, plain
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import MAX_TEXT_LENGTH, RANKS

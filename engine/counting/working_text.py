@@ -1,7 +1,7 @@
 """The arithmetic of a true count, as a sentence."""
 
+from upcard.engine.common.numbers import plain, signed
 from upcard.engine.counting.count import TAG_PLACES, Count, Rounding, Working
-from upcard.engine.counting.numbers import plain, signed
 
 _PLACES = range(2, 7)
 _ROUNDED = {

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
 from upcard.engine.jit import lean_kernel
-from upcard.engine.odds.deal import Deal, natural_rank
+from upcard.engine.odds.conditions import Deal, natural_rank
 from upcard.engine.odds.dealer_table import (
     BEFORE,
     DRAWN,

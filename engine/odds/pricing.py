@@ -12,12 +12,12 @@ from upcard.engine.game.legality import hand_limit, legal_actions, surrenders_be
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_PAYS
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds.deal import FOR_EV, FOR_WINS, natural_chance, natural_rank
+from upcard.engine.odds.conditions import FOR_EV, FOR_WINS, natural_chance, natural_rank
 from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import TIE, Plays, action_ev, price_openings
 from upcard.engine.odds.splits import EV, HANDS, HANDS_WITHOUT_NATURAL, SCORE
-from upcard.engine.odds.workbench import Workbench, pool_of
+from upcard.engine.odds.workspace import Workbench, pool_of
 
 DEALER_OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
 _ROUNDING_NOISE = 1e-14

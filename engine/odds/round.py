@@ -17,7 +17,7 @@ from upcard.engine.odds.graph import SIZE, TWO_CARDS
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import Plays, price_openings
 from upcard.engine.odds.splits import EV, MAX_STRATEGIES
-from upcard.engine.odds.workbench import Workbench, pool_of
+from upcard.engine.odds.workspace import Workbench, pool_of
 
 _FEWEST_CARDS = 4
 # Four doubled hands that swing from lost to won move a value by 16; this leaves a margin.

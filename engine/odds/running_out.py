@@ -18,7 +18,7 @@ from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND
 from upcard.engine.game.cards import RANKS, TEN
 from upcard.engine.game.rules import MAX_HANDS
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
-from upcard.engine.odds.deal import Deal, natural_rank
+from upcard.engine.odds.conditions import Deal, natural_rank
 from upcard.engine.odds.dealer_table import Cards, finished_hands, is_dealer_natural
 from upcard.engine.odds.graph import BUST, CHILD, COUNTS, SIZE, TWO_CARDS
 from upcard.engine.odds.solver import Plays

@@ -12,7 +12,7 @@ from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import SURRENDER_LOSS
 from upcard.engine.game.totals import BEST_TOTAL, HandState, two_cards
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.deal import Deal, cards_left, natural_chance
+from upcard.engine.odds.conditions import Deal, cards_left, natural_chance
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import NO_PAIR, DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, HARD_SUM, NODES, SIZE, TOTAL, TWO_CARDS

@@ -15,7 +15,7 @@ from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.rules import MAX_HANDS
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.deal import Deal, cards_left, natural_chance, natural_rank
+from upcard.engine.odds.conditions import Deal, cards_left, natural_chance, natural_rank
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, EMPTY, NODES, SIZE, TWO_CARDS

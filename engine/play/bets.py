@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
+from upcard.engine.common.numbers import plain
 from upcard.engine.counting.count import MAX_COUNT
-from upcard.engine.counting.numbers import plain
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.jit import shared
 

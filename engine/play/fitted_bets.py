@@ -3,11 +3,11 @@
 from math import floor
 from typing import Annotated
 
+from upcard.engine.common.validation import Frozen, as_text
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
-from upcard.engine.play.models import Frozen, as_text
 from upcard.engine.strategy.count_edges import count_edges, key_count
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")

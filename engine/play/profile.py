@@ -11,6 +11,7 @@ from pydantic import (
     model_validator,
 )
 
+from upcard.engine.common.validation import Frozen, as_text, checked
 from upcard.engine.counting.count import MAX_COUNT, MAX_NAME_LENGTH, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError
@@ -18,7 +19,6 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
 from upcard.engine.play.bets import Ramp, stays_in
 from upcard.engine.play.fitted_bets import BY_COUNT, HI_LO_RAMP, CountBets, usual_ramp
-from upcard.engine.play.models import Frozen, as_text, checked
 from upcard.engine.strategy.generate import made_for
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 from upcard.engine.strategy.presets import has_published_indices, published_indices

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from upcard.engine.common.estimates import Estimate
 from upcard.engine.game.rules import Rules
-from upcard.engine.simulation.estimates import Estimate
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 
 ROUNDS = 60_000_000  # a standard error of about 0.015 points, in a second or so

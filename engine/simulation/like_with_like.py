@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.count import Count
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.play.fitted_bets import CountBets
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import SIMULATED, Method
-from upcard.engine.simulation.ramps import Reweighting
+from upcard.engine.simulation.plan.money import SIMULATED, Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.ramps import Reweighting
 from upcard.engine.simulation.run import pilot_run
 from upcard.engine.strategy.generate import insurance_index
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row, Source

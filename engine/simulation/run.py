@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
-from upcard.engine.simulation.blocks import CancelledError, Runner, run_blocks
-from upcard.engine.simulation.by_count import smoothed_edges
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import SIMULATED, Bets, Kelly, Method
-from upcard.engine.simulation.result import Result
-from upcard.engine.simulation.trips import fan_of
-from upcard.engine.simulation.work import Part, Work
+from upcard.engine.simulation.block import Part, Work
+from upcard.engine.simulation.plan.money import SIMULATED, Bets, Kelly, Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import smoothed_edges
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.trips import fan_of
 
 PILOT_ROUNDS = 30_000_000
 

@@ -7,21 +7,21 @@ from enum import StrEnum
 from time import perf_counter
 from typing import NamedTuple
 
+from upcard.engine.common.blocks import CancelledError, Progress, Runner
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import MAX_TEXT_LENGTH
 from upcard.engine.game.shuffle import new_seed
-from upcard.engine.simulation.blocks import CancelledError, Progress, Runner
 from upcard.engine.simulation.like_with_like import (
     bet_range,
     matched_indices,
     with_best_ramp,
     with_count,
 )
-from upcard.engine.simulation.plan import MAX_ROUNDS, Plan
-from upcard.engine.simulation.result import Result
+from upcard.engine.simulation.plan.plan import MAX_ROUNDS, Plan
+from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.indices import Source
 from upcard.engine.strategy.presets import has_published_indices

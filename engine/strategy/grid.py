@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import inf, nextafter
 from typing import NamedTuple
 
-from upcard.engine.counting.numbers import signed
+from upcard.engine.common.numbers import signed
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions

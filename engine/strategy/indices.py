@@ -10,8 +10,8 @@ from itertools import combinations, pairwise
 from math import inf
 from typing import Any, NamedTuple
 
+from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import MAX_COUNT
-from upcard.engine.counting.numbers import signed
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words

@@ -10,11 +10,11 @@ from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, TEN
 from upcard.engine.game.rules import NO_CHARLIE, Rules
 from upcard.engine.game.totals import BEST_TOTAL
-from upcard.engine.odds.deal import natural_rank
+from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import COUNTS, IS_SOFT, NODES, SIZE, TOTAL, TWO_CARDS
 from upcard.engine.odds.round import pool_without, price_opening_hands
 from upcard.engine.odds.solver import Plays, Solution, follow_hits
-from upcard.engine.odds.workbench import Workbench
+from upcard.engine.odds.workspace import Workbench
 from upcard.engine.strategy.charlie import ByCards
 from upcard.engine.strategy.playbook import TOTALS
 

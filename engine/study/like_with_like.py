@@ -1,17 +1,17 @@
 """A study's systems on an equal footing, as a sweep puts its counts."""
 
+from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.count import Count
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Bets
-from upcard.engine.simulation.blocks import Runner
 from upcard.engine.simulation.like_with_like import (
     bet_range,
     matched_indices,
     with_best_ramp,
     with_count,
 )
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_play import NEVER
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import NEVER
 from upcard.engine.strategy.indices import Indices, Source
 from upcard.engine.strategy.presets import has_published_indices
 from upcard.engine.study.plan import StudyPlan

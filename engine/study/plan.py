@@ -4,15 +4,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from upcard.engine.common.validation import Frozen, as_text, checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, one_line
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import MAX_SEED, cut_card_at, new_seed
 from upcard.engine.odds.splits import MAX_STRATEGIES
-from upcard.engine.play.models import Frozen, as_text, checked
 from upcard.engine.play.profile import Bets
-from upcard.engine.simulation.plan_fields import Amount, Percent, Whole
+from upcard.engine.simulation.plan.fields import Amount, Percent, Whole
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 
 DEFAULT_SHOES = 2000

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from upcard.engine.common.estimates import Estimate
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.simulation.estimates import Estimate
 from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, Betting, system_way
 from upcard.engine.study.pricing import REPLAYS
 from upcard.engine.study.study import Study

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from upcard.engine.common.blocks import Runner, run_blocks
+from upcard.engine.common.estimates import UNDEFINED, Estimate
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import Runner, run_blocks
-from upcard.engine.simulation.estimates import UNDEFINED, Estimate
 from upcard.engine.study.findings import ALL, Betting, Findings
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.pricing import Pricer

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from upcard.engine.simulation.estimates import UNDEFINED, Estimate
+from upcard.engine.common.estimates import UNDEFINED, Estimate
 
 Means = Mapping[str, Any]
 Formula = Callable[[Means], Any]

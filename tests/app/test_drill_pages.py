@@ -9,10 +9,10 @@ from upcard.app.store.drills import find_run, start_run
 from upcard.app.store.profiles import save_profile
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.training.answers import Origin
 from upcard.engine.training.drills.catalogue import DRILLS, Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.runs import Sheet
+from upcard.engine.training.grading.answers import Origin
 
 
 def started(client, database, **plan):

@@ -15,10 +15,10 @@ from tests.table_player import (
 )
 from upcard.app.store import exams
 from upcard.engine.play.profile import Profile
-from upcard.engine.training import mispays
-from upcard.engine.training.answers import Origin
-from upcard.engine.training.exam import Setup
-from upcard.engine.training.game_state import Terms
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.table import mispays
+from upcard.engine.training.table.state import Terms
 
 AIDS = re.compile(
     r"(Hard|Soft|Bust) \d|Blackjack<|\d unseen|EV|badge|That cost|Right\.|Mistake|ramp</|"

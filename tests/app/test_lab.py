@@ -18,9 +18,9 @@ from upcard.app.store.runs import list_runs
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_files import EXAMPLES, read_plan
-from upcard.engine.simulation.profiles import plan_from_profile
+from upcard.engine.simulation.plan.files import EXAMPLES, read_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.run import simulate
 
 COUNTER = Plan.of(rounds=500_000, seed=1, play={"indices": "i18"}, bets={"ramp": "2:4,3:8"})

@@ -13,10 +13,10 @@ from upcard.app.lab.labels import LABELS, in_quotes
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_files import read_plan
-from upcard.engine.simulation.plan_money import METHOD_KEYS
-from upcard.engine.simulation.profiles import plan_from_profile
+from upcard.engine.simulation.plan.files import read_plan
+from upcard.engine.simulation.plan.money import METHOD_KEYS
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile
 
 JUNK = ("zzz", "-7777", "1e99", "9" * 30, "2.5", "")
 LIBRARY_WORDS = re.compile(

@@ -14,9 +14,9 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.runs import Plan, planned_sheet
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
 
 BASIC = profile_for("LS")
 HIGH_ROLLER = profile_for("LS", goal="counting", bets=Bets(unit=125), bankroll=100_000)

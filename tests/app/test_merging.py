@@ -19,8 +19,8 @@ from upcard.app.store.transfer.merge_games import WAS_PLAYED
 from upcard.app.store.transfer.merging import Added
 from upcard.app.store.transfer.tables import exported_tables
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.exam import Setup
 from upcard.engine.training.path import sheets
+from upcard.engine.training.path.exam import Setup
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 
 SHORT_SHOES = Profile(rules="2D H17")

@@ -12,7 +12,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.drills.runs import Reply
-from upcard.engine.training.exam import Setup
+from upcard.engine.training.path.exam import Setup
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS, STEPS_BY_SLUG, Check, bases, steps_for

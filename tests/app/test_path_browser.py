@@ -18,11 +18,11 @@ from tests.table_player import (
 from upcard.app.store import drills, games
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.exam import Setup
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
+from upcard.engine.training.path.exam import Setup
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
 
 
 def answer_drill(page, database, missed=()):

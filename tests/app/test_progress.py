@@ -21,8 +21,8 @@ from upcard.app.store.runs import add_run
 from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Answer, Origin, Skill
-from upcard.engine.training.exam import Setup
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.path.exam import Setup
 
 NOW = datetime.now().astimezone()
 FORMULA = '=HYPERLINK("x");=1+1 <b>é'

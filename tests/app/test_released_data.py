@@ -14,7 +14,7 @@ from upcard.app.store import exams, path, profiles, runs
 from upcard.app.store.database import FILE_NAME
 from upcard.app.store.memories import load_record
 from upcard.app.store.rebuilding import refresh_totals
-from upcard.engine.training.coach import outlook
+from upcard.engine.training.coach.outlook import outlook
 
 EXPORT = released("export.json")
 FORKS = released("forked_a.json"), released("forked_b.json")

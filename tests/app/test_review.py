@@ -13,10 +13,10 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.play.moves import Choice
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
-from upcard.engine.training.review import shoe as shoe_review
-from upcard.engine.training.review.shoe import Review
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.review import shoe as shoe_review
+from upcard.engine.training.table.review.shoe import Review
 
 BASIC, COUNTING = profile_for("2D"), counter("2D S17")
 

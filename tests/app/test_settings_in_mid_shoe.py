@@ -13,10 +13,10 @@ from upcard.app.store.stale import Derived, mark_stale
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.indices import NO_INDICES
-from upcard.engine.training.answers import Skill
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
-from upcard.engine.training.review.shoe import Review
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.review.shoe import Review
 
 FIRST = counter("2D S17", bankroll=100_000)
 CHANGES = {

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.htmx import HTMX
 from upcard.app.cli import main
 from upcard.app.store.runs import add_run
-from upcard.engine.study.verify import checks
+from upcard.engine.verify import checks
 
 FORM = {"rules": "6D S17", "count": "hi-lo", "indices": "i18", "shoes": "6", "per_shoe": "2"}
 SLOW = 120_000  # milliseconds: the first run compiles

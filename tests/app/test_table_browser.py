@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from tests.stacked import game_with, hands_of, profile_for, store, stored
 from upcard.app.store import profiles
 from upcard.engine.play.profile import Bets
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options, Readout
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options, Readout
 
 
 def after_turn(page, act):

@@ -10,10 +10,10 @@ from tests.stacked import game_with, profile_for, store, stored
 from upcard.app.factory import create_app
 from upcard.app.store import games, profiles
 from upcard.engine.play.table import Table
-from upcard.engine.training.answers import Origin
-from upcard.engine.training.game import Game
-from upcard.engine.training.game_state import Terms
-from upcard.engine.training.options import Readout
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Readout
+from upcard.engine.training.table.state import Terms
 
 COUNTING = profile_for(goal="counting")
 

@@ -7,14 +7,14 @@ import pytest
 from tests.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.compare import difference
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.training.answers import Answer, Origin, Skill
 from upcard.engine.training.coach import wording
-from upcard.engine.training.coach.leaks import Area
-from upcard.engine.training.coach.portrait import faultless_plan, plan_with_faults
-from upcard.engine.training.coach.simulate_me import simulate_me
+from upcard.engine.training.coach.costs.leaks import Area
+from upcard.engine.training.coach.outlook.player_plan import faultless_plan, plan_with_faults
+from upcard.engine.training.coach.outlook.simulate_me import simulate_me
 from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
 
 BASIC = Profile()
 # A deep game and a wide ramp make a fault in counting large enough for a short simulation to see.

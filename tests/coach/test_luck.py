@@ -9,9 +9,9 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.house_edge import house_edge
-from upcard.engine.training.coach.luck import History, Sums, round_sums
-from upcard.engine.training.coach.outlook import Trip
-from upcard.engine.training.verdict import Mark
+from upcard.engine.training.coach.costs.luck import History, Sums, round_sums
+from upcard.engine.training.coach.outlook.outlook import Trip
+from upcard.engine.training.grading.verdict import Mark
 
 
 def played(profile, rounds, **fault):

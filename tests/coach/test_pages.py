@@ -17,10 +17,10 @@ from upcard.app.store.memories import load_record
 from upcard.app.store.rebuilding import refresh_totals
 from upcard.app.store.stale import Derived, mark_stale
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Origin
-from upcard.engine.training.coach import simulate_me
+from upcard.engine.training.coach.outlook import simulate_me
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.game_state import Terms
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.state import Terms
 
 BASIC = Profile()
 COUNTER = Profile(goal="counting", rules="2D H17", bets={"ramp": "1:2,2:6,3:12"})

@@ -4,12 +4,12 @@ from benchmarks.month_of_practice import hourly_losses
 from tests.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import ChartCell, Skill
 from upcard.engine.training.coach import wording
-from upcard.engine.training.coach.asking import practice_sheet
-from upcard.engine.training.coach.practice import Reason, leak_practice
-from upcard.engine.training.coach.topics import TRAY, Topic
+from upcard.engine.training.coach.practice.schedule import Reason, leak_practice
+from upcard.engine.training.coach.practice.sheets import practice_sheet
+from upcard.engine.training.coach.record.topics import TRAY, Topic
 from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.grading.answers import ChartCell, Skill
 
 BASIC, COUNTER = Profile(), Profile(goal="counting")
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from upcard.engine.counting.numbers import amount_text, parse_amount
+from upcard.engine.common.numbers import amount_text, parse_amount
 from upcard.engine.errors import InputError
 
 

@@ -12,9 +12,9 @@ from upcard.app.factory import create_app
 from upcard.app.lab.form import form_values
 from upcard.app.store.profiles import save_profile
 from upcard.engine.counting.notation import count_text
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
 
 NAME = "=1+1\"'></script><img src=x>{{7*7}}"
 # These take no input, and run the engine's own checks for many seconds.

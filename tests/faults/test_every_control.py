@@ -10,9 +10,9 @@ from upcard.app.pages.lab import planning
 from upcard.app.web import jobs
 from upcard.engine.play.moves import Choice
 from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.study.verify import checks
-from upcard.engine.training.coach import outlook, simulate_me
-from upcard.engine.training.exam import Setup
+from upcard.engine.training.coach.outlook import outlook, simulate_me
+from upcard.engine.training.path.exam import Setup
+from upcard.engine.verify import checks
 
 # What goes into a field that is empty, by its name. A # is a number that is never the same.
 TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": "hand;2;3\nhard 12;3;2"}

@@ -18,9 +18,9 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import MAX_OF_A_RANK, Shoe
 from upcard.engine.odds.pricing import next_cards, price_hand
 from upcard.engine.odds.round import perfect_edge
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_money import MAX_SEQUENCE
-from upcard.engine.simulation.report import report
+from upcard.engine.simulation.plan.money import MAX_SEQUENCE
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.edge import system_edge
 from upcard.engine.strategy.presets import published_indices

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from tests.faults.junk import some_junk
 from upcard.app.cli import main
 from upcard.app.serving import server
-from upcard.engine.simulation import blocks
+from upcard.engine.common import blocks
 
 # The least that each command needs, and small enough to be quick.
 GOOD = {

@@ -13,10 +13,10 @@ from tests.faults.junk import TAKES_ALL, some_junk
 from tests.faults.lived_in import NAME, Site, live_in
 from tests.faults.visitor import Visit, explore
 from upcard.app.web import jobs
+from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import CancelledError, Runner
 from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.training.coach import outlook, simulate_me
+from upcard.engine.training.coach.outlook import outlook, simulate_me
 
 RAW_MARKUP = "<img src=x>"
 UPLOADS = (b"", b"\xff\xfe\0", b"[" * 100_000, b'{"tables":[{"rows":1}]}', b'count,ev\n"')

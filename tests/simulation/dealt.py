@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from upcard.engine.simulation.betting import TRIP, play_trips
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.preparing import betting_of, trip_terms
-from upcard.engine.simulation.records import OUTCOME, PLAYED, ROUND, as_record
-from upcard.engine.simulation.tally import Tally
-from upcard.engine.simulation.work import Work
+from upcard.engine.simulation.block import Work
+from upcard.engine.simulation.kernel_inputs import betting_of, trip_terms
+from upcard.engine.simulation.kernels.betting import TRIP, play_trips
+from upcard.engine.simulation.kernels.records import OUTCOME, PLAYED, ROUND, as_record
+from upcard.engine.simulation.kernels.tally import Tally
+from upcard.engine.simulation.plan.plan import Plan
 
 
 def dealt_rounds(plan, rounds, seed=1):

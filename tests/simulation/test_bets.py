@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from tests.simulation.dealt import dealt_rounds, trip_through
 from upcard.engine.errors import InputError
 from upcard.engine.play.bets import Ramp
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.records import AT_MINIMUM, PLAYED, WATCHED
+from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.trips import trip_figures
 from upcard.engine.simulation.run import simulate
-from upcard.engine.simulation.trips import trip_figures
 
 
 @pytest.mark.parametrize("text", ["2:4,3:8", " 3 : 8; +2:4 ", "2=4\n3=8.0"])

@@ -6,14 +6,14 @@ from statistics import stdev
 
 import pytest
 
+from upcard.engine.common.blocks import Runner
+from upcard.engine.common.estimates import Estimate
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.compare import difference, repeats, t_test
-from upcard.engine.simulation.estimates import Estimate
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.ramps import Reweighting, Wishes, with_bets
-from upcard.engine.simulation.references import agreement, read_reference
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.compare import difference, repeats, t_test
+from upcard.engine.simulation.results.ramps import Reweighting, Wishes, with_bets
+from upcard.engine.simulation.results.references import agreement, read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import simulate_all, variations
 

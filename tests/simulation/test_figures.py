@@ -7,24 +7,24 @@ import numpy as np
 import pytest
 
 from tests.simulation.dealt import dealt_rounds
+from upcard.engine.common.estimates import ratio, rounds_for_precision
 from upcard.engine.game.actions import Action
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import price_hand
-from upcard.engine.simulation import checks, decisions
-from upcard.engine.simulation.by_count import by_count, by_depth, by_fine_count
-from upcard.engine.simulation.estimates import ratio, rounds_for_precision
-from upcard.engine.simulation.insurance import (
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results import checks, decisions
+from upcard.engine.simulation.results.by_count import by_count, by_depth, by_fine_count
+from upcard.engine.simulation.results.insurance import (
     Offers,
     break_even_index,
     cautious_index,
     insurance_by_count,
 )
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.report import report
-from upcard.engine.simulation.result import Result
-from upcard.engine.simulation.risk import Outlook
+from upcard.engine.simulation.results.report import report
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.risk import Outlook
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.indices import Row
 

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from upcard.app.cli import main
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.simulation import run
-from upcard.engine.simulation.compare import score_difference
 from upcard.engine.simulation.like_with_like import with_count
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.report import sweep_report
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.compare import score_difference
+from upcard.engine.simulation.results.report import sweep_report
 from upcard.engine.simulation.sweep import run_sweep
 
 PLAN = Plan.of(

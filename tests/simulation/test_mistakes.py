@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.simulation.dealt import dealt_rounds
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.compare import difference
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 
 FAULTLESS = Plan.of(rounds=2_000_000, seed=1, play={"indices": "i18"}, bets={"ramp": "1:3,3:12"})

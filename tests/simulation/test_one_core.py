@@ -6,22 +6,22 @@ import numpy as np
 import pytest
 
 from tests.simulation.dealt import dealt_rounds
+from upcard.engine.common.estimates import ratio
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.game.rules import TOKENS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.simulation.compare import difference
-from upcard.engine.simulation.estimates import ratio
-from upcard.engine.simulation.game import ticks_per_bet
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.profiles import plan_from_profile
+from upcard.engine.simulation.block import Work
+from upcard.engine.simulation.kernels.game import ticks_per_bet
+from upcard.engine.simulation.kernels.tally import PROFIT, ROUNDS
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.simulation.tally import PROFIT, ROUNDS
-from upcard.engine.simulation.work import Work
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.training.advice import advise
+from upcard.engine.training.grading.advice import advise
 
 NEEDS = {"SAS": "LS SAS"}
 CHANGES = [

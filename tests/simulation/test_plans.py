@@ -10,11 +10,11 @@ from upcard.app.cli import main
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.block import Part
 from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_files import EXAMPLES, read_plan, write_plan
-from upcard.engine.simulation.profiles import plan_from_profile, profile_from_plan
-from upcard.engine.simulation.work import Part
+from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile, profile_from_plan
 
 
 def invoke(*arguments):

@@ -8,9 +8,9 @@ import threading
 import numpy as np
 import pytest
 
+from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.blocks import CancelledError, Runner, run_blocks
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 
 COUNTER = Plan.of(rounds=2_500_001, seed=4, play={"indices": "i18"}, bets={"ramp": "2:4"})

@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 import pytest
 
+from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import rank_of
@@ -12,17 +13,16 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
 from upcard.engine.odds.round import perfect_edge
-from upcard.engine.simulation.blocks import Runner
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edge import system_edge
 from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.study import findings
+from upcard.engine.study.distributions import study_shapes
 from upcard.engine.study.findings import Betting, Findings
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.pricing import Pricer
 from upcard.engine.study.report import study_report
-from upcard.engine.study.shapes import study_shapes
 from upcard.engine.study.study import run_study
 
 RULES = Rules.parse("6D S17")

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from upcard.app.cli import main
-from upcard.engine.study.verify import checks, published, report
-from upcard.engine.study.verify.checks import Check, Comparison
-from upcard.engine.study.verify.dealer_by_cards import dealer_by_cards
+from upcard.engine.verify import checks, published, report
+from upcard.engine.verify.checks import Check, Comparison
+from upcard.engine.verify.dealer_by_cards import dealer_by_cards
 
 
 @pytest.fixture(autouse=True)

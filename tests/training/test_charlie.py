@@ -8,15 +8,15 @@ import pytest
 from tests.learners import Learner
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Origin, Skill
-from upcard.engine.training.coach.asking import practice_sheet
-from upcard.engine.training.coach.prices import price_list
-from upcard.engine.training.coach.topics import Case, Part, Topic
+from upcard.engine.training.coach.costs.prices import price_list
+from upcard.engine.training.coach.practice.sheets import practice_sheet
+from upcard.engine.training.coach.record.topics import Case, Part, Topic
 from upcard.engine.training.coach.wording import leak_story
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.questions import PlayQuestion
+from upcard.engine.training.grading.answers import Origin, Skill
 
 FIVE = Profile(rules="CHARLIE5")
 

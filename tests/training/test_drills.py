@@ -15,11 +15,9 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.indices import NO_INDICES
-from upcard.engine.training.answers import Skill
 from upcard.engine.training.drills.catalogue import LEVELS, Kind
 from upcard.engine.training.drills.choosing import asking_about, questions
 from upcard.engine.training.drills.dealing import Record
-from upcard.engine.training.drills.fitting import fitted, stand_ins
 from upcard.engine.training.drills.mark_counts import counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
@@ -33,6 +31,8 @@ from upcard.engine.training.drills.questions import (
     PlayQuestion,
 )
 from upcard.engine.training.drills.runs import Plan, Reply, Run, Sheet, planned_sheet
+from upcard.engine.training.drills.stand_ins import fitted, stand_ins
+from upcard.engine.training.grading.answers import Skill
 
 SHOE_GAME = Profile(rules="6D S17")
 SURRENDER_GAME = Profile(rules="6D S17 LS")

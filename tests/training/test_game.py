@@ -14,10 +14,10 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.play.round import Stage
 from upcard.engine.strategy.playbook import choose
-from upcard.engine.training.answers import Origin, Skill
-from upcard.engine.training.game import Game
-from upcard.engine.training.game_state import Terms
-from upcard.engine.training.options import Options, Readout
+from upcard.engine.training.grading.answers import Origin, Skill
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options, Readout
+from upcard.engine.training.table.state import Terms
 
 # Between them, every rule token.
 RULE_LINES = [

@@ -6,15 +6,15 @@ from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.play.table import Table
-from upcard.engine.training.advice import advise, round_edge
-from upcard.engine.training.answers import Skill
-from upcard.engine.training.grading import (
+from upcard.engine.training.grading.advice import advise, round_edge
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.grader import (
     grade_bet,
     grade_play,
     grade_running_count,
     grade_true_count,
 )
-from upcard.engine.training.verdict import Mark
+from upcard.engine.training.grading.verdict import Mark
 
 
 def advice_for(hand, dealer, draws="", rules="", plays="", table=None):

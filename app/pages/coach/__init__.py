@@ -14,13 +14,14 @@ from upcard.app.store import runs
 from upcard.app.store.preferences import get_preference, set_preference
 from upcard.app.web.context import current_profile, database
 from upcard.app.web.jobs import job_queue
-from upcard.engine.counting.numbers import parse_amount
+from upcard.engine.common.blocks import Runner
+from upcard.engine.common.numbers import parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
-from upcard.engine.simulation.blocks import Runner
-from upcard.engine.training.coach import outlook, simulate_me, wording
-from upcard.engine.training.coach.asking import practice_sheet
-from upcard.engine.training.coach.practice import leak_practice
+from upcard.engine.training.coach import wording
+from upcard.engine.training.coach.outlook import outlook, simulate_me
+from upcard.engine.training.coach.practice.schedule import leak_practice
+from upcard.engine.training.coach.practice.sheets import practice_sheet
 
 bp = Blueprint("coach", __name__)
 

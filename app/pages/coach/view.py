@@ -11,10 +11,10 @@ from upcard.app.store.memories import load_record
 from upcard.app.web.context import database
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.coaching import Coaching
-from upcard.engine.training.coach.leaks import assess
-from upcard.engine.training.coach.luck import History
-from upcard.engine.training.coach.prices import LISTS_KEPT
-from upcard.engine.training.coach.topics import counts_cards
+from upcard.engine.training.coach.costs.leaks import assess
+from upcard.engine.training.coach.costs.luck import History
+from upcard.engine.training.coach.costs.prices import LISTS_KEPT
+from upcard.engine.training.coach.record.topics import counts_cards
 
 _MOST_TICKS = 8
 

@@ -9,14 +9,14 @@ from htmx_flask import request
 from upcard.app.pages.drills.view import View, deserves_a_look
 from upcard.app.store import drills as store
 from upcard.app.web.context import current_profile, database
-from upcard.engine.counting.numbers import parse_number
+from upcard.engine.common.numbers import parse_number
+from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
-from upcard.engine.play.models import checked
 from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.catalogue import DRILLS
-from upcard.engine.training.drills.fitting import stand_ins
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.runs import Plan, Reply, Run, Sheet, planned_sheet
+from upcard.engine.training.drills.stand_ins import stand_ins
 
 bp = Blueprint("drills", __name__, url_prefix="/drills")
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.fitting import fitted, stand_ins
 from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.offers import Offer, offers
 from upcard.engine.training.drills.questions import CountQuestion, Depth, PlayQuestion, Question
 from upcard.engine.training.drills.runs import Run
+from upcard.engine.training.drills.stand_ins import fitted, stand_ins
 
 
 def deserves_a_look(run: Run, number: int) -> bool:

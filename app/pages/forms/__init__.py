@@ -15,8 +15,8 @@ from upcard.app.pages.forms.rule_names import (
     rule_name,
     rule_names,
 )
+from upcard.engine.common.numbers import amount_text, plain
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import amount_text, plain
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from upcard.engine.common.numbers import parse_number, plain
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import OWN_NAME, SETTINGS, parse_setting, setting_text
-from upcard.engine.counting.numbers import parse_number, plain
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, rank_plural
 

@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 
 from upcard.app.lab import plots, wording
 from upcard.app.pages.lab import catalogue, planning, profile, ramp, simulation, sweep
-from upcard.engine.simulation.estimates import Estimate
+from upcard.engine.common.estimates import Estimate
 
 bp = Blueprint("lab", __name__, url_prefix="/lab")
 for part in (planning, simulation, ramp, profile, sweep, catalogue):

@@ -11,7 +11,7 @@ from upcard.app.store.runs import Run, delete_run, list_runs, rename_run
 from upcard.app.web.context import database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.compare import difference, repeats, t_test
+from upcard.engine.simulation.results.compare import difference, repeats, t_test
 
 bp = Blueprint("catalogue", __name__)
 

@@ -5,21 +5,16 @@ from flask import Blueprint, abort, render_template, request
 from upcard.app.lab.findings import Findings
 from upcard.app.lab.form import fields_for_count, form_values, plan_from_form
 from upcard.app.lab.labels import LABELS
-from upcard.app.lab.running import (
-    SIMULATION,
-    start_simulation,
-    start_sweep,
-    stored_simulation,
-)
+from upcard.app.lab.running import SIMULATION, start_simulation, start_sweep, stored_simulation
 from upcard.app.store.runs import Run, list_runs
 from upcard.app.web.context import current_profile, database
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.plan_files import EXAMPLES, MAX_FILE_BYTES, read_plan
-from upcard.engine.simulation.profiles import plan_from_profile
+from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, read_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile
 
 bp = Blueprint("planning", __name__)
 

@@ -9,8 +9,8 @@ from upcard.app.lab.running import stored, stored_simulation
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.plan import Plan
-from upcard.engine.simulation.profiles import left_out_of_profile, profile_from_plan
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import left_out_of_profile, profile_from_plan
 
 bp = Blueprint("profile", __name__, url_prefix="/simulation/<int:run_id>/profile")
 

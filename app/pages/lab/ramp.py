@@ -10,7 +10,7 @@ from upcard.app.lab.findings import Findings
 from upcard.app.lab.form import percent_text
 from upcard.app.lab.running import start_simulation, stored_simulation
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 
 bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
 

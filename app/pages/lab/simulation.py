@@ -7,15 +7,15 @@ from upcard.app.lab.findings import Findings
 from upcard.app.lab.running import start_repeats, start_simulation, stored_simulation
 from upcard.app.web.context import database
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
+from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
-from upcard.engine.play.models import checked
-from upcard.engine.simulation import references
-from upcard.engine.simulation.by_count import by_count
-from upcard.engine.simulation.decisions import tried_cell
-from upcard.engine.simulation.earnings import Precision
-from upcard.engine.simulation.plan_files import write_plan
-from upcard.engine.simulation.report import count_data, report
+from upcard.engine.simulation.plan.files import write_plan
+from upcard.engine.simulation.results import references
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.decisions import tried_cell
+from upcard.engine.simulation.results.earnings import Precision
+from upcard.engine.simulation.results.report import count_data, report
 from upcard.engine.strategy.indices import ROWS, Row
 
 bp = Blueprint("simulation", __name__, url_prefix="/simulation/<int:run_id>")

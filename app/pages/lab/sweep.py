@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, render_template, request
 from upcard.app.lab import sweep_wording
 from upcard.app.lab.running import SWEEP, named_as_listed, start_sweep, stored, sweep_name
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
-from upcard.engine.simulation.estimates import estimate_in
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.common.estimates import estimate_in
+from upcard.engine.simulation.plan.plan import Plan
 
 bp = Blueprint("sweep", __name__, url_prefix="/sweep/<int:run_id>")
 

@@ -18,7 +18,7 @@ from upcard.app.store.transfer.importing import import_json
 from upcard.app.store.transfer.merging import Added
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
-from upcard.engine.training.answers import Skill
+from upcard.engine.training.grading.answers import Skill
 
 bp = Blueprint("progress", __name__, url_prefix="/progress")
 

@@ -11,9 +11,9 @@ from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.indices import Row
-from upcard.engine.training.answers import ChartCell, Skill
 from upcard.engine.training.drills.catalogue import Kind, drill_of
 from upcard.engine.training.drills.choosing import asking_about
+from upcard.engine.training.grading.answers import ChartCell, Skill
 
 SKILL_NAMES = {
     Skill.CHART: "Chart plays",

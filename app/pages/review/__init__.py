@@ -14,9 +14,9 @@ from upcard.app.store.games import MAIN_GAME, StoredShoe
 from upcard.app.web.context import database
 from upcard.engine.errors import InputError
 from upcard.engine.play.table import Table
-from upcard.engine.training.options import Options
-from upcard.engine.training.review import again
-from upcard.engine.training.review.shoe import Review
+from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.review import replay as again
+from upcard.engine.training.table.review.shoe import Review
 
 bp = Blueprint("review", __name__, url_prefix="/progress/shoes")
 bp.add_app_template_global(hand_label)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from upcard.app.display import figures
 from upcard.app.display.figures import AMBER, BLUE, GREEN, GREY, RED, Figure, Trace, axis, literal
 from upcard.app.display.formats import number
-from upcard.engine.counting.numbers import parse_number
-from upcard.engine.training.answers import Skill
-from upcard.engine.training.grading import SIT_OUT
-from upcard.engine.training.review.shoe import END_OF_ROUND, Entry, Review
+from upcard.engine.common.numbers import parse_number
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.grader import SIT_OUT
+from upcard.engine.training.table.review.shoe import END_OF_ROUND, Entry, Review
 
 _GAP = 0.075  # between two plots, as a share of the height
 _LABEL_ROOM = 1 / 8  # of the axis. A price with a dearer one this near shows only on a hover

@@ -12,10 +12,10 @@ from upcard.app.pages.settings.saving import (
     typed_numbers,
 )
 from upcard.app.web.context import current_profile
+from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, usual_ramp
-from upcard.engine.play.models import checked
 from upcard.engine.play.profile import Bets, Profile
 
 bp = Blueprint("bets", __name__, url_prefix="/bets")

@@ -8,17 +8,12 @@ from werkzeug.wrappers import Response
 from upcard.app.pages.settings.saving import edited_profile, show
 from upcard.app.store.profiles import change_profile
 from upcard.app.web.context import database
+from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import signed
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.files.reading import (
-    MAX_FILE_BYTES,
-    IndexText,
-    decoded,
-    read_index_text,
-)
+from upcard.engine.strategy.files.reading import MAX_FILE_BYTES, IndexText, decoded, read_index_text
 from upcard.engine.strategy.files.summary import departures, unplayable
 
 bp = Blueprint("importing", __name__)

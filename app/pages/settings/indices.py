@@ -15,8 +15,8 @@ from upcard.app.pages.settings.saving import (
     typed_numbers,
 )
 from upcard.app.web.context import current_profile
+from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.notation import parse_count
-from upcard.engine.counting.numbers import parse_number
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 
 from upcard.app.store import profiles
 from upcard.app.web.context import current_profile, database
-from upcard.engine.counting.numbers import parse_amount, parse_number
+from upcard.engine.common.numbers import parse_amount, parse_number
 from upcard.engine.play.profile import Profile
 
 

@@ -12,14 +12,14 @@ from upcard.app.pages.table.view import TableView
 from upcard.app.store import exams, games, profiles
 from upcard.app.store.games import MAIN_GAME
 from upcard.app.web.context import database
-from upcard.engine.counting.numbers import amount_text, parse_amount, parse_number
+from upcard.engine.common.numbers import amount_text, parse_amount, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Choice
-from upcard.engine.training.game import Game
-from upcard.engine.training.grading import has_decimal_point
-from upcard.engine.training.options import Readout
-from upcard.engine.training.reasons import preference, rule_for, situation
+from upcard.engine.training.grading.grader import has_decimal_point
+from upcard.engine.training.grading.reasons import preference, rule_for, situation
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Readout
 
 LONGEST_ANSWER_SECONDS = 600  # beyond this the player was away, and the time says nothing
 

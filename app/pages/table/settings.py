@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 
 from upcard.app.store import profiles
+from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
-from upcard.engine.play.models import checked
 from upcard.engine.play.profile import Bets
-from upcard.engine.training.game import Game
-from upcard.engine.training.options import Options
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
 
 
 def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None:

@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 
 from upcard.app.pages.table.felt import DrawnHand, DrawnSeat, Felt
 from upcard.app.store import games
+from upcard.engine.common.numbers import plain
 from upcard.engine.counting.count import Working
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.numbers import plain
 from upcard.engine.game.cards import ranks_text
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.shoe import Shoe
@@ -18,13 +18,13 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Round
 from upcard.engine.play.table import Table
-from upcard.engine.training import mispays
-from upcard.engine.training.advice import Advice, round_edge
-from upcard.engine.training.game import Game
-from upcard.engine.training.grading import planned_bet
-from upcard.engine.training.options import Feedback, Mode, Readout, Visibility
-from upcard.engine.training.records import ShoeSummary
-from upcard.engine.training.verdict import Verdict
+from upcard.engine.training.grading.advice import Advice, round_edge
+from upcard.engine.training.grading.grader import planned_bet
+from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table import mispays
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Feedback, Mode, Readout, Visibility
+from upcard.engine.training.table.records import ShoeSummary
 
 LESSONS_OFFERED_FOR = 5  # rounds
 QUIZ_OFFERED_AFTER = 10  # rounds

@@ -11,7 +11,7 @@ from upcard.app.store.games import MAIN_GAME
 from upcard.app.store.stale import Derived, mark_stale
 from upcard.app.store.transfer.merging import END, Merge, address_for, holder
 from upcard.app.store.transfer.tables import has_row, put_row
-from upcard.engine.training.options import Options
+from upcard.engine.training.table.options import Options
 
 # Opening the table deals a hand, which is no history until it is played.
 WAS_PLAYED = """EXISTS (

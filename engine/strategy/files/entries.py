@@ -8,8 +8,8 @@ the play right below the index. With none, `4+` and `0-` say on which side the c
 import re
 from dataclasses import dataclass
 
+from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.count import Rounding
-from upcard.engine.counting.numbers import parse_number
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action

@@ -9,7 +9,7 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 
-from upcard.engine.counting.numbers import is_number, parse_number
+from upcard.engine.common.numbers import is_number, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules

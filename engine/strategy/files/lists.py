@@ -2,7 +2,7 @@
 
 import re
 
-from upcard.engine.counting.numbers import is_number, parse_number
+from upcard.engine.common.numbers import is_number, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from upcard.engine.counting.numbers import parse_number
+from upcard.engine.common.numbers import parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.strategy.indices import check_index
 

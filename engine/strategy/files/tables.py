@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from upcard.engine.counting.numbers import is_number, parse_number, plain
+from upcard.engine.common.numbers import is_number, parse_number, plain
 from upcard.engine.errors import InputError
 
 SPACE = " "

@@ -8,9 +8,9 @@ Upcard needs, and then the rest.
 from collections.abc import Iterator
 from itertools import product
 
+from upcard.engine.common.numbers import plain
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.numbers import plain
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import RANKS
 from upcard.engine.game.rules import Rules

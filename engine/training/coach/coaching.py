@@ -5,10 +5,10 @@ from datetime import date
 from functools import cached_property
 
 from upcard.engine.training.coach import wording
-from upcard.engine.training.coach.leaks import Assessment, Leak
-from upcard.engine.training.coach.memory import Record
-from upcard.engine.training.coach.practice import NAMED_LEAKS, Practice, todays_practice
-from upcard.engine.training.coach.topics import counts_cards
+from upcard.engine.training.coach.costs.leaks import Assessment, Leak
+from upcard.engine.training.coach.practice.schedule import NAMED_LEAKS, Practice, todays_practice
+from upcard.engine.training.coach.record.memory import Record
+from upcard.engine.training.coach.record.topics import counts_cards
 
 
 @dataclass(frozen=True)

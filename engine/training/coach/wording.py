@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from upcard.engine.counting.numbers import plain, signed
+from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import UPCARDS, parse_upcard
 from upcard.engine.game.names import rank_name
-from upcard.engine.simulation.plan import Plan
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.indices import Row
-from upcard.engine.training.answers import ChartCell, Skill
-from upcard.engine.training.coach import topics
-from upcard.engine.training.coach.leaks import Assessment, Leak
-from upcard.engine.training.coach.memory import Record
-from upcard.engine.training.coach.observing import UNKNOWN
-from upcard.engine.training.coach.practice import Exercise, Practice, Reason
-from upcard.engine.training.coach.topics import Case, Part, Topic
+from upcard.engine.training.coach.costs.leaks import Assessment, Leak
+from upcard.engine.training.coach.practice.schedule import Exercise, Practice, Reason
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.evidence import UNKNOWN
+from upcard.engine.training.coach.record.memory import Record
+from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.grading.answers import ChartCell, Skill
 
 SKILL_WORDS = {
     Skill.CHART: "chart plays",

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from random import Random
 
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Skill
 from upcard.engine.training.drills import deal_counts, deal_plays
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.dealing import Brief, Record
-from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.questions import Question
+from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.grading.answers import Skill
 
 _DEALERS: dict[Kind, Callable[[Brief], Iterator[Question]]] = {
     Kind.HANDS: deal_plays.flash_hands,

@@ -19,7 +19,6 @@ from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS, TABLES
 from upcard.engine.strategy.indices import IndexPlay, Row
-from upcard.engine.training.answers import ChartCell
 from upcard.engine.training.drills.catalogue import Focus
 from upcard.engine.training.drills.dealing import (
     Brief,
@@ -36,6 +35,7 @@ from upcard.engine.training.drills.questions import (
     IndexQuestion,
     PlayQuestion,
 )
+from upcard.engine.training.grading.answers import ChartCell
 
 INSURANCE_ITEM = "insurance"
 INDEX_PREFIX = "index "

@@ -5,15 +5,13 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from upcard.engine.common.numbers import parse_number, plain, signed
 from upcard.engine.counting.count import TAG_PLACES, Count, DeckEstimate, Working
-from upcard.engine.counting.numbers import parse_number, plain, signed
 from upcard.engine.counting.working_text import working_text
 from upcard.engine.game.cards import CARDS_PER_DECK, card_text, is_red, rank_of, rank_text
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.advice import round_edge
-from upcard.engine.training.answers import HALF_A_CENT, NOISE, Answer, Skill
 from upcard.engine.training.drills.markings import NO_REPLY, Marking
 from upcard.engine.training.drills.offers import chosen, offers
 from upcard.engine.training.drills.questions import (
@@ -24,7 +22,9 @@ from upcard.engine.training.drills.questions import (
     Depth,
     TagQuestion,
 )
-from upcard.engine.training.grading import SIT_OUT, has_decimal_point, states_count
+from upcard.engine.training.grading.advice import round_edge
+from upcard.engine.training.grading.answers import HALF_A_CENT, NOISE, Answer, Skill
+from upcard.engine.training.grading.grader import SIT_OUT, has_decimal_point, states_count
 
 # Nobody sees a tray to the card. These say how much may be missed by eye.
 _FINEST_STEP = DeckEstimate.QUARTER.cards

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from upcard.engine.counting.numbers import parse_number, plain, signed
+from upcard.engine.common.numbers import parse_number, plain, signed
 from upcard.engine.counting.working_text import working_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
@@ -30,11 +30,11 @@ from upcard.engine.strategy.grid import (
     opening_actions,
 )
 from upcard.engine.strategy.row_values import Means
-from upcard.engine.training.answers import NOISE, Answer, ChartCell, Skill
 from upcard.engine.training.drills.deal_plays import INDEX_PREFIX, INSURANCE_ITEM
 from upcard.engine.training.drills.markings import NO_REPLY, Marking
 from upcard.engine.training.drills.offers import chosen, offers
 from upcard.engine.training.drills.questions import ChartQuestion, IndexQuestion, PlayQuestion
+from upcard.engine.training.grading.answers import NOISE, Answer, ChartCell, Skill
 
 _INDEX_TOLERANCE = 0.05  # a fractional index is shown, and may be recalled, a little rounded
 

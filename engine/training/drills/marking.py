@@ -5,9 +5,9 @@ from typing import assert_never
 
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills import mark_counts, mark_plays, questions
-from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import Question
+from upcard.engine.training.drills.stand_ins import fitted
 
 
 def mark(

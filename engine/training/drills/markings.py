@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from upcard.engine.training.answers import Answer
+from upcard.engine.training.grading.answers import Answer
 
 NO_REPLY = "no answer"
 

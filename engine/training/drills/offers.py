@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from upcard.engine.counting.numbers import plain, signed
+from upcard.engine.common.numbers import plain, signed
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.legality import why_not
@@ -16,7 +16,7 @@ from upcard.engine.training.drills.questions import (
     Question,
     TagQuestion,
 )
-from upcard.engine.training.grading import SIT_OUT
+from upcard.engine.training.grading.grader import SIT_OUT
 
 _BUTTON_ORDER = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
 _HOME_ROW = "ASDFGHJKL"

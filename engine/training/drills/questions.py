@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from upcard.engine.common.validation import Frozen, as_text
 from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.play.models import Frozen, as_text
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.indices import Row
-from upcard.engine.training.answers import ChartCell
 from upcard.engine.training.drills.catalogue import LEVELS, VARIANTS, Kind
+from upcard.engine.training.grading.answers import ChartCell
 
 Card = Annotated[int, Field(ge=0, lt=CARDS_PER_DECK)]
 Level = Annotated[int, Field(ge=min(LEVELS), le=max(LEVELS))]

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from upcard.engine.common.validation import Frozen
 from upcard.engine.errors import InputError
-from upcard.engine.play.models import Frozen
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import ChartCell, Origin
 from upcard.engine.training.drills.catalogue import (
     FLASHED_KINDS,
     LEVELS,
@@ -31,6 +30,7 @@ from upcard.engine.training.drills.dealing import Record
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import Level, Question
+from upcard.engine.training.grading.answers import ChartCell, Origin
 
 MAX_QUESTIONS = 200
 FASTEST_PACE, SLOWEST_PACE = 0.1, 5.0

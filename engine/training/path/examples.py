@@ -32,13 +32,13 @@ from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
 from upcard.engine.training.drills.dealing import Brief
-from upcard.engine.training.drills.fitting import fitted
 from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import CountQuestion, Frame, PlayQuestion, Question
+from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.path.signals import Signal, signals_for
-from upcard.engine.training.records import RoundRecord
+from upcard.engine.training.table.records import RoundRecord
 
 _SEED = 21  # so that a lesson reads the same each time
 _CANDIDATES = 60

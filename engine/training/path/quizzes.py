@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from upcard.engine.counting.numbers import plain, signed
+from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game import settlement
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_cards, rank_of

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.answers import Origin
 from upcard.engine.training.drills.catalogue import VARIANTS
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.questions import Question
 from upcard.engine.training.drills.runs import Plan, Sheet, planned_sheet
+from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.path.steps import Step
 
 

@@ -1,0 +1,1 @@
+"""What is not about blackjack: numbers, validation, estimates and blocks of work."""

@@ -1,0 +1,150 @@
+"""One block of a simulation: deal a batch of rounds, bet them, tally them, and repeat."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, stream_key
+from upcard.engine.simulation.kernel_inputs import betting_of, game_of, scales_of, trip_terms
+from upcard.engine.simulation.kernels.betting import TRIP, place_bets, play_trips
+from upcard.engine.simulation.kernels.dealing import deal_rounds
+from upcard.engine.simulation.kernels.lone_spot import SHEET, TAG_STEPS, play_steadily
+from upcard.engine.simulation.kernels.lookup_tables import tabulate
+from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as_record
+from upcard.engine.simulation.kernels.rounds import TABLE
+from upcard.engine.simulation.kernels.tally import TRIP_TOTALS, Scales, Tally, add_rounds
+from upcard.engine.simulation.kernels.trials import TRIALS, deal_and_try
+from upcard.engine.simulation.plan.money import Trip
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import Mistakes
+
+BLOCK_ROUNDS = 1_000_000  # for one seat; changing it changes what a seed gives
+BATCH_ROUNDS = 16_384  # few enough to stay in the processor's cache
+KEPT_TRIPS = 2000
+CHECKPOINTS = 40
+_GROUP_STRIDE = 389  # so that blocks of few shoes or trips still fill different groups
+
+
+class Part(NamedTuple):
+    tally: Tally
+    paths: NDArray[np.float64]  # the first trips' bankrolls, in ticks of a cent
+
+    def plus(self, other: "Part") -> "Part":
+        return Part(self.tally.plus(other.tally), np.concatenate([self.paths, other.paths]))
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """Everything that a block needs, worked out once. Call it with the block's number."""
+
+    plan: Plan
+    seed: int
+    games: Records
+    shortcuts: Records
+    bettings: Records
+    scales: Scales
+    quickly: bool
+
+    @classmethod
+    def of(cls, plan: Plan, seed: int, edges: Mapping[float, float] | None = None) -> "Work":
+        game = game_of(plan)
+        return cls(
+            plan=plan,
+            seed=seed,
+            games=as_record(game),
+            shortcuts=as_record(tabulate(game)),
+            bettings=as_record(betting_of(plan, edges or {})),
+            scales=scales_of(plan),
+            quickly=game.rules.peeks and not plan.game.other_players,
+        )
+
+    @property
+    def _portions(self) -> tuple[int, int]:
+        """The rounds, or the trips, in the whole run and in one block."""
+        rounds = BLOCK_ROUNDS // (self.plan.game.other_players + 1)
+        if trip := self.plan.trip_played:
+            return self.plan.trip_count, max(1, rounds // max(trip.rounds, CHECKPOINTS))
+        return self.plan.rounds, rounds
+
+    @property
+    def blocks(self) -> int:
+        total, each = self._portions
+        return -(-total // each)
+
+    def __call__(self, block: int) -> Part:
+        total, each = self._portions
+        return self._play(block, min(each, total - block * each), max(KEPT_TRIPS - block * each, 0))
+
+    def warm_up(self) -> None:
+        """Compile or load the kernels, so that a run's time is the run's alone."""
+        self._play(0, 0, 0)
+
+    def batches(self, block: int, rounds: int, tally: Tally) -> Iterator[tuple[Records, Records]]:
+        """The block's first rounds and their results. Each batch overwrites the one before."""
+        tables = self._table(block)
+        entries, results = np.zeros(BATCH_ROUNDS, ROUND), np.zeros(BATCH_ROUNDS, OUTCOME)
+        for dealt in range(0, max(rounds, 1), BATCH_ROUNDS):
+            batch = entries[: rounds - dealt], results[: rounds - dealt]
+            results.view(np.uint8).fill(0)
+            if self.plan.try_every_action:
+                spares = np.zeros(1, ROUND), np.zeros(1, OUTCOME)
+                trials = tally.trials.reshape(TRIALS)
+                deal_and_try(self.games, tables, *batch, spares, trials, self.scales.centre)
+            else:
+                deal_rounds(self.games, self.shortcuts, tables, *batch, self.quickly)
+            yield batch
+
+    def _table(self, block: int) -> Records:
+        tables = np.zeros(1, TABLE)
+        shoe = tables["shoe"]
+        shoe["card_stream"] = stream_key(self.seed, block, CARD_STREAM)
+        shoe["error_stream"] = stream_key(self.seed, block, ERROR_STREAM)
+        shoe["number"], shoe["dealt"] = -1, self.games["cut_card"]
+        return tables
+
+    def _play_steadily(self, block: int, rounds: int, tally: Tally) -> None:
+        terms = self.games, self.shortcuts, self.bettings
+        scratch = self._table(block), np.zeros(1, SHEET)
+        play_steadily(*terms, *scratch, tally, self.scales, rounds, block * _GROUP_STRIDE)
+
+    def _play(self, block: int, portion: int, paths_wanted: int) -> Part:
+        tally = Tally.empty(self.plan.try_every_action)
+        if trip := self.plan.trip_played:
+            paths = np.zeros((min(portion, paths_wanted), CHECKPOINTS + 1))
+            self._play_trips(block, trip, portion, tally, paths)
+            return Part(tally, paths)
+        if self.quickly and _is_steady(self.plan):
+            self._play_steadily(block, portion, tally)
+        else:
+            for entries, results in self.batches(block, portion, tally):
+                place_bets(self.bettings, entries)
+                self._add(tally, block, entries, results)
+        return Part(tally, np.zeros((0, CHECKPOINTS + 1)))
+
+    def _play_trips(
+        self, block: int, trip: Trip, count: int, tally: Tally, paths: NDArray[np.float64]
+    ) -> None:
+        terms, trips = trip_terms(self.plan, trip, count), np.zeros(1, TRIP)
+        trips["last_shoe"], paths[:, 0] = -1, terms.bankroll
+        # A trip that ends in the middle of a shoe leaves the rest of that shoe unused.
+        most_rounds = count * (trip.rounds + self.plan.game.cut_at)
+        for entries, results in self.batches(block, most_rounds, tally):
+            play_trips(self.bettings, terms, trips, entries, results, paths)
+            self._add(tally, block, entries, results)
+            if trips["number"] == count:
+                break
+        tally.trips[:] = [trips[name][0] for name in TRIP_TOTALS]
+
+    def _add(self, tally: Tally, block: int, entries: Records, results: Records) -> None:
+        add_rounds(tally, self.scales, entries, results, block * _GROUP_STRIDE)
+
+
+def _is_steady(plan: Plan) -> bool:
+    """Whether a lone player's rounds differ only by their depth and running count."""
+    game, count = plan.game, plan.play.count
+    in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))
+    extras = (plan.back_counting, plan.try_every_action, count.ace_weight, game.most_spots > 1)
+    return in_steps and not any(extras) and plan.mistakes == Mistakes()

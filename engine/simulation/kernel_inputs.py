@@ -1,0 +1,181 @@
+"""From a checked plan to the values that the kernels take."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, parse_upcard
+from upcard.engine.game.rules import MAX_DECKS
+from upcard.engine.game.shuffle import fresh_pack, keeps_its_shoe
+from upcard.engine.play.bets import MAX_STEPS
+from upcard.engine.simulation.kernels import betting
+from upcard.engine.simulation.kernels.betting import Betting, KellySizing, Steps, TripTerms
+from upcard.engine.simulation.kernels.game import (
+    CELLS,
+    HARD,
+    NEXT_BEST,
+    PAIR,
+    SOFT,
+    Game,
+    Seating,
+    Slips,
+    ticks_per_bet,
+)
+from upcard.engine.simulation.kernels.records import padded
+from upcard.engine.simulation.kernels.tally import DEPTHS, Scales
+from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, Method, Trip
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import BackCounting, Mistakes, WhileOut
+from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.system import system_for
+
+CENTS = 100
+
+_METHODS = {
+    Method.FLAT: betting.RAMP,
+    Method.RAMP: betting.RAMP,
+    Method.KELLY: betting.KELLY,
+    Method.MARTINGALE: betting.MARTINGALE,
+    Method.SEQUENCE: betting.SEQUENCE,
+    Method.LABOUCHERE: betting.LABOUCHERE,
+    Method.PERCENTAGE: betting.PERCENTAGE,
+    Method.SHARE_OF_LOSSES: betting.RECOVERY,
+}
+
+
+def cents(money: float) -> float:
+    return max(float(round(money * CENTS)), 1.0)
+
+
+def game_of(plan: Plan) -> Game:
+    table, rules = plan.game, plan.game.rules
+    indices = plan.play.indices_for(rules)
+    insurance = plan.play.insurance_index(indices)
+    has_plays = bool(indices.plays or indices.lines)
+    pack, chart = fresh_pack(rules), basic_chart(rules).playbook
+    return Game(
+        rules=rules.flags,
+        ticks=float(ticks_per_bet(rules)),
+        pack=padded(pack, MAX_DECKS * CARDS_PER_DECK),
+        pack_size=len(pack),
+        endless=rules.is_infinite,
+        cut_card=table.cut_at,
+        burn_cards=table.burn_cards if keeps_its_shoe(rules) else 0,
+        counting=plan.play.counting.flags(rules),
+        insure_from=np.inf if insurance is None else float(insurance),
+        follows_count=has_plays,
+        seating=_seating(plan),
+        slips=_slips(plan.mistakes),
+        playbook=system_for(rules, indices).playbook if has_plays else chart,
+        chart=chart,
+    )
+
+
+def _seating(plan: Plan) -> Seating:
+    steps = plan.game.spots_by_count.steps
+    wong = plan.back_counting or BackCounting.model_construct()
+    return Seating(
+        other_players=plan.game.other_players,
+        varies=bool(steps or plan.back_counting),
+        spots_from=padded(np.array([count for count, _ in steps]), MAX_STEPS + 1, np.inf),
+        spots=padded([plan.game.spots, *(int(spots) for _, spots in steps)], MAX_STEPS + 1),
+        enter_at=-np.inf if wong.enter_at is None else float(wong.enter_at),
+        leave_at=-np.inf if wong.leave_at is None else float(wong.leave_at),
+        by_running_count=wong.by_running_count,
+        while_out=list(WhileOut).index(wong.while_out),
+    )
+
+
+def cell_row(row: Row) -> tuple[int, int]:
+    """A row of the chart as the first two parts of a cell."""
+    return (PAIR, row.pair) if row.pair else (SOFT if row.soft else HARD, row.total)
+
+
+def _slips(mistakes: Mistakes) -> Slips:
+    rates, plays = np.zeros(CELLS), np.full(CELLS, NEXT_BEST, np.int8)
+    for wrong in mistakes.wrong_plays:
+        upcards = [parse_upcard(wrong.up)] if wrong.up else list(RANKS)
+        cells = *cell_row(wrong.hand), upcards
+        rates[cells], plays[cells] = wrong.rate, NEXT_BEST if wrong.play is None else wrong.play
+    judging = (mistakes.deck_bias, mistakes.deck_spread, mistakes.conversion_slip_rate)
+    return Slips(
+        in_tags=bool(mistakes.miss_rate or mistakes.wrong_tag_rate),
+        in_judging=any((*judging, mistakes.bet_slip_rate)),
+        in_play=bool(rates.any() or mistakes.missed_deviation_rate),
+        missed_card=float(mistakes.miss_rate),
+        wrong_tag=float(mistakes.wrong_tag_rate),
+        tray_bias=float(mistakes.deck_bias * CARDS_PER_DECK),
+        tray_spread=float(mistakes.deck_spread * CARDS_PER_DECK),
+        conversion=float(mistakes.conversion_slip_rate),
+        bet=float(mistakes.bet_slip_rate),
+        missed_deviation=float(mistakes.missed_deviation_rate),
+        missed_insurance=float(mistakes.missed_insurance_rate),
+        needless_insurance=float(mistakes.needless_insurance_rate),
+        cell_rates=rates,
+        cell_plays=plays,
+    )
+
+
+def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
+    """`edges` is Kelly's table by count."""
+    table, bets = plan.game, plan.bets
+    sequence = bets.line if bets.method == Method.LABOUCHERE else bets.sequence
+    ramp = [(count, cents(units * table.unit)) for count, units in bets.ramp.steps]
+    return Betting(
+        method=_METHODS[bets.method],
+        unit=cents(table.unit),
+        floor=cents(table.table_minimum or 0),
+        ceiling=cents(table.largest_bet),
+        smallest=cents(table.smallest_bet),
+        ramp=_steps(cents(table.unit), ramp),
+        kelly=_kelly(plan, edges),
+        sequence=padded([cents(units * table.unit) for units in sequence], MAX_SEQUENCE),
+        sequence_size=len(sequence),
+        advances_on_win=bets.advance_on == "win",
+        after_win=bets.after_win / 100,
+        after_loss=bets.after_loss / 100,
+        share=float(bets.share),
+    )
+
+
+def _steps(first: float, steps: Iterable[tuple[float, float]]) -> Steps:
+    starts, values = np.array(sorted(steps), float).reshape(-1, 2).T
+    return Steps(len(starts), padded(starts, MAX_EDGES), padded([first, *values], MAX_EDGES + 1))
+
+
+def _kelly(plan: Plan, edges: Mapping[float, float]) -> KellySizing:
+    kelly = plan.kelly
+    return KellySizing(
+        fraction=float(kelly.fraction),
+        bankroll=cents(kelly.bankroll or plan.bankroll),
+        resizes=kelly.resize,
+        by_slope=kelly.edge == SLOPE,
+        edges=_steps(0.0, edges.items()),
+        slope=float(kelly.slope),
+        edge_cap=float(kelly.edge_cap),
+        variance=float(kelly.variance),
+        variance_slope=float(kelly.variance_slope),
+        lowest_variance=float(kelly.lowest_variance),
+        highest_variance=float(kelly.highest_variance),
+    )
+
+
+def trip_terms(plan: Plan, trip: Trip, count: int) -> TripTerms:
+    ticks = float(ticks_per_bet(plan.game.rules))
+    goal = cents(trip.goal) * ticks if trip.goal else np.inf
+    return TripTerms(ticks, cents(plan.bankroll) * ticks, goal, trip.rounds, count)
+
+
+def scales_of(plan: Plan) -> Scales:
+    count, table = plan.play.counting, plan.game
+    running = count.running_range(table.rules)
+    middle = float(round((running.start + running.final) / 2))
+    allowance = count.depth_base + count.depth_multiplier * (table.rules.decks or 0) / 2
+    return Scales(
+        centre=0.0 if count.is_balanced else float(round(middle - allowance)),
+        running_centre=middle,
+        depths_per_card=DEPTHS / table.cut_at,
+        unit=cents(table.unit),
+        ceiling=cents(table.largest_bet),
+    )

@@ -1,0 +1,1 @@
+"""The compiled loops that deal, play, bet and tally rounds."""

@@ -1,0 +1,90 @@
+"""Dealing round after round. Cards never depend on money, so bets are placed afterwards."""
+
+import numpy as np
+
+from upcard.engine.jit import lean_kernel, shared, subroutine
+from upcard.engine.play.bets import stays_in
+from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, Game
+from upcard.engine.simulation.kernels.lookups import (
+    Shortcuts,
+    is_covered,
+    look_up,
+    opens_with_one_face,
+)
+from upcard.engine.simulation.kernels.player import count_before_deal, misjudge
+from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED, Record, Records
+from upcard.engine.simulation.kernels.rounds import play_round
+from upcard.engine.simulation.kernels.shoes import shuffle_next
+
+
+@lean_kernel
+def deal_rounds(
+    games: Records,
+    shortcuts: Records,
+    tables: Records,
+    entries: Records,
+    results: Records,
+    quickly: bool,
+) -> None:
+    """Fill `entries` and `results`, which must be zeroed, going on from where the table was left.
+
+    `quickly` needs a peeking dealer and no other players, and changes no result.
+    """
+    game, table, lookups = games[0], tables[0], shortcuts[0]
+    for number in range(len(entries)):
+        entry = entries[number]
+        open_round(game, table, entry)
+        alone = quickly and entry.spots == 1
+        if not (alone and _play_quickly(game, lookups, table, entry, results, number)):
+            play_round(game, table, entry, results[number])
+
+
+@shared
+def open_round(game: Game, table: Record, entry: Record) -> None:
+    """All that comes before the deal: the shuffle, the count, and the choice of spots."""
+    shoe, seating = table.shoe, game.seating
+    while True:
+        if shoe.dealt >= game.cut_card:
+            shuffle_next(game, shoe, game.cut_card)
+            table.is_in = False
+        if game.slips.in_judging:
+            misjudge(game, shoe, table.judgement)
+        count_before_deal(game, shoe, table.judgement, entry)
+        entry.status, entry.spots = PLAYED, seating.spots[0]
+        if not seating.varies or _take_seat(game, table, entry):
+            return
+        shoe.dealt = game.cut_card
+
+
+@subroutine
+def _take_seat(game: Game, table: Record, entry: Record) -> bool:
+    """False if the player walks off to a fresh shoe instead."""
+    seating = game.seating
+    level = np.round(np.float64(entry.running), 3) if seating.by_running_count else entry.count
+    table.is_in = stays_in(level, table.is_in, seating.enter_at, seating.leave_at)
+    if table.is_in:
+        step = 0
+        while entry.count >= seating.spots_from[step]:
+            step += 1
+        entry.spots = seating.spots[step]
+    elif seating.while_out == BET_MINIMUM:
+        entry.status, entry.spots = AT_MINIMUM, 1
+    else:  # someone has to play, for there to be cards to watch
+        entry.status, entry.spots = WATCHED, seating.other_players == 0
+    has_watched = entry.dealt > game.burn_cards
+    return not (seating.while_out == NEW_SHOE and level <= seating.leave_at and has_watched)
+
+
+@shared
+def _play_quickly(
+    game: Game, lookups: Shortcuts, table: Record, entry: Record, results: Records, number: int
+) -> bool:
+    """Play the round by lookups if they cover it. Otherwise return False, having dealt nothing."""
+    shoe = table.shoe
+    player, dealer, dealt = look_up(lookups, shoe, shoe.dealt)
+    if not is_covered(game, table, shoe.dealt, player, dealt, entry):
+        return False
+    results[number] = lookups.outcomes[player, dealer]
+    results[number].matching_pairs = opens_with_one_face(shoe, shoe.dealt)
+    shoe.dealt = dealt
+    return True

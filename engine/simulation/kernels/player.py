@@ -1,0 +1,103 @@
+"""What the simulated player makes of the cards: counts, plays, and the errors in both."""
+
+import numpy as np
+
+from upcard.engine.counting.true_count import (
+    ace_adjustment,
+    cards_judged,
+    rounded,
+    true_count,
+    unrounded,
+)
+from upcard.engine.game.actions import HIT, SPLIT, STAND
+from upcard.engine.game.totals import HandState
+from upcard.engine.jit import shared, subroutine
+from upcard.engine.simulation.kernels.game import NEXT_BEST, Game, cell_of
+from upcard.engine.simulation.kernels.records import Record
+from upcard.engine.simulation.kernels.shoes import OTHER_ERRORS, chance, within_shoe
+from upcard.engine.strategy.playbook import choose
+
+TRAY_SIZE, TRAY_SIDE, CONVERSION, BET, DEVIATION, WRONG_PLAY, INSURANCE = OTHER_ERRORS[:7]
+
+# How far off the player is throughout one round.
+JUDGEMENT = np.dtype([("cards", "f8"), ("count", "f8"), ("bet", "i8")], align=True)
+
+
+@subroutine
+def misjudge(game: Game, shoe: Record, judgement: Record) -> None:
+    slips, at = game.slips, shoe.dealt
+    judgement.cards = slips.tray_bias
+    if slips.tray_spread:  # a normal variate, by Box and Muller
+        size = np.sqrt(-2 * np.log(1 - chance(shoe, at, TRAY_SIZE)))
+        side = np.cos(2 * np.pi * chance(shoe, at, TRAY_SIDE))
+        judgement.cards += slips.tray_spread * size * side
+    judgement.count = _off_by_one(chance(shoe, at, CONVERSION), slips.conversion)
+    judgement.bet = _off_by_one(chance(shoe, at, BET), slips.bet)
+
+
+@shared
+def _off_by_one(draw: float, rate: float) -> int:
+    return 0 if draw >= rate else 1 if draw < rate / 2 else -1
+
+
+@shared
+def count_before_deal(game: Game, shoe: Record, judgement: Record, entry: Record) -> None:
+    dealt, burnt = within_shoe(shoe.dealt), within_shoe(game.burn_cards)
+    tags, aces = shoe.tags[dealt] - shoe.tags[burnt], shoe.aces[dealt] - shoe.aces[burnt]
+    count_from_sums(game, dealt, tags, aces, judgement, entry)
+    entry.group, entry.bet_slip = shoe.number, judgement.bet
+
+
+@shared
+def count_from_sums(
+    game: Game, dealt: int, tags: float, aces: float, judgement: Record, entry: Record
+) -> None:
+    """`betting_count`, keeping the value before rounding too."""
+    count = game.counting
+    running = adjusted = count.start + tags
+    judged = cards_judged(count, game.pack_size - dealt + game.burn_cards + judgement.cards)
+    if count.ace_weight:
+        adjusted += ace_adjustment(count, aces, judged)
+    quotient = unrounded(count, adjusted, judged) + judgement.count
+    entry.running, entry.unrounded, entry.count = running, quotient, rounded(count, quotient)
+    entry.dealt = dealt
+
+
+@subroutine
+def count_in_round(game: Game, shoe: Record, judgement: Record, dealt: int, hole: int) -> float:
+    """The count once `dealt` cards are out. `hole` is the hole card's position, or -1."""
+    running = game.counting.start + (shoe.tags[dealt] - shoe.tags[game.burn_cards])
+    unseen = game.pack_size - dealt + game.burn_cards
+    if hole >= 0:
+        running -= shoe.tags[hole + 1] - shoe.tags[hole]
+        unseen += 1
+    slip: float = judgement.count
+    return true_count(game.counting, running, max(unseen, 0) + judgement.cards) + slip
+
+
+@shared
+def insures(game: Game, shoe: Record, count: float) -> bool:
+    draw = chance(shoe, shoe.discards, INSURANCE)
+    if count >= game.insure_from:
+        return draw >= game.slips.missed_insurance
+    return draw < game.slips.needless_insurance
+
+
+@subroutine
+def fallible_play(
+    game: Game, shoe: Record, moment: int, hand: HandState, upcard: int, legal: int, count: float
+) -> int:
+    """`moment` tells this decision from the shoe's others."""
+    slips = game.slips
+    forgets = chance(shoe, moment, DEVIATION) < slips.missed_deviation
+    playbook = game.chart if forgets else game.playbook
+    action = choose(playbook, hand, upcard, legal, count)
+    cell = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
+    if chance(shoe, moment, WRONG_PLAY) >= slips.cell_rates[cell]:
+        return action
+    wrong = int(slips.cell_plays[cell])
+    if wrong == NEXT_BEST:
+        wrong = HIT if action == STAND else STAND
+        if action > HIT:
+            wrong = choose(playbook, hand, upcard, legal & ~(1 << action), count)
+    return wrong if legal >> wrong & 1 else action

@@ -1,0 +1,246 @@
+"""One round for every seat, in the table's order, on the game's own functions."""
+
+import numpy as np
+
+from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
+from upcard.engine.game.rules import MAX_HANDS, RuleFlags
+from upcard.engine.game.settlement import (
+    PUSHED,
+    awaits_natural,
+    hand_profit,
+    insurance_profit,
+    is_live,
+    outcome,
+    spot_profit,
+    takes_second_card,
+)
+from upcard.engine.game.totals import (
+    BEST_TOTAL,
+    HandState,
+    best_total,
+    dealer_draws,
+    is_natural,
+    makes_natural,
+    two_cards,
+    with_card,
+)
+from upcard.engine.jit import shared, subroutine
+from upcard.engine.simulation.kernels.game import MAX_SEATS, Game, cell_of
+from upcard.engine.simulation.kernels.player import (
+    JUDGEMENT,
+    count_in_round,
+    fallible_play,
+    insures,
+)
+from upcard.engine.simulation.kernels.records import NO_OFFER, OFFER_LOST, OFFER_WON, Record
+from upcard.engine.simulation.kernels.shoes import SHOE, draw, rank_at, start_round
+from upcard.engine.strategy.playbook import choose
+
+_HAND = np.dtype(
+    [
+        ("hard_sum", "i8"),
+        ("cards", "i8"),
+        ("has_ace", "?"),
+        ("doubled", "?"),
+        ("surrendered", "?"),
+    ],
+    align=True,
+)
+_SEAT = np.dtype(
+    [
+        ("first", "i8"),
+        ("second", "i8"),
+        ("hand_count", "i8"),
+        ("gave_up", "?"),  # surrendered before the peek
+        ("insured", "?"),
+        ("hands", _HAND, MAX_HANDS),
+    ],
+    align=True,
+)
+# A decision of the first spot's unsplit hand, kept so that its other actions can be tried.
+_DECISION = np.dtype([("kind", "i8"), ("total", "i8"), ("legal", "i8"), ("count", "f8")])
+
+TABLE = np.dtype(
+    [
+        ("is_in", "?"),  # for a back-counter
+        ("judgement", JUDGEMENT),
+        ("seat_count", "i8"),
+        ("upcard", "i8"),
+        ("hole", "i8"),  # its position in the shoe, or -1
+        ("first_spot_profit", "f8"),
+        ("notes_decisions", "?"),
+        ("forced_cards", "i8"),  # with this many cards, the first spot takes `forced_action`
+        ("forced_action", "i8"),
+        ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
+        ("seats", _SEAT, MAX_SEATS),
+        ("shoe", SHOE),
+    ],
+    align=True,
+)
+
+
+@subroutine
+def play_round(game: Game, table: Record, entry: Record, result: Record) -> None:
+    """Deal to the other players and `entry.spots`, play, and add the spots to `result`."""
+    rules, shoe = game.rules, table.shoe
+    _deal(game, table, game.seating.other_players + entry.spots)
+    if surrenders_before_peek(rules, table.upcard):
+        for place in range(table.seat_count):
+            seat = table.seats[place]
+            hand = two_cards(seat.first, seat.second, 1)
+            seat.gave_up = _decide(game, table, place, hand, False) == SURRENDER
+    entry.offer = NO_OFFER
+    if table.upcard == ACE:
+        _offer_insurance(game, table, entry)
+    ended = rules.peeks and makes_natural(table.upcard, rank_at(game, shoe, table.hole))
+    live = awaited = False
+    for place in range(table.seat_count):
+        seat_live, seat_awaits = _play_seat(game, table, place, ended)
+        live |= seat_live
+        awaited |= seat_awaits or table.seats[place].insured
+    total, natural = _play_dealer(game, table, live, awaited)
+    for place in range(game.seating.other_players, table.seat_count):
+        _settle(game, table, place, total, natural, result)
+
+
+@shared
+def _deal(game: Game, table: Record, seats: int) -> None:
+    shoe = table.shoe
+    start_round(game, shoe)
+    start = shoe.dealt
+    shoe.dealt += 2 * seats + 1 + game.rules.peeks
+    table.seat_count, table.hole = seats, shoe.dealt - 1 if game.rules.peeks else -1
+    rank_at(game, shoe, shoe.dealt - 1)
+    table.upcard = rank_at(game, shoe, start + seats)
+    for place in range(seats):
+        seat = table.seats[place]
+        seat.first = rank_at(game, shoe, start + place)
+        seat.second = rank_at(game, shoe, start + seats + 1 + place)
+        seat.gave_up = seat.insured = False
+
+
+@shared
+def _offer_insurance(game: Game, table: Record, entry: Record) -> None:
+    shoe = table.shoe
+    count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
+    # With no hole card, the next card is as likely to be a ten as the dealer's will be.
+    unseen = rank_at(game, shoe, table.hole if game.rules.peeks else shoe.dealt)
+    entry.offer, entry.offer_count = OFFER_WON if unseen == TEN else OFFER_LOST, count
+    if insures(game, shoe, count):
+        for place in range(game.seating.other_players, table.seat_count):
+            table.seats[place].insured = not table.seats[place].gave_up
+
+
+@subroutine
+def _decide(game: Game, table: Record, place: int, hand: HandState, peeked: bool) -> int:
+    upcard, shoe, spot = table.upcard, table.shoe, place - game.seating.other_players
+    legal = legal_mask(game.rules, hand, upcard, peeked)
+    if legal == 1 << STAND:
+        return STAND
+    count = 0.0
+    if spot >= 0 and (game.follows_count or table.notes_decisions):
+        count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
+    if spot == 0 and hand.hands == 1:
+        if hand.cards == table.forced_cards:
+            return int(table.forced_action)
+        if table.notes_decisions and not table.decisions[hand.cards].legal:
+            noted = table.decisions[hand.cards]
+            noted.kind, noted.total, _ = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
+            noted.legal, noted.count = legal, count
+    if spot >= 0 and game.slips.in_play:
+        moment = shoe.dealt * MAX_SEATS + place
+        return fallible_play(game, shoe, moment, hand, upcard, legal, count)
+    return choose(game.playbook if spot >= 0 else game.chart, hand, upcard, legal, count)
+
+
+@shared
+def _play_seat(game: Game, table: Record, place: int, ended: bool) -> tuple[bool, bool]:
+    """Whether a hand is left live, and whether one would mind a dealer natural."""
+    rules, shoe, seat = game.rules, table.shoe, table.seats[place]
+    hand = two_cards(seat.first, seat.second, 1)
+    hands, finished, live, awaits = 1, 0, False, False
+    while finished < hands:
+        if finished:
+            hand = two_cards(seat.first, draw(game, shoe), hands)
+        action = SURRENDER if seat.gave_up else STAND if ended else HIT
+        while action in (HIT, SPLIT) and not is_finished(rules, hand):
+            action = _decide(game, table, place, hand, rules.peeks)
+            if action == SPLIT:
+                hands += 1
+                hand = two_cards(seat.first, draw(game, shoe), hands)
+            elif action in (HIT, DOUBLE):
+                hand = with_card(hand, draw(game, shoe))
+        kept = seat.hands[finished]
+        kept.hard_sum, kept.has_ace, kept.cards = hand.hard_sum, hand.has_ace, hand.cards
+        kept.doubled, kept.surrendered = action == DOUBLE, action == SURRENDER
+        live |= is_live(rules, hand, kept.surrendered)
+        awaits |= awaits_natural(rules, hand, kept.surrendered)
+        finished += 1
+    seat.hand_count = hands
+    return live, awaits
+
+
+@shared
+def _play_dealer(game: Game, table: Record, live: bool, awaited: bool) -> tuple[int, bool]:
+    """The dealer's total, and whether it is a natural."""
+    shoe, upcard = table.shoe, table.upcard
+    if game.rules.peeks:
+        second = rank_at(game, shoe, table.hole)
+    elif takes_second_card(upcard, live, awaited):
+        second = draw(game, shoe)
+    else:
+        return upcard, False
+    hand = two_cards(upcard, second, 1)
+    while live and dealer_draws(game.rules.hits_soft_17, hand.hard_sum, hand.has_ace):
+        hand = with_card(hand, draw(game, shoe))
+    return best_total(hand.hard_sum, hand.has_ace), is_natural(hand)
+
+
+@shared
+def _settle(
+    game: Game, table: Record, place: int, total: int, natural: bool, result: Record
+) -> None:
+    rules, seat, shoe = game.rules, table.seats[place], table.shoe
+    hands, profit = seat.hand_count, 0.0
+    for number in range(hands):
+        kept = seat.hands[number]
+        hand = HandState(kept.hard_sum, kept.has_ace, kept.cards, 0, 0, hands)
+        profit += score_hand(rules, hand, kept.doubled, kept.surrendered, total, natural, result)
+    profit = spot_profit(rules, profit, hands, natural)
+    if place == game.seating.other_players:
+        table.first_spot_profit = profit
+    if seat.insured:
+        profit += insurance_profit(natural)
+        result.insured += 1
+    result.ticks += np.rint(profit * game.ticks)
+    result.splits += hands - 1
+    result.split_spots += hands > 1
+    first = shoe.discards + place
+    result.matching_pairs += same_face(shoe.cards[first], shoe.cards[first + table.seat_count + 1])
+
+
+@shared
+def same_face(first: int, second: int) -> bool:
+    return first >> 2 == second >> 2
+
+
+@shared
+def score_hand(
+    rules: RuleFlags,
+    hand: HandState,
+    doubled: bool,
+    surrendered: bool,
+    dealer_total: int,
+    dealer_natural: bool,
+    result: Record,
+) -> float:
+    """Add one hand's events to `result`, and return its profit."""
+    ending = outcome(rules, hand, surrendered, dealer_total, dealer_natural)
+    result.hands_won += ending > PUSHED
+    result.hands_lost += ending < PUSHED
+    result.naturals += is_natural(hand)
+    result.doubles += doubled
+    result.surrenders += surrendered
+    return hand_profit(rules, ending, doubled)

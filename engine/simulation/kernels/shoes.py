@@ -1,0 +1,148 @@
+"""The simulator's shoe: shuffled just ahead of the deal, and counted in the same pass."""
+
+import numpy as np
+
+from upcard.engine.game.cards import ACE, CARDS_PER_DECK, TEN, rank_of
+from upcard.engine.game.shuffle import (
+    SHOE_CAPACITY,
+    endless_card,
+    random_below,
+    random_fraction,
+    random_word,
+    refill,
+    shuffle_card,
+)
+from upcard.engine.jit import shared, subroutine
+from upcard.engine.simulation.kernels.game import Game
+from upcard.engine.simulation.kernels.records import Record
+
+LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt
+
+# Each card's position has one random word for each kind of error.
+ERROR_KINDS = 16
+MISSED, MISTAGGED, OTHER_CARD, *OTHER_ERRORS = range(ERROR_KINDS)
+
+SHOE = np.dtype(
+    [
+        ("card_stream", "u8"),
+        ("error_stream", "u8"),
+        ("number", "i8"),
+        ("key", "u8"),
+        ("error_key", "u8"),
+        ("dealt", "i8"),
+        ("discards", "i8"),
+        ("ready", "i8"),  # the cards before this position are in their final order
+        ("end", "i8"),
+        ("cards", "u1", SHOE_CAPACITY),
+        ("couples", "u1", SHOE_CAPACITY + 1),  # the two ranks that end before each position
+        ("tags", "f8", SHOE_CAPACITY + 1),  # the player's sum over the cards before each position
+        ("aces", "f8", SHOE_CAPACITY + 1),  # likewise, if there is a side count
+    ],
+    align=True,
+)
+COUPLES = TEN * TEN
+
+
+@shared
+def chance(shoe: Record, position: int, kind: int) -> float:
+    """A draw from the stream of errors, which leaves the cards alone."""
+    return random_fraction(shoe.error_key, position * ERROR_KINDS + kind)
+
+
+@shared
+def shuffle_next(game: Game, shoe: Record, cards_wanted: int) -> None:
+    shoe.number += 1
+    shoe.key = random_word(shoe.card_stream, shoe.number)
+    shoe.error_key = random_word(shoe.error_stream, shoe.number)
+    shoe.dealt, shoe.ready, shoe.end = game.burn_cards, 0, game.pack_size
+    cards, pack = shoe.cards, game.pack
+    for position in range(len(pack)):
+        cards[position] = pack[position]
+    _prepare(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
+
+
+@shared
+def start_round(game: Game, shoe: Record) -> None:
+    """What was put behind the shoe for an earlier round, but never dealt, is forgotten."""
+    shoe.discards, shoe.end = shoe.dealt, game.pack_size
+    shoe.ready = min(shoe.ready, shoe.end)
+
+
+@shared
+def rank_at(game: Game, shoe: Record, position: int) -> int:
+    if position >= shoe.ready:
+        _reach(game, shoe, position)
+    return rank_of(shoe.cards[np.uint64(position)])
+
+
+@shared
+def draw(game: Game, shoe: Record) -> int:
+    shoe.dealt += 1
+    return rank_at(game, shoe, shoe.dealt - 1)
+
+
+@subroutine
+def _reach(game: Game, shoe: Record, position: int) -> None:
+    while shoe.ready <= position:
+        if shoe.ready == shoe.end:
+            shoe.end = refill(shoe.cards, game.pack[: game.pack_size], shoe.end, shoe.discards)
+        _prepare(game, shoe, min(position + LOOK_AHEAD, shoe.end))
+
+
+@subroutine
+def _prepare(game: Game, shoe: Record, stop: int) -> None:
+    start = shoe.ready
+    shuffle_more(game, shoe, stop - start, game.endless)
+    if game.slips.in_tags or game.counting.ace_weight:
+        _recount(game, shoe, start, stop)
+
+
+@shared
+def shuffle_more(game: Game, shoe: Record, more: int, endless: bool) -> None:
+    """Settle this many further cards, which the shoe must have, and count them without error."""
+    cards, couples, tags, card_tags = shoe.cards, shoe.couples, shoe.tags, game.counting.card_tags
+    key, start, end = shoe.key, within_shoe(shoe.ready), shoe.end
+    running, last = tags[start], int(couples[start] % TEN)
+    for step in range(more):
+        position = start + step
+        if endless:
+            card = cards[position] = endless_card(game.pack, key, position)
+        else:
+            card = shuffle_card(cards, key, position, end)
+        running += card_tags[card]
+        rank = rank_of(card) - 1
+        couples[position + 1] = last * TEN + rank
+        tags[position + 1], last = running, rank
+    shoe.ready = start + more
+
+
+@shared
+def within_shoe(position: int) -> int:
+    """The same position, which the compiler now knows is not negative."""
+    return position & (SHOE_CAPACITY - 1)
+
+
+@subroutine
+def _recount(game: Game, shoe: Record, start: int, stop: int) -> None:
+    """Count as a player who keeps a side count, misses cards or takes one card for another."""
+    slips, card_tags = game.slips, game.counting.card_tags
+    for position in range(start, stop):
+        card = shoe.cards[position]
+        tag, ace = card_tags[card], rank_of(card) == ACE
+        if slips.missed_card and chance(shoe, position, MISSED) < slips.missed_card:
+            tag, ace = 0.0, False
+        elif slips.wrong_tag and chance(shoe, position, MISTAGGED) < slips.wrong_tag:
+            tag = _another_tag(game, shoe, position, tag)
+        shoe.tags[position + 1] = shoe.tags[position] + tag
+        shoe.aces[position + 1] = shoe.aces[position] + ace
+
+
+@shared
+def _another_tag(game: Game, shoe: Record, position: int, tag: float) -> float:
+    """The tag of a random card whose tag differs."""
+    key = random_word(shoe.error_key, position * ERROR_KINDS + OTHER_CARD)
+    for attempt in range(SHOE_CAPACITY):
+        other: float = game.counting.card_tags[random_below(key, attempt, CARDS_PER_DECK)]
+        if other != tag:
+            return other
+    return tag

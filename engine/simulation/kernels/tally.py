@@ -1,0 +1,212 @@
+"""Sums over rounds. They are sums of whole numbers (ticks and cents), and merge by adding."""
+
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.settlement import INSURANCE_STAKE
+from upcard.engine.jit import lean_kernel, shared
+from upcard.engine.simulation.kernels.records import (
+    EVENTS,
+    NO_OFFER,
+    OFFER_WON,
+    PLAYED,
+    UNUSED,
+    WATCHED,
+    Record,
+    Records,
+)
+from upcard.engine.simulation.kernels.trials import TRIALS
+
+Sums = NDArray[np.float64]
+
+GROUPS = 1024
+COUNT_REACH = 128  # counts further than this from the centre join the outermost
+FINE_STEPS = 4  # to one whole count
+DEPTHS = 12
+BET_STEPS, FINELY_BINNED_UNITS, BET_BINS = 10, 100, 11_000
+
+# The last axis of the arrays in a tally. Those by count hold results for a bet of one.
+ROUNDS, PROFIT, SQUARES, INITIAL, HANDS, ROUNDS_PLAYED = range(6)
+SPOTS, BETS = 3, 4
+OFFERS, TENS = range(2)
+TOTALS = (*EVENTS, "spots", "rounds_won", "rounds_lost", "bets_at_maximum", "twice_staked")
+_AT_MAXIMUM, _TWICE_STAKED = TOTALS.index("bets_at_maximum"), TOTALS.index("twice_staked")
+TRIP_TOTALS = ("number", "ruined", "reached_goal", "ahead", "profit", "squares")
+
+
+class Scales(NamedTuple):
+    """Where a round falls in a tally's arrays."""
+
+    centre: float  # of the counts
+    running_centre: float
+    depths_per_card: float
+    unit: float
+    ceiling: float
+
+
+class Tally(NamedTuple):
+    groups: Sums  # shoes fall into independent groups, whose spread gives every standard error
+    by_count: Sums  # by status, then count
+    by_fine_count: Sums
+    by_depth: Sums  # by running count, then depth
+    insurance: Sums
+    bets: Sums
+    totals: Sums
+    trips: Sums
+    trials: Sums
+
+    @classmethod
+    def empty(cls, with_trials: bool = False) -> "Tally":
+        counts = 2 * COUNT_REACH + 1
+        return cls(
+            groups=np.zeros((GROUPS, ROUNDS_PLAYED + 1)),
+            by_count=np.zeros((PLAYED + 1, counts, BETS + 1)),
+            by_fine_count=np.zeros((counts * FINE_STEPS, BETS + 1)),
+            by_depth=np.zeros((counts, DEPTHS, BETS + 1)),
+            insurance=np.zeros((counts, TENS + 1)),
+            bets=np.zeros(BET_BINS),
+            totals=np.zeros(len(TOTALS)),
+            trips=np.zeros(len(TRIP_TOTALS)),
+            trials=np.zeros(prod(TRIALS) if with_trials else 0),
+        )
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def total(self, name: str) -> float:
+        return float(self.totals[TOTALS.index(name)])
+
+    def to_data(self) -> dict[str, Any]:
+        """For JSON: the places and values of each array's entries that are not zero."""
+        return {
+            name: [np.flatnonzero(sums).tolist(), sums[sums != 0].tolist()]
+            for name, sums in self._asdict().items()
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], with_trials: bool) -> "Tally":
+        tally = cls.empty(with_trials)
+        for name, sums in tally._asdict().items():
+            sums.put(*data[name])
+        return tally
+
+
+@shared
+def _bin(count: float, centre: float, steps: int) -> np.uint64:
+    place = (count - centre + COUNT_REACH) * steps
+    return np.uint64(min(max(int(place), 0), (2 * COUNT_REACH + 1) * steps - 1))
+
+
+@shared
+def _bet_bin(units: float) -> np.uint64:
+    if units <= FINELY_BINNED_UNITS:
+        return np.uint64(units * BET_STEPS + 0.5)
+    return np.uint64(min(units + FINELY_BINNED_UNITS * (BET_STEPS - 1) + 0.5, BET_BINS - 1))
+
+
+def binned_units(bet_bin: int) -> float:
+    """The bet that an entry of `Tally.bets` counts, to a tenth of a unit for smaller bets."""
+    return max(bet_bin / BET_STEPS, bet_bin - FINELY_BINNED_UNITS * (BET_STEPS - 1))
+
+
+@shared
+def _add(sums: Sums, rounds: float, profit: float, squares: float) -> None:
+    sums[ROUNDS] += rounds
+    sums[PROFIT] += profit
+    sums[SQUARES] += squares
+
+
+@shared
+def _add_played(sums: Sums, entry: Record, rounds: float, ticks: float, squares: float) -> None:
+    spots, bets = sums[SPOTS] + rounds * entry.spots, sums[BETS] + rounds * entry.bet
+    _add(sums, rounds, ticks, squares)
+    sums[SPOTS], sums[BETS] = spots, bets
+
+
+@shared
+def add_offer(tally: Tally, scales: Scales, entry: Record) -> None:
+    if entry.offer != NO_OFFER:
+        offers = tally.insurance[_bin(entry.offer_count, scales.centre, 1)]
+        offers[OFFERS] += 1
+        offers[TENS] += entry.offer == OFFER_WON
+
+
+@shared
+def add_to_group(
+    tally: Tally, group: int, rounds: float, hands: float, bets: float, won: float, squares: float
+) -> None:
+    """Rounds that were all played. `bets` is over all spots, and `won` is in ticks of a cent."""
+    sums = tally.groups[group & (GROUPS - 1)]
+    _add(sums, rounds, won, squares)
+    sums[INITIAL] += bets
+    sums[HANDS] += hands
+    sums[ROUNDS_PLAYED] += rounds
+
+
+@shared
+def add_stakes(tally: Tally, scales: Scales, bet: float, rounds: float, stakes: float) -> None:
+    """Rounds with one bet, which was put out `stakes` times in all."""
+    tally.totals[_AT_MAXIMUM] += rounds * (bet >= scales.ceiling)
+    tally.totals[_TWICE_STAKED] += 2 * bet * stakes
+
+
+@shared
+def add_by_count(
+    tally: Tally, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
+) -> None:
+    """Rounds that were all played as `entry` describes."""
+    whole, fine = (
+        _bin(entry.count, scales.centre, 1),
+        _bin(entry.unrounded, scales.centre, FINE_STEPS),
+    )
+    running = _bin(entry.running, scales.running_centre, 1)
+    depth = np.uint64(entry.dealt * scales.depths_per_card)
+    _add_played(tally.by_count[entry.status, whole], entry, rounds, ticks, squares)
+    _add_played(tally.by_fine_count[fine], entry, rounds, ticks, squares)
+    _add_played(tally.by_depth[running, depth], entry, rounds, ticks, squares)
+    tally.bets[_bet_bin(entry.bet / scales.unit)] += rounds
+
+
+@shared
+def add_events(tally: Tally, spots: int, result: Record, rounds: int) -> None:
+    """Rounds that all had this result. The order is that of TOTALS."""
+    totals = tally.totals
+    totals[0] += rounds * result.hands_won
+    totals[1] += rounds * result.hands_lost
+    totals[2] += rounds * result.naturals
+    totals[3] += rounds * result.doubles
+    totals[4] += rounds * result.splits
+    totals[5] += rounds * result.split_spots
+    totals[6] += rounds * result.surrenders
+    totals[7] += rounds * result.matching_pairs
+    totals[8] += rounds * result.insured
+    totals[9] += rounds * spots
+    totals[10] += rounds * (result.ticks > 0)
+    totals[11] += rounds * (result.ticks < 0)
+
+
+@shared
+def add_round(tally: Tally, scales: Scales, group: int, entry: Record, result: Record) -> None:
+    add_offer(tally, scales, entry)
+    if entry.status == WATCHED:
+        tally.groups[group & (GROUPS - 1), ROUNDS] += 1
+        tally.by_count[WATCHED, _bin(entry.count, scales.centre, 1), ROUNDS] += 1
+        return
+    ticks, bet, hands = float(result.ticks), entry.bet, entry.spots + result.splits
+    add_to_group(tally, group, 1.0, hands, bet * entry.spots, bet * ticks, (bet * ticks) ** 2)
+    add_by_count(tally, scales, entry, 1.0, ticks, ticks * ticks)
+    add_stakes(tally, scales, bet, 1.0, hands + result.doubles + INSURANCE_STAKE * result.insured)
+    add_events(tally, entry.spots, result, 1)
+
+
+@lean_kernel
+def add_rounds(
+    tally: Tally, scales: Scales, entries: Records, results: Records, first_group: int
+) -> None:
+    for number in range(len(entries)):
+        entry = entries[number]
+        if entry.status != UNUSED:
+            add_round(tally, scales, entry.group + first_group, entry, results[number])

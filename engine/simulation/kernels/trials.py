@@ -1,0 +1,60 @@
+"""Dealing that also plays out every legal action of the first spot, from the same cards."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.actions import SURRENDER
+from upcard.engine.jit import kernel
+from upcard.engine.simulation.kernels.dealing import open_round
+from upcard.engine.simulation.kernels.game import CELLS, SOFT
+from upcard.engine.simulation.kernels.records import Records
+from upcard.engine.simulation.kernels.rounds import play_round
+
+TRIAL_REACH = 16  # counts further than this from the centre join the outermost
+# By two cards or more, cell, count and action: the trials, their ticks and their squared ticks.
+TRIALS = (2, *CELLS, 2 * TRIAL_REACH + 1, SURRENDER + 1, 3)
+
+
+@kernel
+def deal_and_try(
+    games: Records,
+    tables: Records,
+    entries: Records,
+    results: Records,
+    spares: tuple[Records, Records],
+    trials: NDArray[np.float64],
+    centre: float,
+) -> None:
+    """As `deal_rounds`, with the same rounds, and add what each action won to `trials`.
+
+    `spares` hold one entry and one result. A record does not keep its array alive, so the caller
+    owns them.
+    """
+    game, table = games[0], tables[0]
+    spare_entry, spare_result = spares[0][0], spares[1][0]
+    for number in range(len(entries)):
+        entry = entries[number]
+        open_round(game, table, entry)
+        start, spare_entry.spots = table.shoe.dealt, entry.spots
+        table.notes_decisions, table.forced_cards = True, 0
+        play_round(game, table, entry, results[number])
+        end, table.notes_decisions = table.shoe.dealt, False
+        for cards in range(2, len(table.decisions)):
+            noted = table.decisions[cards]
+            if not noted.legal:
+                break
+            offset = min(max(np.floor(noted.count) - centre, -TRIAL_REACH), TRIAL_REACH)
+            cell = int(cards > 2), noted.kind, noted.total, table.upcard, int(offset) + TRIAL_REACH
+            # A hand that hits for a Charlie follows no index, and would blur the one implied.
+            hits_from = game.chart.hits_from[int(noted.kind == SOFT), noted.total, table.upcard]
+            for action in range(SURRENDER + 1):
+                if noted.legal >> action & 1 and cards < hits_from:
+                    table.shoe.dealt, table.forced_cards, table.forced_action = start, cards, action
+                    play_round(game, table, spare_entry, spare_result)
+                    ticks = np.rint(table.first_spot_profit * game.ticks)
+                    sums = trials[cell][action]
+                    sums[0] += 1
+                    sums[1] += ticks
+                    sums[2] += ticks * ticks
+            noted.legal = 0
+        table.shoe.dealt = end

@@ -1,0 +1,1 @@
+"""What to simulate, as a checked value and as a TOML file."""

@@ -1,0 +1,89 @@
+"""Plans as TOML, and the examples that come with Upcard."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from upcard.engine.common.validation import checked
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.play.bets import Ramp
+from upcard.engine.simulation.plan.fields import plain_key
+from upcard.engine.simulation.plan.plan import Plan
+
+MAX_FILE_BYTES = 1_000_000
+EXAMPLES = {path.stem: path for path in sorted(Path(__file__).with_name("examples").glob("*.toml"))}
+
+_STRAIGHTENED = str.maketrans("“”„\u2018’\u00a0−", '"""\'\' -')
+
+
+def plan_values(content: bytes) -> dict[str, Any]:
+    """A file's keys, unchecked."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"A plan file is at most {MAX_FILE_BYTES:,} bytes.")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("The plan is not UTF-8 text. Save it again as UTF-8.") from None
+    text = "\n".join("" if line.startswith("```") else line for line in text.splitlines())
+    if not text.strip():
+        raise InputError("The plan file is empty.")
+    try:
+        values = _plain_keys(_loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_not_toml(text, str(error))) from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("The plan has a number too long, or lists too deep, to read.") from None
+    for section, key in (("bets", "ramp"), ("game", "spots_by_count")):
+        if isinstance(part := values.get(section), dict) and isinstance(part.get(key), str):
+            part[key] = str(Ramp.from_saved(part[key]))
+    return values
+
+
+def _not_toml(text: str, complaint: str) -> str:
+    """Before Python 3.14, only its wording has the line at which the parser stopped."""
+    lines, found = text.rstrip().split("\n"), re.search(r"\(at line (\d+),[^(]*$", complaint)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    place = f"The plan cannot be read as TOML at line {number}, {quoted(lines[number - 1].strip())}"
+    if complaint.startswith(("Cannot", "Duplicate")):
+        return f"{place}: that key or section is given twice."
+    return (
+        f'{place}. Write a [section] or key = value, with text in quotes, as in rules = "6D S17", '
+        "and numbers without commas."
+    )
+
+
+def _loads(text: str) -> dict[str, Any]:
+    """A word processor curls quotes, but a curly quote inside a name is meant."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.translate(_STRAIGHTENED))
+
+
+def _plain_keys(values: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
+    plain = {
+        plain_key(key): _plain_keys(value, depth - 1)
+        if isinstance(value, dict) and depth > 1
+        else value
+        for key, value in values.items()
+    }
+    if len(plain) < len(values):
+        raise InputError("The plan has a key that is given twice, in different spellings.")
+    return plain
+
+
+def read_plan(content: bytes) -> Plan:
+    return checked(Plan, plan_values(content))
+
+
+def write_plan(plan: Plan) -> str:
+    """Only what differs from the defaults, and always the rules in full."""
+    values = plan.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+    values["game"] = {"rules": str(plan.game.rules), **values.get("game", {})}
+    return tomli_w.dumps(values)

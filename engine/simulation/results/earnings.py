@@ -1,0 +1,68 @@
+"""What a plan wins, per round and per hour, and the risk that goes with it."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+from upcard.engine.common.estimates import Estimate, rounds_for_precision
+from upcard.engine.simulation.plan.fields import Amount, Section
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.risk import Outlook
+
+Range = tuple[float | None, float | None]
+
+
+class Precision(Section):
+    precision: Amount  # in money an hour
+
+
+@dataclass(frozen=True)
+class Earnings:
+    """`ev` and `sd` are in units per round, watched rounds included."""
+
+    ev: Estimate
+    sd: Estimate
+    plan: Plan
+
+    @property
+    def ev_per_hour(self) -> Estimate:
+        return self.ev.times(self.plan.game.rounds_per_hour)
+
+    @property
+    def sd_per_hour(self) -> Estimate:
+        return self.sd.times(sqrt(self.plan.game.rounds_per_hour))
+
+    @property
+    def money_per_hour(self) -> Estimate:
+        return self.ev_per_hour.times(self.plan.game.unit)
+
+    @property
+    def money_sd_per_hour(self) -> Estimate:
+        return self.sd_per_hour.times(self.plan.game.unit)
+
+    @property
+    def wins(self) -> bool:
+        return (self.ev.value or 0) > 0
+
+    def figure(self, name: str) -> float | None:
+        """One of `risk.FIGURES`. The bankroll is in money."""
+        return self._figure(name, self.ev.value)
+
+    def range_of(self, name: str) -> Range | None:
+        """The figure at the low end of the EV's 95% interval, and at the high end."""
+        if (ends := self.ev.interval) is None:
+            return None
+        return self._figure(name, ends[0]), self._figure(name, ends[1])
+
+    def rounds_for(self, precision: float) -> float | None:
+        """The rounds that would give the money an hour to within `precision`, 95 times in 100."""
+        game = self.plan.game
+        per_round = precision / (game.unit * game.rounds_per_hour)
+        return self.sd.value and rounds_for_precision(self.sd.value, per_round)
+
+    def _figure(self, name: str, ev: float | None) -> float | None:
+        if ev is None or self.sd.value is None:
+            return None
+        unit, plan = self.plan.game.unit, self.plan
+        outlook = Outlook(ev * unit, (self.sd.value * unit) ** 2, plan.bankroll, plan.risk)
+        figure: float | None = getattr(outlook, name)
+        return figure

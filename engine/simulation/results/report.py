@@ -1,0 +1,196 @@
+"""A result as plain data, for JSON. The manual defines every key."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.game.cards import rank_text
+from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.results import decisions, insurance
+from upcard.engine.simulation.results.by_count import CountRow, by_count, by_depth, by_fine_count
+from upcard.engine.simulation.results.checks import self_checks, warnings
+from upcard.engine.simulation.results.compare import difference, score_difference
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.ramps import Reweighting
+from upcard.engine.simulation.results.references import Agreement
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.risk import FIGURES
+from upcard.engine.simulation.results.trips import trip_figures
+from upcard.engine.simulation.sweep import Sweep
+from upcard.engine.version import VERSION
+
+Data = dict[str, Any]
+
+
+def report(result: Result) -> Data:
+    return {
+        **overall(result),
+        "warnings": warnings(result),
+        "checks": [check._asdict() for check in self_checks(result)],
+        "rates": _rates(result),
+        "bets": [{"units": units, "rounds": rounds} for units, rounds in result.bet_sizes.items()],
+        "by_count": [count_data(row) for row in by_count(result)],
+        "by_fine_count": [count_data(row) for row in by_fine_count(result)],
+        "by_depth": _by_depth(result),
+        "insurance": _insurance(result),
+        "kelly_edges": [
+            {"count": count, "edge": edge} for count, edge in result.kelly_edges.items()
+        ],
+        "trips": _trips(result),
+        "decisions": _decisions(result) if result.plan.try_every_action else None,
+        "plan": result.plan.to_data(),
+        "version": VERSION,
+    }
+
+
+def overall(result: Result) -> Data:
+    """The figures that are single numbers."""
+    data = {
+        "rules": str(result.plan.game.rules),
+        "seed": result.plan.seed,
+        "partial": result.partial,
+        "seconds": result.seconds,
+        "rounds": result.rounds,
+        "rounds_played": result.rounds_played,
+        "rounds_watched": result.rounds_watched,
+        "share_at_table": result.share_at_table,
+        "standard_error": result.standard_error,
+        "edge_within_error": result.earnings.ev.may_be_zero,
+        "average_initial_bet": result.average_initial_bet,
+        "average_total_bet": result.average_total_bet,
+    }
+    for name, (ev, sd) in result.measures.items():
+        data |= with_error(f"ev_per_{name}", ev) | with_error(f"sd_per_{name}", sd)
+    return data | _earnings(result.earnings)
+
+
+def sweep_report(sweep: Sweep) -> Data:
+    return {
+        "rules": str(sweep.plan.game.rules),
+        "partial": sweep.partial,
+        "like_with_like": sweep.likeness and sweep.likeness._asdict(),
+        "sweep": [_sweep_row(sweep, label) for label in sweep.results],
+    }
+
+
+def _sweep_row(sweep: Sweep, label: str) -> Data:
+    """`best_score` is with a ramp of the same spread, fitted to this row's own rounds."""
+    result, leader = sweep.results[label], sweep.results[sweep.leader]
+    plan, spread = result.plan, result.plan.bets.ramp.spread
+    row = {
+        "label": label,
+        **overall(result),
+        "best_score": Reweighting(result).best_score(spread) if spread > 1 else None,
+        "index_plays": len(plan.play.indices_for(plan.game.rules).plays),
+        "ramp": str(plan.bets.ramp) if plan.bets.method == Method.RAMP else None,
+        "unit": plan.game.unit,
+        "enter_at": plan.back_counting and plan.back_counting.enter_at,
+        "leave_at": plan.back_counting and plan.back_counting.leave_at,
+        "leader": sweep.leader,
+        **with_error("score_difference", score_difference(leader, result)),
+        **with_error("money_per_hour_difference", difference(leader, result).money_per_hour),
+    }
+    if trips := trip_figures(result):
+        row |= with_error("trip_ruin", trips.ruin)
+        row |= with_error("trip_goal", trips.goal) if plan.trip and plan.trip.goal else {}
+    return row
+
+
+def with_error(name: str, estimate: Estimate) -> Data:
+    return {
+        name: estimate.value,
+        f"{name}_error": estimate.error,
+        f"{name}_interval": estimate.interval,
+    }
+
+
+def count_data(row: CountRow) -> Data:
+    return {
+        "count": row.at_count,
+        "rounds": row.rounds,
+        "frequency": row.frequency,
+        "ev": row.ev.value,
+        "ev_error": row.ev.error,
+        "sd": row.sd,
+        "bet": row.bet,
+        "too_few": row.is_thin,
+    }
+
+
+def agreement_data(row: Agreement) -> Data:
+    theirs = {"reference_ev": row.theirs.value, "reference_error": row.theirs.error}
+    verdict = {"z": row.difference.z, "flagged": row.is_flagged}
+    return {"count": row.at_count, "ev": row.ours.value, **theirs, **verdict}
+
+
+def _earnings(earnings: Earnings) -> Data:
+    data = with_error("money_per_hour", earnings.money_per_hour)
+    data |= with_error("money_sd_per_hour", earnings.money_sd_per_hour)
+    for name in FIGURES:
+        data |= {name: earnings.figure(name), f"{name}_interval": earnings.range_of(name)}
+    return data
+
+
+def _rates(result: Result) -> Data:
+    rates = result.rates.items()
+    return {name: rate.value for name, rate in rates} | {f"{n}_error": r.error for n, r in rates}
+
+
+def _by_depth(result: Result) -> list[Data]:
+    depths = by_depth(result)
+    return [
+        {
+            "running_count": depths.running_counts[row],
+            "depth": depths.depths[column],
+            "rounds": int(depths.rounds[row, column]),
+            "ev": float(depths.ev[row, column]),
+        }
+        for row, column in np.argwhere(np.isfinite(depths.ev)).tolist()
+    ]
+
+
+def _insurance(result: Result) -> Data:
+    rows = insurance.insurance_by_count(result)
+    return {
+        "break_even_index": insurance.break_even_index(rows),
+        "cautious_index": insurance.cautious_index(rows),
+        "by_count": [
+            {"count": row.at_count, "offers": row.offers, "share_of_tens": row.share}
+            | {"ev": row.ev.value, "ev_error": row.ev.error}
+            for row in rows
+        ],
+    }
+
+
+def _trips(result: Result) -> Data | None:
+    if not (figures := trip_figures(result)):
+        return None
+    data: Data = {}
+    for name, figure in figures._asdict().items():
+        data |= with_error(name, figure) if isinstance(figure, Estimate) else {name: figure}
+    return {**data, "fan": result.fan}
+
+
+def _decisions(result: Result) -> Data:
+    indices = [
+        {"hand": str(found.play.row), "up": rank_text(found.play.upcard)}
+        | {"action": str(found.play.action), "below": str(found.play.below)}
+        | {"generated": found.play.index, "implied": found.implied}
+        | with_error("crossing", found.crossing)
+        for found in decisions.implied_indices(result)
+    ]
+    cells = [
+        {"hand": str(cell.row), "up": rank_text(cell.upcard), "two_cards": cell.two_cards}
+        | {"count": tried.at_count, "trials": tried.trials, "actions": _actions(tried)}
+        for cell in decisions.tried_cells(result)
+        for tried in cell.counts
+    ]
+    return {"indices": indices, "cells": cells}
+
+
+def _actions(tried: decisions.TriedCount) -> Data:
+    return {
+        str(action): {"ev": trial.ev.value, "ev_error": trial.ev.error, "sd": trial.sd}
+        for action, trial in tried.actions.items()
+    }

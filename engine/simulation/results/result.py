@@ -1,0 +1,185 @@
+"""A finished simulation, and its overall figures. Amounts are in units unless named as money."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from upcard.engine.common.estimates import (
+    UNDEFINED,
+    Estimate,
+    Values,
+    divided,
+    proportion,
+    ratio,
+    variance,
+)
+from upcard.engine.common.validation import checked
+from upcard.engine.simulation.kernel_inputs import scales_of
+from upcard.engine.simulation.kernels.game import ticks_per_bet
+from upcard.engine.simulation.kernels.tally import (
+    HANDS,
+    INITIAL,
+    PROFIT,
+    ROUNDS,
+    ROUNDS_PLAYED,
+    SQUARES,
+    Scales,
+    Tally,
+    binned_units,
+)
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.earnings import Earnings
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    plan: Plan  # with the seed that was used
+    tally: Tally
+    partial: bool
+    seconds: float
+    fan: dict[str, list[float]]  # percentiles of the trips' bankrolls, at each checkpoint
+    kelly_edges: dict[float, float]
+
+    def to_data(self) -> dict[str, Any]:
+        """For JSON, and back through `from_data`."""
+        return {
+            **{name: getattr(self, name) for name in ("partial", "seconds", "fan")},
+            "plan": self.plan.to_data(),
+            "tally": self.tally.to_data(),
+            "kelly_edges": list(self.kelly_edges.items()),
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Result":
+        plan = checked(Plan, data["plan"])
+        tally = Tally.from_data(data["tally"], plan.try_every_action)
+        return cls(
+            **{**data, "plan": plan, "tally": tally, "kelly_edges": dict(data["kelly_edges"])}
+        )
+
+    @property
+    def ticks(self) -> int:
+        return ticks_per_bet(self.plan.game.rules)
+
+    @cached_property
+    def scales(self) -> Scales:
+        return scales_of(self.plan)
+
+    @property
+    def unit_cents(self) -> float:
+        return self.scales.unit
+
+    @property
+    def group_rounds(self) -> Values:
+        return self.tally.groups[:, ROUNDS]
+
+    @property
+    def group_profits(self) -> Values:
+        return self.tally.groups[:, PROFIT] / (self.ticks * self.unit_cents)
+
+    @property
+    def group_squares(self) -> Values:
+        return self.tally.groups[:, SQUARES] / (self.ticks * self.unit_cents) ** 2
+
+    @property
+    def rounds(self) -> int:
+        return self._sum(ROUNDS)
+
+    @property
+    def rounds_played(self) -> int:
+        return self._sum(ROUNDS_PLAYED)
+
+    @property
+    def rounds_watched(self) -> int:
+        return self.rounds - self.rounds_played
+
+    @property
+    def share_at_table(self) -> float:
+        return self.rounds_played / self.rounds
+
+    @property
+    def hands(self) -> int:
+        return self._sum(HANDS)
+
+    @cached_property
+    def earnings(self) -> Earnings:
+        return Earnings(ratio(self.group_profits, self.group_rounds), self._sd(), self.plan)
+
+    @property
+    def ev_per_round(self) -> float:
+        return self.earnings.ev.value or 0.0
+
+    @property
+    def standard_error(self) -> float | None:
+        return self.earnings.ev.error
+
+    @property
+    def average_initial_bet(self) -> float | None:
+        """Over all spots, in the rounds that were played."""
+        return divided(self._sum(INITIAL) / self.unit_cents, self.rounds_played)
+
+    @property
+    def average_total_bet(self) -> float | None:
+        """With doubles, splits and insurance."""
+        staked = self.tally.total("twice_staked") / 2 / self.unit_cents
+        return divided(staked, self.rounds_played)
+
+    @cached_property
+    def measures(self) -> dict[str, tuple[Estimate, Estimate]]:
+        """The EV and the SD, by what they are per."""
+        earnings, groups, profits = self.earnings, self.tally.groups, self.group_profits
+        played_sd = earnings.sd.times(self._scaled_by(self.rounds_played))
+        return {
+            "round": (earnings.ev, earnings.sd),
+            "round_played": (ratio(profits, groups[:, ROUNDS_PLAYED]), played_sd),
+            "hand": (
+                ratio(profits, groups[:, HANDS]),
+                earnings.sd.times(self._scaled_by(self.hands)),
+            ),
+            "initial_bet": (
+                ratio(profits, groups[:, INITIAL] / self.unit_cents),
+                played_sd.times(divided(1, self.average_initial_bet or 0)),
+            ),
+            "100_rounds": (earnings.ev.times(100), earnings.sd.times(10)),
+            "hour": (earnings.ev_per_hour, earnings.sd_per_hour),
+        }
+
+    @cached_property
+    def rates(self) -> dict[str, Estimate]:
+        """A surrender is a loss. Naturals and the like are per opening hand."""
+        total, played, hands = self.tally.total, self.rounds_played, self.hands
+        groups = self.tally.groups
+        rates = {"hands_per_round": ratio(groups[:, HANDS], groups[:, ROUNDS_PLAYED])}
+        for name, size in (("round", played), ("hand", hands)):
+            won, lost = total(f"{name}s_won"), total(f"{name}s_lost")
+            for ending, times in (("win", won), ("loss", lost), ("push", size - won - lost)):
+                rates[f"{ending}_per_{name}"] = proportion(times, size)
+        events = {"natural": "naturals", "double": "doubles", "split": "split_spots"}
+        events |= {"surrender": "surrenders", "insurance": "insured"}
+        return rates | {
+            name: proportion(total(key), total("spots")) for name, key in events.items()
+        }
+
+    @property
+    def bet_sizes(self) -> dict[float, int]:
+        """The rounds played with each bet on a spot, in units."""
+        bets = self.tally.bets
+        return {binned_units(int(size)): int(bets[size]) for size in np.flatnonzero(bets)}
+
+    def _sum(self, column: int) -> int:
+        return int(self.tally.groups[:, column].sum())
+
+    def _scaled_by(self, parts: int) -> float | None:
+        """From an SD per round to one per part, such that the parts' variances add up to it."""
+        return sqrt(self.rounds / parts) if parts else None
+
+    def _sd(self) -> Estimate:
+        squares = self.group_squares
+        spread = variance(self.rounds, self.group_profits.sum(), squares.sum())
+        if not spread:
+            return UNDEFINED if spread is None else Estimate(0.0)
+        error = ratio(squares, self.group_rounds).error
+        return Estimate(sqrt(spread), error and error / (2 * sqrt(spread)))

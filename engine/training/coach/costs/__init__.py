@@ -1,0 +1,1 @@
+"""How often each mistake is made, and what it costs an hour."""

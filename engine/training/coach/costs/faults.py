@@ -1,0 +1,185 @@
+"""A player's faults: how often each is made, and so what it costs an hour.
+
+Every figure has draws from its posterior, so that any sum of them has a range.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.by_count import Floats
+from upcard.engine.training.coach.costs import count_rates
+from upcard.engine.training.coach.costs.prices import Price, PriceList
+from upcard.engine.training.coach.costs.rates import DRAWS, miss_rates
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.evidence import UNKNOWN
+from upcard.engine.training.coach.record.memory import ON_RECORD, Memory, Tally
+from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.grading.answers import Skill
+
+# Standard errors of the prices themselves, as shares: see benchmarks/leak_prices.py. A counter's
+# leave out that a play which uses more cards also leaves fewer rounds at a good count.
+FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
+
+# Each table of the chart is split by what the next best play gives up, in bets, with `usual` rates.
+_DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
+_USUAL_RATE, _USUAL_TAG_RATE = 0.3, 0.05
+_UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
+_SEED = 21
+
+
+class Uncertain(NamedTuple):
+    """A best estimate, which is 0 until some mistake is on record, and draws."""
+
+    value: float
+    draws: Floats
+
+    @classmethod
+    def of(cls, draws: Floats, is_shown: bool) -> "Uncertain":
+        return cls(float(draws.mean()) * is_shown, draws)
+
+
+class Fault(NamedTuple):
+    """Of one case."""
+
+    tally: Tally
+    rate: float
+    cost: Uncertain
+
+
+@dataclass
+class Faults:
+    cases: dict[Case, Fault] = field(default_factory=dict)
+    miss_rate: float = 0.0
+    wrong_tag_rate: float = 0.0
+    deck_bias: float = 0.0
+    deck_spread: float = 0.0
+
+
+def faults_of(memories: Mapping[Topic, Memory], prices: PriceList) -> Faults:
+    """Skills with no answers at all are left out. The same record always gives the same draws."""
+    random, tallies, faults = np.random.default_rng(_SEED), _tallies(memories), Faults()
+    measured = {case.topic.skill for case in tallies}
+    groups: dict[tuple[object, float], list[Case]] = defaultdict(list)
+    for case, price in prices.cases.items():
+        if case.topic.skill in measured:
+            groups[_group(case, price)].append(case)
+    tag_rates = Uncertain(0.0, np.zeros(DRAWS))
+    for (name, usual), cases in groups.items():
+        tallied = [tallies.get(case) or Tally() for case in cases]
+        mistakes, answers = np.array([(each.mistakes, each.answers) for each in tallied]).T
+        rates, is_shown = miss_rates(mistakes, answers, usual, random), mistakes.max() >= ON_RECORD
+        for case, tally, rate, draws in zip(
+            cases, tallied, rates.means, rates.draws.T, strict=True
+        ):
+            loss, losses = _loss(tally, prices.cases[case], random)
+            cost = Uncertain(rate * loss * is_shown, draws * losses)
+            faults.cases[case] = Fault(tally, rate * is_shown, cost)
+        if name == Skill.TAGS:
+            shares = np.array([prices.cases[case].times for case in cases])
+            tag_rates = Uncertain(float(rates.means @ shares) * is_shown, rates.draws @ shares)
+    _add_count_keeping(faults, tallies, tag_rates, prices, random)
+    _add_tray(faults, tallies, prices, random)
+    _allow_for_price_errors(faults, price_error(prices.profile), random)
+    return faults
+
+
+def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, Tally]:
+    """A wrong bet or play that a known fault in counting would explain is charged only there."""
+
+    def astray(topic: Topic, excused: float = 0) -> float:
+        parts = memories[topic].parts.values() if topic in memories else ()
+        settled = [tally.settled(excused) for tally in parts if tally.answers]
+        return max((tally.mistakes / tally.answers for tally in settled), default=0)
+
+    by_tray = astray(topics.TRAY)
+    by_count = by_tray + astray(topics.RUNNING_COUNT) + astray(topics.CONVERSION, by_tray)
+    return {
+        Case(topic, part): tally.settled(by_tray if topic == topics.CONVERSION else by_count)
+        for topic, memory in memories.items()
+        for part, tally in memory.parts.items()
+        if tally.answers
+    }
+
+
+def _group(case: Case, price: Price) -> tuple[object, float]:
+    """Cases that a player is likely to miss alike, and their `usual` rate."""
+    skill = case.topic.skill
+    if skill == Skill.CHART:
+        gap = next(gap for gap in _DIFFICULTIES if price.usual_loss < gap * price.stake)
+        table = case.topic.item.split()[0]
+        return (table, gap), _DIFFICULTIES[gap]
+    if skill == Skill.DEVIATION:
+        return (skill, case.part == Part.SHORT), _USUAL_RATE
+    return skill, _USUAL_TAG_RATE if skill == Skill.TAGS else _USUAL_RATE
+
+
+def _loss(tally: Tally, price: Price, random: np.random.Generator) -> tuple[float, Floats | float]:
+    """Of always being wrong in the ways that this player is: the mean, and draws."""
+    weights: dict[float, float] = defaultdict(float)
+    for reply, weight in (*tally.wrong.items(), (UNKNOWN, _UNSEEN_REPLY)):
+        weights[price.loss(reply)] += weight
+    if len(weights) == 1:
+        return price.usual_loss, price.usual_loss
+    losses, shares = np.array(list(weights.items())).T
+    return float(losses @ shares / shares.sum()), random.dirichlet(shares, DRAWS) @ losses
+
+
+def _add_count_keeping(
+    faults: Faults,
+    tallies: Mapping[Case, Tally],
+    tag_rates: Uncertain,
+    prices: PriceList,
+    random: np.random.Generator,
+) -> None:
+    """Stated counts measure all of it. Wrong tags take the part of it that they explain."""
+    case, count = Case(topics.RUNNING_COUNT, Part.USUAL), prices.profile.count
+    per_tag = count_rates.drops_per_wrong_tag(count)
+    by_tags = in_all = Uncertain(tag_rates.value * per_tag, tag_rates.draws * per_tag)
+    if tally := tallies.get(case):
+        draws = count_rates.dropped_cards(tally, count, random)
+        in_all = Uncertain.of(draws, tally.mistakes >= ON_RECORD)
+        by_tags = Uncertain(min(by_tags.value, in_all.value), np.minimum(by_tags.draws, draws))
+    if not by_tags.value and tally:
+        by_tags = Uncertain(0.0, np.zeros(DRAWS))
+    faults.miss_rate, faults.wrong_tag_rate = in_all.value - by_tags.value, by_tags.value / per_tag
+    total, of_tags = (
+        Uncertain(float(prices.miss_cost(each.value)), prices.miss_cost(each.draws))
+        for each in (in_all, by_tags)
+    )
+    if tally:
+        rest = Uncertain(total.value - of_tags.value, total.draws - of_tags.draws)
+        faults.cases[case] = Fault(tally, faults.miss_rate, rest)
+    tags = {c: fault for c, fault in faults.cases.items() if c.topic.skill == Skill.TAGS}
+    for tag, fault in tags.items():
+        share = fault.rate * prices.cases[tag].times / tag_rates.value if tag_rates.value else None
+        share = 1 / len(tags) if share is None else share
+        cost = Uncertain(of_tags.value * share, of_tags.draws * share)
+        faults.cases[tag] = fault._replace(cost=cost)
+
+
+def _add_tray(
+    faults: Faults, tallies: Mapping[Case, Tally], prices: PriceList, random: np.random.Generator
+) -> None:
+    case = Case(topics.TRAY, Part.USUAL)
+    if tally := tallies.get(case):
+        errors = count_rates.tray_errors(tally, prices.profile.count, random)
+        if is_shown := tally.mistakes >= ON_RECORD:
+            faults.deck_bias, faults.deck_spread = (float(draws.mean()) for draws in errors)
+        cost = Uncertain.of(prices.tray_cost(*errors), is_shown)
+        faults.cases[case] = Fault(tally, tally.mistakes / tally.answers * is_shown, cost)
+
+
+def price_error(profile: Profile) -> float:
+    return COUNTER_PRICE_ERROR if topics.counts_cards(profile) else FLAT_PRICE_ERROR
+
+
+def _allow_for_price_errors(faults: Faults, error: float, random: np.random.Generator) -> None:
+    """One error for all of a skill's cases, since one approximation lies behind them."""
+    scales = {skill: random.normal(1, error, DRAWS) for skill in Skill}
+    for case, fault in faults.cases.items():
+        np.multiply(fault.cost.draws, scales[case.topic.skill], out=fault.cost.draws)

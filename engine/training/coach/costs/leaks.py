@@ -1,0 +1,213 @@
+"""Leaks: faults gathered into what a player would call one mistake, dearest first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.coach.costs.faults import Fault, Faults, Uncertain, faults_of
+from upcard.engine.training.coach.costs.prices import PriceList, price_list
+from upcard.engine.training.coach.costs.rates import DRAWS
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.memory import ON_RECORD, Record
+from upcard.engine.training.coach.record.topics import Case, Topic
+from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
+
+_ENDS = (0.025, 0.975)
+_FEW_MISTAKES = 3
+_FEW_ANSWERS = 150
+_NARROW = 0.003  # a range is narrow within this share of the money bet, or within the cost itself
+
+
+class Area(StrEnum):
+    CHART = "Chart plays"
+    DEVIATIONS = "Deviations"
+    INSURANCE = "Insurance"
+    BETS = "Bets"
+    COUNT_KEEPING = "Count keeping"
+    CONVERSION = "True-count conversion"
+
+
+AREAS = {
+    Skill.CHART: Area.CHART,
+    Skill.DEVIATION: Area.DEVIATIONS,
+    Skill.INSURANCE: Area.INSURANCE,
+    Skill.BET: Area.BETS,
+    Skill.TAGS: Area.COUNT_KEEPING,
+    Skill.RUNNING_COUNT: Area.COUNT_KEEPING,
+    Skill.DECKS: Area.CONVERSION,
+    Skill.TRUE_COUNT: Area.CONVERSION,
+}
+_OVERLAPPING = {Area.DEVIATIONS, Area.BETS, Area.COUNT_KEEPING, Area.CONVERSION}
+
+
+class Cost(NamedTuple):
+    """Money an hour, with its 95% range."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, parts: Sequence[Uncertain]) -> "Cost":
+        """A part with no mistake on record may be nothing at all, so the range allows for that."""
+        value, draws = _summed(parts)
+        _, shown = _summed([Uncertain(0, 0 * draws), *(part for part in parts if part.value)])
+        ends = np.quantile([draws, shown], _ENDS, axis=1)
+        return cls(value, min(ends.min().item(), value), max(ends.max().item(), value))
+
+
+@dataclass(frozen=True, eq=False)
+class Leak:
+    """A row of the chart, one deviation, or a whole skill."""
+
+    skill: Skill
+    item: str
+    faults: dict[Case, Fault]
+
+    @cached_property
+    def uncertain(self) -> Uncertain:
+        return _summed(fault.cost for fault in self.faults.values())
+
+    @cached_property
+    def suspected(self) -> list[Uncertain]:
+        """The costs of the cases that were missed, and of those not yet shown to be known."""
+        return [
+            fault.cost
+            for fault in self.faults.values()
+            if fault.tally.mistakes >= ON_RECORD or not fault.tally.right
+        ]
+
+    @cached_property
+    def cost(self) -> Cost:
+        """Below zero if it wins more by betting more than the player means to risk."""
+        return Cost.of(self.suspected)
+
+    @property
+    def adds_risk(self) -> bool:
+        return self.cost.value < -HALF_A_CENT
+
+    @property
+    def key(self) -> str:
+        return f"{self.skill} {self.item}".strip()
+
+    @property
+    def mistakes(self) -> float:
+        return sum(fault.tally.mistakes for fault in self.faults.values())
+
+    @property
+    def is_thin(self) -> bool:
+        return self.mistakes < _FEW_MISTAKES
+
+    @cached_property
+    def missed(self) -> list[Case]:
+        """The cases with a mistake on record, dearest first."""
+        found = [case for case, fault in self.faults.items() if fault.tally.mistakes >= ON_RECORD]
+        return sorted(found, key=lambda case: -abs(self.faults[case].cost.value))
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    prices: PriceList
+    faults: Faults
+
+    @property
+    def profile(self) -> Profile:
+        return self.prices.profile
+
+    @cached_property
+    def leaks(self) -> list[Leak]:
+        """Those with a mistake on record. One that adds risk ranks by the money that it moves."""
+        found = [leak for leak in self._gathered if leak.missed]
+        return sorted(found, key=lambda leak: -abs(sum(cost.value for cost in leak.suspected)))
+
+    @cached_property
+    def areas(self) -> dict[Area, Cost | None]:
+        """Those of the player's goal. None where there is no answer to go by."""
+        skills = {topic.skill for topic in topics.lessons(self.profile)}
+        areas = [area for area in Area if area in map(AREAS.get, skills)]
+        losses = {area: self._losses({area}) for area in areas}
+        return {area: Cost.of(parts) if parts else None for area, parts in losses.items()}
+
+    @cached_property
+    def total(self) -> Cost | None:
+        """It is less than the sum of the areas where faults in counting overlap."""
+        return Cost.of(self.losses) if self.losses else None
+
+    @cached_property
+    def losses(self) -> list[Uncertain]:
+        """Parts that add up to the total."""
+        return [
+            *self._losses(set(Area) - _OVERLAPPING),
+            *_overlapped(self._losses(_OVERLAPPING), self.prices.counting_gain),
+        ]
+
+    @cached_property
+    def unmeasured(self) -> list[Skill]:
+        """Skills with no answer to go by. Keeping the count shows the tags to be known."""
+        measured = {Skill.TAGS, *(case.topic.skill for case in self.faults.cases)}
+        needed = {topic.skill for topic in topics.lessons(self.profile)}
+        return [skill for skill in AREAS if skill in needed - measured]
+
+    @property
+    def answers(self) -> float:
+        """The weight of recent answers."""
+        return sum(fault.tally.answers for fault in self.faults.cases.values())
+
+    @property
+    def is_thin(self) -> bool:
+        if not self.total or self.answers < _FEW_ANSWERS:
+            return True
+        (value, low, high), bets = self.total, self.profile.bets
+        wagered = bets.flat_bet * bets.spots * self.profile.rounds_per_hour
+        return high - low > max(value, _NARROW * wagered)
+
+    def by_topic(self) -> dict[Topic, float]:
+        """The money an hour that each topic's mistakes move."""
+        costs: dict[Topic, float] = defaultdict(float)
+        for case, fault in self.faults.cases.items():
+            costs[case.topic] += fault.cost.value
+        return {topic: abs(cost) for topic, cost in costs.items()}
+
+    @cached_property
+    def _gathered(self) -> list[Leak]:
+        gathered: dict[tuple[Skill, str], dict[Case, Fault]] = defaultdict(dict)
+        for case, fault in self.faults.cases.items():
+            skill, item = case.topic
+            row = item.partition(" v ")[0] if skill == Skill.CHART else ""
+            gathered[skill, item if skill == Skill.DEVIATION else row][case] = fault
+        return [Leak(*name, faults) for name, faults in gathered.items()]
+
+    def _losses(self, areas: set[Area]) -> list[Uncertain]:
+        """What is won by overbetting is not set against what other leaks lose."""
+        costs = (leak.uncertain for leak in self._gathered if AREAS[leak.skill] in areas)
+        return [Uncertain(max(value, 0.0), np.maximum(draws, 0.0)) for value, draws in costs]
+
+
+def assess(record: Record, profile: Profile) -> Assessment:
+    prices = price_list(profile)
+    return Assessment(prices, faults_of(record.holding(profile), prices))
+
+
+def _overlapped(losses: list[Uncertain], gain: float) -> list[Uncertain]:
+    """Each fault in counting takes its share of what the others leave of the gain from it."""
+    if gain <= 0:
+        return losses
+    found, left = [], np.ones(1 + DRAWS)
+    for loss in sorted(losses, key=lambda loss: -loss.value):
+        alone = np.append(loss.value, loss.draws)
+        within = np.minimum(alone, gain)
+        together = alone - within * (1 - left)
+        left *= 1 - within / gain
+        found.append(Uncertain(together.item(0), together[1:]))
+    return found
+
+
+def _summed(parts: Iterable[Uncertain]) -> Uncertain:
+    values, draws = zip(*parts, strict=True)
+    return Uncertain(float(sum(values)), np.sum(draws, axis=0))

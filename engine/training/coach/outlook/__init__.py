@@ -1,0 +1,1 @@
+"""Whether this player would win, by simulation."""

@@ -1,0 +1,141 @@
+"""Whether a player would win: simulated faultless play, less the price of their leaks."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+from math import exp, sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+from upcard.engine.common.estimates import Z95, Estimate
+from upcard.engine.errors import InputError
+from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.run import simulate
+from upcard.engine.training.coach.costs.faults import Uncertain
+from upcard.engine.training.coach.costs.leaks import Assessment, Cost
+from upcard.engine.training.coach.costs.rates import DRAWS
+from upcard.engine.training.coach.outlook.player_plan import faultless_plan
+
+ROUNDS = 50_000_000  # alone at the table; other players take their share of the time
+SEED = 21
+FEWEST_TRIP_HOURS, USUAL_TRIP_HOURS, MOST_TRIP_HOURS = 0.5, 10, 10_000
+
+
+class Standing(Enum):
+    UNBEATABLE = auto()  # even by faultless play
+    LOSES = auto()
+    UNMEASURED = auto()
+    UNCLEAR = auto()
+    WINS = auto()
+
+
+@dataclass(frozen=True)
+class Trip:
+    """Money won over some hours, taken as normal."""
+
+    hours: float
+    hourly: float
+    hourly_sd: float
+    bankroll: float
+    margin: float = 0.0  # of `hourly`
+
+    @property
+    def mean(self) -> float:
+        return self.hours * self.hourly
+
+    @property
+    def sd(self) -> float:
+        return max(self.hourly_sd * sqrt(self.hours), np.finfo(float).eps.item())
+
+    @property
+    def usual_results(self) -> tuple[float, float]:
+        """19 trips in 20 end between these, with money enough to play on."""
+        return self.mean - Z95 * self.sd, self.mean + Z95 * self.sd
+
+    @property
+    def chance_ahead(self) -> float:
+        return NormalDist().cdf(self.mean / self.sd)
+
+    @property
+    def risk_of_ruin(self) -> float:
+        """Of losing the bankroll at any time in it: the first passage of a Brownian motion."""
+        below, mirrored = (
+            NormalDist(sign * self.mean, self.sd).cdf(-self.bankroll) for sign in (1, -1)
+        )
+        if mirrored:  # else its factor may be too large for a float
+            below += mirrored * exp(-2 * self.bankroll * self.mean / self.sd**2)
+        return min(below, 1.0)
+
+    @property
+    def ruin_range(self) -> list[float]:
+        ends = (self.hourly + self.margin, self.hourly - self.margin)
+        return [replace(self, hourly=end).risk_of_ruin for end in ends]
+
+    @classmethod
+    def of(cls, earnings: Earnings, hours: float) -> "Trip":
+        hourly, sd = earnings.money_per_hour, earnings.money_sd_per_hour.value or 0.0
+        return cls(hours, hourly.value or 0.0, sd, earnings.plan.bankroll, hourly.margin or 0.0)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    assessment: Assessment
+    earnings: Earnings  # of faultless play
+
+    @property
+    def faultless(self) -> Estimate:
+        return self.earnings.money_per_hour
+
+    @cached_property
+    def hourly(self) -> Cost:
+        """What the player wins. Its range has the simulation's error and that of their record."""
+        value, error = self.faultless.value or 0.0, self.faultless.error or 0.0
+        simulated = Uncertain(value, np.random.default_rng(SEED).normal(value, error, DRAWS))
+        return Cost.of([simulated, *(Uncertain(-v, -draws) for v, draws in self.assessment.losses)])
+
+    @property
+    def standing(self) -> Standing:
+        if not self.earnings.wins and not self.faultless.may_be_zero:
+            return Standing.UNBEATABLE
+        if self.hourly.high < 0:
+            return Standing.LOSES
+        if self.assessment.unmeasured:
+            return Standing.UNMEASURED
+        return Standing.WINS if self.hourly.low > 0 else Standing.UNCLEAR
+
+    @property
+    def is_short_of_money(self) -> bool:
+        """Whether a winning game would still be too likely to take the whole bankroll."""
+        risk = self.earnings.figure("risk_of_ruin") or 0.0
+        return self.earnings.wins and risk > self.earnings.plan.risk
+
+    def trip(self, hours: float) -> Trip:
+        return replace(Trip.of(self.earnings, hours), hourly=self.hourly.value)
+
+    def trip_cost(self, hours: float) -> Cost:
+        value, low, high = self.hourly
+        return Cost(-hours * value, -hours * high, -hours * low)
+
+
+def checked_hours(hours: float) -> float:
+    if not FEWEST_TRIP_HOURS <= hours <= MOST_TRIP_HOURS:
+        raise InputError(f"A trip has {FEWEST_TRIP_HOURS} to {MOST_TRIP_HOURS:,} hours of play.")
+    return hours
+
+
+def outlook_of(assessment: Assessment, rounds: int = ROUNDS) -> Outlook:
+    """The first for a profile takes a few seconds."""
+    return Outlook(assessment, _faultless_earnings(assessment.profile, rounds))
+
+
+def rounds_at_table(profile: Profile, rounds: int) -> int:
+    """As many as take about the time of this many alone."""
+    return 2 * rounds // (1 + profile.other_players + profile.bets.spots)
+
+
+@lru_cache(maxsize=16)
+def _faultless_earnings(profile: Profile, rounds: int) -> Earnings:
+    plan = faultless_plan(profile).changed(rounds=rounds_at_table(profile, rounds), seed=SEED)
+    return simulate(plan).earnings

@@ -1,0 +1,129 @@
+"""The player as the simulator takes them: a plan with the error rates of their record."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from upcard.engine.counting.count import MAX_COUNT
+from upcard.engine.game.cards import rank_text
+from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, MIN_UNITS, Ramp
+from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.training.coach.costs.faults import Fault
+from upcard.engine.training.coach.costs.leaks import Area, Assessment
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.evidence import UNKNOWN
+from upcard.engine.training.coach.record.topics import Case, Part
+from upcard.engine.training.grading.answers import ChartCell, Skill
+
+_PAST_THE_INDEX = (Part.EDGE, Part.BEYOND)
+_LEAST_RATE = 1e-4
+
+
+def faultless_plan(profile: Profile) -> Plan:
+    return plan_from_profile(profile, counting=topics.counts_cards(profile))
+
+
+def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Plan:
+    """With the faults of these areas alone."""
+    plan, faults, areas = faultless_plan(assessment.profile), assessment.faults, set(areas)
+    by_area: dict[Area, dict[str, Any]] = {
+        Area.CHART: {"wrong_plays": _wrong_plays(assessment)},
+        Area.DEVIATIONS: {"missed_deviation_rate": _missed_deviations(assessment)},
+        Area.INSURANCE: {
+            "missed_insurance_rate": _rate(assessment, Skill.INSURANCE, _PAST_THE_INDEX),
+            "needless_insurance_rate": _rate(assessment, Skill.INSURANCE, (Part.USUAL, Part.SHORT)),
+        },
+        Area.COUNT_KEEPING: {
+            "miss_rate": faults.miss_rate,
+            "wrong_tag_rate": faults.wrong_tag_rate,
+        },
+        Area.CONVERSION: {
+            "deck_bias": faults.deck_bias,
+            "deck_spread": faults.deck_spread,
+            "conversion_slip_rate": _rate(assessment, Skill.TRUE_COUNT, Part),
+        },
+    }
+    mistakes = {name: rate for area in areas for name, rate in by_area.get(area, {}).items()}
+    if Area.BETS in areas and (ramp := _ramp_as_bet(assessment)):
+        plan = plan.changed(bets={"ramp": ramp})
+    return plan.changed(mistakes=mistakes)
+
+
+def _of_skill(assessment: Assessment, skill: Skill) -> dict[Case, Fault]:
+    return {c: fault for c, fault in assessment.faults.cases.items() if c.topic.skill == skill}
+
+
+def _rate(assessment: Assessment, skill: Skill, parts: Iterable[Part]) -> float:
+    """The simulator has one rate for all of these cases, so each is weighed by what it costs."""
+    prices, parts = assessment.prices.cases, set(parts)
+    faults = {c: f for c, f in _of_skill(assessment, skill).items() if c.part in parts}
+    weights = {case: abs(prices[case].usual_loss) for case in faults}
+    return _share(sum(faults[c].rate * weight for c, weight in weights.items()), weights.values())
+
+
+def _missed_deviations(assessment: Assessment) -> float:
+    """The share of deviations whose loss would equal that of all mistakes around an index."""
+    prices, faults = assessment.prices.cases, _of_skill(assessment, Skill.DEVIATION)
+    gains = (prices[case].usual_loss for case in faults if case.part in _PAST_THE_INDEX)
+    return _share(sum(fault.cost.value for fault in faults.values()), gains)
+
+
+def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
+    """Each cell gets its dearest wrong play, as often as would cost what its mistakes do."""
+    prices, cells = assessment.prices.cases, defaultdict[str, dict[Case, Fault]](dict)
+    for case, fault in _of_skill(assessment, Skill.CHART).items():
+        cells[case.topic.item][case] = fault
+    plays = []
+    for item, faults in cells.items():
+        cost = sum(fault.cost.value for fault in faults.values())
+        cases = [Case(topic, part) for topic in _topics_of(item) for part in Part]
+        priced = [prices[case] for case in cases if case in prices]
+        reply = _dearest_reply(assessment, faults)
+        rate = _share(cost, (price.losses.get(reply, 0.0) for price in priced))
+        if rate >= _LEAST_RATE:
+            row, upcard = ChartCell.parse(item)
+            play = None if reply == UNKNOWN else reply
+            plays.append({"hand": row, "up": rank_text(upcard), "play": play, "rate": rate})
+    return plays
+
+
+def _topics_of(item: str) -> list[topics.Topic]:
+    """The simulator makes a cell's wrong play at every count."""
+    return [topics.Topic(skill, item) for skill in (Skill.CHART, Skill.DEVIATION)]
+
+
+def _dearest_reply(assessment: Assessment, faults: Mapping[Case, Fault]) -> str:
+    losses: dict[str, float] = defaultdict(float)
+    for case, fault in faults.items():
+        price = assessment.prices.cases[case]
+        for reply, weight in fault.tally.wrong.items():
+            losses[reply if reply in price.losses else UNKNOWN] += weight * price.loss(reply)
+    return max(losses, key=losses.__getitem__, default=UNKNOWN)
+
+
+def _ramp_as_bet(assessment: Assessment) -> Ramp | None:
+    """The player's mean bet at each count, which wins on average what their own bets do."""
+    profile, faults = assessment.profile, _of_skill(assessment, Skill.BET)
+    bets = profile.bets
+    starts = {start + off for start, _ in bets.ramp.steps for off in (-1, 0, 1)}
+    if not any(fault.rate for fault in faults.values()) or not starts:
+        return None
+    if len(starts) >= MAX_STEPS:
+        starts = {start for start, _ in bets.ramp.steps[1 - MAX_STEPS :]}
+    steps = []
+    for start in sorted({-MAX_COUNT, *(at for at in starts if abs(at) < MAX_COUNT)}):
+        case = topics.bet_case(profile, start, bets.amount(start))
+        units = bets.amount(start) / bets.unit
+        if case in faults and (per_unit := assessment.prices.cases[case].per_unit):
+            made = [float(reply) for reply in faults[case].tally.wrong if reply != UNKNOWN]
+            mean = units - faults[case].cost.value / per_unit
+            units = min(max(mean, min([units, *made])), max([units, *made]))
+        steps.append((start, min(max(round(units, 2), MIN_UNITS), MAX_UNITS)))
+    return Ramp(tuple(steps))
+
+
+def _share(part: float, wholes: Iterable[float]) -> float:
+    whole = sum(wholes)
+    return min(max(float(part / whole), 0.0), 1.0) if whole > 0 else 0.0

@@ -1,0 +1,214 @@
+"""Today's practice: about ten minutes of what has changed, what costs most, and what is due."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+from itertools import islice
+from math import exp
+from statistics import median
+from typing import NamedTuple
+
+from upcard.engine.training.coach.costs.leaks import Assessment, Leak
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.memory import Memory, Record
+from upcard.engine.training.coach.record.topics import Topic
+from upcard.engine.training.drills.catalogue import FLASHED_CARDS, PACES, VARIANTS
+from upcard.engine.training.drills.choosing import asking_about
+from upcard.engine.training.drills.runs import MAX_QUESTIONS
+from upcard.engine.training.grading.answers import Skill
+
+SECONDS = 600
+NAMED_LEAKS = 5
+
+# The questions in one helping of a skill that is practised as a whole. Any other topic gets one.
+_HELPINGS = {Skill.RUNNING_COUNT: 3, Skill.DECKS: 4, Skill.TRUE_COUNT: 5, Skill.BET: 5}
+_LEVEL_STABILITIES = (3, 10, 30)  # days that a topic holds for before each next level is asked
+_SECONDS_BETWEEN = 1.5  # to read a verdict and take in the next question
+_SHARE_OF_PAR = 0.7  # taken for an answer, until the player has been timed
+_WEAK, _HABIT = 0.1, 0.5  # rates of mistakes
+_RUSTY_MISS_RATE, _RUSTY_TRAY = 0.05, 0.5  # of a player who has let these skills go
+_GUESS, _RAREST_SLIP = 0.5, 0.001  # the chance of missing a forgotten close call, and a plain one
+_TEMPTING_GAP = 0.12  # in bets: a play that gives up this much is a third as tempting
+_FEWEST_OF_A_SKILL = 3  # topics
+_LEAK_QUESTIONS = 14
+
+
+class Reason(StrEnum):
+    CHANGED = "Changed"
+    LEAK = "Leak"
+    DUE = "Due"
+    NEW = "New"
+    EXTRA = "Keeping sharp"
+
+
+# The share of the time that each may first take. What is left then goes round in the same order.
+_SHARES = {
+    Reason.CHANGED: 0.5,
+    Reason.LEAK: 0.35,
+    Reason.DUE: 0.4,
+    Reason.NEW: 0.25,
+    Reason.EXTRA: 0.0,
+}
+
+
+class Exercise(NamedTuple):
+    topic: Topic
+    reason: Reason
+    level: int
+    questions: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Practice:
+    exercises: list[Exercise]
+
+    @property
+    def questions(self) -> int:
+        return sum(exercise.questions for exercise in self.exercises)
+
+    @property
+    def minutes(self) -> float:
+        return sum(exercise.seconds for exercise in self.exercises) / 60
+
+    @property
+    def by_reason(self) -> dict[Reason, list[Exercise]]:
+        found = {why: [each for each in self.exercises if each.reason == why] for why in Reason}
+        return {why: exercises for why, exercises in found.items() if exercises}
+
+
+def todays_practice(record: Record, assessment: Assessment, today: date) -> Practice:
+    """Within each reason, the topics that put most money at risk come first."""
+    planner = _Planner(record, assessment, today)
+    wanted = planner.by_reason()
+    # Every skill is there each day, for whatever reason, so that the skills are mixed.
+    for skill in Skill:
+        of_skill = (
+            each for found in wanted.values() for each in found if each.topic.skill == skill
+        )
+        planner.take(islice(of_skill, _FEWEST_OF_A_SKILL), SECONDS)
+    for reason, share in _SHARES.items():
+        planner.take(wanted[reason], share * SECONDS - planner.spent[reason])
+    for exercises in wanted.values():
+        planner.take(exercises, SECONDS)
+    leaks = assessment.leaks
+    places = {case.topic: place for place, leak in enumerate(leaks) for case in leak.missed}
+    wanted[Reason.LEAK].sort(key=lambda each: places[each.topic])  # as the leaks are listed
+    return Practice([e for found in wanted.values() for e in found if e.topic in planner.taken])
+
+
+def leak_practice(record: Record, assessment: Assessment, leak: Leak, today: date) -> Practice:
+    """Mostly what was missed. The rest of its row comes too, so that no answer can be guessed."""
+    planner, missed = _Planner(record, assessment, today), [case.topic for case in leak.missed]
+    if leak.skill in _HELPINGS:
+        usual = VARIANTS[asking_about(leak.skill, "")[0]].questions
+        return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
+    times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
+    others = dict.fromkeys(case.topic for case in leak.faults if case.topic not in times)
+    return Practice(
+        [
+            *(planner.exercise(topic, Reason.LEAK, number) for topic, number in times.items()),
+            *(planner.exercise(topic, Reason.EXTRA, 1) for topic in others),
+        ]
+    )
+
+
+class _Planner:
+    def __init__(self, record: Record, assessment: Assessment, today: date) -> None:
+        self.assessment, self.today = assessment, today
+        self.memories = record.holding(assessment.profile)
+        self.changed = record.changed(assessment.profile)
+        self.paces = _paces(self.memories)
+        self.taken: dict[Topic, Exercise] = {}
+        self.spent: dict[Reason, float] = defaultdict(float)
+        self.questions = 0
+
+    def by_reason(self) -> dict[Reason, list[Exercise]]:
+        costs, rates = self.assessment.by_topic(), self._miss_rates()
+        leaks = self.assessment.leaks
+        named = {leak.missed[0].topic for leak in leaks[:NAMED_LEAKS]}
+        named |= {c.topic for leak in leaks for c in leak.missed if rates[c.topic] >= _WEAK}
+        ranked: dict[Reason, list[tuple[float, Exercise]]] = {reason: [] for reason in Reason}
+        for topic, at_risk in _money_at_risk(self.assessment).items():
+            memory, helpings = self.memories.get(topic), 1
+            if topic in self.changed:
+                reason, urgency, helpings = Reason.CHANGED, at_risk, 2
+            elif topic in named:
+                reason, urgency = Reason.LEAK, costs[topic]
+                is_dearest = topic == leaks[0].missed[0].topic
+                helpings += is_dearest or (rates[topic] >= _HABIT and topic.skill not in _HELPINGS)
+            elif memory:
+                reason = Reason.DUE if memory.due <= self.today else Reason.EXTRA
+                urgency = at_risk * (1 - memory.recall(self.today + timedelta(days=1)))
+            else:
+                reason, urgency = Reason.NEW, at_risk
+            questions = helpings * _HELPINGS.get(topic.skill, 1)
+            ranked[reason].append((urgency, self.exercise(topic, reason, questions)))
+        return {
+            reason: [exercise for _, exercise in sorted(found, key=lambda pair: -pair[0])]
+            for reason, found in ranked.items()
+        }
+
+    def exercise(self, topic: Topic, reason: Reason, questions: int) -> Exercise:
+        memory = self.memories.get(topic, Memory())
+        level = 1 + sum(memory.stability >= days for days in _LEVEL_STABILITIES)
+        par = VARIANTS[asking_about(topic.skill, "")[0]].par[level - 1]
+        seconds = _SECONDS_BETWEEN + self.paces.get(topic.skill, _SHARE_OF_PAR * par)
+        if topic.skill == Skill.RUNNING_COUNT:
+            seconds += FLASHED_CARDS[level - 1] * PACES[level - 1]
+        return Exercise(topic, reason, level, questions, questions * seconds)
+
+    def take(self, exercises: Iterable[Exercise], seconds: float) -> None:
+        """As many as fit in this time, and in what is left of the whole."""
+        seconds = min(seconds, SECONDS - sum(self.spent.values()))
+        for each in exercises:
+            fits = each.seconds <= seconds and self.questions + each.questions <= MAX_QUESTIONS
+            if (fits or not self.taken) and each.topic not in self.taken:
+                self.taken[each.topic] = each
+                self.spent[each.reason] += each.seconds
+                self.questions += each.questions
+                seconds -= each.seconds
+
+    def _miss_rates(self) -> dict[Topic, float]:
+        rates: dict[Topic, float] = defaultdict(float)
+        for case, fault in self.assessment.faults.cases.items():
+            is_whole = case.topic.skill in _HELPINGS and fault.tally.answers
+            rate = fault.tally.mistakes / fault.tally.answers if is_whole else fault.rate
+            rates[case.topic] = max(rates[case.topic], rate)
+        return rates
+
+
+def _money_at_risk(assessment: Assessment) -> dict[Topic, float]:
+    """What each topic would cost an hour if it were forgotten, by how easy it is to get wrong."""
+    prices, faults = assessment.prices, assessment.faults.cases
+    # Whoever misses one hand of a row may well miss the rest of it.
+    leaky = {c: leak.faults[leak.missed[0]].rate for leak in assessment.leaks for c in leak.faults}
+    at_risk: dict[Topic, float] = defaultdict(float)
+    for case, price in prices.cases.items():
+        loss, fault = abs(price.usual_loss), faults.get(case)
+        gap = loss / price.stake if price.stake else 0
+        chance = max(_GUESS * exp(-gap / _TEMPTING_GAP), _RAREST_SLIP, fault.rate if fault else 0)
+        if fault and not fault.tally.answers:
+            chance = max(chance, leaky.get(case, 0))
+        elif fault and fault.tally.missed_on:  # so the wrong play does tempt this player
+            chance = max(chance, _GUESS)
+        if case.topic.skill == Skill.TAGS:
+            loss = abs(float(prices.miss_cost(price.times)))
+        at_risk[case.topic] += loss * chance
+    rusty = {
+        topics.RUNNING_COUNT: float(prices.miss_cost(_RUSTY_MISS_RATE)),
+        topics.TRAY: prices.tray_bias_cost(_RUSTY_TRAY),
+    }
+    taught = topics.lessons(prices.profile)
+    return at_risk | {topic: abs(cost) for topic, cost in rusty.items() if topic in taught}
+
+
+def _paces(memories: Mapping[Topic, Memory]) -> dict[Skill, float]:
+    """The seconds that this player usually takes to answer."""
+    times = defaultdict(list)
+    for topic, memory in memories.items():
+        if memory.seconds is not None:
+            times[topic.skill].append(memory.seconds)
+    return {skill: median(seconds) for skill, seconds in times.items()}

@@ -1,0 +1,1 @@
+"""The one grader, for the table and the drills alike."""

@@ -1,0 +1,1 @@
+"""A graded game at the table, its options and its review."""

@@ -1,0 +1,58 @@
+"""The table asks for the count, and the player may peek at it."""
+
+from random import Random
+
+from upcard.engine.counting.count import MAX_TAG
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.rules import MAX_DECKS
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.table import Table
+from upcard.engine.training.grading.grader import grade_running_count, grade_true_count
+from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table.options import Checks, Feedback, Readout, Visibility
+from upcard.engine.training.table.state import State
+
+MAX_STATED = MAX_TAG * MAX_DECKS * CARDS_PER_DECK * CARDS_PER_DECK
+
+
+def can_ask(table: Table, readout: Readout) -> bool:
+    profile = table.profile
+    return profile.is_counting and (readout != Readout.TRUE_COUNT or profile.count.is_balanced)
+
+
+def question(table: Table, checks: Checks) -> Readout | None:
+    """What to ask after the latest move. The seed decides, so that a replay asks the same."""
+    if not table.profile.is_counting or not keeps_its_shoe(table.rules) or checks == Checks.NEVER:
+        return None
+    luck = Random(f"check {table.seed} {table.number} {len(table.moves)}").random()
+    return Readout.RUNNING_COUNT if table.needs_shuffle or luck < checks.chance else None
+
+
+def answer(table: Table, state: State, stated: float, has_point: bool) -> Verdict:
+    """Grade a stated count, and go on to the next question if there is one."""
+    if not state.asking:
+        raise InputError("The table has not asked for a count.")
+    if abs(stated) > MAX_STATED:
+        raise InputError("No shoe reaches that count.")
+    asked, state.asking, options = state.asking, None, state.options
+    if asked == Readout.TRUE_COUNT:
+        return grade_true_count(table, stated, state.stated_running, options.tolerant, has_point)
+    verdict = grade_running_count(table, stated, state.known_after)
+    state.stated_running = stated
+    if verdict.is_right or options.feedback != Feedback.SHUFFLE:
+        state.known_after = len(table.shown)
+    if options.asks_true_count and can_ask(table, Readout.TRUE_COUNT) and not table.needs_shuffle:
+        state.asking = Readout.TRUE_COUNT
+    return verdict
+
+
+def peek(table: Table, state: State, readout: Readout) -> None:
+    """Show it until the next move."""
+    if state.options.visibility(readout) != Visibility.PEEK:
+        raise InputError("The table's options do not allow a peek at that.")
+    if state.record and readout not in state.peeking:
+        state.record.peeks += 1
+    if readout == Readout.RUNNING_COUNT:
+        state.known_after = len(table.shown)
+    state.peeking.add(readout)

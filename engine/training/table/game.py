@@ -1,0 +1,256 @@
+"""A player at the table, shoe after shoe: their money, their graded answers, and count checks."""
+
+from dataclasses import replace
+from itertools import count as numbers_from
+
+from upcard.engine.common.numbers import plain
+from upcard.engine.errors import InputError
+from upcard.engine.play.moves import Choice, Deal, Move
+from upcard.engine.play.profile import Profile
+from upcard.engine.play.round import Stage
+from upcard.engine.play.table import Table
+from upcard.engine.training.grading import grader
+from upcard.engine.training.grading.advice import advise
+from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table import count_checks, mispays
+from upcard.engine.training.table.options import Checks, Mode, Options, Readout, Visibility
+from upcard.engine.training.table.practice_deals import Practice, practice_cards
+from upcard.engine.training.table.records import RoundRecord, Tally
+from upcard.engine.training.table.state import State, Terms
+from upcard.engine.training.table.status import MONEY_PLACES, GameStatus
+
+
+class Game(GameStatus):
+    """Each method either raises `InputError` or makes one move. New verdicts go in `graded`."""
+
+    def __init__(self, profile: Profile, table: Table, state: State) -> None:
+        self.table, self.state, self.next_seed = table, state, table.seed
+        self.graded: list[tuple[int, int, Verdict]] = []  # with its round, and its place in it
+        if state.record:
+            table.profile = state.record.last_profile(table.first_profile)
+        self.follow(profile)
+
+    @classmethod
+    def start(
+        cls,
+        profile: Profile,
+        seed: int,
+        number: int = 0,
+        options: Options | None = None,
+        terms: Terms | None = None,
+    ) -> "Game":
+        """A game that waits for its first bet."""
+        state = State(options=options or Options(), terms=terms, bankroll=profile.bankroll)
+        return cls(profile, Table(profile, seed, number), state)
+
+    @classmethod
+    def opening(cls, profile: Profile, seed: int) -> "Game":
+        """A game whose first hand is dealt, from the first seed that gives a hand to play."""
+        for candidate in numbers_from(seed):
+            game = cls.start(profile, candidate)
+            bets = (game.usual_bet,) * profile.bets.spots
+            if sum(bets) > game.available:
+                game.top_up()
+            game._start_round(game.table, Deal(bets, profile.other_players))
+            if (decision := game.table.decision) and decision.stage == Stage.PLAY:
+                break
+        game.state.asking = None
+        return game
+
+    def follow(self, profile: Profile) -> None:
+        """Take up a profile: at once, or with the next round if it needs another shoe."""
+        self.profile = profile
+        self._take_up_settings()
+        self.state.saw_answer |= self.shows_answer
+
+    def set_options(self, options: Options) -> None:
+        offers_quiz = options.offers_quiz and options.mode == Mode.LEARN
+        self.state.options = options.model_copy(update={"offers_quiz": offers_quiz})
+        self.state.saw_answer |= self.shows_answer
+        if options.checks == Checks.NEVER:
+            self.state.asking = None
+
+    def deal(self, bet: float, seconds: float | None = None) -> None:
+        """Bet this on each spot."""
+        limits, bet = self.profile.bets, round(bet, 2)
+        if limits.within_limits(bet) != bet:
+            lowest, highest = plain(limits.table_minimum), plain(limits.table_maximum)
+            raise InputError(f"This table takes bets from {lowest} to {highest}.")
+        self._deal(bet, seconds)
+
+    def sit_out(self, seconds: float | None = None) -> None:
+        """Watch a round. At an empty table, another player sits in for it."""
+        if self.is_test and not self.is_counting:
+            raise InputError("Every round of this test is played.")
+        self._deal(0.0, seconds)
+
+    def choose(self, choice: Choice, seconds: float | None = None) -> None:
+        self._check_nothing_is_asked()
+        decision = self.table.decision
+        if not decision:
+            raise InputError("No hand is in play. Deal first.")
+        if refusal := decision.why_not(choice):
+            raise InputError(refusal)
+        self._check_affordable(decision.stake_for(choice))
+        advice, tolerant = advise(self.table, decision), self.options.tolerant
+        verdict = grader.grade_play(advice, choice, tolerant, self.state.saw_answer)
+        self._keep(self._stamped(verdict, seconds, self.table))
+        self._play(choice)
+
+    def leave(self, seconds: float | None = None) -> None:
+        """Walk away from this shoe, to a fresh one."""
+        self._check_between_rounds()
+        self._check_not_a_test()
+        if self.shoe_is_over or not self.table.rounds:
+            raise InputError("The next round starts a fresh shoe anyway.")
+        if self.grades_bets:
+            verdict = grader.grade_bet(self.table, 0, self.options.tolerant, leaves=True)
+            self._keep(self._stamped(verdict, seconds, self.table))
+        self.state.has_left = True
+        self._next_turn()
+
+    def state_count(
+        self, stated: float, seconds: float | None = None, has_point: bool = False
+    ) -> None:
+        """`has_point` tells a typed 2.0, which is a quotient, from 2, which is a rounded count."""
+        asked = self.state.asking
+        verdict = count_checks.answer(self.table, self.state, stated, has_point)
+        verdict = self._stamped(verdict, seconds, self.table)
+        was_on_show = asked is not None and self.options.visibility(asked) == Visibility.SHOWN
+        self._keep(replace(verdict, aided=verdict.aided or was_on_show))
+        self._next_turn()
+
+    def peek(self, readout: Readout) -> None:
+        self._check_nothing_is_asked()
+        count_checks.peek(self.table, self.state, readout)
+
+    def challenge(self) -> None:
+        """Ask the dealer to check what the last round paid."""
+        self._check_between_rounds()
+        mispays.challenge(self.state)
+        self._next_turn()
+
+    def end_shoe(self) -> None:
+        """Stop this shoe here, with no grade for doing so."""
+        self._check_not_a_test()
+        if self.table.decision:
+            raise InputError("Finish this hand first.")
+        self.state.has_left, self.state.asking = True, None
+        self._next_turn()
+
+    def top_up(self) -> None:
+        self.state.bankroll += self.top_up_amount
+        self.state.turn += 1
+
+    def start_again(self) -> None:
+        """A fresh shoe, bankroll and tally. What has been stored is kept."""
+        self.end_shoe()
+        self.state.tally, self.state.bankroll = Tally(), self.profile.bankroll
+
+    def _deal(self, bet: float, seconds: float | None) -> None:
+        self._check_between_rounds()
+        limits = self.profile.bets
+        bets = (bet,) * limits.spots if bet else ()
+        self._check_affordable(sum(bets))
+        table, stacked = self._practice_deal(len(bets))
+        verdict = grader.grade_bet(table, bet, self.options.tolerant) if self.grades_bets else None
+        verdict = verdict and self._stamped(verdict, seconds, table)
+        others = self.profile.other_players or int(not bets)
+        self.state.units = bet / limits.unit or self.state.units
+        options = self.options
+        self._start_round(
+            table, Deal(bets, others, options.face_down, options.hides_hole_card, stacked)
+        )
+        self._keep(verdict)
+
+    def _practice_deal(self, spots: int) -> tuple[Table, tuple[int, ...]]:
+        kind, others = self.options.practice, self.profile.other_players
+        if spots and kind != Practice.ANY:
+            for table in (self.next_table, self._fresh_table()):
+                if cards := practice_cards(table, kind, spots, others):
+                    return table, cards
+        return self.next_table, ()
+
+    def _start_round(self, table: Table, deal: Deal) -> None:
+        self.table, self.state.has_left = table, False
+        if not table.rounds:
+            self.state.known_after = 0
+        self.state.record = RoundRecord.before(table, deal.bets, bool(deal.stacked))
+        self._play(deal)
+
+    def _play(self, move: Move) -> None:
+        state, table = self.state, self.table
+        table.play(move)
+        assert state.record
+        state.record.update(table)
+        if state.record.won is not None:
+            state.record.mispay = mispays.mispay(table, state.terms)
+            paid = state.record.won - state.record.unpaid
+            state.bankroll = max(round(state.bankroll + paid, MONEY_PLACES), 0.0)
+            state.tally.won += state.record.won
+            state.tally.rounds += bool(state.record.bets)
+        state.asking = count_checks.question(table, self.options.checks)
+        self._next_turn()
+
+    def _take_up_settings(self) -> None:
+        """Do what has been waiting for this point in the shoe."""
+        state = self.state
+        if change := self.due_change:
+            dealing = {"face_down": change.face_down, "hides_hole_card": change.hides_hole_card}
+            self.profile, state.options = change.profile, state.options.model_copy(update=dealing)
+        if not self.awaits_new_rules:
+            self.table.profile = self.profile
+        if state.asking and not count_checks.can_ask(self.table, state.asking):
+            state.asking = None
+            self._take_up_settings()
+        elif not state.terms:
+            self._take_up_purse()
+
+    def _take_up_purse(self) -> None:
+        """A hand is settled with the purse that bet on it."""
+        state, purses, profile = self.state, self.state.purses, self.profile
+        purses.claim(profile)
+        if self.awaits_own_purse and not self.table.decision:
+            state.bankroll = purses.swap(state.bankroll, profile)
+        if not self.awaits_own_purse and purses.filled_to != profile.bankroll:
+            state.bankroll = max(profile.bankroll, self.at_stake)
+            purses.filled_to = profile.bankroll
+
+    def _next_turn(self) -> None:
+        self._take_up_settings()
+        self.state.turn += 1
+        self.state.peeking = set()
+        self.state.saw_answer = self.shows_answer
+
+    def _stamped(self, verdict: Verdict, seconds: float | None, table: Table) -> Verdict:
+        aided = self.state.saw_answer or self.options.mode == Mode.LEARN
+        move, seen = len(table.moves), len(table.shown)
+        return replace(verdict, seconds=seconds, move=move, seen=seen, aided=aided)
+
+    def _keep(self, verdict: Verdict | None) -> None:
+        if verdict and (record := self.state.record):
+            self.graded.append((record.number, len(record.verdicts), verdict))
+            record.add(verdict, self.table)
+            self.state.tally.add(verdict)
+
+    def _check_nothing_is_asked(self) -> None:
+        if self.state.asking:
+            raise InputError("First give the count that the table asked for.")
+
+    def _check_not_a_test(self) -> None:
+        if self.is_test:
+            raise InputError("Each shoe of a test is dealt to its end.")
+
+    def _check_between_rounds(self) -> None:
+        self._check_nothing_is_asked()
+        if self.table.decision:
+            raise InputError("Finish this hand first.")
+        if self.is_over:
+            raise InputError("This game is over.")
+
+    def _check_affordable(self, stake: float) -> None:
+        if round(stake, MONEY_PLACES) > self.available:
+            raise InputError(
+                f"That takes {plain(stake, 2)}, and you have {plain(self.available, 2)}. "
+                "Add more play money first."
+            )

@@ -1,0 +1,68 @@
+"""A dealer who sometimes pays short, and the player's challenge."""
+
+from random import Random
+
+from upcard.engine.errors import InputError
+from upcard.engine.game import settlement
+from upcard.engine.play.seats import PlayedHand
+from upcard.engine.play.table import Table
+from upcard.engine.training.table.records import Mispay
+from upcard.engine.training.table.state import State, Terms
+
+MISPAY_CHANCE = 1 / 4  # of a round in which there is something to get wrong
+_SMALLEST_MISPAY = 0.01
+
+
+def mispay(table: Table, terms: Terms | None) -> Mispay | None:
+    """For the round just settled. The seed decides. A game's last round is always paid right."""
+    if not terms or not terms.mispays or (table.number >= terms.last_shoe and table.needs_shuffle):
+        return None
+    slips = [
+        Mispay(place, spot.bet * bets, slip)
+        for place, spot in enumerate(table.rounds[-1].spots)
+        for hand in spot.hands
+        for bets, slip in _slips(hand, table.rules.flags.natural_pays)
+        if spot.bet * bets >= _SMALLEST_MISPAY
+    ]
+    random = Random(f"mispay {table.seed} {table.number} {len(table.rounds)}")
+    return random.choice(slips) if slips and random.random() < MISPAY_CHANCE else None
+
+
+def paid(table: Table, state: State, spot: int) -> float:
+    """What the dealer paid one of the player's spots in the latest round, rightly or not."""
+    record, due = state.record, table.rounds[-1].spots[spot].profit
+    return due - record.unpaid if record and record.mispay and record.mispay.spot == spot else due
+
+
+def why_not_challenge(state: State) -> str | None:
+    record = state.record
+    if not state.terms or not state.terms.mispays:
+        return "This dealer always pays correctly."
+    if not record or not record.bets or record.won is None:
+        return "You have no payout to challenge."
+    return "The dealer has checked this round already." if record.challenged else None
+
+
+def challenge(state: State) -> None:
+    if refusal := why_not_challenge(state):
+        raise InputError(refusal)
+    assert state.record
+    state.bankroll += state.record.unpaid
+    state.record.challenged = True
+
+
+def _slips(hand: PlayedHand, natural_pays: float) -> list[tuple[float, str]]:
+    """The ways to get this hand wrong, each with its cost in opening bets."""
+    stake = 2 if hand.doubled else 1
+    match hand.result:
+        case settlement.WON_NATURAL:
+            return [(natural_pays - 1, "paid your natural as an ordinary win")]
+        case settlement.WON if hand.doubled:
+            return [(1, "paid your double as a single bet"), (stake, "took a win as a push")]
+        case settlement.WON:
+            return [(stake, "took a win as a push")]
+        case settlement.PUSHED:
+            return [(stake, "took a push as a loss")]
+        case settlement.SURRENDERED:
+            return [(1 - settlement.SURRENDER_LOSS, "took the whole of a surrendered bet")]
+    return []

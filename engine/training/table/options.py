@@ -1,0 +1,78 @@
+"""How the table deals, what it shows and when it speaks. The game itself is in the profile."""
+
+from enum import StrEnum
+
+from upcard.engine.common.validation import Frozen
+from upcard.engine.training.table.practice_deals import Practice
+
+
+class Mode(StrEnum):
+    LEARN = "learn"  # the odds come before the choice
+    QUIZ = "quiz"
+
+
+class Speed(StrEnum):
+    RELAXED = "relaxed"
+    CASINO = "casino"
+    FAST = "fast"
+    INSTANT = "instant"
+
+    @property
+    def seconds_per_card(self) -> float:
+        return {"relaxed": 1.0, "casino": 0.55, "fast": 0.28, "instant": 0.0}[self]
+
+
+class Readout(StrEnum):
+    RUNNING_COUNT = "running_count"
+    DECKS_LEFT = "decks_left"
+    TRUE_COUNT = "true_count"
+
+
+class Visibility(StrEnum):
+    SHOWN = "shown"
+    PEEK = "peek"
+    HIDDEN = "hidden"
+
+
+class Feedback(StrEnum):
+    ALWAYS = "always"
+    ERRORS = "errors"
+    SHUFFLE = "shuffle"
+
+
+class Checks(StrEnum):
+    """How often the table asks for the count. All but NEVER also ask before each shuffle."""
+
+    OFTEN = "often"
+    SOMETIMES = "sometimes"
+    SHUFFLE = "shuffle"
+    NEVER = "never"
+
+    @property
+    def chance(self) -> float:
+        """Of being asked after any one move."""
+        return {"often": 1 / 5, "sometimes": 1 / 15}.get(self, 0.0)
+
+
+class Options(Frozen):
+    mode: Mode = Mode.LEARN
+    offers_quiz: bool = True
+    practice: Practice = Practice.ANY
+    speed: Speed = Speed.INSTANT
+    face_down: bool = False
+    hides_hole_card: bool = False
+    shows_totals: bool = True
+    feedback: Feedback = Feedback.ALWAYS
+    running_count: Visibility = Visibility.SHOWN
+    decks_left: Visibility = Visibility.SHOWN
+    true_count: Visibility = Visibility.SHOWN
+    tolerant: bool = True  # a deck estimate may be one step off
+    checks: Checks = Checks.SOMETIMES
+    asks_true_count: bool = False
+
+    def visibility(self, readout: Readout) -> Visibility:
+        return Visibility(getattr(self, readout))
+
+    @property
+    def hides_count(self) -> bool:
+        return (self.running_count, self.true_count) != (Visibility.SHOWN, Visibility.SHOWN)

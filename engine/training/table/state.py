@@ -1,0 +1,52 @@
+"""What a game keeps between moves, besides its shoe's seed and moves."""
+
+from dataclasses import dataclass, field
+
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.options import Options, Readout
+from upcard.engine.training.table.purses import Purses
+from upcard.engine.training.table.records import RoundRecord, Tally
+
+BEFORE_THE_DEAL = -1
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsChange:
+    """The settings that a replay takes up at some point, as the shoe that it repeats did."""
+
+    round: int
+    position: int  # of the round's first verdict under them, or BEFORE_THE_DEAL
+    profile: Profile
+    face_down: bool
+    hides_hole_card: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """A set game, such as a test or a replay. The player cannot change its settings."""
+
+    title: str
+    last_shoe: int  # its number
+    origin: Origin  # of its answers
+    exit_link: str = "/"
+    mispays: bool = False  # the dealer sometimes pays short, and can be challenged
+    changes: tuple[SettingsChange, ...] = ()  # in order
+
+
+@dataclass(kw_only=True)
+class State:
+    options: Options = field(default_factory=Options)
+    terms: Terms | None = None
+    bankroll: float = 0.0  # with what is at stake
+    purses: Purses = field(default_factory=Purses)
+    units: float = 1.0  # the last bet
+    tally: Tally = field(default_factory=Tally)
+    record: RoundRecord | None = None  # of the latest round
+    turn: int = 0  # rises with each move, so that one sent twice is known
+    has_left: bool = False
+    saw_answer: bool = False
+    asking: Readout | None = None
+    stated_running: float = 0.0
+    known_after: int = 0  # the cards shown when the player last knew the running count for sure
+    peeking: set[Readout] = field(default_factory=set)

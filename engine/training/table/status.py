@@ -1,0 +1,127 @@
+"""Where a game stands: its shoe, its money, and what may be shown. Nothing here makes a move."""
+
+from upcard.engine.play.profile import Profile
+from upcard.engine.play.table import Table
+from upcard.engine.training.grading.advice import Advice, advise
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.options import Mode, Options
+from upcard.engine.training.table.practice_deals import Practice
+from upcard.engine.training.table.state import BEFORE_THE_DEAL, SettingsChange, State
+
+USUAL_UNITS = (1.0, 2.0, 5.0, 10.0)
+MONEY_PLACES = 6  # a payout such as 4:3 makes parts of a cent
+
+
+class GameStatus:
+    profile: Profile  # the table keeps an earlier one while a change of rules waits for a shuffle
+    table: Table
+    state: State
+    next_seed: int  # of the next fresh shoe
+
+    @property
+    def options(self) -> Options:
+        return self.state.options
+
+    @property
+    def is_counting(self) -> bool:
+        return self.table.profile.is_counting
+
+    @property
+    def is_test(self) -> bool:
+        return self.state.terms is not None and self.state.terms.origin == Origin.TEST_OUT
+
+    @property
+    def awaits_new_rules(self) -> bool:
+        """Whether the profile now asks for another kind of shoe than the one on the table."""
+        return _dealing(self.profile) != _dealing(self.table.profile)
+
+    @property
+    def shoe_is_over(self) -> bool:
+        ended = self.table.cut_card_is_out or self.state.has_left or self.awaits_new_rules
+        return ended and not self.table.decision
+
+    @property
+    def is_over(self) -> bool:
+        terms = self.state.terms
+        is_last = terms is not None and self.table.number >= terms.last_shoe
+        return is_last and self.shoe_is_over and not self.state.asking
+
+    @property
+    def next_table(self) -> Table:
+        """Where the next card comes from: this shoe, or a fresh one."""
+        return self._fresh_table() if self.shoe_is_over else self.table
+
+    @property
+    def at_stake(self) -> float:
+        spots = self.table.rounds[-1].spots if self.table.decision else []
+        return sum(spot.staked for spot in spots)
+
+    @property
+    def available(self) -> float:
+        """The bankroll, less what is on the felt."""
+        return round(self.state.bankroll - self.at_stake, MONEY_PLACES)
+
+    @property
+    def awaits_own_purse(self) -> bool:
+        """Whether the hand in play was bet by another profile than the current one."""
+        return not self.state.terms and self.state.purses.owner != self.profile.name
+
+    @property
+    def due_change(self) -> SettingsChange | None:
+        """The latest of a set game's changes that play has reached."""
+        terms, record = self.state.terms, self.state.record
+        if record and (self.table.decision or self.state.asking):
+            now = (record.number, len(record.verdicts))
+        else:
+            now = (len(self.table.rounds), BEFORE_THE_DEAL)
+        changes = reversed(terms.changes if terms else ())
+        return next((each for each in changes if (each.round, each.position) <= now), None)
+
+    @property
+    def usual_bet(self) -> float:
+        bets = self.profile.bets
+        return bets.within_limits(round(self.state.units * bets.unit, 2))
+
+    @property
+    def bet_sizes(self) -> list[float]:
+        """The bets to offer: the ramp's, for a player who counts."""
+        bets = self.profile.bets
+        units = bets.ramp.sizes if self.profile.is_counting else USUAL_UNITS
+        return sorted({bets.within_limits(round(size * bets.unit, 2)) for size in units})
+
+    @property
+    def grades_bets(self) -> bool:
+        return self.profile.is_counting and self.options.practice == Practice.ANY
+
+    @property
+    def is_short_of_money(self) -> bool:
+        """Whether some legal play, or some bet on offer, costs more than is left."""
+        if decision := self.table.decision:
+            return max(map(decision.stake_for, decision.choices)) > self.available
+        largest = max(self.usual_bet, *self.bet_sizes)
+        return largest * self.profile.bets.spots > self.available
+
+    @property
+    def hides_count(self) -> bool:
+        return self.is_counting and (self.options.hides_count or self.state.asking is not None)
+
+    @property
+    def shows_answer(self) -> bool:
+        """Whether the odds, or the ramp's bet, are on show before the choice."""
+        return self.options.mode == Mode.LEARN and not self.hides_count
+
+    @property
+    def top_up_amount(self) -> float:
+        spots = self.table.rounds[-1].spots if self.table.decision else []
+        next_bets = self.usual_bet * self.profile.bets.spots
+        return max(self.profile.bankroll, next_bets, *(spot.bet for spot in spots))
+
+    def advice(self) -> Advice | None:
+        return advise(self.table, self.table.decision) if self.table.decision else None
+
+    def _fresh_table(self) -> Table:
+        return Table(self.profile, self.next_seed, self.table.number + 1)
+
+
+def _dealing(profile: Profile) -> tuple[object, ...]:
+    return profile.rules, profile.penetration, profile.burn_cards
