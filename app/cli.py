@@ -1,16 +1,28 @@
-"""The `upcard` command, which finds its subcommands in `upcard.app.commands`."""
+"""The `upcard` command."""
 
 import io
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from upcard.app import commands
 from upcard.engine.errors import InputError, one_line
 
+# Each module exposes `command`, and imports the engine only when that runs.
+COMMANDS = {
+    "chart": "features.chart.chart_command",
+    "data": "features.method.data_command",
+    "edge": "features.calculator.edge_command",
+    "export": "features.progress.export_command",
+    "hand": "features.calculator.hand_command",
+    "import": "features.progress.import_command",
+    "indices": "features.chart.indices_command",
+    "serve": "server.command",
+    "simulate": "features.lab.simulation.command",
+    "study": "features.lab.study.command",
+    "verify": "features.method.verify_command",
+}
 DEFAULT_COMMAND = "serve"
 OWN_OPTIONS = ("-h", "--help", "--version")
 FAILED = 1
@@ -21,12 +33,12 @@ LONGEST_MESSAGE = 500
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        command: click.Command = import_module(f"upcard.app.{COMMANDS[cmd_name]}").command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -26,10 +26,10 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from benchmarks.progress import fill
-from upcard.app.factory import create_app
-from upcard.app.serving import network, server
+from upcard.app.server import network, serve
+from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
-from upcard.app.store.memories import load_record, record_of_answers
+from upcard.app.store.totals.memories import load_record, record_of_answers
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.simulation.plan.plan import Plan
@@ -103,7 +103,7 @@ def kill_during(activity, player: Player, folder: Path, life: float) -> None:
     with network.listen("127.0.0.1", 0) as listener:
         player.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         fork = multiprocessing.get_context("fork")
-        process = fork.Process(target=lambda: server._run(create_app(folder), listener))
+        process = fork.Process(target=lambda: serve._run(create_app(folder), listener))
         process.start()
     with ThreadPoolExecutor() as pool:
         try:

@@ -8,7 +8,7 @@ from math import hypot
 
 import numpy as np
 
-from tests.learners import Learner
+from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference

@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 import psutil
 
 from benchmarks.progress import fill
-from upcard.app.factory import create_app
+from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json

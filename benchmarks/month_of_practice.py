@@ -19,7 +19,7 @@ from statistics import fmean, stdev
 
 from scipy.stats import t
 
-from tests.learners import FIRST_DAY, Learner
+from tests.support.learners import FIRST_DAY, Learner
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.game.legality import legal_actions

@@ -15,9 +15,9 @@ from playwright.sync_api import Page
 from werkzeug.serving import make_server
 
 from benchmarks.launching import chromium
-from upcard.app.display.drawing import card_face
-from upcard.app.factory import create_app
-from upcard.app.store.drills import start_run
+from upcard.app.server.factory import create_app
+from upcard.app.store.history.drills import start_run
+from upcard.app.ui.drawing import card_face
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.questions import CountQuestion

@@ -17,14 +17,14 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.learners import UNAIDED, Learner
-from upcard.app.factory import create_app
-from upcard.app.store.answers import record_answer
+from tests.support.learners import UNAIDED, Learner
+from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
-from upcard.app.store.games import MAIN_GAME, save_game
-from upcard.app.store.luck import add_round
-from upcard.app.store.memories import load_record, record_of_answers
-from upcard.app.store.profiles import save_profile
+from upcard.app.store.history.answers import record_answer
+from upcard.app.store.history.games import MAIN_GAME, save_game
+from upcard.app.store.settings.profiles import save_profile
+from upcard.app.store.totals.luck import add_round
+from upcard.app.store.totals.memories import load_record, record_of_answers
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.play.profile import Profile

@@ -13,7 +13,7 @@ from playwright.sync_api import BrowserContext, Page
 
 from benchmarks.launching import chromium, serving
 from upcard.app.store.database import Database
-from upcard.app.store.games import MAIN_GAME, load_game
+from upcard.app.store.history.games import MAIN_GAME, load_game
 
 PATIENCE_MS = 120_000
 # It returns at once, so that every tab clicks at the same time. It keeps each drill question's id.

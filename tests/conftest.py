@@ -12,8 +12,8 @@ import pytest
 from hypothesis import settings
 from werkzeug.serving import make_server
 
-from upcard.app.factory import create_app
-from upcard.app.store import games
+from upcard.app.server.factory import create_app
+from upcard.app.store.history import games
 from upcard.engine.training.coach.outlook import outlook
 
 LAPTOP = {"width": 1280, "height": 800}

@@ -2,8 +2,8 @@
 
 from flask import current_app
 
-from upcard.app.store import profiles
 from upcard.app.store.database import Database
+from upcard.app.store.settings import profiles
 from upcard.engine.play.profile import Profile
 
 

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.htmx import HTMX
-from upcard.app.commands.hand import command as hand_command
-from upcard.app.store.profiles import current_profile, save_profile
+from tests.support.htmx import HTMX
+from upcard.app.features.calculator.hand_command import command as hand_command
+from upcard.app.store.settings.profiles import current_profile, save_profile
 from upcard.engine.game.actions import Action
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.indices import IndexPlay, Indices, Row

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from upcard.app.store.database import FILE_NAME, Database
-from upcard.app.store.profiles import list_profiles, parsed_profile
+from upcard.app.store.settings.profiles import list_profiles, parsed_profile
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.presets import published_indices

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.drill_player import faultless_reply, wrong_reply
-from upcard.app.store.drills import start_run
+from tests.support.drill_player import faultless_reply, wrong_reply
+from upcard.app.store.history.drills import start_run
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.offers import offers

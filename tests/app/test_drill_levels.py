@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests.drill_player import faultless_reply
-from upcard.app.store.drills import find_run, levels_passed
+from tests.support.drill_player import faultless_reply
+from upcard.app.store.history.drills import find_run, levels_passed
 
 
 def finish(client, database, address, seconds=0.5):

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from tests.drill_player import faultless_reply
-from tests.htmx import HTMX
-from upcard.app.store.drills import find_run, start_run
-from upcard.app.store.profiles import save_profile
+from tests.support.drill_player import faultless_reply
+from tests.support.htmx import HTMX
+from upcard.app.store.history.drills import find_run, start_run
+from upcard.app.store.settings.profiles import save_profile
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.training.drills.catalogue import DRILLS, Kind

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from tests.htmx import HTMX
-from tests.stacked import dealt, profile_for, stored
-from tests.table_player import (
+from tests.support.htmx import HTMX
+from tests.support.stacked import dealt, profile_for, stored
+from tests.support.table_player import (
     always_stands,
     counter,
     drops_a_card,
@@ -13,7 +13,7 @@ from tests.table_player import (
     play_shoe,
     start_exam,
 )
-from upcard.app.store import exams
+from upcard.app.store.history import exams
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.path.exam import Setup

@@ -1,6 +1,6 @@
 import pytest
 
-from upcard.app.display.formats import money, number, percent, plural, short, signed
+from upcard.app.ui.formats import money, number, percent, plural, short, signed
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from upcard.app.cli import main
-from upcard.app.store import profiles
+from upcard.app.store.settings import profiles
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.reading import read_index_text

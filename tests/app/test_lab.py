@@ -9,12 +9,12 @@ import time
 import plotly.graph_objects as go
 import pytest
 
-from upcard.app.lab import plots
-from upcard.app.lab.adopting import fingerprint
-from upcard.app.lab.findings import Findings
-from upcard.app.lab.form import form_values, plan_from_form
-from upcard.app.store.profiles import change_profile, current_profile
-from upcard.app.store.runs import list_runs
+from upcard.app.features.lab.planning.adopting import fingerprint
+from upcard.app.features.lab.planning.form import form_values, plan_from_form
+from upcard.app.features.lab.simulation import plots
+from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.store.history.runs import list_runs
+from upcard.app.store.settings.profiles import change_profile, current_profile
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
@@ -87,7 +87,7 @@ def test_the_form_keeps_a_players_own_indices():
 
 
 def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkeypatch):
-    monkeypatch.setattr("upcard.app.pages.lab.planning.FIRST_ANSWER_ROUNDS", 2_000_000)
+    monkeypatch.setattr("upcard.app.features.lab.planning.routes.FIRST_ANSWER_ROUNDS", 2_000_000)
     assert 'hx-post="/lab/answer"' in client.get("/lab").text
     finish("/lab/answer")
     page = client.get("/lab").text

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from flask import request
 
 from upcard.app.cli import main
-from upcard.app.lab.form import fields_for_count, form_values, plan_from_form
-from upcard.app.lab.labels import LABELS, in_quotes
+from upcard.app.features.lab.planning.form import fields_for_count, form_values, plan_from_form
+from upcard.app.features.lab.planning.labels import LABELS, in_quotes
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.clipping import clipped_text
+from tests.support.clipping import clipped_text
 
 COMPILED_BY = 120_000  # milliseconds
 OPEN_EVERY_PART = """document.querySelectorAll("details").forEach((part) => {
@@ -16,7 +16,7 @@ OPEN_EVERY_PART = """document.querySelectorAll("details").forEach((part) => {
 
 @pytest.fixture(autouse=True)
 def short_first_answer(monkeypatch):
-    monkeypatch.setattr("upcard.app.pages.lab.planning.FIRST_ANSWER_ROUNDS", 4_000_000)
+    monkeypatch.setattr("upcard.app.features.lab.planning.routes.FIRST_ANSWER_ROUNDS", 4_000_000)
 
 
 def run_example(page, name, rounds):

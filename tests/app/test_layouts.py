@@ -5,11 +5,12 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.clipping import clipped_text, widen_text
 from tests.conftest import LAPTOP, PHONE
-from tests.stacked import game_with, profile_for, store
-from tests.table_player import counter
-from upcard.app.store import drills, profiles
+from tests.support.clipping import clipped_text, widen_text
+from tests.support.stacked import game_with, profile_for, store
+from tests.support.table_player import counter
+from upcard.app.store.history import drills
+from upcard.app.store.settings import profiles
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.drills.catalogue import Kind

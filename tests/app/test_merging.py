@@ -6,13 +6,15 @@ from random import Random
 
 import pytest
 
-from tests.records import Installation
-from tests.table_player import counter, start_exam
-from upcard.app.display.imports import import_sentences
-from upcard.app.factory import create_app
-from upcard.app.store import drills, exams, games, luck, memories, path, profiles, runs
-from upcard.app.store.rebuilding import refresh_totals
-from upcard.app.store.stale import Derived, mark_stale
+from tests.support.records import Installation
+from tests.support.table_player import counter, start_exam
+from upcard.app.features.progress.import_words import import_sentences
+from upcard.app.server.factory import create_app
+from upcard.app.store.history import drills, exams, games, path, runs
+from upcard.app.store.settings import profiles
+from upcard.app.store.totals import luck, memories
+from upcard.app.store.totals.rebuilding import refresh_totals
+from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer import backups, importing
 from upcard.app.store.transfer.importing import import_json
 from upcard.app.store.transfer.merge_games import WAS_PLAYED

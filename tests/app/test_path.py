@@ -3,11 +3,12 @@ import re
 
 import pytest
 
-from tests.drill_player import faultless_reply, wrong_reply
-from tests.table_player import PROFILES, counter, play_shoe, start_exam
-from upcard.app.factory import create_app
-from upcard.app.store import drills, exams, path, profiles
-from upcard.app.store.drills import add_reply
+from tests.support.drill_player import faultless_reply, wrong_reply
+from tests.support.table_player import PROFILES, counter, play_shoe, start_exam
+from upcard.app.server.factory import create_app
+from upcard.app.store.history import drills, exams, path
+from upcard.app.store.history.drills import add_reply
+from upcard.app.store.settings import profiles
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import PHONE
-from tests.drill_player import faultless_reply, wrong_reply
-from tests.stacked import profile_for, store, stored
-from tests.table_player import (
+from tests.support.drill_player import faultless_reply, wrong_reply
+from tests.support.stacked import profile_for, store, stored
+from tests.support.table_player import (
     always_stands,
     counter,
     drops_a_card,
@@ -15,7 +15,7 @@ from tests.table_player import (
     play_shoe,
     start_exam,
 )
-from upcard.app.store import drills, games
+from upcard.app.store.history import drills, games
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.path.exam import Setup

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.htmx import HTMX
-from tests.records import Installation, released
-from tests.table_player import start_exam
-from upcard.app.factory import create_app
-from upcard.app.pages.progress.view import trends
-from upcard.app.store.answers import record_answer
-from upcard.app.store.memories import load_record, record_of_answers
-from upcard.app.store.profiles import save_profile
-from upcard.app.store.progress import Scope, Totals, totals_by_day
-from upcard.app.store.runs import add_run
+from tests.support.htmx import HTMX
+from tests.support.records import Installation, released
+from tests.support.table_player import start_exam
+from upcard.app.features.progress.view import trends
+from upcard.app.server.factory import create_app
+from upcard.app.store.history.answers import record_answer
+from upcard.app.store.history.runs import add_run
+from upcard.app.store.settings.profiles import save_profile
+from upcard.app.store.totals.memories import load_record, record_of_answers
+from upcard.app.store.totals.progress import Scope, Totals, totals_by_day
 from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
 from upcard.engine.play.profile import Profile

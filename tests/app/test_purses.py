@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.stacked import game_with, profile_for, store
-from upcard.app.store import profiles
+from tests.support.stacked import game_with, profile_for, store
+from upcard.app.store.settings import profiles
 
 
 @pytest.fixture

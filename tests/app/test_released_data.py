@@ -8,12 +8,13 @@ from operator import itemgetter
 
 import pytest
 
-from tests.records import Installation, released, released_folder, rows_in
-from upcard.app.factory import create_app
-from upcard.app.store import exams, path, profiles, runs
+from tests.support.records import Installation, released, released_folder, rows_in
+from upcard.app.server.factory import create_app
 from upcard.app.store.database import FILE_NAME
-from upcard.app.store.memories import load_record
-from upcard.app.store.rebuilding import refresh_totals
+from upcard.app.store.history import exams, path, runs
+from upcard.app.store.settings import profiles
+from upcard.app.store.totals.memories import load_record
+from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.engine.training.coach.outlook import outlook
 
 EXPORT = released("export.json")

@@ -4,10 +4,16 @@ import re
 
 import pytest
 
-from tests.htmx import HTMX
-from tests.stacked import game_with, profile_for, store, stored
-from tests.table_player import always_stands, counter, drops_a_card, faultless_move, play_shoe
-from upcard.app.store import games
+from tests.support.htmx import HTMX
+from tests.support.stacked import game_with, profile_for, store, stored
+from tests.support.table_player import (
+    always_stands,
+    counter,
+    drops_a_card,
+    faultless_move,
+    play_shoe,
+)
+from upcard.app.store.history import games
 from upcard.app.store.transfer.tables import TOTALS_SUFFIX, all_tables
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe

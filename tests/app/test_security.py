@@ -1,7 +1,7 @@
 import pytest
 
-from tests.htmx import HTMX
-from upcard.app.serving.security import Access
+from tests.support.htmx import HTMX
+from upcard.app.server.security import Access
 
 KEY = "the-key"
 PHONE_LINK = "http://192.168.1.20:8021"

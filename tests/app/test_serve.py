@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from upcard.app.cli import main
-from upcard.app.serving import network, server
-from upcard.app.serving.warm_up import Step, WarmUp
+from upcard.app.server import network, serve
+from upcard.app.server.warm_up import Step, WarmUp
 from upcard.app.store.database import FILE_NAME
 from upcard.engine.errors import InputError
 
@@ -39,9 +39,9 @@ def test_a_busy_port_gives_way_unless_it_was_named(busy_port, monkeypatch):
 
 
 def test_the_key_survives_a_restart_until_it_is_renewed(tmp_path):
-    key = server.pairing_key(tmp_path)
-    assert server.pairing_key(tmp_path) == key
-    assert server.pairing_key(tmp_path, renew=True) != key
+    key = serve.pairing_key(tmp_path)
+    assert serve.pairing_key(tmp_path) == key
+    assert serve.pairing_key(tmp_path, renew=True) != key
 
 
 def test_an_open_server_prints_a_link_with_its_key_and_a_qr_code(tmp_path, monkeypatch):
@@ -51,11 +51,11 @@ def test_an_open_server_prints_a_link_with_its_key_and_a_qr_code(tmp_path, monke
         served.append(app)
         listener.close()
 
-    monkeypatch.setattr(server, "is_loopback", lambda _: False)
-    monkeypatch.setattr(server, "_run", run)
-    monkeypatch.setattr(server, "table_steps", lambda _: [])
+    monkeypatch.setattr(serve, "is_loopback", lambda _: False)
+    monkeypatch.setattr(serve, "_run", run)
+    monkeypatch.setattr(serve, "table_steps", lambda _: [])
     result = CliRunner().invoke(main, ["--port", "0", "--no-browser", "--data-dir", str(tmp_path)])
-    assert f"/?key={server.pairing_key(tmp_path)}\n" in result.stdout
+    assert f"/?key={serve.pairing_key(tmp_path)}\n" in result.stdout
     assert "▀" in result.stdout
     assert served[0].test_client().get("/").status_code == 403
 

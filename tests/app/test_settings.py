@@ -7,9 +7,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from upcard.app.calculator.questions import Options
-from upcard.app.pages.forms.count_form import count_fields
-from upcard.app.store import profiles
+from upcard.app.features.calculator.questions import Options
+from upcard.app.store.settings import profiles
+from upcard.app.web.count_form import count_fields
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.rules import TOKENS, Rules
 from upcard.engine.play.profile import Bets

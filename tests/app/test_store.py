@@ -4,9 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from upcard.app.store import migrations, profiles
+from upcard.app.store import migrations
 from upcard.app.store.database import FILE_NAME, Database, StoreError
-from upcard.app.store.preferences import get_preference, set_preference
+from upcard.app.store.settings import profiles
+from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.htmx import HTMX
+from tests.support.htmx import HTMX
 from upcard.app.cli import main
-from upcard.app.store.runs import add_run
+from upcard.app.store.history.runs import add_run
 from upcard.engine.verify import checks
 
 FORM = {"rules": "6D S17", "count": "hi-lo", "indices": "i18", "shoes": "6", "per_shoe": "2"}

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.stacked import game_with, hands_of, profile_for, store, stored
-from upcard.app.store import profiles
+from tests.support.stacked import game_with, hands_of, profile_for, store, stored
+from upcard.app.store.settings import profiles
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Options, Readout

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.test_table_browser import after_turn, press
-from tests.stacked import game_with, profile_for, store, stored
+from tests.support.stacked import game_with, profile_for, store, stored
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.app.test_settings_in_mid_shoe import play_on, replayed, review_of
-from tests.stacked import stored
-from tests.table_player import faultless_move
-from upcard.app.factory import create_app
-from upcard.app.store import profiles
+from tests.support.stacked import stored
+from tests.support.table_player import faultless_move
+from upcard.app.server.factory import create_app
 from upcard.app.store.database import FILE_NAME
+from upcard.app.store.settings import profiles
 
 SAVED = Path(__file__).parents[1] / "data/schema_2/changed_in_mid_shoe.sqlite3.gz"
 

@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
-from tests.htmx import HTMX
-from tests.stacked import game_with, profile_for, store, stored
-from upcard.app.factory import create_app
-from upcard.app.store import games, profiles
+from tests.support.htmx import HTMX
+from tests.support.stacked import game_with, profile_for, store, stored
+from upcard.app.server.factory import create_app
+from upcard.app.store.history import games
+from upcard.app.store.settings import profiles
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game

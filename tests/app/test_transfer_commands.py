@@ -6,7 +6,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tests.records import Installation, released
+from tests.support.records import Installation, released
 from upcard.app.cli import main
 from upcard.app.store.database import FILE_NAME
 from upcard.app.store.transfer import exporting

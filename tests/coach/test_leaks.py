@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tests.learners import Learner
+from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference

@@ -3,7 +3,7 @@ from math import sqrt
 import numpy as np
 import pytest
 
-from tests.learners import Learner
+from tests.support.learners import Learner
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile

@@ -1,7 +1,7 @@
 from random import Random
 
 from benchmarks.month_of_practice import hourly_losses
-from tests.learners import Learner
+from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach import wording

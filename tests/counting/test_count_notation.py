@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from upcard.app.pages.forms.count_form import count_fields, count_from_form
+from upcard.app.web.count_form import count_fields, count_from_form
 from upcard.engine.common.numbers import parse_number, signed
 from upcard.engine.counting.count import Count, DeckEstimate, Rounding
 from upcard.engine.counting.notation import count_text, parse_count

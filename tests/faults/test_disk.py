@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 from werkzeug import formparser
 
-from tests.stacked import game_with, store, stored
-from upcard.app.factory import create_app
+from tests.support.stacked import game_with, store, stored
+from upcard.app.server.factory import create_app
 from upcard.app.store import database as store_module
 from upcard.app.store.database import FILE_NAME, Database, StoreError
-from upcard.app.store.preferences import get_preference, set_preference
+from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.app.web import jobs
 
 resource = pytest.importorskip("resource")

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.faults.lived_in import Site, live_in
-from tests.faults.presser import Presser
-from tests.stacked import game_with, profile_for, store
-from tests.table_player import start_exam
-from upcard.app.pages.lab import planning
+from tests.support.lived_in import Site, live_in
+from tests.support.presser import Presser
+from tests.support.stacked import game_with, profile_for, store
+from tests.support.table_player import start_exam
+from upcard.app.features.lab.planning import routes as planning
 from upcard.app.web import jobs
 from upcard.engine.play.moves import Choice
 from upcard.engine.simulation.edges import cut_card_edge

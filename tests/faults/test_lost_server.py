@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from upcard.app.pages.method import Verification
+from upcard.app.features.method.routes import Verification
 
 
 @pytest.fixture

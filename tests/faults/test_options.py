@@ -8,9 +8,9 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from tests.faults.junk import some_junk
+from tests.support.junk import some_junk
 from upcard.app.cli import main
-from upcard.app.serving import server
+from upcard.app.server import serve
 from upcard.engine.common import blocks
 
 # The least that each command needs, and small enough to be quick.
@@ -49,9 +49,9 @@ def _harmless(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "create_server", listen)
     monkeypatch.setattr(blocks, "_cluster", lambda work, address: blocks._threads(work, 1))
     monkeypatch.setattr("rich.progress.Progress.update", stop_soon)
-    monkeypatch.setattr(server, "_run", lambda app, listener: listener.close())
-    monkeypatch.setattr(server, "WarmUp", lambda steps: None)
-    monkeypatch.setattr(server.webbrowser, "open", print)
+    monkeypatch.setattr(serve, "_run", lambda app, listener: listener.close())
+    monkeypatch.setattr(serve, "WarmUp", lambda steps: None)
+    monkeypatch.setattr(serve.webbrowser, "open", print)
 
 
 def run(name, values):

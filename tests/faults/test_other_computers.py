@@ -12,12 +12,12 @@ import psutil
 import pytest
 
 import run
-from upcard.app.factory import create_app
-from upcard.app.serving import network
+from upcard.app.server import network
+from upcard.app.server.factory import create_app
 
 ANNOUNCE = """
 from upcard.app.cli import main
-from upcard.app.serving import server
+from upcard.app.server import server
 server.is_loopback = lambda address: False
 server._run = server.WarmUp = lambda *arguments: None
 main()

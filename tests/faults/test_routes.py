@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.faults.junk import TAKES_ALL, some_junk
-from tests.faults.lived_in import NAME, Site, live_in
-from tests.faults.visitor import Visit, explore
+from tests.support.junk import TAKES_ALL, some_junk
+from tests.support.lived_in import NAME, Site, live_in
+from tests.support.visitor import Visit, explore
 from upcard.app.web import jobs
 from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.errors import InputError

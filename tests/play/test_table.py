@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.stacked import dealt, hands_of, profile_for, written
+from tests.support.stacked import dealt, hands_of, profile_for, written
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.moves import Choice, Deal

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.expected import rows
+from tests.support.expected import rows
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard
 from upcard.engine.game.hand import Hand

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.learners import Learner
+from tests.support.learners import Learner
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.prices import price_list

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.drill_player import faultless_reply
+from tests.support.drill_player import faultless_reply
 from upcard.engine.counting.count import Count, DeckEstimate, Rounding
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.errors import InputError

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.stacked import game_with, profile_for
+from tests.support.stacked import game_with, profile_for
 from upcard.engine.counting.count import DeckEstimate, Rounding
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.counting.true_count import betting_count, true_count

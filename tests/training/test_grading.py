@@ -1,6 +1,6 @@
 import pytest
 
-from tests.stacked import dealt, profile_for
+from tests.support.stacked import dealt, profile_for
 from upcard.engine.counting.count import Count
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.moves import Choice

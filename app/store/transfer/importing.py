@@ -12,10 +12,11 @@ from functools import partial
 from sqlite3 import Connection, Row
 from typing import IO
 
-from upcard.app.store import answers, progress
 from upcard.app.store.database import Database, StoreError, patiently
-from upcard.app.store.rebuilding import refresh_totals
-from upcard.app.store.stale import Derived, mark_stale
+from upcard.app.store.history import answers
+from upcard.app.store.totals import progress
+from upcard.app.store.totals.rebuilding import refresh_totals
+from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer import merge_drills, merge_games
 from upcard.app.store.transfer.merge_settings import merge_settings
 from upcard.app.store.transfer.merging import Added, Merge

@@ -6,9 +6,9 @@ A shoe of the main table is merged by itself. A test or a replay is merged with 
 import json
 from sqlite3 import Connection, Row
 
-from upcard.app.store.exams import Outcome, release_answers
-from upcard.app.store.games import MAIN_GAME
-from upcard.app.store.stale import Derived, mark_stale
+from upcard.app.store.history.exams import Outcome, release_answers
+from upcard.app.store.history.games import MAIN_GAME
+from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer.merging import END, Merge, address_for, holder
 from upcard.app.store.transfer.tables import has_row, put_row
 from upcard.engine.training.table.options import Options

@@ -2,7 +2,7 @@
 
 from itertools import chain, count
 
-from upcard.app.store.profiles import current_profile, list_profiles, switch_profile
+from upcard.app.store.settings.profiles import current_profile, list_profiles, switch_profile
 from upcard.app.store.transfer.merging import Merge
 from upcard.app.store.transfer.tables import has_row, put_row
 from upcard.engine.counting.count import MAX_NAME_LENGTH

@@ -11,7 +11,7 @@ import ijson
 
 from upcard.app.store.database import StoreError
 from upcard.app.store.migrations import latest_version, migrate
-from upcard.app.store.profiles import list_profiles
+from upcard.app.store.settings.profiles import list_profiles
 from upcard.app.store.transfer.exporting import FORMAT, HEADER, HEADER_KEYS, Checksum
 from upcard.app.store.transfer.tables import StoredTable, exported_tables, insertion
 from upcard.engine.errors import InputError, quoted

@@ -1,1 +1,0 @@
-"""One module per command. Each exposes `command`, and imports the engine only when it runs."""

@@ -1,0 +1,1 @@
+"""One package for each part of the product, with its routes, views, commands and words."""

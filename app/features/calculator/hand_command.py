@@ -1,0 +1,40 @@
+"""`upcard hand`"""
+
+from typing import Any
+
+import click
+
+from upcard.app.terminal import options
+
+
+@click.command("hand")
+@click.argument("cards")
+@click.argument("up")
+@options.rules_option
+@options.shoe_option
+@options.seen_option
+@click.option(
+    "--split-hands", metavar="N", help="The hand is one of N from splitting its first card."
+)
+@click.option("--peeked", is_flag=True, help="The chance to surrender early has passed.")
+@options.count_option
+@options.indices_option
+@click.option("--true-count", metavar="TC", help="Default: worked out from the cards gone.")
+@options.deck_estimate_option
+@options.rounding_option
+@options.json_option
+def command(as_json: bool, **given: Any) -> None:
+    """Price each action on one hand.
+
+    CARDS is the hand, such as T6, "A 7" or "soft 18", and UP is the dealer's card.
+    """
+    from upcard.app.features.calculator.json_objects import hand_answer
+    from upcard.app.features.calculator.questions import Options, Question
+
+    question = Question(Options.of(given), reads_files=True)
+    if as_json:
+        options.print_json(hand_answer(question))
+    else:
+        from upcard.app.features.calculator.printing import print_hand
+
+        print_hand(question)

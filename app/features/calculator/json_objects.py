@@ -1,0 +1,107 @@
+"""The JSON objects that a command prints with --json, and that its /api twin returns."""
+
+from dataclasses import asdict
+from typing import Any
+
+from upcard.app.features.calculator.questions import Question
+from upcard.app.features.calculator.words import is_after_peek
+from upcard.engine.counting.notation import count_text
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.cards import UPCARDS, rank_text
+from upcard.engine.odds.pricing import ActionValue
+from upcard.engine.odds.round import perfect_edge
+from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
+from upcard.engine.strategy.edge import system_edge
+from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.system import system_playbook
+
+JsonObject = dict[str, Any]
+STRATEGIES = ("perfect", "basic")
+
+
+def hand_answer(question: Question) -> JsonObject:
+    situation = question.situation
+    odds = situation.odds
+    answer: JsonObject = {
+        "rules": str(question.rules),
+        "cards": [rank_text(rank) for rank in situation.hand.ranks],
+        "assumed": question.total is not None,
+        "up": rank_text(situation.upcard),
+        "shoe": list(situation.unseen.counts),
+        "before_peek": odds.before_peek,
+        "after_peek": is_after_peek(situation),
+        "actions": {str(action): _value(value) for action, value in odds.actions.items()},
+        "best": str(odds.best),
+        "basic": str(situation.basic),
+        "dealer": odds.dealer,
+    }
+    if odds.insurance_ev is not None:
+        answer["insurance_ev"] = odds.insurance_ev
+    if play := question.system_play:
+        answer["count"] = count_text(question.count)
+        answer |= {"system": str(play.action), "true_count": play.true_count}
+        if play.working:
+            answer["running_count"] = play.working.running
+        if play.insures is not None:
+            answer["system_insures"] = play.insures
+    return answer
+
+
+def edge_answer(question: Question) -> JsonObject:
+    rules, shoe, strategy = question.rules, question.unseen(), _strategy(question)
+    if strategy == "system":
+        ev = system_edge(shoe, rules, question.count, system_playbook(question.indices, rules))
+    else:
+        ev = (perfect_edge if strategy == "perfect" else basic_edge)(shoe, rules)
+    answer = {"rules": str(rules), "shoe": list(shoe.counts), "strategy": strategy, "ev": ev}
+    if question.options.is_counting:
+        running = question.count.running_count_of(rules, shoe)
+        working = question.count.working(rules, running, shoe.size)
+        answer["count"] = count_text(question.count)
+        answer |= {"running_count": running, "true_count": working.true_count}
+    return answer
+
+
+def chart_answer(question: Question) -> JsonObject:
+    chart = basic_chart(question.rules)
+    answer: JsonObject = {"rules": str(question.rules)}
+    for name, rows in (("hard", chart.hard), ("soft", chart.soft), ("pairs", chart.pairs)):
+        label = rank_text if name == "pairs" else str
+        answer[name] = {
+            label(row): {rank_text(up): list(map(str, cells[up].actions)) for up in UPCARDS}
+            for row, cells in rows.items()
+        }
+    answer["hits_from_cards"] = {"hard": _exceptions(chart.hard), "soft": _exceptions(chart.soft)}
+    return answer
+
+
+def _exceptions(rows: Rows) -> JsonObject:
+    found = {
+        str(total): {rank_text(up): cell.exception for up, cell in cells.items() if cell.exception}
+        for total, cells in rows.items()
+    }
+    return {total: cells for total, cells in found.items() if cells}
+
+
+def indices_answer(question: Question, indices: Indices) -> JsonObject:
+    rules, count = str(question.rules), count_text(question.count)
+    return {"rules": rules, "count": count, "indices": indices.entries()}
+
+
+def _value(value: ActionValue) -> JsonObject:
+    figures = asdict(value)
+    if by_hands := figures.pop("ev_by_max_hands"):
+        figures["ev_by_max_hands"] = {str(hands): ev for hands, ev in by_hands.items()}
+    return figures
+
+
+def _strategy(question: Question) -> str:
+    strategy = (question.options.strategy or "").lower()
+    indices = (question.options.indices or "").lower()
+    if strategy and strategy not in STRATEGIES:
+        raise InputError(f"{quoted(strategy)} is not a strategy: use perfect or basic.")
+    if indices in ("", "none"):
+        return strategy or ("basic" if indices else "perfect")
+    if strategy:
+        raise InputError("Give either a strategy or indices, not both.")
+    return "system"

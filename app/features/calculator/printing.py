@@ -1,0 +1,97 @@
+"""Hands, edges, charts and indices, laid out for a terminal."""
+
+from rich.columns import Columns
+from rich.table import Table
+from rich.text import Text
+
+from upcard.app.features.calculator import words as sentences
+from upcard.app.features.calculator.json_objects import JsonObject
+from upcard.app.features.calculator.questions import Question
+from upcard.app.terminal.layout import plain_console, plain_table
+from upcard.app.ui.formats import number, percent, signed
+from upcard.engine.common import numbers
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.names import rank_name
+from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.grid import CODES, TABLES, chart_grid, row_label
+from upcard.engine.strategy.indices import GAIN_ROUNDS, shown_gain
+from upcard.engine.strategy.situation import best_by_make_up
+
+BET = 100  # so that an amount also reads as a percentage
+_COLOURS = dict(zip(Action, ("yellow", "default", "green", "blue", "red"), strict=True))
+_STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these indices"}
+
+
+def print_hand(question: Question) -> None:
+    situation, play = question.situation, question.system_play
+    odds = situation.odds
+    make_ups = best_by_make_up(situation.hand, question.situation_of) if question.total else {}
+    notes = sentences.notes(situation, BET, make_ups, (question.count, play) if play else None)
+
+    actions = plain_table("Action", "EV", "Win", "Push", "Lose")
+    for action in odds.ranked:
+        value = odds.actions[action]
+        chances = (percent(chance) for chance in (value.win, value.push, value.lose))
+        style = "bold" if action == odds.best else None
+        actions.add_row(action.name.title(), signed(value.ev, 6), *chances, style=style)
+    dealer = plain_table("Dealer", *(name.title() for name in odds.dealer))
+    dealer.add_row("ends on", *map(percent, odds.dealer.values()))
+
+    console = plain_console()
+    console.print(sentences.title(situation))
+    console.print(f"{question.rules}\nUnseen: {situation.unseen}\n", style="dim")
+    console.print(sentences.headline(situation, BET), style="bold")
+    console.print(*notes, sep="\n")
+    console.print(actions, dealer)
+
+
+def print_edge(answer: JsonObject) -> None:
+    ev, console = answer["ev"], plain_console()
+    side = "The player has the edge." if ev > 0 else "The house has the edge." if ev < 0 else ""
+    strategy = _STRATEGIES[answer["strategy"]]
+    console.print(f"{answer['rules']}\nUnseen: {' '.join(map(str, answer['shoe']))}", style="dim")
+    if "true_count" in answer:
+        running, true = (numbers.signed(answer[key]) for key in ("running_count", "true_count"))
+        console.print(f"{answer['count']}: running count {running}, count {true}", style="dim")
+    worth = percent(ev, 4, signed=True)
+    console.print(f"\nThe next round is worth {worth} of the bet with {strategy}.", style="bold")
+    console.print(side)
+
+
+def print_chart(rules: Rules) -> None:
+    grid, tables = chart_grid(rules), []
+    for title, rows in TABLES.items():
+        table = Table(box=None, title=title, title_justify="left", title_style="bold", padding=0)
+        table.add_column(width=6)
+        for upcard in UPCARDS:
+            table.add_column(rank_name(upcard), width=4 if rules.charlie else 3)
+        for row in rows:
+            entries = (grid[row, upcard] for upcard in UPCARDS)
+            codes = (Text(f"{e.code}{e.hits_from or ''}", _COLOURS[e.action]) for e in entries)
+            table.add_row(row_label(row), *codes)
+        tables.append(table)
+    used = {entry.code for entry in grid.values()}
+    console = plain_console()
+    console.print(f"{rules}\n", style="dim")
+    console.print(Columns(tables, padding=(1, 4)))
+    console.print()
+    console.print(Columns([f"{c:2} {CODES[c]}" for c in CODES if c in used], padding=(0, 4)))
+    if rules.charlie:
+        console.print(
+            "A number is for the Charlie: with that many cards or more, hit. "
+            f"Hit a soft 21 of {rules.charlie - 1} cards too."
+        )
+
+
+def print_indices(answer: JsonObject) -> None:
+    table = plain_table(
+        "Hand", "Up", "At or above", "Below", "Index", f"Gain in {GAIN_ROUNDS:,} rounds", left=4
+    )
+    for entry in answer["indices"]:
+        gain = number(shown_gain(entry["gain"]), 3)
+        words = (entry[key] for key in ("hand", "up", "action", "below"))
+        table.add_row(*words, numbers.signed(entry["index"]), gain)
+    console = plain_console()
+    console.print(f"{answer['rules']}\nCount: {answer['count']}", style="dim")
+    console.print(table)

@@ -1,0 +1,171 @@
+"""What the command line, the API and the calculator ask, from text to checked values."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from upcard.app.features.calculator.linked_indices import PREFIX, link_text, linked_indices
+from upcard.app.terminal.resolving import is_path, resolve_count, resolve_system
+from upcard.engine.common.numbers import parse_number
+from upcard.engine.counting.count import MAX_COUNT, Count
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.cards import parse_ranks, parse_upcard
+from upcard.engine.game.hand import Hand, make_ups, parse_total
+from upcard.engine.game.rules import MAX_HANDS, Rules
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.situation import Situation, SystemPlay
+from upcard.engine.strategy.sources import named_indices
+
+_YES, _NO = ("1", "yes", "true", "on"), ("", "0", "no", "false", "off")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The text of each option, or None where it was left out."""
+
+    cards: str | None = None
+    up: str | None = None
+    rules: str | None = None
+    shoe: str | None = None
+    seen: str | None = None
+    split_hands: str | None = None
+    peeked: str | None = None
+    strategy: str | None = None
+    count: str | None = None
+    indices: str | None = None
+    true_count: str | None = None
+    deck_estimate: str | None = None
+    rounding: str | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Options":
+        names = (field.name for field in fields(cls))
+        return cls(**{name: str(given.get(name) or "").strip() or None for name in names})
+
+    @property
+    def is_counting(self) -> bool:
+        return any((self.count, self.indices, self.true_count, self.deck_estimate, self.rounding))
+
+
+@dataclass(frozen=True)
+class Question:
+    """Each property reads the options that it needs, and raises `InputError` if they are bad."""
+
+    options: Options
+    reads_files: bool = False
+    profile: Profile | None = None  # whose indices the name `profile` stands for, on a page
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.parse(self.options.rules or "")
+
+    @cached_property
+    def count(self) -> Count:
+        if self._from_file:
+            return self._from_file[0]
+        return resolve_count(self.options.count, self.options.deck_estimate, self.options.rounding)
+
+    @cached_property
+    def indices(self) -> Indices:
+        if self.profile and self.options.indices == "profile":
+            return self.profile.indices_for(self.rules, self.count)
+        if self._from_file:
+            return self._from_file[1]
+        name = self.options.indices or "none"
+        if name.startswith(PREFIX):
+            return linked_indices(name, self.count)
+        return named_indices(name, self.rules, self.count)
+
+    @cached_property
+    def _from_file(self) -> tuple[Count, Indices] | None:
+        given = self.options
+        if not (self.reads_files and is_path(given.indices)):
+            return None
+        judging = given.deck_estimate, given.rounding
+        return resolve_system(given.indices, self.rules, given.count, *judging)
+
+    @cached_property
+    def true_count(self) -> float | None:
+        if self.options.true_count is None:
+            return None
+        value = parse_number(self.options.true_count, "a true count")
+        if abs(value) > MAX_COUNT:
+            raise InputError(f"A true count is between -{MAX_COUNT} and {MAX_COUNT}.")
+        return value
+
+    @cached_property
+    def total(self) -> tuple[int, bool] | None:
+        """The total and whether it is soft, if the hand was given as one."""
+        return parse_total(self.options.cards or "")
+
+    def unseen(self, hand: Hand | None = None, upcard: int | None = None) -> Shoe:
+        """The shoe as given, or else a full one less the cards seen and those in play."""
+        if self.options.shoe and self.options.seen:
+            raise InputError("Give either the shoe or the cards seen, not both.")
+        gone = Counter(parse_ranks(self.options.seen or ""))
+        if hand and upcard:
+            gone |= Counter({hand.ranks[0]: hand.split_hands - 1})
+            gone += Counter((*hand.ranks, upcard))
+        left = Shoe.after(self.rules, gone.elements())  # refuses a hand that no shoe could deal
+        return Shoe.parse(self.options.shoe) if self.options.shoe else left
+
+    @cached_property
+    def unseen_so_far(self) -> Shoe:
+        """For a hand that is half entered, or cannot be priced: less what can be read of it."""
+        left = self.unseen()
+        for cards in () if self.options.shoe else (self.options.up, self.options.cards):
+            with suppress(InputError):
+                if not (self.rules.is_infinite or parse_total(cards or "")):
+                    left = left.without(parse_ranks(cards or ""))
+        return left
+
+    def situation_of(self, hand: Hand) -> Situation:
+        upcard = parse_upcard(self.options.up or "")
+        return Situation(hand, upcard, self.unseen(hand, upcard), self.rules, self.peeked)
+
+    @cached_property
+    def situation(self) -> Situation:
+        """For a total, the most usual hand that the shoe could have dealt."""
+        for hand in make_ups(*self.total) if self.total else ():
+            with suppress(InputError):
+                return self.situation_of(Hand(hand.ranks, self._split_hands))
+        return self.situation_of(Hand.parse(self.options.cards or "", self._split_hands))
+
+    @cached_property
+    def system_play(self) -> SystemPlay | None:
+        if not self.options.is_counting:
+            return None
+        return self.situation.system_play(self.count, self.indices, self.true_count)
+
+    @property
+    def _split_hands(self) -> int:
+        text = self.options.split_hands or "1"
+        if not re.fullmatch(r"[0-9]{1,4}", text):
+            raise InputError(f"A split makes 2 to {MAX_HANDS} hands, not {quoted(text)}.")
+        return int(text)
+
+    @property
+    def peeked(self) -> bool:
+        text = (self.options.peeked or "").lower()
+        if text not in _YES + _NO:
+            raise InputError(f"Whether the dealer has peeked is yes or no, not {quoted(text)}.")
+        return text in _YES
+
+
+def link_options(question: Question) -> dict[str, Any]:
+    """The query that asks the same again under any profile: with the rules and indices in full."""
+    given = asdict(question.options)
+    with suppress(InputError):  # what cannot be read stays as it was typed
+        given["rules"] = str(question.rules)
+        if given["indices"] == "profile":
+            given["indices"] = link_text(question.indices, question.rules, question.count)
+    if given["split_hands"] == "1":
+        del given["split_hands"]
+    # A link with no hand at all would open on the usual one.
+    return {"cards": "", **{name: text for name, text in given.items() if text}}

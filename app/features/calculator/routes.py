@@ -1,0 +1,129 @@
+"""/calculator: any hand, priced as it is typed. It never changes the player's settings."""
+
+from contextlib import suppress
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, Response, make_response, render_template, url_for
+from htmx_flask import request
+
+from upcard.app.features.calculator import words as sentences
+from upcard.app.features.calculator.linked_indices import PREFIX
+from upcard.app.features.calculator.questions import Options, Question, link_options
+from upcard.app.web.context import current_profile
+from upcard.engine.common.numbers import amount_text, parse_amount
+from upcard.engine.counting.notation import count_text
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import RANKS, parse_ranks
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.profile import MAX_MONEY, Profile
+from upcard.engine.strategy.house_edge import payout_cost
+from upcard.engine.strategy.situation import best_by_make_up
+
+bp = Blueprint("calculator", __name__)
+
+FIRST_HAND = {"cards": "10,6", "up": "10"}
+_COUNTING = ("indices", "true_count", "deck_estimate", "rounding")
+
+
+@bp.get("/calculator")
+def page() -> Response:
+    profile = current_profile()
+    options = _options(profile)
+    bet = request.args.get("bet", "").strip() or amount_text(profile.bets.unit)
+    question = Question(options, profile=profile)
+    link = url_for(".page", **link_options(question), bet=bet)
+    view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
+    try:
+        view["rules"] = question.rules
+        view |= {"unseen": question.unseen_so_far, "peeked": question.peeked}
+        view["prompt"] = _prompt(question)
+        if not view["prompt"]:
+            view |= _result(question, _parse_bet(bet))
+    except InputError as error:
+        view["error"] = error
+    template = "calculator/_update.html" if request.htmx else "calculator/page.html"
+    shown = {"options": options, "typed_bet": bet, "left": _left(options, view), "profile": profile}
+    response = make_response(render_template(template, **view, **shown, link=link))
+    response.headers["HX-Replace-Url"] = link
+    if view["error"]:
+        refused = HTTPStatus.UNPROCESSABLE_ENTITY if request.htmx else HTTPStatus.BAD_REQUEST
+        response.status_code = refused
+    return response
+
+
+def _options(profile: Profile) -> Options:
+    """A link has the options of /api/hand. The form also says which of its fields are in use."""
+    given = request.args.to_dict()
+    if not given.keys() & FIRST_HAND.keys():
+        usual = {"count": count_text(profile.count), "indices": "profile"}
+        usual = usual if profile.is_counting and "count" not in given else {}
+        given = {**FIRST_HAND, "rules": str(profile.rules), **usual, **given}
+    if given.get("gone") == "shoe":
+        counts = (given.get(f"left_{rank}", "").strip() or "0" for rank in RANKS)
+        given |= {"shoe": " ".join(counts), "seen": ""}
+    if "gone" in given and not given.get("count"):
+        given |= dict.fromkeys(_COUNTING, "")
+    options = Options.of(given)
+    options = replace(options, count=options.count or "hi-lo") if options.is_counting else options
+    return replace(options, indices="profile") if _links_own_set(options, profile) else options
+
+
+def _links_own_set(options: Options, profile: Profile) -> bool:
+    """Whether the set that a link carries is what "My own set" gives here."""
+    if (options.indices or "").startswith(PREFIX):
+        own = Question(replace(options, indices="profile"), profile=profile)
+        with suppress(InputError):
+            is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
+            return is_my_game and link_options(own)["indices"] == options.indices
+    return False
+
+
+def _prompt(question: Question) -> str | None:
+    """What is still to be entered. A hand that is half typed is not a mistake."""
+    if not question.total and len(parse_ranks(question.options.cards or "")) < 2:
+        return "Enter at least two cards for your hand, or a total such as hard 9."
+    return None if question.options.up else "Now enter the dealer's card."
+
+
+def _parse_bet(text: str) -> float:
+    bet = parse_amount(text, "a bet")
+    if not 0.01 <= bet <= MAX_MONEY:
+        raise InputError(f"A bet is between 0.01 and {MAX_MONEY:,}.")
+    return bet
+
+
+def _left(options: Options, view: dict[str, Any]) -> list[str]:
+    """The ten counts to show: as priced, or else as they were typed."""
+    if view["unseen"]:
+        return list(map(str, view["unseen"].counts))
+    return [*(options.shoe or "").replace(",", " ").split(), *[""] * len(RANKS)][: len(RANKS)]
+
+
+def _result(question: Question, bet: float) -> dict[str, Any]:
+    situation, rules = question.situation, question.rules
+    result: dict[str, Any] = {
+        "situation": situation,
+        "unseen": situation.unseen,
+        "bet": bet,
+        "title": sentences.title(situation),
+        "headline": sentences.headline(situation, bet),
+        "amount": sentences.amount,
+        "play": None,
+        "count_error": None,
+        "next_cards": [],
+        "make_ups": best_by_make_up(situation.hand, question.situation_of)
+        if question.total
+        else {},
+        "payout": payout_cost(rules) if rules.natural_pays < Rules.natural_pays else None,
+    }
+    with suppress(InputError):  # the shoe may last for this decision, but not for every later one
+        result["next_cards"] = situation.next_cards()
+    try:
+        result["play"] = question.system_play
+    except InputError as error:  # the odds do not depend on the count, so they are still shown
+        result["count_error"] = error
+    counting = (question.count, result["play"]) if result["play"] else None
+    result["notes"] = sentences.notes(situation, bet, result["make_ups"], counting)
+    return result

@@ -1,0 +1,166 @@
+"""What the calculator and `upcard hand` say about a hand."""
+
+from upcard.app.ui.formats import money, number, plural
+from upcard.engine.common.numbers import signed
+from upcard.engine.counting.count import Count
+from upcard.engine.counting.working_text import working_text
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import TEN
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.names import ranks_name, upcard_name
+from upcard.engine.strategy.situation import MOST_MAKE_UP_CARDS, Cause, Situation, SystemPlay
+
+DOING = {
+    Action.STAND: "standing",
+    Action.HIT: "hitting",
+    Action.DOUBLE: "doubling",
+    Action.SPLIT: "splitting",
+    Action.SURRENDER: "surrendering",
+}
+
+
+def amount(ev: float, bet: float, signed: bool = False) -> str:
+    """An EV at this bet. A small amount keeps enough places to be told from nothing."""
+    value = ev * bet
+    return number(value, 2 if abs(value) >= 0.005 or not value else 4, signed)
+
+
+def title(situation: Situation) -> str:
+    hand = situation.hand
+    kind = "a natural" if hand.is_natural else hand.label
+    split = f", one of {hand.split_hands} split hands" if hand.split_hands > 1 else ""
+    upcard = upcard_name(situation.upcard)
+    return f"{ranks_name(hand.ranks)} ({kind}{split}) against {upcard}"
+
+
+def headline(situation: Situation, bet: float) -> str:
+    """The best play, the runner-up, and the gap between them."""
+    best, *others = situation.odds.ranked
+    if not others:
+        worth = amount(situation.odds.actions[best].ev, bet, signed=True)
+        return f"Stand: it is the only play, and is worth {worth} on a bet of {money(bet)}."
+    gap = amount(situation.cost(others[0]), bet)
+    if not gap.strip("0."):
+        return f"{best.name.title()}, though {DOING[others[0]]} is worth the same."
+    return f"{best.name.title()}: it beats {DOING[others[0]]} by {gap} on a bet of {money(bet)}."
+
+
+def notes(
+    situation: Situation,
+    bet: float,
+    make_ups: dict[Action, list[Hand]],
+    counting: tuple[Count, SystemPlay] | None,
+) -> list[str]:
+    """Everything that follows the headline, a short paragraph each."""
+    paragraphs = [
+        against_chart(situation, bet),
+        about_make_ups(situation.hand, make_ups) if make_ups else None,
+        about_early_surrender(situation, bet),
+        about_the_peek(situation),
+        by_system(situation, *counting, bet) if counting else None,
+        about_insurance(situation),
+    ]
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def against_chart(situation: Situation, bet: float) -> str:
+    best, basic = situation.odds.best, situation.basic
+    if situation.cause is None:
+        if situation.hits_from and best == basic:
+            return f"The chart agrees: it hits this total with {situation.hits_from} or more cards."
+        return "The chart agrees." if best == basic else f"The chart says {basic}, which ties."
+    says = f"The chart says {basic}, which gives up {amount(situation.cost(basic), bet)} here."
+    if situation.cause == Cause.HAND:
+        basis = (
+            "the total and the number of cards" if situation.rules.charlie else "the total alone"
+        )
+        return (
+            f"{says} The hand's own cards cause that: the chart goes by {basis}, "
+            f"but with exactly {ranks_name(situation.hand.ranks)}, "
+            f"{DOING[best]} is best even from a fresh shoe."
+        )
+    fresh = situation.fresh
+    usual = f": from a fresh one, {DOING[fresh.odds.best]} is best with this hand" if fresh else ""
+    return f"{says} The shoe causes that{usual}."
+
+
+def by_system(situation: Situation, count: Count, play: SystemPlay, bet: float) -> str:
+    kind = "true count" if count.is_balanced else "count"
+    at = f"{kind} of {signed(play.true_count)}"
+    says = f"No indices are chosen, so at a {at} the play is still the chart's."
+    if play.has_indices:
+        says = f"At a {at}, {count} says {_by_indices(situation, play, bet)}"
+    return f"{working_text(count, play.working)} {says}" if play.working else says
+
+
+def _by_indices(situation: Situation, play: SystemPlay, bet: float) -> str:
+    says, cost = str(play.action), amount(situation.cost(play.action), bet)
+    says += f", which gives up {cost} in this shoe." if cost.strip("0.") else "."
+    if play.index:
+        below, index, action = play.index
+        says += f" The index: {action} at {signed(index)} or more, else {below}."
+    else:
+        says += " No index changes this play."
+    if play.insures is not None:
+        says += " It takes insurance." if play.insures else " It declines insurance."
+    return says
+
+
+def about_early_surrender(situation: Situation, bet: float) -> str | None:
+    odds = situation.odds
+    if not odds.before_peek:
+        return None
+    playing_on = next(action for action in odds.ranked if action != Action.SURRENDER)
+    kept, played = (odds.actions[action].ev for action in (Action.SURRENDER, playing_on))
+    return (
+        "Early surrender comes before the dealer checks for a natural, so these values include "
+        f"that risk: surrendering is worth {amount(kept, bet, signed=True)}, and playing on "
+        f"({DOING[playing_on]}) {amount(played, bet, signed=True)}."
+    )
+
+
+def is_after_peek(situation: Situation) -> bool:
+    """Whether its values take it that the dealer has checked, and found no natural."""
+    return situation.rules.peeks_under(situation.upcard) and not situation.odds.before_peek
+
+
+def about_the_peek(situation: Situation) -> str | None:
+    if not is_after_peek(situation):
+        return None
+    says = "These values assume that the dealer has checked, and has no natural"
+    says += ", which would have pushed yours." if situation.hand.is_natural else "."
+    offered = situation.odds.insurance_ev is not None
+    return f"{says} Insurance comes before that check." if offered else says
+
+
+def about_insurance(situation: Situation) -> str | None:
+    ev = situation.odds.insurance_ev
+    if ev is None:
+        return None
+    result = "wins" if ev > 0 else "loses"
+    outcome = f"{result} {number(100 * abs(ev), 1)}% of its stake" if ev else "breaks even"
+    tens, cards = situation.unseen[TEN], situation.unseen.size
+    return (
+        f"Insurance {outcome} on average: {tens} of {cards} unseen cards are ten-values, "
+        "and it needs more than a third."
+    )
+
+
+def about_make_ups(hand: Hand, by_best: dict[Action, list[Hand]]) -> str:
+    assumed = f"{ranks_name(hand.ranks)} is assumed."
+    hands = sum(map(len, by_best.values()))
+    if len(by_best) > 1:
+        others = [(best, found) for best, found in by_best.items() if found[0].ranks != hand.ranks]
+        changes = "; ".join(f"{best} with {_examples(found)}" for best, found in others)
+        return f"{assumed} Other make-ups of {hand.label} change the answer: {changes}."
+    if hands <= 1:
+        return f"{assumed} No other hand makes {hand.label}."
+    return (
+        f"{assumed} The answer is the same for all {hands} make-ups of {hand.label} "
+        f"with up to {MOST_MAKE_UP_CARDS} cards."
+    )
+
+
+def _examples(hands: list[Hand]) -> str:
+    first = ranks_name(hands[0].ranks)
+    return f"{first} and {plural(len(hands) - 1, 'other')}" if len(hands) > 1 else first

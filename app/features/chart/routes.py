@@ -1,0 +1,180 @@
+"""/chart: the chart for any rules, with indices at any count, and what the rules cost."""
+
+import math
+from dataclasses import asdict, replace
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, Response, make_response, render_template, url_for
+from htmx_flask import request
+
+from upcard.app.features.calculator.questions import Options, Question, link_options
+from upcard.app.ui.figures import GREY, Figure, axis, figure, line
+from upcard.app.web.context import current_profile
+from upcard.engine.common.numbers import signed
+from upcard.engine.counting.notation import count_text
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import parse_upcard
+from upcard.engine.game.games import COMMON_GAMES
+from upcard.engine.game.names import rank_name
+from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.by_count import values_by_count
+from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use, row_cell
+from upcard.engine.strategy.house_edge import house_edge, payout_cost, rule_changes
+from upcard.engine.strategy.indices import IndexPlay, Row
+from upcard.engine.strategy.system import system_for
+
+bp = Blueprint("chart", __name__, url_prefix="/chart")
+
+_SLIDER_MARGIN = 2
+_DOTTED = {"color": GREY, "width": 1, "dash": "dot"}
+_UPRIGHT_LINE = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": _DOTTED}
+_INSIDE_TOP = {"textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+_NEAR_BEST = 0.15  # a play that is never this close to the best is hidden until it is asked for
+
+
+@bp.get("")
+def page() -> Response:
+    question = _question()
+    try:
+        view = _view(question)
+    except InputError as error:
+        if request.htmx:
+            raise
+        refused = {"error": error, "rules": Rules(), "options": question.options}
+        shown = render_template("chart/page.html", **refused, profile=current_profile())
+        return make_response(shown, HTTPStatus.BAD_REQUEST)
+    if not request.htmx:
+        return make_response(render_template("chart/page.html", **view, profile=current_profile()))
+    part = "_plays" if request.htmx.target == "plays" else "_chart"
+    response = make_response(render_template(f"chart/{part}.html", **view))
+    response.headers["HX-Replace-Url"] = url_for(".page", **_query(question))
+    return response
+
+
+@bp.get("/cell")
+def cell() -> str:
+    question, row, upcard = _cell_question()
+    count = _slider_count(question)
+    return render_template(
+        "chart/_cell.html",
+        row=row,
+        upcard=upcard,
+        rules=question.rules,
+        cell=row_cell(basic_chart(question.rules), row, upcard),
+        entry=chart_grid(question.rules, question.indices, count)[row, upcard],
+        true_count=count,
+        question=question,
+        link=_query(question),
+        in_calculator={"rules": question.rules} if count is None else link_options(question),
+    )
+
+
+@bp.get("/plot")
+def plot() -> str:
+    question, row, upcard = _cell_question()
+    rules, count = question.rules, question.count
+    if rules.is_infinite:
+        raise InputError("With infinite decks no card is ever removed, so there is no count.")
+    is_own = bool(question.indices.plays_for(row, upcard))
+    indices = question.indices if is_own else generate_indices(rules, count)
+    used = indices_in_use(system_for(rules, indices), indices.plays_for(row, upcard))
+    shown = _figure(question, row, upcard, [each.play for each in used])
+    return render_template("chart/_plot.html", figure=shown, indices=used, is_own=is_own)
+
+
+@bp.get("/changes")
+def changes() -> str:
+    rules = _question().rules
+    games = [(name, game, house_edge(game)) for name, game in COMMON_GAMES.items()]
+    games.append(("", rules, house_edge(rules)))
+    games.sort(key=lambda game: game[2])
+    return render_template("chart/_changes.html", changes=rule_changes(rules), games=games)
+
+
+def _question() -> Question:
+    """With no rules named, the player's own game, and their indices if they count."""
+    profile = current_profile()
+    usual = {"rules": str(profile.rules), "count": count_text(profile.count)}
+    if profile.is_counting and not request.args.keys() & {"rules", "count"}:
+        usual["indices"] = "profile"
+    given = usual | request.args.to_dict()
+    names = ("rules", "count", "indices", "true_count", "deck_estimate", "rounding")
+    options = Options.of({name: given.get(name) for name in names})
+    if options.indices == "none":
+        options = replace(options, indices=None)
+    return Question(options, profile=profile)
+
+
+def _query(question: Question) -> dict[str, Any]:
+    """What asks this page for the same chart again."""
+    given = asdict(question.options) | {"rules": str(question.rules)}
+    return {name: text for name, text in given.items() if text}
+
+
+def _cell_question() -> tuple[Question, Row, int]:
+    row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
+    if row not in SHOWN_ROWS:
+        raise InputError(f"The chart has no row for {row}.")
+    return _question(), row, upcard
+
+
+def _slider_count(question: Question) -> float | None:
+    stated = question.true_count
+    return None if stated is None or question.indices.is_empty else question.count.rounded(stated)
+
+
+def _view(question: Question) -> dict[str, Any]:
+    rules, indices, count = question.rules, question.indices, _slider_count(question)
+    grid = chart_grid(rules, indices, count)
+    levels = [play.index for play in indices.plays] + [indices.insurance or 0, count or 0]
+    return {
+        "error": None,
+        "options": question.options,
+        "rules": rules,
+        "count": question.count,
+        "indices": indices,
+        "true_count": count,
+        "grid": grid,
+        "deviations": sum(entry.deviates for entry in grid.values()),
+        "slider": (
+            math.floor(min(levels)) - _SLIDER_MARGIN,
+            math.ceil(max(levels)) + _SLIDER_MARGIN,
+        ),
+        "link": {name: text for name, text in _query(question).items() if name != "true_count"},
+        "cell_link": _query(question),
+        "edge": house_edge(rules),
+        "payout": payout_cost(rules),
+    }
+
+
+def _figure(question: Question, row: Row, upcard: int, plays: list[IndexPlay]) -> Figure:
+    counts, evs = values_by_count(question.rules, question.count).plot(row, upcard)
+    best = [max(at_count) for at_count in zip(*evs.values(), strict=True)]
+    traces = []
+    for action, values in evs.items():
+        gap = min(top - value for top, value in zip(best, values, strict=True))
+        visible = True if gap < _NEAR_BEST else "legendonly"
+        traces.append(line(counts, values, action.name.title(), action, visible=visible))
+    marks = [
+        {
+            **_UPRIGHT_LINE,
+            "x0": index,
+            "x1": index,
+            "label": {"text": signed(index), **_INSIDE_TOP},
+        }
+        for index in {play.index for play in plays}
+        if counts and counts[0] <= index <= counts[-1]
+    ]
+    kind = "true count" if question.count.is_balanced else "count"
+    return figure(
+        f"The EV of each play with {row} against {rank_name(upcard)}, by {kind}",
+        traces,
+        xaxis=axis(f"{question.count} {kind}"),
+        yaxis=axis("EV per unit bet", "+.2f"),
+        shapes=marks,
+        hovermode="x unified",
+        showlegend=True,
+    )

@@ -1,0 +1,1 @@
+"""The form for a plan, and making a plan the profile."""

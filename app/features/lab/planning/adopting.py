@@ -1,0 +1,133 @@
+"""Making a run the player's profile: the bets on offer, what would change, and the way back."""
+
+from hashlib import sha256
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.words import ramp_words, seat_words
+from upcard.app.store.database import Database
+from upcard.app.store.settings.preferences import get_preference, set_preference
+from upcard.app.store.settings.profiles import current_profile, save_profile
+from upcard.app.ui.formats import money, plural, short
+from upcard.engine.common.numbers import signed
+from upcard.engine.counting.notation import count_text
+from upcard.engine.errors import InputError
+from upcard.engine.play.profile import Goal, Profile
+from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.strategy.indices import Source
+
+EDITOR, BEST, OWN = "editor", "best", "own"
+CHANGED_MEANWHILE = "Your profile has changed since this preview, so nothing was saved. Try again."
+_UNDO = "profile before the Lab"
+_GOALS = {Goal.BASIC: "Basic strategy", Goal.COUNTING: "Counting"}
+_SOURCES = {
+    Source.NONE: "None",
+    Source.PUBLISHED: "Illustrious 18",
+    Source.GENERATED: "Generated",
+    Source.OWN: "Your own",
+}
+
+
+class ProfileChange(NamedTuple):
+    setting: str
+    before: str
+    after: str
+
+
+def offered_plans(findings: Findings, edited: Plan | None) -> dict[str, Plan]:
+    """The run's plan with each set of bets that its page shows, and no set twice."""
+    own, advice = findings.plan, findings.advice
+    shown = {
+        OWN: own if own.bets.method in (Method.FLAT, Method.RAMP) else None,
+        BEST: advice.plan if advice and advice.earnings.wins else None,
+        EDITOR: edited,
+    }
+    offered: dict[str, Plan] = {}
+    for name, plan in shown.items():
+        if plan and not offer_like(plan, offered):
+            offered[name] = plan
+    return offered
+
+
+def offer_like(plan: Plan, offered: dict[str, Plan]) -> str | None:
+    """The name of the offer that has this plan's bets and bankroll."""
+    stakes = ramp_words(plan), plan.bankroll
+    alike = (
+        name for name, other in offered.items() if (ramp_words(other), other.bankroll) == stakes
+    )
+    return next(alike, None)
+
+
+def changes(before: Profile, after: Profile) -> list[ProfileChange]:
+    """The goal and the bankroll, whether or not they change; then every other setting that does."""
+    old, new = _settings(before), _settings(after)
+    if before.indices.plays != after.indices.plays and old["Index plays"] == new["Index plays"]:
+        new["Index plays"] += ", with other numbers"
+    return [
+        ProfileChange(setting, old[setting], new[setting])
+        for setting in old
+        if setting in ("Goal", "Bankroll") or old[setting] != new[setting]
+    ]
+
+
+def _settings(profile: Profile) -> dict[str, str]:
+    bets, indices = profile.bets, profile.indices
+    count_settings = [word for word in count_text(profile.count).split() if "=" in word]
+    return {
+        "Goal": _GOALS[profile.goal],
+        "Bankroll": money(profile.bankroll),
+        "Unit": short(bets.unit, 6),
+        "Bets": ramp_words(bets),
+        "Table limits": f"{money(bets.table_minimum)} to {money(bets.table_maximum)}",
+        "Back-counting": seat_words(bets) or "Every round is played",
+        "Spots": str(bets.spots),
+        "Rules": str(profile.rules),
+        "Penetration": f"{short(profile.penetration)}%",
+        "Burn cards": str(profile.burn_cards),
+        "Other players": str(profile.other_players),
+        "Rounds an hour": short(profile.rounds_per_hour),
+        "Count": ", ".join([profile.count.name, *count_settings]),
+        "Index plays": f"{_SOURCES[indices.source]} ({plural(len(indices.plays), 'play')})",
+        "Insurance": "Never" if indices.insurance is None else f"From {signed(indices.insurance)}",
+    }
+
+
+def fingerprint(profile: Profile) -> str:
+    """The same before and after the profile is stored."""
+    return sha256(Profile.from_json(profile.to_json()).to_json().encode()).hexdigest()
+
+
+def adopt(database: Database, run_id: int, before: Profile, after: Profile) -> None:
+    """Save `after` in place of `before`, which is kept for `undo`."""
+    with database.write() as db:
+        if current_profile(db) != before:
+            raise InputError(CHANGED_MEANWHILE)
+        if after != before:
+            save_profile(db, after)
+            way_back = {"run": run_id, "before": before.to_json(), "after": fingerprint(after)}
+            set_preference(db, _UNDO, way_back)
+
+
+def can_undo(database: Database, run_id: int) -> bool:
+    """Whether the profile is still as this run made it."""
+    with database.read() as db:
+        return _earlier_profile(db, run_id) is not None
+
+
+def undo(database: Database, run_id: int) -> Profile:
+    with database.write() as db:
+        if not (earlier := _earlier_profile(db, run_id)):
+            raise InputError("Your profile has changed since, so this cannot be undone.")
+        profile = Profile.from_json(earlier)
+        save_profile(db, profile)
+        set_preference(db, _UNDO, None)
+    return profile
+
+
+def _earlier_profile(db: Connection, run_id: int) -> str | None:
+    match get_preference(db, _UNDO):
+        case {"run": run, "before": str(before), "after": after} if run == run_id:
+            return before if after == fingerprint(current_profile(db)) else None
+    return None

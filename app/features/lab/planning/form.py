@@ -1,0 +1,148 @@
+"""A plan as the fields of a form, and back. A field's name is its key: `game.unit`."""
+
+import json
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from upcard.app.features.lab.planning.labels import LABELS, in_quotes
+from upcard.engine.common.numbers import amount_text, is_number
+from upcard.engine.common.validation import checked
+from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.errors import InputError
+from upcard.engine.simulation.like_with_like import with_count
+from upcard.engine.simulation.plan.money import METHOD_KEYS, Method
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.play import BackCounting, WhileOut
+
+OWN_INDICES = "own"
+_SECTIONS = ("game", "play", "bets", "kelly", "back_counting", "trip", "mistakes")
+_GROUPED = ("rounds", "bankroll", "trip.rounds", "trip.goal")
+_SHARES = ("risk", "bets.share", "kelly.slope", "kelly.edge_cap")
+_IN_COUNTS = (
+    "bets.ramp",
+    "play.indices",
+    "play.insurance",
+    "game.spots_by_count",
+    "kelly.edge",
+    "back_counting.enter_at",
+    "back_counting.leave_at",
+)
+_DAMAGED = "This form is damaged. Load the page again."
+
+
+def form_values(plan: Plan) -> dict[str, str]:
+    """`kept` holds what no field shows: a player's own indices, and wrong plays by cell."""
+    data = plan.to_data()
+    trip = plan.trip_played
+    data["trip"] = trip.model_dump() if trip else {"rounds": None, "goal": None}
+    data["back_counting"] = data["back_counting"] or BackCounting.model_construct().model_dump()
+    count = plan.play.counting
+    count_field = count_text(count.judged("half", "floor"))
+    kept = {"wrong_plays": data["mistakes"].pop("wrong_plays"), "indices": None}
+    if not isinstance(plan.play.indices, str):
+        kept["indices"], data["play"]["indices"] = data["play"]["indices"], OWN_INDICES
+        kept["count"] = count_field
+    judging = {"deck_estimate": count.deck_estimate, "rounding": count.rounding}
+    data["play"] |= {"count": count_field, **judging}
+    data["game"] |= {"penetration": plan.game.percent_dealt, "cut_card": None}
+    if not plan.game.spots_by_count.steps:
+        data["game"]["spots_by_count"] = None
+    fields = {f"{name}.{key}": value for name in _SECTIONS for key, value in data.pop(name).items()}
+    values = {name: _text(name, value) for name, value in (data | fields).items()}
+    return values | {"kept": json.dumps(kept), "last_count": count_field}
+
+
+def _text(name: str, value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, dict):
+        return ", ".join(f"{_text('', float(at))}:{_text('', edge)}" for at, edge in value.items())
+    if isinstance(value, list):
+        return "-".join(map(amount_text, value))
+    if isinstance(value, str):
+        return value
+    return percent_text(value) if _is_share(name) else amount_text(value, name in _GROUPED)
+
+
+def _is_share(name: str) -> bool:
+    return name.endswith("_rate") or name in _SHARES
+
+
+def percent_text(share: float) -> str:
+    """For a field that is labelled with %: 0.05 is `5`."""
+    return f"{(Decimal(str(share)) * 100).normalize():f}"
+
+
+def in_percent(text: str) -> str:
+    """What is typed in a field that is labelled with %, as a plan writes it: `5` is `5%`."""
+    return f"{text.strip()}%" if is_number(text) else text
+
+
+def plan_from_form(form: Mapping[str, str]) -> Plan:
+    """A blank field takes its default. Only the hidden fields of other ways to bet are ignored."""
+    data: dict[str, Any] = {name: {} for name in _SECTIONS}
+    for name, text in form.items():
+        if name in LABELS and text.strip():
+            section, _, key = name.rpartition(".")
+            (data[section] if section else data)[key] = (
+                in_percent(text) if _is_share(name) else text
+            )
+    _restore_kept(data, _hidden(form, "kept"))
+    method = data["bets"].get("method", Method.FLAT)
+    wanted = ("method", *METHOD_KEYS.get(method, ()))
+    data["bets"] = {key: text for key, text in data["bets"].items() if key in wanted}
+    parts = {
+        "kelly": method == Method.KELLY,
+        "trip": bool(data["trip"]),
+        "back_counting": data["back_counting"] not in ({}, {"while_out": WhileOut.WATCH}),
+    }
+    values = {name: value for name, value in data.items() if parts.get(name, True)}
+    return checked(Plan, values, in_quotes(LABELS))
+
+
+def _hidden(form: Mapping[str, str], name: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(form.get(name) or "{}"))
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(_DAMAGED) from None
+
+
+def _restore_kept(data: dict[str, Any], kept: dict[str, Any]) -> None:
+    data["mistakes"]["wrong_plays"] = kept.get("wrong_plays") or ()
+    if data["play"].get("indices") != OWN_INDICES:
+        return
+    data["play"]["indices"] = kept.get("indices") or OWN_INDICES
+    own, chosen = (parse_count(str(part.get("count", "hi-lo"))) for part in (kept, data["play"]))
+    if own.scale != chosen.scale:
+        raise InputError(
+            f"Your own index plays are for {own}. For {chosen}, choose generated ones."
+        )
+
+
+def fields_for_count(form: Mapping[str, str]) -> dict[str, str]:
+    """The fields that are stated in counts, moved from `last_count` to the count just chosen.
+
+    What they held is put by in `by_count`, and comes back if that count is chosen again.
+    """
+    last, chosen = form.get("last_count", ""), form.get("play.count", "")
+    typed = {name: form.get(name, "") for name in _IN_COUNTS}
+    by_count = _hidden(form, "by_count") | {last: typed}
+    if not isinstance(fields := by_count.get(chosen), dict):
+        moved = _moved(form, last, chosen)
+        fields = {name: moved.get(name, "") if text.strip() else "" for name, text in typed.items()}
+    return {**fields, "last_count": chosen, "by_count": json.dumps(by_count)}
+
+
+def _moved(form: Mapping[str, str], last: str, chosen: str) -> dict[str, str]:
+    context = ("kept", "game.rules", "play.deck_estimate", "play.rounding")
+    stated = {name: form.get(name, "") for name in (*context, *_IN_COUNTS)}
+    if form.get("back_counting.enter_at") or form.get("back_counting.leave_at"):
+        stated["back_counting.by_running_count"] = form.get("back_counting.by_running_count", "")
+    count = parse_count(chosen)
+    moved: dict[str, str] = {}
+    for method, own_field in ((Method.KELLY, "kelly.edge"), (Method.RAMP, "bets.ramp")):
+        plan = plan_from_form(stated | {"play.count": last, "bets.method": method})
+        values = form_values(with_count(plan, count))
+        moved = values | moved | {own_field: values[own_field]}
+    return moved

@@ -1,0 +1,72 @@
+"""“Make it my profile”: a preview, the change itself, and its undoing."""
+
+from flask import Blueprint, render_template, request
+
+from upcard.app.features.lab.planning import adopting
+from upcard.app.features.lab.running import stored, stored_simulation
+from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.ramp_form import BET, WISH_LABELS, edited_plan, has_bets
+from upcard.app.web.context import current_profile, database
+from upcard.engine.errors import InputError
+from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.profiles import left_out_of_profile, profile_from_plan
+
+bp = Blueprint("profile", __name__, url_prefix="/simulation/<int:run_id>/profile")
+
+
+@bp.post("/preview")
+def preview(run_id: int) -> str:
+    """If the page shows two sets of bets and the player has made neither, it asks which."""
+    run, result = stored_simulation(run_id)
+    offered, chosen = _offers(Findings(result))
+    before, plan = current_profile(), offered.get(chosen or "")
+    editor = {k: v for k, v in request.form.items() if k.startswith(BET) or k in WISH_LABELS}
+    return render_template(
+        "lab/_profile_preview.html",
+        run=run,
+        profile=before,
+        offered=offered,
+        chosen=chosen,
+        changes=plan and adopting.changes(before, profile_from_plan(plan, before)),
+        left_out=plan and left_out_of_profile(plan),
+        hidden={**editor, "shown": adopting.fingerprint(before)},
+    )
+
+
+@bp.post("")
+def save(run_id: int) -> str:
+    offered, chosen = _offers(Findings(stored_simulation(run_id)[1]))
+    if not chosen:
+        raise InputError("Choose which bets to use.")
+    before = current_profile()
+    if request.form.get("shown") != adopting.fingerprint(before):
+        raise InputError(adopting.CHANGED_MEANWHILE)
+    after = _keeping(profile_from_plan(offered[chosen], before), before)
+    adopting.adopt(database(), run_id, before, after)
+    context = {"profile": after, "can_undo": adopting.can_undo(database(), run_id)}
+    return render_template("lab/_adopted.html", run=stored(run_id)[0], **context)
+
+
+@bp.post("/undo")
+def undo(run_id: int) -> str:
+    return render_template("lab/_undone.html", profile=adopting.undo(database(), run_id))
+
+
+def _offers(findings: Findings) -> tuple[dict[str, Plan], str | None]:
+    """The plans on offer, and the name of the one that is chosen."""
+    edited = edited_plan(findings.plan, request.form) if has_bets(request.form) else None
+    if not (offered := adopting.offered_plans(findings, edited)):
+        raise InputError("A profile bets by a ramp. Fit a ramp to this run, and use that.")
+    asked = request.form.get("bets")
+    if asked in offered:
+        return offered, asked
+    in_editor = adopting.offer_like(edited, offered) if edited else None
+    if in_editor and (asked == adopting.EDITOR or in_editor != adopting.OWN):
+        return offered, in_editor
+    return offered, next(iter(offered)) if len(offered) == 1 else None
+
+
+def _keeping(after: Profile, before: Profile) -> Profile:
+    kept = [name for name in ("goal", "bankroll") if f"keep_{name}" in request.form]
+    return after.changed(**{name: getattr(before, name) for name in kept})

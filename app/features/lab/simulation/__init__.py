@@ -1,0 +1,1 @@
+"""A simulation or a sweep, on a page and in the terminal."""

@@ -1,0 +1,105 @@
+"""What a run's page shows, each part worked out when a template first asks for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from upcard.app.features.lab.words import uses_count
+from upcard.engine.errors import InputError
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results import by_count, checks, decisions, insurance
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.ramps import Reweighting
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.trips import TripFigures, trip_figures
+
+_RARE = 0.0001  # counts that come less often are left to the exports
+
+
+class Advice(NamedTuple):
+    """The best ramp for the run's own bankroll, spread and risk."""
+
+    plan: Plan
+    earnings: Earnings
+    meets_risk: bool
+    bets: dict[float, float]  # from each count at which the bet changes
+
+
+@dataclass(frozen=True)
+class Findings:
+    result: Result
+
+    @property
+    def plan(self) -> Plan:
+        return self.result.plan
+
+    @cached_property
+    def reweighting(self) -> Reweighting:
+        return Reweighting(self.result)
+
+    @property
+    def views(self) -> dict[str, str]:
+        """The page's tabs. The first is the one to open."""
+        plan, fits_ramp = self.plan, self.reweighting.is_possible
+        views = {
+            "trips": ("Trips", plan.trip_played),
+            "actions": ("Every action", plan.try_every_action),
+            "ramp": ("Bets", fits_ramp and uses_count(plan)),
+            "figures": ("All figures", True),
+            "counts": ("By count", self.counts),
+            "insurance": ("Insurance", self.offers),
+            "reference": ("Cross-check", self.counts),
+        }
+        return {name: title for name, (title, is_offered) in views.items() if is_offered}
+
+    @cached_property
+    def advice(self) -> Advice | None:
+        if not uses_count(self.plan):
+            return None
+        try:
+            best = self.reweighting.best(self.reweighting.usual_wishes())
+        except InputError:
+            return None
+        steps = self.reweighting.steps(best.plan)
+        before = dict(zip(steps, [None, *steps.values()], strict=False))
+        changes = {count: bet for count, bet in steps.items() if bet != before[count]}
+        return Advice(best.plan, self.reweighting.earnings(best.plan), best.meets_risk, changes)
+
+    @cached_property
+    def counts(self) -> list[by_count.CountRow]:
+        return [row for row in by_count.by_count(self.result) if row.frequency >= _RARE]
+
+    def between(self, lowest: float | None, below: float | None) -> by_count.CountRow:
+        return by_count.pooled(self.result, lowest, below)
+
+    @cached_property
+    def fine_counts(self) -> list[by_count.CountRow]:
+        return [row for row in by_count.by_fine_count(self.result) if row.frequency >= _RARE]
+
+    @cached_property
+    def depths(self) -> by_count.DepthMap:
+        return by_count.by_depth(self.result)
+
+    @cached_property
+    def offers(self) -> list[insurance.Offers]:
+        return insurance.well_sampled(insurance.insurance_by_count(self.result))
+
+    @property
+    def insurance_indices(self) -> tuple[int | None, int | None]:
+        return insurance.break_even_index(self.offers), insurance.cautious_index(self.offers)
+
+    @cached_property
+    def trips(self) -> TripFigures | None:
+        return trip_figures(self.result)
+
+    @cached_property
+    def implied(self) -> list[decisions.ImpliedIndex]:
+        return decisions.implied_indices(self.result)
+
+    @property
+    def checks(self) -> list[checks.Check]:
+        return checks.self_checks(self.result)
+
+    @property
+    def warnings(self) -> list[str]:
+        return checks.warnings(self.result)

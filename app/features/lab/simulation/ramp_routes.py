@@ -1,0 +1,70 @@
+"""The ramp editor: every change is valued at once, from the run's results by count."""
+
+from contextlib import suppress
+from typing import Any
+
+from flask import Blueprint, render_template, request
+
+from upcard.app.features.lab.planning.form import percent_text
+from upcard.app.features.lab.running import start_simulation, stored_simulation
+from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.ramp_form import (
+    WISH_LABELS,
+    edited_plan,
+    has_bets,
+    typed_wishes,
+)
+from upcard.engine.errors import InputError
+from upcard.engine.simulation.plan.plan import Plan
+
+bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
+
+
+def _figures(findings: Findings, plan: Plan) -> dict[str, Any]:
+    reweighting = findings.reweighting
+    return {
+        "earnings": reweighting.earnings(plan),
+        "average_bet": reweighting.average_bet(plan),
+        "findings": findings,
+    }
+
+
+@bp.get("")
+def editor(run_id: int) -> str:
+    """With the best ramp if `best` is asked for; else with the bets given, or the run's own."""
+    run, result = stored_simulation(run_id)
+    findings, plan, meets_risk = Findings(result), result.plan, None
+    reweighting, wants_best = findings.reweighting, "best" in request.args
+    wishes = reweighting.usual_wishes()
+    if wants_best and "spread" in request.args:
+        wishes = typed_wishes(request.args)
+    elif has_bets(request.args):
+        with suppress(InputError):  # they were left half typed
+            plan, wishes = edited_plan(plan, request.args), typed_wishes(request.args)
+    is_edited = plan is not result.plan
+    if wants_best or not ((is_edited or plan.bets.ramp.steps) and reweighting.is_possible):
+        plan, meets_risk = reweighting.best(wishes)
+    return render_template(
+        "lab/_ramp.html",
+        run=run,
+        plan=plan,
+        wishes=wishes,
+        risk=percent_text(wishes.risk),
+        labels=WISH_LABELS,
+        bets=reweighting.steps(plan),
+        meets_risk=meets_risk,
+        **_figures(findings, plan),
+    )
+
+
+@bp.get("/figures")
+def figures(run_id: int) -> str:
+    result = stored_simulation(run_id)[1]
+    context = _figures(Findings(result), edited_plan(result.plan, request.args))
+    return render_template("lab/_ramp_figures.html", **context)
+
+
+@bp.post("/confirm")
+def confirm(run_id: int) -> str:
+    job = start_simulation(edited_plan(stored_simulation(run_id)[1].plan, request.form))
+    return render_template("jobs/_panel.html", job=job)

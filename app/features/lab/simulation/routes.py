@@ -1,0 +1,98 @@
+"""One simulation's page, and what can be done with it."""
+
+from flask import Blueprint, Response, abort, render_template, request
+
+from upcard.app.features.lab.planning.adopting import can_undo, offered_plans
+from upcard.app.features.lab.running import start_repeats, start_simulation, stored_simulation
+from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.web.context import database
+from upcard.app.web.downloads import csv_text, download, json_text, report_text
+from upcard.engine.common.validation import checked
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import parse_upcard
+from upcard.engine.simulation.plan.files import write_plan
+from upcard.engine.simulation.results import references
+from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.decisions import tried_cell
+from upcard.engine.simulation.results.earnings import Precision
+from upcard.engine.simulation.results.report import count_data, report
+from upcard.engine.strategy.indices import ROWS, Row
+
+bp = Blueprint("simulation", __name__, url_prefix="/simulation/<int:run_id>")
+
+REPEATS = 5
+
+
+@bp.get("")
+def page(run_id: int) -> str:
+    run, result = stored_simulation(run_id)
+    findings, view = Findings(result), request.args.get("view")
+    view = view if view in findings.views else next(iter(findings.views))
+    context = {"run": run, "findings": findings, "view": view, "rows": ROWS, "repeats": REPEATS}
+    return render_template(
+        "lab/simulation.html",
+        fits_a_profile=bool(offered_plans(findings, None)),
+        can_undo=can_undo(database(), run_id),
+        **context,
+    )
+
+
+@bp.get("/answer")
+def answer(run_id: int) -> str:
+    run, result = stored_simulation(run_id)
+    return render_template("lab/_first_answer.html", run=run, findings=Findings(result))
+
+
+@bp.get("/cell")
+def cell(run_id: int) -> str:
+    _, result = stored_simulation(run_id)
+    if not result.plan.try_every_action:
+        raise InputError("This run did not try every action.")
+    row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
+    tried = tried_cell(result, row, upcard, request.args.get("cards") != "more")
+    return render_template("lab/_cell.html", cell=tried)
+
+
+@bp.get("/precision")
+def precision(run_id: int) -> str:
+    labels = {"precision": "“To know the hourly money to within”"}
+    wanted = checked(Precision, {"precision": request.args.get("precision", "")}, labels)
+    rounds = stored_simulation(run_id)[1].earnings.rounds_for(wanted.precision)
+    return render_template("lab/_precision.html", rounds=rounds)
+
+
+@bp.post("/reference")
+def reference(run_id: int) -> str:
+    if not (file := request.files.get("file")):
+        raise InputError("Choose a CSV file first.")
+    theirs = references.read_reference(file.read(references.MAX_FILE_BYTES + 1))
+    rows = references.agreement(by_count(stored_simulation(run_id)[1]), theirs)
+    return render_template("lab/_agreement.html", rows=rows)
+
+
+@bp.post("/rerun")
+def rerun(run_id: int) -> str:
+    plan, way = stored_simulation(run_id)[1].plan, request.form.get("way")
+    if way == "repeats":
+        job = start_repeats(plan, REPEATS)
+    else:
+        job = start_simulation(plan if way == "same" else plan.changed(seed=None))
+    return render_template("jobs/_panel.html", job=job)
+
+
+@bp.get("/export.<extension>")
+def export(run_id: int, extension: str) -> Response:
+    run, result = stored_simulation(run_id)
+    if extension == "json":
+        text = json_text({"name": run.name, **report(result), "version": run.version})
+    elif extension == "csv":
+        about = {"run": run.name, "rules": str(result.plan.game.rules), "seed": run.seed}
+        text = csv_text(count_data(row) | about for row in by_count(result))
+    elif extension == "toml":
+        text = write_plan(result.plan)
+    elif extension == "html":
+        context = {"run": run, "findings": Findings(result), "plan_text": write_plan(result.plan)}
+        text = report_text("lab/simulation_report.html", **context)
+    else:
+        abort(404)
+    return download(text, run.name, extension)

@@ -1,0 +1,96 @@
+"""A sweep's rows as sentences and tables, for pages and the terminal alike. ± is 95%."""
+
+from upcard.app.features.lab.words import (
+    FigureTable,
+    chance,
+    give_or_take,
+    percent_give_or_take,
+    roughly,
+    stated_bets,
+)
+from upcard.app.ui.formats import number, plural, short
+from upcard.engine.common.estimates import estimate_in
+from upcard.engine.simulation.results.report import Data
+
+_TRIP_ENDS = {"trip_ruin": "Ruined", "trip_goal": "Reached the goal"}
+
+
+def footing(likeness: Data | None) -> str:
+    """How the counts of a sweep were treated."""
+    if not likeness:
+        return (
+            "Not like with like: every count took the plan’s own ramp, and their numbers of "
+            "index plays may differ."
+        )
+    plays = likeness["index_plays"]
+    words = f"every count has {plural(plays, 'index play') if plays else 'no index plays'}"
+    if spread := likeness["spread"]:
+        words += (
+            f", and its own best ramp for a spread of 1 to {short(spread)}, fitted on other shoes"
+        )
+    return f"Like with like: {words}."
+
+
+def verdict(rows: list[Data]) -> str:
+    """The leader against the row that comes closest to it."""
+    if not (others := _behind(rows)):
+        return "What each pays an hour"
+    leader, gap = rows[0]["leader"], estimate_in(others[0], "score_difference")
+    if gap.value is None:
+        gap, measure = estimate_in(others[0], "money_per_hour_difference"), "{} an hour"
+    else:
+        measure = "{} in SCORE"
+    lead = measure.format(give_or_take(gap._replace(value=-(gap.value or 0)), 1))
+    if gap.may_be_zero:
+        return f"{leader} and {others[0]['label']} are too close to call: the gap is {lead}."
+    return f"{leader} leads {others[0]['label']} by {lead}."
+
+
+def _behind(rows: list[Data]) -> list[Data]:
+    """The closest first. A sweep from the first release names no leader."""
+    others = [row for row in rows if row.get("leader", row["label"]) != row["label"]]
+    return sorted(others, key=lambda row: (-(row["score"] or 0), -row["money_per_hour"]))
+
+
+def tables(rows: list[Data], varied: str, likeness: Data | None) -> list[FigureTable]:
+    found = [_figures(rows, varied.title(), with_best=not likeness)]
+    if others := _behind(rows):
+        title = f"Against {rows[0]['leader']}, on the same shoes"
+        gaps = [[row["label"], *_gaps(row)] for row in others]
+        found.insert(0, FigureTable(title, [varied.title(), "SCORE", "An hour"], gaps))
+    if "trip_ruin" in rows[0]:
+        ends = {key: name for key, name in _TRIP_ENDS.items() if key in rows[0]}
+        trips = [
+            [row["label"], *(percent_give_or_take(estimate_in(row, key), 1) for key in ends)]
+            for row in rows
+        ]
+        found.append(FigureTable("Trips", [varied.title(), *ends.values()], trips))
+    if likeness and likeness["spread"]:
+        bets = [[row["label"], stated_bets(row)] for row in rows]
+        found.append(FigureTable("Each count’s bets", [varied.title(), "Bets"], bets, words=True))
+    return found
+
+
+def _gaps(row: Data) -> list[str]:
+    score, hourly = (estimate_in(row, f"{name}_difference") for name in ("score", "money_per_hour"))
+    return [give_or_take(score, 1, signed=True), give_or_take(hourly, signed=True)]
+
+
+def _figures(rows: list[Data], varied: str, with_best: bool) -> FigureTable:
+    headings = [varied, "An hour", "Edge", "SCORE", "Best ramp", "N0", "Risk of ruin"]
+    cells = [
+        [
+            row["label"] + (" (partial)" if row["partial"] else ""),
+            give_or_take(estimate_in(row, "money_per_hour"), signed=True),
+            percent_give_or_take(estimate_in(row, "ev_per_initial_bet"), signed=True),
+            number(row["score"], 1),
+            number(row["best_score"], 1),
+            roughly(row["n0"]),
+            chance(row["risk_of_ruin"]),
+        ]
+        for row in rows
+    ]
+    if not with_best:
+        for line in (headings, *cells):
+            del line[4]
+    return FigureTable("What each pays", headings, cells)

@@ -1,0 +1,112 @@
+"""The Lab's form for a study, both ways."""
+
+from collections.abc import Callable
+from typing import Any
+
+from werkzeug.datastructures import MultiDict
+
+from upcard.app.features.lab.planning.labels import in_quotes
+from upcard.engine.common.blocks import Runner
+from upcard.engine.common.numbers import amount_text, plain
+from upcard.engine.common.validation import checked
+from upcard.engine.counting.count import Count
+from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.fitted_bets import BY_COUNT, CountBets
+from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.strategy.indices import Indices, Source
+from upcard.engine.strategy.sources import named_indices
+from upcard.engine.study.like_with_like import like_with_like, set_names
+from upcard.engine.study.plan import MAX_SYSTEMS, CountingSystem, StudyPlan, check_system_count
+
+Form = MultiDict[str, str]
+
+LABELS = {
+    "rules": "Rules",
+    "penetration": "Dealt before the shuffle, %",
+    "shoes": "Shoes",
+    "per_shoe": "Rounds priced in each",
+    "seed": "Seed",
+    "bets.ramp": "Your ramp",
+    "edge_multiple": "Bet this many times the edge",
+    "minimum_bet": "Minimum bet on other rounds",
+}
+_OWN_SET = "profile"
+
+
+def opening_fields(profile: Profile, link: Form) -> dict[str, Any]:
+    """The player's own game and count. A link may name other rules, or a count to compare."""
+    usual, own = StudyPlan(), count_text(profile.count)
+    indices = "generated" if profile.indices.source == Source.NONE else _OWN_SET
+    systems = [(own, indices)]
+    if link.get("count"):
+        other = count_text(parse_count(link["count"]))
+        systems.append((other, "generated" if other == own else indices))
+    return {
+        "rules": Rules.parse(link["rules"]) if "rules" in link else profile.rules,
+        "penetration": plain(profile.penetration),
+        "systems": systems + [("", indices)] * (MAX_SYSTEMS - len(systems)),
+        "shoes": usual.shoes,
+        "per_shoe": usual.per_shoe,
+        "edge_multiple": amount_text(usual.edge_multiple),
+        "minimum_bet": amount_text(usual.minimum_bet),
+    }
+
+
+def read_form(form: Form, profile: Profile) -> Callable[[Runner], StudyPlan]:
+    """Checks the form now. The plan is finished later, since indices and ramps take seconds."""
+    typed = {name: text.strip() for name, text in form.items() if text.strip()}
+    values: dict[str, Any] = {name: typed[name] for name in LABELS if name in typed}
+    values["per_shoe"] = typed.get("per_shoe")
+    values["bets"] = {**dict(profile.bets), "ramp": typed.get("ramp", profile.bets.ramp)}
+    plan = checked(StudyPlan, values, in_quotes(LABELS))
+
+    rows = zip(form.getlist("count"), form.getlist("indices"), strict=False)
+    chosen = [(_count(count, profile), indices or "none") for count, indices in rows if count]
+    check_system_count(len(chosen))
+    counts, names = [count for count, _ in chosen], [name for _, name in chosen]
+    is_alike = "as_given" not in form and len(counts) > 1
+
+    def indices(count: Count, name: str) -> Indices:
+        if name == _OWN_SET and (count.scale == profile.count.scale or not is_alike):
+            return profile.indices_for(plan.rules, count)
+        return named_indices("generated" if name == _OWN_SET else name, plan.rules, count)
+
+    def finished(runner: Runner) -> StudyPlan:
+        systems = [
+            CountingSystem(count=count, indices=indices(count, name))
+            for count, name in zip(
+                counts, set_names(counts, names) if is_alike else names, strict=True
+            )
+        ]
+        own = _moved(profile, plan.rules, counts[0])
+        own = own.model_copy(update={"ramp": plan.bets.ramp}) if "ramp" in typed else own
+        study = StudyPlan.of(**{**dict(plan), "systems": systems, "bets": own})
+        if not is_alike:
+            return study
+        bets = _moved(profile, plan.rules, profile.count).model_copy(
+            update={"ramp": plan.bets.ramp}
+        )
+        model = profile.indices_for(plan.rules, profile.count) if _OWN_SET in names else None
+        return like_with_like(study, bets, profile.count, runner, model)
+
+    return finished
+
+
+def _count(text: str, profile: Profile) -> Count:
+    """Every count is judged and rounded as the player's own, which also keeps its name."""
+    own = profile.count
+    return (
+        own
+        if text == count_text(own)
+        else parse_count(text).judged(own.deck_estimate, own.rounding)
+    )
+
+
+def _moved(profile: Profile, rules: Rules, count: Count) -> Bets:
+    """The player's bets, for this game and count."""
+    stated = {name: getattr(profile.bets, name) for name in BY_COUNT}
+    fitted = CountBets(count=profile.count, decks=profile.rules.decks, **stated).fitted(
+        rules, count
+    )
+    return profile.bets.model_copy(update={name: getattr(fitted, name) for name in BY_COUNT})

@@ -1,0 +1,1 @@
+"""Drills, lessons and the test-out."""

@@ -1,0 +1,1 @@
+"""The lessons, their checks and the test-out."""

@@ -1,0 +1,188 @@
+"""/drills/path: the steps, their lessons and checks, and the placement quiz."""
+
+import secrets
+from random import Random
+from typing import NamedTuple
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from upcard.app.features.learn.drills.routes import begin
+from upcard.app.store.history import drills, exams, path
+from upcard.app.web.context import current_profile, database
+from upcard.engine.errors import InputError
+from upcard.engine.game.shuffle import new_seed
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.drills import catalogue
+from upcard.engine.training.drills.runs import Sheet
+from upcard.engine.training.drills.stand_ins import stand_ins
+from upcard.engine.training.path import quizzes, sheets, steps
+from upcard.engine.training.path.exam import STANDARDS, Length, Setup
+from upcard.engine.training.path.examples import examples_for
+from upcard.engine.training.path.quizzes import Quiz
+from upcard.engine.training.path.steps import STEPS_BY_SLUG, Check, Step
+
+bp = Blueprint("path", __name__, url_prefix="/drills")
+
+_ID_BYTES = 8
+
+
+class Standing(NamedTuple):
+    profile: Profile
+    statuses: dict[Step, path.Status]
+    has_passed_test_out: bool
+
+    @property
+    def next_step(self) -> Step | None:
+        return path.first_due(self.statuses)
+
+    @property
+    def done(self) -> int:
+        return sum(not status.is_due for status in self.statuses.values())
+
+
+@bp.app_template_global()
+def path_standing() -> Standing:
+    profile = current_profile()
+    with database().read() as db:
+        return Standing(profile, path.statuses(db, profile), exams.has_passed_test_out(db, profile))
+
+
+@bp.context_processor
+def _names() -> dict[str, object]:
+    return {
+        "catalogue": catalogue,
+        "profile": current_profile(),
+        "why_optional": steps.why_optional,
+        "misses_allowed": quizzes.MISSES_ALLOWED,
+    }
+
+
+@bp.get("/path")
+def page() -> str:
+    return render_template("path/page.html")
+
+
+@bp.get("/path/<slug>")
+def lesson(slug: str) -> str:
+    step, profile = _step(slug), current_profile()
+    part = step.parts[-1] if step.parts else None
+    rehearsal = Setup(length=Length.REHEARSAL)
+    dealt = rehearsal.seated(profile) if step.check == Check.TABLE else profile
+    return render_template(
+        "path/lesson.html",
+        step=step,
+        examples=examples_for(dealt, part.kind if part else None),
+        stand_ins=stand_ins(profile, part.kind) if part else [],
+        par=sheets.par_of(step) if part else None,
+        rehearsal=rehearsal,
+        standards=STANDARDS,
+    )
+
+
+@bp.post("/path/<slug>/practice")
+def practise(slug: str) -> ResponseReturnValue:
+    sheet = sheets.practice_sheet(_step(slug, Check.DRILL), current_profile(), Random())
+    return begin(sheet.model_copy(update={"home": url_for(".lesson", slug=slug)}))
+
+
+@bp.post("/path/<slug>/check")
+def check(slug: str) -> ResponseReturnValue:
+    step, profile, try_id = _step(slug, Check.DRILL), current_profile(), _new_id()
+    home = url_for(".lesson", slug=slug)
+    sheet = _ending_here(sheets.check_sheet(step, profile, Random()), try_id, home)
+    with database().write() as db:
+        run = drills.start_run(db, sheet)
+        path.add_check(db, try_id, step, profile, run.id)
+    return redirect(url_for("drills.run", run_id=run.id), 303)
+
+
+@bp.get("/path/<slug>/quiz")
+def quiz(slug: str) -> str:
+    asked = Quiz.on(_step(slug, Check.QUIZ), current_profile(), new_seed())
+    return render_template("path/quiz.html", quiz=asked, replies=None)
+
+
+@bp.post("/path/<slug>/quiz")
+def mark_quiz(slug: str) -> str:
+    profile = current_profile()
+    asked = Quiz.on(_step(slug, Check.QUIZ), profile, _seed())
+    replies = _replies_to(asked)
+    with database().write() as db:
+        path.add_quiz(db, f"quiz-{asked.seed}", asked.step, profile, asked.passes(replies), False)
+    return render_template("path/quiz.html", quiz=asked, replies=replies)
+
+
+@bp.get("/placement")
+def placement() -> str:
+    profile, seed = current_profile(), new_seed()
+    with database().read() as db:
+        due = path.steps_to_place(db, profile)
+    return render_template(
+        "path/placement.html",
+        seed=seed,
+        quizzes=[Quiz.on(step, profile, seed, True) for step in due if step.check == Check.QUIZ],
+        drilled=[step for step in due if step.check == Check.DRILL],
+    )
+
+
+@bp.post("/placement")
+def start_placement() -> ResponseReturnValue:
+    """Marks the multiple-choice part, and goes on to the drills."""
+    profile, seed, try_id = current_profile(), _seed(), _new_id()
+    with database().read() as db:
+        due = path.steps_to_place(db, profile)
+    asked = [Quiz.on(step, profile, seed, True) for step in due if step.check == Check.QUIZ]
+    known = {each.step: each.passes(_replies_to(each)) for each in asked}
+    sheet, sections = sheets.placement_sheet(due, profile, Random())
+    address = url_for(".result", try_id=try_id) if known else url_for(".page")
+    with database().write() as db:
+        for step, passed in known.items():
+            path.add_quiz(db, try_id, step, profile, passed, is_placement=True)
+        if sheet:
+            run = drills.start_run(db, _ending_here(sheet, try_id, url_for(".page")))
+            address = url_for("drills.run", run_id=run.id)
+            for section in sections:
+                path.add_section(db, try_id, section, profile, run.id)
+    return redirect(address, 303)
+
+
+@bp.get("/path/tries/<try_id>")
+def result(try_id: str) -> ResponseReturnValue:
+    with database().read() as db:
+        tries = path.find_tries(db, try_id) or abort(404, "That result is no longer stored.")
+        run = drills.find_run(db, next((each.run for each in tries if each.run), ""))
+    if run and not run.is_over:
+        return redirect(url_for("drills.run", run_id=run.id))
+    if tries[0].is_placement:
+        known = {each.step: each.is_passed for each in tries}
+        return render_template("path/placed.html", known=known, run=run)
+    if not run or not run.replies or tries[0].step not in STEPS_BY_SLUG:
+        return redirect(url_for(".page"))
+    return render_template("path/checked.html", run=run, step=STEPS_BY_SLUG[tries[0].step])
+
+
+def _step(slug: str, check: Check | None = None) -> Step:
+    step = STEPS_BY_SLUG.get(slug)
+    return step if step and check in (None, step.check) else abort(404, "There is no such step.")
+
+
+def _new_id() -> str:
+    return secrets.token_hex(_ID_BYTES)
+
+
+def _ending_here(sheet: Sheet, try_id: str, home: str) -> Sheet:
+    return sheet.model_copy(update={"home": home, "ending": url_for(".result", try_id=try_id)})
+
+
+def _seed() -> int:
+    seed = request.form.get("seed", type=int)
+    if seed is None:
+        raise InputError("These answers do not say which quiz they are for. Open the quiz again.")
+    return seed
+
+
+def _replies_to(asked: Quiz) -> list[str | None]:
+    if request.form.get(asked.step.slug) != asked.digest:
+        raise InputError("Your settings or your path changed during this quiz. Open it again.")
+    return [request.form.get(f"{asked.step.slug}-{n}") for n in range(len(asked.puzzles))]

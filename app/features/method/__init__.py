@@ -1,0 +1,1 @@
+"""How the odds are computed, the checks, and open data."""

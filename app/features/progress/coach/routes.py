@@ -1,0 +1,135 @@
+"""The coach: its parts of /progress, Today's practice, a leak's drill and Simulate me."""
+
+from random import Random
+
+from flask import Blueprint, abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import request
+from pydantic import TypeAdapter, ValidationError
+
+from upcard.app.features.lab import words as lab_words
+from upcard.app.features.learn.drills.routes import begin
+from upcard.app.features.progress.coach.view import coaching
+from upcard.app.store.history import runs
+from upcard.app.store.settings.preferences import get_preference, set_preference
+from upcard.app.web.context import current_profile, database
+from upcard.app.web.jobs import job_queue
+from upcard.engine.common.blocks import Runner
+from upcard.engine.common.numbers import parse_amount
+from upcard.engine.errors import InputError
+from upcard.engine.game.shuffle import new_seed
+from upcard.engine.training.coach import wording
+from upcard.engine.training.coach.outlook import outlook, simulate_me
+from upcard.engine.training.coach.practice.schedule import leak_practice
+from upcard.engine.training.coach.practice.sheets import practice_sheet
+
+bp = Blueprint("coach", __name__)
+
+RUN_KIND = "me"
+_TRIP_HOURS = "trip hours"
+_COMPARISON = TypeAdapter(simulate_me.Comparison)
+
+
+@bp.app_context_processor
+def _names() -> dict[str, object]:
+    return {"coach_words": wording}
+
+
+@bp.get("/progress/leaks")
+def leaks() -> str:
+    profile = current_profile()
+    return render_template("coach/_coach.html", coach=coaching(profile), profile=profile)
+
+
+@bp.get("/progress/next")
+def next_step() -> str:
+    """For the pages that a player opens first."""
+    return render_template("coach/_next.html", coach=coaching(current_profile()))
+
+
+@bp.post("/progress/practice")
+def practise() -> ResponseReturnValue:
+    coach = coaching(current_profile())
+    return begin(practice_sheet("Today’s practice", coach.practice, coach.assessment, Random()))
+
+
+@bp.post("/progress/leaks")
+def drill_leak() -> ResponseReturnValue:
+    coach, key = coaching(current_profile()), request.form.get("leak")
+    leak = next((leak for leak in coach.assessment.leaks if leak.key == key), None)
+    if not leak:
+        raise InputError("That is no longer one of your leaks. Reload the page to see them.")
+    practice = leak_practice(coach.record, coach.assessment, leak, coach.today)
+    return begin(practice_sheet(wording.leak_title(leak), practice, coach.assessment, Random()))
+
+
+@bp.get("/progress/outlook")
+def standing() -> str:
+    profile = current_profile()
+    with database().read() as db:
+        hours = get_preference(db, _TRIP_HOURS, outlook.USUAL_TRIP_HOURS)
+    found = outlook.outlook_of(coaching(profile).assessment, outlook.ROUNDS)
+    template = "coach/_standing.html" if profile.is_counting else "coach/_trip.html"
+    return render_template(
+        template, outlook=found, trip=found.trip(hours), profile=profile, words=lab_words
+    )
+
+
+@bp.post("/progress/outlook")
+def plan_trip() -> str:
+    hours = outlook.checked_hours(parse_amount(request.form.get("hours", ""), "a number of hours"))
+    with database().write() as db:
+        set_preference(db, _TRIP_HOURS, hours)
+    return standing()
+
+
+@bp.post("/progress/me")
+def simulate() -> str:
+    assessment, store, seed = coaching(current_profile()).assessment, database(), new_seed()
+    if not assessment.total:
+        raise InputError("There is no record to simulate yet. Do Today’s practice first.")
+
+    def work(runner: Runner) -> str:
+        found = simulate_me.simulate_me(assessment, seed, simulate_me.ROUNDS, runner)
+        plan, hourly = found.me.plan, found.me.money_per_hour
+        summary = {
+            "rules": str(plan.game.rules),
+            "rounds": plan.rounds,
+            "money_per_hour": hourly.value,
+            "money_per_hour_error": hourly.error,
+        }
+        with store.write() as db:
+            run_id = runs.add_run(
+                db,
+                RUN_KIND,
+                f"Simulate me: {assessment.profile.name}",
+                seed=seed,
+                partial=False,
+                plan=plan.to_data(),
+                summary=summary,
+                result=_COMPARISON.dump_python(found, mode="json"),
+            )
+        return f"/progress/me/{run_id}"
+
+    job = job_queue().submit("Simulate me", work, key=RUN_KIND)
+    return render_template("jobs/_panel.html", job=job)
+
+
+@bp.get("/progress/me/<int:run_id>")
+def simulated(run_id: int) -> str:
+    with database().read() as db:
+        run, hours = runs.find_run(db, run_id), get_preference(db, _TRIP_HOURS)
+        if not run or run.kind != RUN_KIND:
+            abort(404, "That simulation is no longer stored.")
+        result = runs.run_result(db, run)
+    try:
+        found = _COMPARISON.validate_python(result)
+    except ValidationError:
+        raise InputError("That simulation cannot be read. Run Simulate me again.") from None
+    trips = found.trips(hours or outlook.USUAL_TRIP_HOURS)
+    return render_template("coach/me.html", run=run, found=found, trips=trips, words=lab_words)
+
+
+@bp.get(f"/lab/{RUN_KIND}/<int:run_id>")
+def from_catalogue(run_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".simulated", run_id=run_id))

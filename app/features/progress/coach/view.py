@@ -1,0 +1,60 @@
+"""What the coach's templates need: the player's standing today, and its plot."""
+
+from collections import deque
+from datetime import date
+from typing import Any
+
+from flask import current_app
+
+from upcard.app.store.totals.memories import load_record
+from upcard.app.ui.figures import GREY, Figure, axis, band, figure, line
+from upcard.app.web.context import database
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.coach.coaching import Coaching
+from upcard.engine.training.coach.costs.leaks import assess
+from upcard.engine.training.coach.costs.luck import History
+from upcard.engine.training.coach.costs.prices import LISTS_KEPT
+from upcard.engine.training.coach.record.topics import counts_cards
+
+_MOST_TICKS = 8
+
+
+def coaching(profile: Profile) -> Coaching:
+    with database().read() as db:
+        record = load_record(db)
+    assessment = assess(record, profile)
+    if profile not in (priced := _priced()):
+        priced.append(profile)
+    return Coaching(record, assessment, date.today())
+
+
+def is_quick(profile: Profile) -> bool:
+    """Whether `coaching` is ready at once. Pricing a counter's game takes a second, once."""
+    return not counts_cards(profile) or profile in _priced()
+
+
+def luck_figure(history: History) -> Figure:
+    rounds, won, made, faultless, *_ = zip(*history.points, strict=True)
+    low, high = (
+        [ev + side * margin for ev, margin in zip(made, history.margins, strict=True)]
+        for side in (-1, 1)
+    )
+    hover: dict[str, Any] = {"hovertemplate": "%{y:+,.2f}"}
+    return figure(
+        "Money won, the EV of your play and the EV of faultless play, round by round, with the "
+        "band that luck explains",
+        [
+            band(rounds, low, high, "What luck explains", opacity=0.1),
+            line(rounds, won, "Money won", line={"color": GREY, "width": 1.5}, **hover),
+            line(rounds, made, "EV of your play", **hover),
+            line(rounds, faultless, "EV of faultless play", series=1, **hover),
+        ],
+        xaxis=axis("Rounds", ",d", nticks=min(rounds[-1] + 1, _MOST_TICKS)),
+        yaxis=axis("Money", "+,.0f"),
+        hovermode="x unified",
+    )
+
+
+def _priced() -> deque[Profile]:
+    priced: deque[Profile] = current_app.extensions.setdefault("priced", deque(maxlen=LISTS_KEPT))
+    return priced

@@ -1,0 +1,43 @@
+"""What an import added, in words, for the Progress page and the terminal."""
+
+from upcard.app.store.transfer.merging import Added
+from upcard.app.ui.formats import plural
+from upcard.engine.errors import quoted
+
+
+def import_sentences(added: Added) -> list[str]:
+    counts = {
+        "answer": added.answers,
+        "round": added.rounds,
+        "shoe": added.shoes,
+        "drill": added.drills,
+        "quiz result": added.quizzes,
+        "test-out": added.tests,
+        "Lab run": added.lab_runs,
+        "profile": len(added.profiles),
+    }
+    sentences = []
+    if new := [plural(number, noun) for noun, number in counts.items() if number]:
+        sentences.append(f"Imported {_listed(new)}.")
+    if added.continued:
+        sentences.append(f"Brought {_occasions(added.continued)} up to date.")
+    if added.parted:
+        sentences.append(f"Kept both versions of {_occasions(added.parted)} played in two places.")
+    if added.renamed_runs:
+        sentences.append(f"Renamed {plural(added.renamed_runs, 'Lab run')}.")
+    if added.took_settings:
+        sentences.append("Nothing had been set up here, so the file’s settings are now in use.")
+    elif added.profiles:
+        names = _listed([quoted(name) for name in added.profiles])
+        sentences.append(f"Your settings are unchanged; the file’s are kept as {names}.")
+    if added.took_table:
+        sentences.append("The table goes on from where the file left it.")
+    return sentences or ["Nothing was added: everything in that file is here already."]
+
+
+def _occasions(number: int) -> str:
+    return "1 shoe, drill or test" if number == 1 else f"{number:,} shoes, drills or tests"
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

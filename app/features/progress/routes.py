@@ -1,0 +1,118 @@
+"""/progress: the player's record, and exporting, importing and resetting it."""
+
+from datetime import date
+from tempfile import TemporaryFile
+
+from flask import Blueprint, Response, abort, redirect, render_template, send_file, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import request
+
+from upcard.app.features.progress import csv_export, view
+from upcard.app.features.progress.coach.view import coaching, is_quick, luck_figure
+from upcard.app.features.progress.import_words import import_sentences
+from upcard.app.store.database import StoreError
+from upcard.app.store.totals import progress
+from upcard.app.store.totals.luck import luck_history
+from upcard.app.store.transfer import backups, exporting
+from upcard.app.store.transfer.importing import import_json
+from upcard.app.store.transfer.merging import Added
+from upcard.app.web.context import current_profile, database
+from upcard.engine.errors import InputError
+from upcard.engine.training.grading.answers import Skill
+
+bp = Blueprint("progress", __name__, url_prefix="/progress")
+
+MAX_IMPORT_MEGABYTES = 1000
+_BASIC_SKILLS = {Skill.CHART, Skill.INSURANCE}
+_PLACES = {"table": True, "drills": False}
+_WRITERS = {
+    "json": exporting.write_json,
+    "csv": csv_export.write_answers_csv,
+    "zip": csv_export.write_csv_zip,
+}
+
+
+@bp.get("")
+def page() -> str:
+    chosen = {name: request.args.get(name, "") for name in ("profile", "place", "skill", "all")}
+    scope = progress.Scope(chosen["profile"] or None, _PLACES.get(chosen["place"]))
+    with database().read() as db:
+        by_skill = progress.totals_by_day(db, scope)
+        by_chart = progress.totals_by_item(db, scope, Skill.CHART)
+        by_index = progress.totals_by_item(db, scope, Skill.DEVIATION)
+        profiles, luck = progress.profiles_with_answers(db), luck_history(db)
+    profile = current_profile()
+    hidden = set() if profile.is_counting or chosen["all"] else by_skill.keys() - _BASIC_SKILLS
+    by_skill = {skill: days for skill, days in by_skill.items() if skill not in hidden}
+    records = view.skill_records(by_skill, date.today())
+    shown = max(records, key=lambda record: record.skill == chosen["skill"], default=None)
+    return render_template(
+        "progress/page.html",
+        view=view,
+        profile=profile,
+        coach=coaching(profile) if is_quick(profile) else None,
+        luck=luck,
+        luck_figure=luck_figure(luck),
+        chosen=chosen,
+        profiles=profiles,
+        records=records,
+        hidden=hidden,
+        shown=shown,
+        trends=view.trends(shown.skill, by_skill[shown.skill]) if shown else None,
+        heat=view.heat_map(by_chart, by_index, profile),
+        backups=backups.list_backups(database()),
+    )
+
+
+@bp.get("/export.<any(json, csv, zip):extension>")
+def export(extension: str) -> Response:
+    """It goes through a file, so that a slow download holds no transaction open."""
+    try:
+        file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+        with database().read() as db:
+            _WRITERS[extension](db, file)
+        size = file.tell()
+        file.seek(0)
+    except OSError as error:
+        raise StoreError(f"The export could not be written: {error.strerror}.") from error
+    name = f"upcard-{'answers' if extension == 'csv' else 'progress'}-{date.today()}.{extension}"
+    response = send_file(file, as_attachment=True, download_name=name)
+    response.content_length = size
+    return response
+
+
+@bp.post("/import")
+def import_file() -> str:
+    if (request.content_length or 0) > MAX_IMPORT_MEGABYTES << 20:
+        abort(413, f"Upcard imports files of up to {MAX_IMPORT_MEGABYTES:,} MB.")
+    request.max_content_length = MAX_IMPORT_MEGABYTES << 20
+    upload = request.files.get("file")
+    if not upload:
+        raise InputError("Choose a JSON file that Upcard exported.")
+    return _imported(import_json(database(), upload.stream))
+
+
+@bp.post("/backups/<name>")
+def restore(name: str) -> str:
+    """A reset keeps the settings, so a backup's can only be out of date."""
+    paths = {backup.path.name: backup.path for backup in backups.list_backups(database())}
+    with (paths.get(name) or abort(404, "That backup is no longer there.")).open("rb") as file:
+        return _imported(import_json(database(), file, with_settings=False))
+
+
+@bp.get("/reset")
+def confirm_reset() -> str:
+    return render_template("progress/reset.html", folder=backups.backup_folder(database()))
+
+
+@bp.post("/reset")
+def reset() -> ResponseReturnValue:
+    if request.form.get("confirmed") != "yes":
+        return redirect(url_for(".confirm_reset"), 303)
+    backup = backups.reset(database())
+    return redirect(url_for(".page", reset=backup.name if backup else ""), 303)
+
+
+def _imported(added: Added) -> str:
+    template = "progress/_imported.html" if request.htmx else "progress/imported.html"
+    return render_template(template, sentences=import_sentences(added))

@@ -1,0 +1,146 @@
+"""What /progress shows: each skill's record and trend, and the chart as a heat map."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from upcard.app.store.totals.progress import Totals
+from upcard.app.ui.figures import Figure, axis, figure, line
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.grid import SHOWN_ROWS
+from upcard.engine.strategy.indices import Row
+from upcard.engine.training.drills.catalogue import Kind, drill_of
+from upcard.engine.training.drills.choosing import asking_about
+from upcard.engine.training.grading.answers import ChartCell, Skill
+
+SKILL_NAMES = {
+    Skill.CHART: "Chart plays",
+    Skill.TAGS: "Tags",
+    Skill.RUNNING_COUNT: "Running count",
+    Skill.COUNTDOWN: "Deck countdown",
+    Skill.DECKS: "Deck estimation",
+    Skill.TRUE_COUNT: "True count",
+    Skill.BET: "Bets",
+    Skill.DEVIATION: "Deviations",
+    Skill.INSURANCE: "Insurance",
+}
+RECENT_DAYS = 7
+HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade darker once its share missed passes each
+_MOST_DAILY_POINTS = 90
+_AXIS_ROOM = 0.05
+_ACCURACY_FLOOR = 0.85  # the axis starts no higher, so that a small dip does not look like a fall
+_FEWEST_FOR_A_PERCENTAGE = 10
+_MOST_DAY_TICKS = 6
+_DAY_MILLISECONDS = 86_400_000
+
+Days = Mapping[date, Totals]
+
+
+class SkillRecord(NamedTuple):
+    skill: Skill
+    ever: Totals
+    lately: Totals
+
+    @property
+    def name(self) -> str:
+        return SKILL_NAMES[self.skill]
+
+    @property
+    def drill_address(self) -> str:
+        kind, _ = asking_about(self.skill, "")
+        return f"/drills/{drill_of(kind).slug}?kind={kind}"
+
+
+class HeatCell(NamedTuple):
+    cell: ChartCell
+    totals: Totals
+    heat: int  # 0 for no mistakes, up to len(HEAT_STEPS)
+    kind: Kind  # of the drill that it starts
+
+
+def summed(totals: Iterable[Totals]) -> Totals:
+    return Totals._make(map(sum, zip(Totals(), *totals, strict=True)))
+
+
+def skill_records(by_skill: Mapping[Skill, Days], today: date) -> list[SkillRecord]:
+    since = today - timedelta(RECENT_DAYS)
+    return [
+        SkillRecord(skill, summed(days.values()), summed(days[day] for day in days if day > since))
+        for skill in SKILL_NAMES
+        if (days := by_skill.get(skill))
+    ]
+
+
+def trends(skill: Skill, days: Days) -> tuple[Figure, Figure]:
+    """Accuracy and speed, by day; or by week, once there are many days."""
+    period, name = "day", SKILL_NAMES[skill]
+    if len(days) > _MOST_DAILY_POINTS:
+        period, days = "week", _by_week(days)
+    dates, totals = [day.isoformat() for day in days], list(days.values())
+    first, last, margin = min(days), max(days), timedelta(1)
+    calendar: dict[str, object] = {
+        "type": "date",
+        "range": [(first - margin).isoformat(), (last + margin).isoformat()],
+        "hoverformat": "%e %b %Y",
+    }
+    if (last - first).days < _MOST_DAY_TICKS:
+        calendar |= {"dtick": _DAY_MILLISECONDS, "tickformat": "%e %b"}
+
+    def plot(what: str, values: list[float | None], shown: str, **style: object) -> Figure:
+        hover = f"%{{x}}: %{{y:{shown}}} over %{{customdata:,}} answers<extra></extra>"
+        trace = line(
+            dates,
+            values,  # type: ignore[arg-type]
+            mode="lines+markers",
+            marker={"size": 4 if period == "week" else 7},
+            connectgaps=True,
+            cliponaxis=False,
+            customdata=[each.answers for each in totals],
+            hovertemplate=hover,
+        )
+        return figure(
+            f"{name}: {what.lower()}, by {period}",
+            [trace],
+            xaxis=calendar,
+            yaxis=axis(what, shown, **style),
+        )
+
+    accuracies = [each.accuracy for each in totals]
+    floor = max(min(_ACCURACY_FLOOR, *(share or 0 for share in accuracies)) - _AXIS_ROOM, 0)
+    return (
+        plot("Share right", accuracies, ".0%", range=[floor, 1]),
+        plot("Seconds each", [each.mean_seconds for each in totals], ".1f", rangemode="tozero"),
+    )
+
+
+def heat_map(
+    by_chart: Mapping[str, Totals], by_index: Mapping[str, Totals], profile: Profile
+) -> dict[tuple[Row, int], HeatCell]:
+    """A cell starts a deviation drill if that is where most of its mistakes were made."""
+    cells = {}
+    for cell in (ChartCell(row, up) for row in SHOWN_ROWS for up in UPCARDS):
+        plain, counted = by_chart.get(str(cell), Totals()), by_index.get(str(cell), Totals())
+        totals = summed((plain, counted))
+        deviates = counted.wrong > plain.wrong and profile.indices.plays_for(*cell)
+        heat = bisect_left(HEAT_STEPS, totals.wrong / max(totals.answers, 1))
+        kind = Kind.DEVIATIONS if deviates else Kind.HANDS
+        cells[cell.row, cell.upcard] = HeatCell(cell, totals, heat, kind)
+    return cells
+
+
+def heat_label(totals: Totals) -> str:
+    """Such as `2/5` while there are few answers, and then `12%`."""
+    if not totals.wrong:
+        return "✓" if totals.answers else ""
+    if totals.answers < _FEWEST_FOR_A_PERCENTAGE:
+        return f"{totals.wrong}/{totals.answers}"
+    return f"{max(totals.wrong / totals.answers, 0.01):.0%}"
+
+
+def _by_week(days: Days) -> Days:
+    weeks: dict[date, list[Totals]] = {}
+    for day, totals in days.items():
+        weeks.setdefault(day - timedelta(day.weekday()), []).append(totals)
+    return {monday: summed(totals) for monday, totals in weeks.items()}

@@ -1,0 +1,1 @@
+"""Past shoes, and the review of one."""

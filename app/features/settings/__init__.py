@@ -1,0 +1,1 @@
+"""The current profile, a tab at a time."""

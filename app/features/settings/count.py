@@ -1,0 +1,29 @@
+"""The count: its tags, and how it is judged and rounded."""
+
+from flask import Blueprint, request
+from werkzeug.wrappers import Response
+
+from upcard.app.features.settings.saving import edited_fields, save, show
+from upcard.app.web.count_form import HABITS, count_fields, count_from_form
+from upcard.engine.play.profile import Profile
+
+bp = Blueprint("count", __name__, url_prefix="/count")
+
+
+@bp.get("")
+def page() -> str:
+    return show("count.html")
+
+
+@bp.post("")
+def change() -> Response:
+    return save(_with_edits)
+
+
+def _with_edits(profile: Profile) -> Profile:
+    """Tags and settings go together, so an edit to one saves them all. Each habit stands alone."""
+    fields, edited = count_fields(profile.count), edited_fields()
+    habits = {name: edited.get(name, fields[name]) for name in HABITS}
+    is_another = any(name in edited for name in fields.keys() - HABITS)
+    count = count_from_form((request.form.to_dict() if is_another else fields) | habits)
+    return profile.changed(count=count, goal=edited.get("goal", profile.goal))

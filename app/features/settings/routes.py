@@ -1,0 +1,9 @@
+"""/settings: the current profile, a tab at a time."""
+
+from flask import Blueprint
+
+from upcard.app.features.settings import bets, count, game, indices, profiles
+
+bp = Blueprint("settings", __name__, url_prefix="/settings")
+for _tab in (game, count, indices, bets, profiles):
+    bp.register_blueprint(_tab.bp)

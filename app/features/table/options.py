@@ -1,0 +1,29 @@
+"""The settings that are changed from the table: its options, and a few of the profile's."""
+
+from collections.abc import Mapping
+from sqlite3 import Connection
+
+from upcard.app.store.settings import profiles
+from upcard.engine.common.validation import checked
+from upcard.engine.errors import InputError
+from upcard.engine.play.profile import Bets
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Options
+
+
+def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None:
+    """Only the fields that are in the form change."""
+    if game.state.terms:
+        raise InputError("The settings of this game are fixed.")
+    if "profile" in form:
+        profiles.switch_profile(db, form["profile"])
+    profile = profiles.current_profile(db)
+    changes: dict[str, object] = {k: form[k] for k in ("goal", "other_players") if k in form}
+    if "spots" in form:
+        changes["bets"] = checked(Bets, {**dict(profile.bets), "spots": form["spots"]})
+    if changes:
+        profile = profile.changed(**changes)
+        profiles.save_profile(db, profile)
+    options = {field: form.get(field, value) for field, value in game.options}
+    game.follow(profile)
+    game.set_options(checked(Options, options))

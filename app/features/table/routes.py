@@ -1,0 +1,125 @@
+"""The table. `/` is the main game; any other stored game is at `/table/NAME`."""
+
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+from sqlite3 import Connection
+
+from flask import Blueprint, abort, render_template, request
+
+from upcard.app.features.table.options import change_settings
+from upcard.app.features.table.view import TableView
+from upcard.app.store.history import exams, games
+from upcard.app.store.history.games import MAIN_GAME
+from upcard.app.store.settings import profiles
+from upcard.app.web.context import database
+from upcard.engine.common.numbers import amount_text, parse_amount, parse_number
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.shuffle import new_seed
+from upcard.engine.play.moves import Choice
+from upcard.engine.training.grading.grader import has_decimal_point
+from upcard.engine.training.grading.reasons import preference, rule_for, situation
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Readout
+
+LONGEST_ANSWER_SECONDS = 600  # beyond this the player was away, and the time says nothing
+
+bp = Blueprint("table", __name__)
+for sentence in (situation, rule_for, preference):
+    bp.add_app_template_filter(sentence)
+bp.add_app_template_filter(amount_text, "typed")
+
+
+@bp.get("/")
+@bp.get("/table/<name>")
+def page(name: str = MAIN_GAME) -> str:
+    return render_template("table/page.html", view=_look_at(name))
+
+
+@bp.get("/table/<name>/state")
+def state(name: str) -> str:
+    return render_template("table/_update.html", view=_look_at(name))
+
+
+@bp.get("/table/<name>/edge")
+def edge(name: str) -> str:
+    return render_template("table/_edge.html", view=_look_at(name))
+
+
+@bp.get("/table/<name>/options")
+def options(name: str) -> str:
+    with database().read() as db:
+        names = [profile.name for profile in profiles.list_profiles(db)]
+    return render_template("table/_options.html", view=_look_at(name), profile_names=names)
+
+
+@bp.post("/table/<name>/options")
+def set_options(name: str) -> str:
+    with database().write() as db:
+        game = _game(db, name)
+        change_settings(db, game, request.form)
+        games.save_game(db, name, game)
+        view = TableView.of(db, name, game)
+    return render_template("table/_update.html", view=view)
+
+
+@bp.post("/table/<name>/move")
+def move(name: str) -> str:
+    """A move names the turn that it was meant for, so that it is never made twice."""
+    with database().write() as db:
+        game = _game(db, name)
+        if request.form.get("turn") != str(game.state.turn):
+            view = TableView.of(db, name, game, is_stale=True)
+        else:
+            before = TableView.moment(game)
+            _parse_move(game)()
+            games.save_game(db, name, game)
+            if game.is_test and game.is_over:
+                exams.finish(db, name)
+            view = TableView.of(db, name, game, before=before)
+    return render_template("table/_update.html", view=view)
+
+
+def _parse_move(game: Game) -> Callable[[], None]:
+    form, seconds = request.form, _seconds()
+    match form.get("move", "").split(":"):
+        case ["deal"]:
+            return partial(game.deal, parse_amount(form.get("bet", ""), "a bet"), seconds)
+        case ["sit out"]:
+            return partial(game.sit_out, seconds)
+        case ["leave"]:
+            return partial(game.leave, seconds)
+        case ["count"]:
+            typed = form.get("count", "")
+            stated = parse_number(typed, "a count")
+            return partial(game.state_count, stated, seconds, has_decimal_point(typed))
+        case ["peek", readout] if readout in list(Readout):
+            return partial(game.peek, Readout(readout))
+        case ["challenge"]:
+            return game.challenge
+        case ["top up"]:
+            return game.top_up
+        case ["start again"]:
+            return game.start_again
+        case ["play", choice]:
+            return partial(game.choose, Choice.parse(choice), seconds)
+    raise InputError(f"{quoted(form.get('move', ''))} is not a move at this table.")
+
+
+def _seconds() -> float | None:
+    seconds = request.form.get("seconds", type=float)
+    return seconds if seconds is not None and 0 <= seconds <= LONGEST_ANSWER_SECONDS else None
+
+
+def _game(db: Connection, name: str) -> Game:
+    return games.load_game(db, name) or abort(HTTPStatus.NOT_FOUND, "There is no such game.")
+
+
+def _look_at(name: str) -> TableView:
+    with database().read() as db:
+        if game := games.load_game(db, name):
+            return TableView.of(db, name, game)
+    with database().write() as db:
+        if name == MAIN_GAME and not games.load_game(db, name):
+            games.save_game(db, name, Game.opening(profiles.current_profile(db), new_seed()))
+        return TableView.of(db, name, _game(db, name))

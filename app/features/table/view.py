@@ -1,0 +1,217 @@
+"""What the page may show of a game. Whatever is hidden is left out here, on the server."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from sqlite3 import Connection
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from upcard.app.features.table.felt import DrawnHand, DrawnSeat, Felt
+from upcard.app.store.history import games
+from upcard.engine.common.numbers import plain
+from upcard.engine.counting.count import Working
+from upcard.engine.counting.notation import count_text
+from upcard.engine.game.cards import ranks_text
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.round import Round
+from upcard.engine.play.table import Table
+from upcard.engine.training.grading.advice import Advice, round_edge
+from upcard.engine.training.grading.grader import planned_bet
+from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table import mispays
+from upcard.engine.training.table.game import Game
+from upcard.engine.training.table.options import Feedback, Mode, Readout, Visibility
+from upcard.engine.training.table.records import ShoeSummary
+
+LESSONS_OFFERED_FOR = 5  # rounds
+QUIZ_OFFERED_AFTER = 10  # rounds
+
+
+class Moment(NamedTuple):
+    round: Round | None
+    clock: int
+
+
+@dataclass(frozen=True)
+class TableView:
+    name: str
+    game: Game
+    before: Moment  # the cards dealt or turned since then are animated
+    is_stale: bool  # the move that was sent was meant for an earlier turn
+    summary: ShoeSummary | None
+
+    @classmethod
+    def of(
+        cls,
+        db: Connection,
+        name: str,
+        game: Game,
+        before: Moment | None = None,
+        is_stale: bool = False,
+    ) -> "TableView":
+        waited = game.options.feedback == Feedback.SHUFFLE
+        is_due = game.shoe_is_over and (waited or keeps_its_shoe(game.table.rules))
+        summary = None
+        if is_due and not game.state.asking and not game.is_test:
+            summary = ShoeSummary.of(games.rounds_of(db, games.shoe_id(name, game.table)))
+        return cls(name, game, before or cls.moment(game), is_stale, summary)
+
+    @staticmethod
+    def moment(game: Game) -> Moment:
+        rounds = game.table.rounds
+        return Moment(rounds[-1], rounds[-1].clock) if rounds else Moment(None, 0)
+
+    @cached_property
+    def felt(self) -> Felt | None:
+        latest = self.moment(self.game).round
+        since = self.before.clock if latest is self.before.round else 0
+        shows_totals = self.game.options.shows_totals
+        return Felt(latest, since, shows_totals, not self.may_mispay) if latest else None
+
+    @property
+    def is_test(self) -> bool:
+        return self.game.is_test
+
+    @property
+    def keeps_its_shoe(self) -> bool:
+        return keeps_its_shoe(self.game.table.rules)
+
+    @property
+    def may_mispay(self) -> bool:
+        terms = self.game.state.terms
+        return terms is not None and terms.mispays
+
+    @property
+    def can_challenge(self) -> bool:
+        return mispays.why_not_challenge(self.game.state) is None
+
+    def paid(self, spot: int) -> float:
+        return mispays.paid(self.game.table, self.game.state, spot)
+
+    @property
+    def shoe_id(self) -> str:
+        return games.shoe_id(self.name, self.game.table)
+
+    @cached_property
+    def ahead(self) -> Table:
+        """The shoe that the next card comes from."""
+        return self.game.next_table
+
+    @cached_property
+    def advice(self) -> Advice | None:
+        """For the decision that waits, if it may be seen before the choice."""
+        return self.game.advice() if self.game.shows_answer else None
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """The latest one, if feedback on it is due now."""
+        record = self.game.state.record
+        return self._if_due(record.verdicts) if record else None
+
+    @property
+    def reviewed(self) -> Verdict | None:
+        """The choice whose odds are shown after the fact."""
+        record = self.game.state.record
+        if not record or self.advice or self.game.hides_count:
+            return None
+        return self._if_due([verdict for verdict in record.verdicts if verdict.advice])
+
+    @property
+    def shows_unseen(self) -> bool:
+        hides_decks = self.game.is_counting and self.game.options.decks_left != Visibility.SHOWN
+        return not (self.game.hides_count or hides_decks)
+
+    @property
+    def shows_tally(self) -> bool:
+        return self.game.options.feedback != Feedback.SHUFFLE or self.summary is not None
+
+    @property
+    def edge(self) -> float | None:
+        """The next round's, from the cards unseen now."""
+        table = self.ahead
+        if self.game.hides_count or self.is_test:
+            return None
+        is_fresh = table.cut_card_is_out or self.game.awaits_new_rules
+        rules = self.game.profile.rules
+        return round_edge(Shoe.full(rules) if is_fresh else table.unseen, rules)
+
+    @cached_property
+    def working(self) -> Working:
+        return self.ahead.working(for_bet=not self.game.table.decision)
+
+    def readout(self, name: str) -> float | None:
+        readout, state, working = Readout(name), self.game.state, self.working
+        is_shown = self.game.options.visibility(readout) == Visibility.SHOWN
+        if state.asking or not (is_shown or readout in state.peeking):
+            return None
+        return {
+            Readout.RUNNING_COUNT: working.running,
+            Readout.DECKS_LEFT: working.decks,
+            Readout.TRUE_COUNT: working.true_count,
+        }[readout]
+
+    @property
+    def ramp_bet(self) -> float | None:
+        game = self.game
+        is_due = game.grades_bets and game.shows_answer and not game.table.decision
+        return planned_bet(self.ahead) if is_due else None
+
+    @property
+    def offers_quiz(self) -> bool:
+        options, rounds = self.game.options, self.game.state.tally.rounds
+        is_due = options.mode == Mode.LEARN and rounds >= QUIZ_OFFERED_AFTER
+        return is_due and options.offers_quiz and not self.game.table.decision
+
+    @property
+    def offers_lessons(self) -> bool:
+        game = self.game
+        is_new = game.state.tally.rounds < LESSONS_OFFERED_FOR and game.options.mode == Mode.LEARN
+        return is_new and not game.state.terms and not game.profile.is_counting
+
+    def why_not(self, choice: str) -> str | None:
+        decision = self.game.table.decision
+        return decision.why_not(Choice(choice)) if decision else None
+
+    def link_to(self, advice: Advice) -> str:
+        """The calculator's page for a decision."""
+        link = self._link(
+            advice.hand, advice.upcard, Shoe(advice.unseen), advice.peeked, advice.bet
+        )
+        if advice.working and self.shows_unseen:  # the ten counts cannot tell red tags from black
+            link += f"&true_count={plain(advice.working.true_count)}"
+        return link
+
+    def link_to_hand(self, spot: DrawnSeat, drawn: DrawnHand) -> str | None:
+        """A hand as it stands, or once it is played, as it stood at its last decision."""
+        table, record = self.game.table, self.game.state.record
+        if not (drawn.played and drawn.label and record) or self.game.state.terms:
+            return None
+        cards = tuple(card.face for card in drawn.cards)
+        for verdict in () if drawn.is_active else reversed(record.verdicts):
+            if verdict.advice and verdict.advice.cards == cards[: len(verdict.advice.cards)]:
+                return self.link_to(verdict.advice)
+        peeked = bool(table.decision and table.decision.peeked)
+        hand, upcard = spot.seat.value_of(drawn.played), table.rounds[-1].upcard
+        return self._link(hand, upcard, table.unseen, peeked, spot.seat.bet)
+
+    def _if_due(self, verdicts: list[Verdict]) -> Verdict | None:
+        feedback = self.game.options.feedback
+        if not verdicts or feedback == Feedback.SHUFFLE:
+            return None
+        return verdicts[-1] if feedback == Feedback.ALWAYS or verdicts[-1].is_wrong else None
+
+    def _link(self, hand: Hand, upcard: int, unseen: Shoe, peeked: bool, bet: float) -> str:
+        profile = self.game.table.profile
+        query = {"cards": hand, "up": ranks_text([upcard]), "rules": profile.rules, "bet": bet}
+        if hand.split_hands > 1:
+            query["split_hands"] = hand.split_hands
+        if peeked and profile.rules.flags.early_surrender:
+            query["peeked"] = 1
+        if self.shows_unseen:
+            query["shoe"] = unseen
+            if profile.is_counting:
+                query |= {"count": count_text(profile.count), "indices": "profile"}
+        return f"/calculator?{urlencode(query, safe=',:')}"

@@ -1,1 +1,0 @@
-"""One blueprint a page. Each module or package here exposes it as `bp`."""

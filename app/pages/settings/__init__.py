@@ -1,9 +1,0 @@
-"""/settings: the current profile, a tab at a time."""
-
-from flask import Blueprint
-
-from upcard.app.pages.settings import bets, count, game, indices, profiles
-
-bp = Blueprint("settings", __name__, url_prefix="/settings")
-for _tab in (game, count, indices, bets, profiles):
-    bp.register_blueprint(_tab.bp)

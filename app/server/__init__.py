@@ -1,0 +1,1 @@
+"""`upcard serve`: building the app, its socket, who may reach it, and its warm-up."""

@@ -1,0 +1,1 @@
+"""What has happened: answers, shoes, drills, lessons, tests and Lab runs."""

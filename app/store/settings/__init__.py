@@ -1,0 +1,1 @@
+"""Profiles, their purses, and small preferences."""

@@ -1,0 +1,106 @@
+"""The player's named profiles, one of which is current. Until one is saved, that is the default."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from sqlite3 import Connection
+
+from upcard.app.store.database import Database
+from upcard.app.store.settings import purses
+from upcard.app.store.settings.preferences import get_preference, set_preference
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.play.profile import Profile
+
+MAX_PROFILES = 200
+_CURRENT = "current profile"
+
+
+@lru_cache(maxsize=2 * MAX_PROFILES)
+def parsed_profile(text: str) -> Profile:
+    return Profile.from_json(text)
+
+
+def list_profiles(db: Connection) -> list[Profile]:
+    rows = db.execute("SELECT profile FROM profiles ORDER BY name COLLATE NOCASE")
+    return [parsed_profile(row["profile"]) for row in rows] or [parsed_profile("{}")]
+
+
+def current_profile(db: Connection) -> Profile:
+    query = "SELECT profile FROM profiles ORDER BY name IS NOT ?, name LIMIT 1"
+    row = db.execute(query, [get_preference(db, _CURRENT)]).fetchone()
+    return parsed_profile(row["profile"] if row else "{}")
+
+
+def change_profile(
+    database: Database, change: Callable[[Profile], Profile], name: str | None = None
+) -> Profile:
+    """Save `change` of the current profile, which must be the one called `name` if that is given.
+
+    A change can take seconds to generate indices, so it is made without the write lock. If
+    something else was saved meanwhile, it is made again on top of that.
+    """
+    while True:
+        with database.read() as db:
+            before = current_profile(db)
+        name = name or before.name
+        check_current(before, name)
+        after = change(before)
+        with database.write() as db:
+            if current_profile(db) == before:
+                save_profile(db, after)
+                return after
+
+
+def check_current(current: Profile, name: str) -> None:
+    if current.name != name:
+        raise InputError(
+            f"The current profile is now {quoted(current.name)}, so nothing was saved. "
+            "Reload the page to edit it."
+        )
+
+
+def save_profile(db: Connection, profile: Profile) -> None:
+    """Put this in place of the current profile, which it may rename."""
+    replaced = current_profile(db).name
+    if profile.name != replaced:
+        _check_unused(db, profile.name)
+        purses.rename(db, replaced, profile.name)
+    db.execute("DELETE FROM profiles WHERE name = ?", [replaced])
+    _make_current(db, profile)
+
+
+def add_profile(db: Connection, profile: Profile) -> None:
+    """Keep this beside the others, and make it current."""
+    _check_unused(db, profile.name)
+    if len(list_profiles(db)) >= MAX_PROFILES:
+        raise InputError(f"You can keep {MAX_PROFILES} profiles. Delete one first.")
+    _make_current(db, current_profile(db))  # the default one may never have been saved
+    _make_current(db, profile)
+
+
+def switch_profile(db: Connection, name: str) -> None:
+    _make_current(db, _named(db, name))
+
+
+def delete_profile(db: Connection, name: str) -> None:
+    if list_profiles(db) == [_named(db, name)]:
+        raise InputError("This is your only profile, so it cannot be deleted.")
+    purses.drop(db, name)
+    db.execute("DELETE FROM profiles WHERE name = ?", [name])
+    _make_current(db, current_profile(db))
+
+
+def _named(db: Connection, name: str) -> Profile:
+    for profile in list_profiles(db):
+        if profile.name == name:
+            return profile
+    raise InputError(f"There is no profile called {quoted(name)}.")
+
+
+def _check_unused(db: Connection, name: str) -> None:
+    if any(profile.name == name for profile in list_profiles(db)):
+        raise InputError(f"There is already a profile called {quoted(name)}.")
+
+
+def _make_current(db: Connection, profile: Profile) -> None:
+    db.execute("REPLACE INTO profiles VALUES (?, ?)", [profile.name, profile.to_json()])
+    set_preference(db, _CURRENT, profile.name)

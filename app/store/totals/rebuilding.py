@@ -1,0 +1,69 @@
+"""Work out the totals again after an import or a migration, while play goes on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from sqlite3 import Connection
+
+from upcard.app.store.database import Database, StoreError
+from upcard.app.store.history import answers
+from upcard.app.store.history.games import sums_of_shoe
+from upcard.app.store.totals import luck, memories, progress
+from upcard.app.store.totals.stale import Derived, stale_mark
+from upcard.engine.errors import InputError
+from upcard.engine.training.coach.costs.luck import Sums
+
+Swap = Callable[[Connection], None]
+
+
+def refresh_totals(database: Database) -> None:
+    """Each is worked out from a snapshot, with no lock, and swapped in with what has come since."""
+    for totals, work_out in _WORK.items():
+        while True:
+            with database.read() as db:
+                mark = stale_mark(db, totals)
+                if mark is None:
+                    break
+                swap = work_out(db)
+            with database.write() as db:
+                if stale_mark(db, totals) == mark:
+                    swap(db)
+                    db.execute("DELETE FROM stale_totals WHERE name = ?", [totals])
+
+
+def _progress(_: Connection) -> Swap:
+    """Only a migration leaves these stale, and SQL alone sums them."""
+    return progress.sum_again
+
+
+def _coach(snapshot: Connection) -> Swap:
+    record = memories.record_of_answers(snapshot)
+    latest = answers.latest_id(snapshot)
+
+    def swap(db: Connection) -> None:
+        memories.replace_record(db, record)
+        memories.remember_stored(db, "id > ? AND NOT is_held", latest)
+
+    return swap
+
+
+def _luck(snapshot: Connection) -> Swap:
+    return luck.prepared_history(snapshot, _sums_of_rounds(snapshot))
+
+
+def _sums_of_rounds(db: Connection) -> Iterator[Sums]:
+    """A round that two continuations share counts once. A shoe that cannot be read is left out."""
+    shoes = db.execute(
+        """SELECT id FROM shoes
+        WHERE game NOT IN (SELECT game FROM exams WHERE outcome = 'open')
+        ORDER BY started_at, number, lineage, trail"""
+    )
+    counted: set[str] = set()
+    for (shoe,) in shoes.fetchall():
+        with suppress(StoreError, InputError):
+            for uid, sums in sums_of_shoe(db, shoe).items():
+                if uid not in counted:
+                    counted.add(uid)
+                    yield sums
+
+
+_WORK = {Derived.PROGRESS: _progress, Derived.COACH: _coach, Derived.LUCK: _luck}

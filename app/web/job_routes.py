@@ -1,0 +1,39 @@
+"""Following and cancelling a background job. `jobs/_panel.html` polls these."""
+
+from flask import Blueprint, Response, make_response, render_template, request
+
+from upcard.app.ui.formats import plural
+from upcard.app.web.jobs import State, job_queue
+
+bp = Blueprint("jobs", __name__, url_prefix="/jobs")
+
+_TIME_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
+
+
+@bp.app_template_filter()
+def duration(seconds: float) -> str:
+    """In the largest unit of which there are at least two."""
+    for unit, length in _TIME_UNITS.items():
+        if seconds >= 2 * length:
+            return plural(round(seconds / length), unit)
+    return plural(max(1, round(seconds)), "second")
+
+
+@bp.get("/<job_id>")
+def status(job_id: str) -> Response:
+    job = job_queue().find(job_id)
+    then = request.args.get("then", "go")
+    response = make_response(render_template("jobs/_status.html", job=job, then=then))
+    if job and job.state == State.DONE and then == "go":
+        response.headers["HX-Redirect"] = job.address
+    if not job or job.is_finished:
+        response.headers["HX-Retarget"] = "closest .job"
+        response.headers["HX-Reswap"] = "outerHTML"
+    return response
+
+
+@bp.post("/<job_id>/cancel")
+def cancel(job_id: str) -> tuple[str, int]:
+    if job := job_queue().find(job_id):
+        job_queue().cancel(job)
+    return "", 204
