@@ -17,7 +17,7 @@ from upcard.engine.training.coach.costs.faults import price_error
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
 from upcard.engine.training.coach.outlook.outlook import rounds_at_table
 from upcard.engine.training.coach.outlook.player_plan import faultless_plan
-from upcard.engine.training.coach.record.topics import Part
+from upcard.engine.training.coach.record.topics import CasePart
 from upcard.engine.training.grading.answers import Skill
 
 SEED = 6
@@ -44,7 +44,7 @@ def plays(prices: PriceList, row: str, reply: str) -> float:
     return sum(p.losses.get(reply, 0) for c, p in cases if c.topic.item.startswith(f"{row} v"))
 
 
-def slips(prices: PriceList, skill: Skill, *parts: Part) -> float:
+def slips(prices: PriceList, skill: Skill, *parts: CasePart) -> float:
     cases = prices.cases.items()
     return sum(p.usual_loss for c, p in cases if c.topic.skill == skill and c.part in parts)
 
@@ -55,7 +55,7 @@ def tray(prices: PriceList, bias: float, spread: float) -> float:
 
 def faults(prices: PriceList) -> dict[str, tuple[dict, float]]:
     """Each as the simulator takes it, and its price."""
-    past = (Part.EDGE, Part.BEYOND)
+    past = (CasePart.EDGE, CasePart.BEYOND)
     found = {
         f"always {play} on {row}": (
             {"wrong_plays": [{"hand": row, "play": play}]},
@@ -76,7 +76,7 @@ def faults(prices: PriceList) -> dict[str, tuple[dict, float]]:
             "tray a deck too high": ({"deck_bias": -1}, tray(prices, -1, 0)),
             "true count always one out": (
                 {"conversion_slip_rate": 1},
-                slips(prices, Skill.TRUE_COUNT, *Part),
+                slips(prices, Skill.TRUE_COUNT, *CasePart),
             ),
         }
     return found

@@ -31,7 +31,7 @@ from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.training.coach.outlook.player_plan import faultless_plan
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.dealing import Record
+from upcard.engine.training.drills.dealing import ItemRecord
 from upcard.engine.training.grading.answers import ChartCell
 
 PROFILE = Profile()
@@ -73,9 +73,9 @@ class Forgetful(Learner):
 
     def note(self, answer, profile, origin):
         super().note(answer, profile, origin)
-        answers, wrong, cost = self.history.get(answer.item, Record())
+        answers, wrong, cost = self.history.get(answer.item, ItemRecord())
         cost += (answer.cost or 0) / answer.stake
-        self.history[answer.item] = Record(answers + 1, wrong + (not answer.right), cost)
+        self.history[answer.item] = ItemRecord(answers + 1, wrong + (not answer.right), cost)
 
     def reply(self, question):
         right = super().reply(question)

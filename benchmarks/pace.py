@@ -21,15 +21,15 @@ from upcard.app.ui.drawing import card_face
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.questions import CountQuestion
-from upcard.engine.training.drills.runs import Plan, planned_sheet
+from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
 
 LIMIT = 0.05
 PLANS = [
-    Plan(kind=Kind.SINGLES, level=1),
-    Plan(kind=Kind.SINGLES, level=4),
-    Plan(kind=Kind.SINGLES, level=4, pace=0.1),
-    Plan(kind=Kind.PAIRS, level=3),
-    Plan(kind=Kind.ROUNDS, level=4),
+    DrillPlan(kind=Kind.SINGLES, level=1),
+    DrillPlan(kind=Kind.SINGLES, level=4),
+    DrillPlan(kind=Kind.SINGLES, level=4, pace=0.1),
+    DrillPlan(kind=Kind.PAIRS, level=3),
+    DrillPlan(kind=Kind.ROUNDS, level=4),
 ]
 # Notes when each card first becomes visible, and when the question is asked.
 WATCH = """() => new Promise((resolve) => {

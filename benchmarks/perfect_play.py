@@ -6,7 +6,7 @@ python -m benchmarks.perfect_play
 import click
 
 from upcard.engine.common.blocks import Runner
-from upcard.engine.study.findings import Betting
+from upcard.engine.study.findings import BettingSums
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.study import run_study
 
@@ -14,7 +14,10 @@ RULES = "8D H17 LS SP2"
 FIGURES = {"perfect": "mean edge", "positive": "above 0", "above_one_percent": "above 1%"}
 PUBLISHED = {50: (-0.00547, 0.20, 0.0396), 87.5: (-0.0054, 0.31, 0.137)}  # by percent dealt
 ROUNDS = 800_000
-PUBLISHED_WINNINGS = {Betting.BY_EDGE: 100_000, Betting.WITH_MINIMUM: 50_000}  # depth unclear
+PUBLISHED_WINNINGS = {
+    BettingSums.BY_EDGE: 100_000,
+    BettingSums.WITH_MINIMUM: 50_000,
+}  # depth unclear
 
 
 @click.command(help=__doc__)

@@ -27,7 +27,7 @@ from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.pricing import price_hand
 from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
 from upcard.engine.odds.solver import Plays, action_ev
-from upcard.engine.odds.workspace import Workbench, pool_of
+from upcard.engine.odds.workspace import UpcardSolver, pool_of
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.system import system_playbook
@@ -104,10 +104,10 @@ class SplitSearch:
             value += shoe[rank] / shoe.size * best
         return value
 
-    def bench(self, shoe: Shoe, held: tuple[int, ...]) -> Workbench:
-        return Workbench(self.rules, self.upcard, pool_of(shoe.plus(held).counts), node_of(held))
+    def bench(self, shoe: Shoe, held: tuple[int, ...]) -> UpcardSolver:
+        return UpcardSolver(self.rules, self.upcard, pool_of(shoe.plus(held).counts), node_of(held))
 
-    def unless_natural(self, bench: Workbench, left: Shoe, hand: Hand, action: Action) -> float:
+    def unless_natural(self, bench: UpcardSolver, left: Shoe, hand: Hand, action: Action) -> float:
         ev = action_ev(bench.deal, bench.solution, node_of(hand.ranks), action, True)
         return ev + 1 - self.no_natural(left)
 
@@ -147,7 +147,7 @@ def leads(shoe: Shoe, rules: Rules, others: list[Plays]) -> tuple[float, float]:
     for upcard in (rank for rank in RANKS if shoe[rank]):
         each = [plays.at(upcard) for plays in (priced.best, *others)]
         plays = Plays(*map(np.stack, zip(*each, strict=True)))
-        bench = Workbench(rules, upcard, pool_without(shoe.counts, upcard, rules))
+        bench = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
         chances, evs = price_opening_hands(bench, plays, perfect=False)
         chosen = np.take_along_axis(evs, plays.opening[..., None], axis=-1)[..., 0]
         pairs = chosen.diagonal(axis1=1, axis2=2)[:, chances.diagonal() > 0]

@@ -15,7 +15,7 @@ from waitress.server import create_server
 from upcard.app.server.factory import create_app
 from upcard.app.server.network import link, listen, reachable_addresses
 from upcard.app.server.security import KEY_PARAMETER, LOOPBACK, Access, is_loopback
-from upcard.app.server.warm_up import Step, WarmUp, table_steps
+from upcard.app.server.warm_up import WarmUp, WarmUpStep, table_steps
 from upcard.app.store.database import StoreError, usual_folder
 from upcard.app.store.settings.profiles import current_profile
 from upcard.app.store.totals.rebuilding import refresh_totals
@@ -42,7 +42,9 @@ def serve(
         pairing_key(folder, renew=True)
     access = LOOPBACK if is_loopback(bound) else Access(pairing_key(folder), _own_names(host))
     app.config["ACCESS"] = access
-    refresh = Step("Adding up your record", partial(refresh_totals, app.extensions["database"]))
+    refresh = WarmUpStep(
+        "Adding up your record", partial(refresh_totals, app.extensions["database"])
+    )
     app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh])
 
     query = f"?{KEY_PARAMETER}={access.key}" if access.key else ""

@@ -19,23 +19,23 @@ from upcard.engine.strategy.chart import basic_chart
 LOADING_SECONDS = 1.5
 
 
-class Step(NamedTuple):
+class WarmUpStep(NamedTuple):
     name: str
     work: Callable[[], object]
 
 
-def table_steps(rules: Rules) -> list[Step]:
+def table_steps(rules: Rules) -> list[WarmUpStep]:
     hand = Hand((8, 8))
     unseen = Shoe.after(rules, (*hand.ranks, TEN))
     return [
-        Step("Compiling the odds engine", lambda: price_hand(hand, TEN, unseen, rules)),
-        Step("Working out the chart for your rules", lambda: basic_chart(rules)),
-        Step("Pricing a fresh shoe", lambda: perfect_edge(Shoe.full(rules), rules)),
+        WarmUpStep("Compiling the odds engine", lambda: price_hand(hand, TEN, unseen, rules)),
+        WarmUpStep("Working out the chart for your rules", lambda: basic_chart(rules)),
+        WarmUpStep("Pricing a fresh shoe", lambda: perfect_edge(Shoe.full(rules), rules)),
     ]
 
 
 class WarmUp(event.Listener):  # type: ignore[misc]
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[WarmUpStep]) -> None:
         self.steps = steps
         self.done = 0
         self.finished = threading.Event()

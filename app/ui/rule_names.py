@@ -5,7 +5,7 @@ from typing import NamedTuple
 from upcard.engine.game.rules import MAX_DECKS, Rules
 
 
-class Choice(NamedTuple):
+class RuleMenu(NamedTuple):
     """One rule: its label, and the words for each token. The empty token is a rule left off."""
 
     label: str
@@ -21,15 +21,15 @@ def _pays(payout: str) -> str:
 
 
 CHOICES = (
-    Choice(
+    RuleMenu(
         "Decks",
         {f"{n}D": f"{n} deck{'s' * (n > 1)}" for n in range(1, MAX_DECKS + 1)}
         | {"INF": "Infinite decks"},
         True,
     ),
-    Choice("Payout", {payout: _pays(payout) for payout in PAYOUTS}, True),
-    Choice("Soft 17", {"H17": "Dealer hits soft 17", "S17": "Dealer stands on all 17s"}, True),
-    Choice(
+    RuleMenu("Payout", {payout: _pays(payout) for payout in PAYOUTS}, True),
+    RuleMenu("Soft 17", {"H17": "Dealer hits soft 17", "S17": "Dealer stands on all 17s"}, True),
+    RuleMenu(
         "Doubling",
         {
             "DOA": "Double on any two cards",
@@ -38,8 +38,8 @@ CHOICES = (
         },
         True,
     ),
-    Choice("After a split", {"DAS": "Double after split", "NDAS": "No double after split"}, True),
-    Choice(
+    RuleMenu("After a split", {"DAS": "Double after split", "NDAS": "No double after split"}, True),
+    RuleMenu(
         "Surrender",
         {
             "NS": "No surrender",
@@ -49,18 +49,18 @@ CHOICES = (
         },
         True,
     ),
-    Choice(
+    RuleMenu(
         "Splitting",
         {f"SP{n}": f"Split to {n} hands" for n in (4, 3, 2)} | {"SP1": "No splitting"},
     ),
-    Choice("Resplitting aces", {"NRSA": "No resplit of aces", "RSA": "Resplit aces"}),
-    Choice("Hitting split aces", {"": "One card to split aces", "HSA": "Hit split aces"}),
-    Choice("Doubling split aces", {"": "No double on split aces", "DSA": "Double split aces"}),
-    Choice(
+    RuleMenu("Resplitting aces", {"NRSA": "No resplit of aces", "RSA": "Resplit aces"}),
+    RuleMenu("Hitting split aces", {"": "One card to split aces", "HSA": "Hit split aces"}),
+    RuleMenu("Doubling split aces", {"": "No double on split aces", "DSA": "Double split aces"}),
+    RuleMenu(
         "Surrender after a split",
         {"": "No surrender after split", "SAS": "Surrender after split"},
     ),
-    Choice(
+    RuleMenu(
         "Hole card",
         {
             "PEEK": "Dealer peeks for blackjack",
@@ -68,11 +68,11 @@ CHOICES = (
             "OBO": "No hole card, original bet lost",
         },
     ),
-    Choice(
+    RuleMenu(
         "Charlie: that many cards, not bust",
         {"": "No Charlie"} | {f"CHARLIE{n}": f"{n}-card Charlie wins" for n in (5, 6, 7)},
     ),
-    Choice("Shuffling", {"": "Dealt to a cut card", "CSM": "Shuffled after every round"}),
+    RuleMenu("Shuffling", {"": "Dealt to a cut card", "CSM": "Shuffled after every round"}),
 )
 _NAMES = {token: words for choice in CHOICES for token, words in choice.tokens.items()}
 
@@ -81,7 +81,7 @@ def rule_name(token: str) -> str:
     return _NAMES.get(token) or _pays(token)
 
 
-def chosen_token(choice: Choice, rules: Rules) -> str:
+def chosen_token(choice: RuleMenu, rules: Rules) -> str:
     if choice.tokens.keys() == set(PAYOUTS):
         return rules.payout
     return next((token for token in str(rules).split() if token in choice.tokens), "")

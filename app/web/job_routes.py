@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, make_response, render_template, request
 
 from upcard.app.ui.formats import plural
-from upcard.app.web.jobs import State, job_queue
+from upcard.app.web.jobs import JobState, job_queue
 
 bp = Blueprint("jobs", __name__, url_prefix="/jobs")
 
@@ -24,7 +24,7 @@ def status(job_id: str) -> Response:
     job = job_queue().find(job_id)
     then = request.args.get("then", "go")
     response = make_response(render_template("jobs/_status.html", job=job, then=then))
-    if job and job.state == State.DONE and then == "go":
+    if job and job.state == JobState.DONE and then == "go":
         response.headers["HX-Redirect"] = job.address
     if not job or job.is_finished:
         response.headers["HX-Retarget"] = "closest .job"

@@ -21,7 +21,7 @@ MAX_REMEMBERED = 100
 log = logging.getLogger(__name__)
 
 
-class State(StrEnum):
+class JobState(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
@@ -37,7 +37,7 @@ class Job:
     work: Callable[[Runner], str]
     key: str | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    state: State = State.QUEUED
+    state: JobState = JobState.QUEUED
     progress: Progress | None = None
     address: str = ""
     error: str = ""
@@ -45,22 +45,22 @@ class Job:
 
     @property
     def is_finished(self) -> bool:
-        return self.state not in (State.QUEUED, State.RUNNING)
+        return self.state not in (JobState.QUEUED, JobState.RUNNING)
 
     def run(self) -> None:
         try:
             with patiently():
                 self.address = self.work(Runner(on_progress=self._note, cancel=self.stop))
-            self.state = State.DONE
+            self.state = JobState.DONE
         except CancelledError:
-            self.state = State.CANCELLED
+            self.state = JobState.CANCELLED
         except (InputError, StoreError) as error:
-            self.error, self.state = str(error), State.FAILED
+            self.error, self.state = str(error), JobState.FAILED
         except Exception:
             if threading.main_thread().is_alive():  # else Upcard is closing, and took the threads
                 log.exception("A background job failed")
             self.error = OWN_FAULT
-            self.state = State.FAILED
+            self.state = JobState.FAILED
 
     def _note(self, progress: Progress) -> None:
         self.progress = progress
@@ -104,8 +104,8 @@ class JobQueue:
         """A running job stops at its next block, and keeps what it has."""
         with self._lock:
             job.stop.set()
-            if job.state == State.QUEUED:
-                job.state = State.CANCELLED
+            if job.state == JobState.QUEUED:
+                job.state = JobState.CANCELLED
 
     def _work(self) -> None:
         while job := self._claim():
@@ -113,9 +113,9 @@ class JobQueue:
 
     def _claim(self) -> Job | None:
         with self._lock:
-            job = next((job for job in self._jobs if job.state == State.QUEUED), None)
+            job = next((job for job in self._jobs if job.state == JobState.QUEUED), None)
             if job:
-                job.state = State.RUNNING
+                job.state = JobState.RUNNING
             self._working = job is not None
             return job
 

@@ -13,7 +13,7 @@ from upcard.engine.odds.graph import COUNTS, SIZE
 FOR_EV, FOR_WINS = 0.5, 0.0
 
 
-class Deal(NamedTuple):
+class Conditions(NamedTuple):
     """A hand's *score* is its chance to win plus `push_score` times its chance to push.
 
     With FOR_EV, a bet's mean profit is twice the score less one. A dealer natural scores nothing,
@@ -34,11 +34,11 @@ def natural_rank(upcard: int) -> int:
 
 
 @shared
-def cards_left(deal: Deal, node: int, rank: int) -> float:
+def cards_left(deal: Conditions, node: int, rank: int) -> float:
     return deal.pool[rank] - deal.removal * COUNTS[node, rank]  # type: ignore[no-any-return]
 
 
 @shared
-def natural_chance(deal: Deal, node: int) -> float:
+def natural_chance(deal: Conditions, node: int) -> float:
     rank = natural_rank(deal.upcard)
     return cards_left(deal, node, rank) / max(cards_left(deal, node, SIZE), 1.0) if rank else 0.0

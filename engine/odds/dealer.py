@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
 from upcard.engine.jit import lean_kernel
-from upcard.engine.odds.conditions import Deal, natural_rank
+from upcard.engine.odds.conditions import Conditions, natural_rank
 from upcard.engine.odds.dealer_table import (
     BEFORE,
     DRAWN,
@@ -47,7 +47,9 @@ class Block(NamedTuple):
 
 
 @lean_kernel
-def fill_block(deal: Deal, block: Block, nodes: NDArray[np.uint16], first: int, end: int) -> None:
+def fill_block(
+    deal: Conditions, block: Block, nodes: NDArray[np.uint16], first: int, end: int
+) -> None:
     """Give each lane one node's total, and the shoe that it leaves."""
     for lane in range(LANES):
         node = nodes[np.uint64(min(first + lane, end - 1))]
@@ -60,7 +62,7 @@ def fill_block(deal: Deal, block: Block, nodes: NDArray[np.uint16], first: int, 
 
 
 @lean_kernel
-def sum_groups(deal: Deal, dealer: DealerTable, block: Block, pair: int) -> None:
+def sum_groups(deal: Conditions, dealer: DealerTable, block: Block, pair: int) -> None:
     """The pass over the terms. It skips dealer totals that are too low to matter in any lane."""
     products, terms, runs, groups = block.products, dealer.terms, dealer.runs, dealer.groups
     split = np.uint64(pair)
@@ -93,7 +95,9 @@ def sum_groups(deal: Deal, dealer: DealerTable, block: Block, pair: int) -> None
 
 
 @lean_kernel
-def score_standing(deal: Deal, dealer: DealerTable, block: Block, pair: int, depth: int) -> None:
+def score_standing(
+    deal: Conditions, dealer: DealerTable, block: Block, pair: int, depth: int
+) -> None:
     """Fill a row of `block.scores` from the summed groups, and the pair cards and size left."""
     split, falling = np.uint64(pair), block.products
     store(falling, 0, spread(1.0))

@@ -17,7 +17,7 @@ from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import TIE, Plays, action_ev, price_openings
 from upcard.engine.odds.splits import EV, HANDS, HANDS_WITHOUT_NATURAL, SCORE
-from upcard.engine.odds.workspace import Workbench, pool_of
+from upcard.engine.odds.workspace import UpcardSolver, pool_of
 
 DEALER_OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
 _ROUNDING_NOISE = 1e-14
@@ -177,7 +177,7 @@ class _SolvedHand:
         self.plays = Plays.new(1)
         hits = self.plays.hits[0]
 
-        bench = Workbench(rules, upcard, pool, root)
+        bench = UpcardSolver(rules, upcard, pool, root)
         bench.draw_best(hits)
         deal, solution = bench.deal, bench.solution
         self.deal, self.natural = deal, float(natural_chance(deal, node))
@@ -189,14 +189,14 @@ class _SolvedHand:
             price_openings(deal, solution, unused, self.plays.after_split[0], True)
             self.split = self._split(bench)
 
-        bench = Workbench(rules, upcard, pool, root, FOR_WINS)
+        bench = UpcardSolver(rules, upcard, pool, root, FOR_WINS)
         bench.draw_by(hits)
         self.wins = solution.score[:, node].tolist()
         self.dealer_totals = bench.dealer_totals(node)
         if SPLIT in legal:
             self.split_wins = self._split(bench)[SCORE]
 
-    def _split(self, bench: Workbench) -> list[list[float]]:
+    def _split(self, bench: UpcardSolver) -> list[list[float]]:
         limits = self.limit * (np.arange(TEN + 1) == self.hand.pair)
         return bench.splits(limits, self.plays)[0, self.hand.pair].tolist()  # type: ignore[no-any-return]
 

@@ -17,7 +17,7 @@ from upcard.engine.odds.graph import SIZE, TWO_CARDS
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import Plays, price_openings
 from upcard.engine.odds.splits import EV, MAX_STRATEGIES
-from upcard.engine.odds.workspace import Workbench, pool_of
+from upcard.engine.odds.workspace import UpcardSolver, pool_of
 
 _FEWEST_CARDS = 4
 # Four doubled hands that swing from lost to won move a value by 16; this leaves a margin.
@@ -75,7 +75,7 @@ def _round_evs(
         if not shoe[upcard]:
             continue
         plays = by_upcard.at(upcard)
-        bench = Workbench(rules, upcard, pool_without(shoe.counts, upcard, rules))
+        bench = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
         openings = price_opening_hands(bench, plays, perfect)
         chosen = np.take_along_axis(openings.evs, plays.opening[..., None], axis=-1)[..., 0]
         dealt = openings.chances != 0
@@ -98,7 +98,7 @@ def pool_without(
 
 
 def price_opening_hands(
-    bench: Workbench, plays: Plays, perfect: bool, every_split: bool = False
+    bench: UpcardSolver, plays: Plays, perfect: bool, every_split: bool = False
 ) -> Openings:
     """Price two-card hands under each strategy. With `perfect`, the first is set to the best.
 
@@ -132,7 +132,7 @@ def _hand_limits(rules: RuleFlags) -> NDArray[np.int64]:
 
 
 def _risks(
-    bench: Workbench, openings: Openings, plays: Plays, perfect: bool, shoe: Shoe
+    bench: UpcardSolver, openings: Openings, plays: Plays, perfect: bool, shoe: Shoe
 ) -> NDArray[np.float64]:
     """By strategy, the chance that the shoe runs out in a way that could change the value."""
     risks = np.zeros(len(plays.hits))

@@ -18,7 +18,7 @@ from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND
 from upcard.engine.game.cards import RANKS, TEN
 from upcard.engine.game.rules import MAX_HANDS
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
-from upcard.engine.odds.conditions import Deal, natural_rank
+from upcard.engine.odds.conditions import Conditions, natural_rank
 from upcard.engine.odds.dealer_table import Cards, finished_hands, is_dealer_natural
 from upcard.engine.odds.graph import BUST, CHILD, COUNTS, SIZE, TWO_CARDS
 from upcard.engine.odds.solver import Plays
@@ -67,7 +67,7 @@ class _Shoes(NamedTuple):
 class RunOut:
     """For the hand at `node`, which is played on by `plays`."""
 
-    def __init__(self, deal: Deal, node: int, plays: Plays) -> None:
+    def __init__(self, deal: Conditions, node: int, plays: Plays) -> None:
         self._deal, self._node, self._plays = deal, node, plays
         self._counts = (deal.pool - COUNTS[node])[1:].astype(np.int64)
         # A code packs the ten counts and, above them, the pips. Each has a spare top bit, which

@@ -12,7 +12,7 @@ from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import SURRENDER_LOSS
 from upcard.engine.game.totals import BEST_TOTAL, HandState, two_cards
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.conditions import Deal, cards_left, natural_chance
+from upcard.engine.odds.conditions import Conditions, cards_left, natural_chance
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import NO_PAIR, DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, HARD_SUM, NODES, SIZE, TOTAL, TWO_CARDS
@@ -61,7 +61,9 @@ def surrender_ev(rules: RuleFlags, natural: float, was_split: bool) -> float:
 
 
 @shared
-def action_ev(deal: Deal, solution: Solution, node: int, action: int, was_split: bool) -> float:
+def action_ev(
+    deal: Conditions, solution: Solution, node: int, action: int, was_split: bool
+) -> float:
     """Mean profit per opening bet, the dealer's natural included, for any action but a split."""
     natural = natural_chance(deal, node)
     if action == SURRENDER:
@@ -90,7 +92,7 @@ def highest_safe_rank(node: int) -> int:
 
 @lean_kernel
 def price_standing(
-    deal: Deal, dealer: DealerTable, block: Block, solution: Solution, root: int
+    deal: Conditions, dealer: DealerTable, block: Block, solution: Solution, root: int
 ) -> int:
     """List the nodes that can be drawn from `root`, and stand on each. Returns their number."""
     chance = solution.chance
@@ -119,7 +121,7 @@ def price_standing(
 
 @lean_kernel
 def price_drawing(
-    deal: Deal, solution: Solution, reached: int, hits: NDArray[np.bool_], decide: bool
+    deal: Conditions, solution: Solution, reached: int, hits: NDArray[np.bool_], decide: bool
 ) -> None:
     """Hit and double each node, playing on by `hits`; or, with `decide`, fill it with the best."""
     score = solution.score
@@ -148,7 +150,7 @@ def price_drawing(
 
 @lean_kernel
 def price_openings(
-    deal: Deal,
+    deal: Conditions,
     solution: Solution,
     evs: NDArray[np.float64],
     after_split: NDArray[np.int8],

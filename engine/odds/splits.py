@@ -15,7 +15,7 @@ from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.rules import MAX_HANDS
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.conditions import Deal, cards_left, natural_chance, natural_rank
+from upcard.engine.odds.conditions import Conditions, cards_left, natural_chance, natural_rank
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, EMPTY, NODES, SIZE, TWO_CARDS
@@ -75,7 +75,7 @@ _RESPLIT_WEIGHTS = _resplit_weights()
 
 @shared
 def _start_hand(
-    deal: Deal, plays: Plays, work: SplitWork, strategy: int, pair: int, second: int
+    deal: Conditions, plays: Plays, work: SplitWork, strategy: int, pair: int, second: int
 ) -> None:
     """Tally what a two-card split hand stakes, and set it on its way."""
     action, tallies = plays.after_split[strategy, pair, second], work.tallies
@@ -113,7 +113,7 @@ def _start_hand(
 
 
 @shared
-def _play_to_the_end(deal: Deal, plays: Plays, work: SplitWork, pair: int) -> int:
+def _play_to_the_end(deal: Conditions, plays: Plays, work: SplitWork, pair: int) -> int:
     """Follow each strategy's hits, and list where its hands end. Returns the number of endings."""
     orders, endings = work.orders, 0
     for node in range(CHILD[EMPTY, pair], np.uint16(NODES)):
@@ -141,7 +141,7 @@ def _play_to_the_end(deal: Deal, plays: Plays, work: SplitWork, pair: int) -> in
 
 @shared
 def _score_each_depth(
-    deal: Deal, dealer: DealerTable, block: Block, pair: int, depths: int
+    deal: Conditions, dealer: DealerTable, block: Block, pair: int, depths: int
 ) -> None:
     """Fill `block.scores`, weighted by the chance of the pair cards that each depth takes."""
     sum_groups(deal, dealer, block, pair)
@@ -170,7 +170,9 @@ def _tally_ending(
 
 
 @shared
-def _weigh_resplits(deal: Deal, work: SplitWork, pair: int, means: NDArray[np.float64]) -> None:
+def _weigh_resplits(
+    deal: Conditions, work: SplitWork, pair: int, means: NDArray[np.float64]
+) -> None:
     root = CHILD[EMPTY, pair]
     per_mate = cards_left(deal, root, SIZE) / cards_left(deal, root, pair)
     charge = 0.0 if deal.rules.natural_takes_all else natural_chance(deal, TWO_CARDS[pair, pair])
@@ -190,7 +192,7 @@ def _weigh_resplits(deal: Deal, work: SplitWork, pair: int, means: NDArray[np.fl
 
 @lean_kernel
 def price_splits(
-    deal: Deal,
+    deal: Conditions,
     dealer: DealerTable,
     block: Block,
     solution: Solution,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.totals import DEALER_STANDS_FROM
-from upcard.engine.odds.conditions import FOR_EV, FOR_WINS, Deal
+from upcard.engine.odds.conditions import FOR_EV, FOR_WINS, Conditions
 from upcard.engine.odds.dealer import PLAYER_TOTAL, UNBEATABLE, Block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import NO_PAIR, dealer_table
 from upcard.engine.odds.graph import COUNTS, EMPTY
@@ -37,7 +37,7 @@ def pool_of(counts: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64
     return np.array([sum(counts), *counts], np.float64)
 
 
-class Workbench:
+class UpcardSolver:
     """Stands on every hand that can grow from `root`. Valid until this thread makes another."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Workbench:
         root: int = EMPTY,
         push_score: float = FOR_EV,
     ) -> None:
-        self.deal = Deal(
+        self.deal = Conditions(
             rules.flags, int(upcard), pool, 0.0 if rules.is_infinite else 1.0, push_score
         )
         self.dealer = dealer_table(upcard, rules.hits_soft_17)

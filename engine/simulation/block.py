@@ -15,9 +15,9 @@ from upcard.engine.simulation.kernels.lone_spot import SHEET, TAG_STEPS, play_st
 from upcard.engine.simulation.kernels.lookup_tables import tabulate
 from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as_record
 from upcard.engine.simulation.kernels.rounds import TABLE
-from upcard.engine.simulation.kernels.tally import TRIP_TOTALS, Scales, Tally, add_rounds
+from upcard.engine.simulation.kernels.tally import TRIP_TOTALS, RoundSums, Scales, add_rounds
 from upcard.engine.simulation.kernels.trials import TRIALS, deal_and_try
-from upcard.engine.simulation.plan.money import Trip
+from upcard.engine.simulation.plan.money import TripPlan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.play import Mistakes
 
@@ -28,12 +28,12 @@ CHECKPOINTS = 40
 _GROUP_STRIDE = 389  # so that blocks of few shoes or trips still fill different groups
 
 
-class Part(NamedTuple):
-    tally: Tally
+class BlockResult(NamedTuple):
+    tally: RoundSums
     paths: NDArray[np.float64]  # the first trips' bankrolls, in ticks of a cent
 
-    def plus(self, other: "Part") -> "Part":
-        return Part(self.tally.plus(other.tally), np.concatenate([self.paths, other.paths]))
+    def plus(self, other: "BlockResult") -> "BlockResult":
+        return BlockResult(self.tally.plus(other.tally), np.concatenate([self.paths, other.paths]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Work:
         total, each = self._portions
         return -(-total // each)
 
-    def __call__(self, block: int) -> Part:
+    def __call__(self, block: int) -> BlockResult:
         total, each = self._portions
         return self._play(block, min(each, total - block * each), max(KEPT_TRIPS - block * each, 0))
 
@@ -82,7 +82,9 @@ class Work:
         """Compile or load the kernels, so that a run's time is the run's alone."""
         self._play(0, 0, 0)
 
-    def batches(self, block: int, rounds: int, tally: Tally) -> Iterator[tuple[Records, Records]]:
+    def batches(
+        self, block: int, rounds: int, tally: RoundSums
+    ) -> Iterator[tuple[Records, Records]]:
         """The block's first rounds and their results. Each batch overwrites the one before."""
         tables = self._table(block)
         entries, results = np.zeros(BATCH_ROUNDS, ROUND), np.zeros(BATCH_ROUNDS, OUTCOME)
@@ -105,27 +107,27 @@ class Work:
         shoe["number"], shoe["dealt"] = -1, self.games["cut_card"]
         return tables
 
-    def _play_steadily(self, block: int, rounds: int, tally: Tally) -> None:
+    def _play_steadily(self, block: int, rounds: int, tally: RoundSums) -> None:
         terms = self.games, self.shortcuts, self.bettings
         scratch = self._table(block), np.zeros(1, SHEET)
         play_steadily(*terms, *scratch, tally, self.scales, rounds, block * _GROUP_STRIDE)
 
-    def _play(self, block: int, portion: int, paths_wanted: int) -> Part:
-        tally = Tally.empty(self.plan.try_every_action)
+    def _play(self, block: int, portion: int, paths_wanted: int) -> BlockResult:
+        tally = RoundSums.empty(self.plan.try_every_action)
         if trip := self.plan.trip_played:
             paths = np.zeros((min(portion, paths_wanted), CHECKPOINTS + 1))
             self._play_trips(block, trip, portion, tally, paths)
-            return Part(tally, paths)
+            return BlockResult(tally, paths)
         if self.quickly and _is_steady(self.plan):
             self._play_steadily(block, portion, tally)
         else:
             for entries, results in self.batches(block, portion, tally):
                 place_bets(self.bettings, entries)
                 self._add(tally, block, entries, results)
-        return Part(tally, np.zeros((0, CHECKPOINTS + 1)))
+        return BlockResult(tally, np.zeros((0, CHECKPOINTS + 1)))
 
     def _play_trips(
-        self, block: int, trip: Trip, count: int, tally: Tally, paths: NDArray[np.float64]
+        self, block: int, trip: TripPlan, count: int, tally: RoundSums, paths: NDArray[np.float64]
     ) -> None:
         terms, trips = trip_terms(self.plan, trip, count), np.zeros(1, TRIP)
         trips["last_shoe"], paths[:, 0] = -1, terms.bankroll
@@ -138,7 +140,7 @@ class Work:
                 break
         tally.trips[:] = [trips[name][0] for name in TRIP_TOTALS]
 
-    def _add(self, tally: Tally, block: int, entries: Records, results: Records) -> None:
+    def _add(self, tally: RoundSums, block: int, entries: Records, results: Records) -> None:
         add_rounds(tally, self.scales, entries, results, block * _GROUP_STRIDE)
 
 

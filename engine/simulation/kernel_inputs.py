@@ -16,14 +16,14 @@ from upcard.engine.simulation.kernels.game import (
     NEXT_BEST,
     PAIR,
     SOFT,
-    Game,
+    KernelGame,
     Seating,
     Slips,
     ticks_per_bet,
 )
 from upcard.engine.simulation.kernels.records import padded
 from upcard.engine.simulation.kernels.tally import DEPTHS, Scales
-from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, Method, Trip
+from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, Method, TripPlan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.play import BackCounting, Mistakes, WhileOut
 from upcard.engine.strategy.chart import basic_chart
@@ -48,13 +48,13 @@ def cents(money: float) -> float:
     return max(float(round(money * CENTS)), 1.0)
 
 
-def game_of(plan: Plan) -> Game:
+def game_of(plan: Plan) -> KernelGame:
     table, rules = plan.game, plan.game.rules
     indices = plan.play.indices_for(rules)
     insurance = plan.play.insurance_index(indices)
     has_plays = bool(indices.plays or indices.lines)
     pack, chart = fresh_pack(rules), basic_chart(rules).playbook
-    return Game(
+    return KernelGame(
         rules=rules.flags,
         ticks=float(ticks_per_bet(rules)),
         pack=padded(pack, MAX_DECKS * CARDS_PER_DECK),
@@ -161,7 +161,7 @@ def _kelly(plan: Plan, edges: Mapping[float, float]) -> KellySizing:
     )
 
 
-def trip_terms(plan: Plan, trip: Trip, count: int) -> TripTerms:
+def trip_terms(plan: Plan, trip: TripPlan, count: int) -> TripTerms:
     ticks = float(ticks_per_bet(plan.game.rules))
     goal = cents(trip.goal) * ticks if trip.goal else np.inf
     return TripTerms(ticks, cents(plan.bankroll) * ticks, goal, trip.rounds, count)

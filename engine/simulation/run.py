@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
-from upcard.engine.simulation.block import Part, Work
-from upcard.engine.simulation.plan.money import SIMULATED, Bets, Kelly, Method
+from upcard.engine.simulation.block import BlockResult, Work
+from upcard.engine.simulation.plan.money import SIMULATED, BetMethod, Kelly, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import smoothed_edges
 from upcard.engine.simulation.results.result import Result
@@ -23,7 +23,7 @@ def simulate(plan: Plan, runner: Runner | None = None) -> Result:
     work = Work.of(plan, seed, edges)
     if not runner.scheduler:
         work.warm_up()
-    merged = run_blocks(work, work.blocks, Part.plus, runner)
+    merged = run_blocks(work, work.blocks, BlockResult.plus, runner)
     return Result(
         plan=plan,
         tally=merged.value.tally,
@@ -43,7 +43,7 @@ def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
 def pilot_run(plan: Plan, runner: Runner) -> Result:
     """Flat bets on other shoes than the plan's, so that bets fitted to it cannot fit their luck."""
     rounds = PILOT_ROUNDS // (plan.game.other_players + 1)
-    flat = {"bets": Bets(), "kelly": Kelly(), "trip": None, "try_every_action": False}
+    flat = {"bets": BetMethod(), "kelly": Kelly(), "trip": None, "try_every_action": False}
     pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)
     pilot = simulate(pilot_plan, replace(runner, on_progress=lambda progress: None))
     if pilot.partial:

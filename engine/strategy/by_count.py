@@ -64,7 +64,7 @@ class Tilted(NamedTuple):
     tags: float  # the sum of their tags, likewise
 
 
-class _Moments(NamedTuple):
+class _DecisionPoints(NamedTuple):
     """Each depth and running count at which a decision can fall."""
 
     mean_tag: Floats  # by depth, then running count
@@ -83,7 +83,7 @@ class _TypicalShoes(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ValuesByCount:
     rules: Rules
-    _moments: _Moments
+    _moments: _DecisionPoints
     _shoes: _TypicalShoes
     _means: dict[tuple[int, Length], Means]  # by upcard too; each array is by tilt first
 
@@ -166,7 +166,9 @@ def _common(curves: Curves) -> NDArray[np.bool_]:
     return curves.chance > _RARE * curves.chance.max()  # type: ignore[no-any-return]
 
 
-def _average(moments: _Moments, mean_tags: Floats, columns: list[Floats]) -> tuple[Floats, Floats]:
+def _average(
+    moments: _DecisionPoints, mean_tags: Floats, columns: list[Floats]
+) -> tuple[Floats, Floats]:
     """Each count's share of the moments, and each column's mean there. Columns are by tilt."""
     size = len(moments.counts)
     means = np.full((len(columns), size), np.nan)
@@ -216,7 +218,7 @@ def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
         widest *= 0.95
 
 
-def _moments(rules: Rules, count: Count) -> _Moments:
+def _moments(rules: Rules, count: Count) -> _DecisionPoints:
     tags, size, flags = _card_tags(count), Shoe.full(rules).size, count.flags(rules)
     unseen = _unseen_by_depth(rules)
     variance = max(tags.var(), 10.0**-TAG_PLACES) * (
@@ -235,4 +237,6 @@ def _moments(rules: Rules, count: Count) -> _Moments:
         for seen in at_depth
     ]
     counts, bucket = np.unique(np.array(acted_on, np.int64), return_inverse=True)
-    return _Moments((size * tags.mean() - seen_tags) / unseen[:, None], variance, bucket, counts)
+    return _DecisionPoints(
+        (size * tags.mean() - seen_tags) / unseen[:, None], variance, bucket, counts
+    )

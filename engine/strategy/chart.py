@@ -20,7 +20,7 @@ from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.round import strategy_edge
 from upcard.engine.odds.solver import Plays
 from upcard.engine.strategy.charlie import ByCards, Drawing, drawing_rule
-from upcard.engine.strategy.playbook import TOTALS, Playbook, Step, build_playbook, pair_of
+from upcard.engine.strategy.playbook import TOTALS, CountStep, Playbook, build_playbook, pair_of
 from upcard.engine.strategy.row_values import PAIR_ROWS, Means, RowValues, row_values
 from upcard.engine.strategy.tabulate import fixed_plays
 
@@ -87,7 +87,7 @@ class Chart:
     @cached_property
     def playbook(self) -> Playbook:
         return build_playbook(
-            lambda *situation: [Step(self._first_legal(*situation))], self.hits_from
+            lambda *situation: [CountStep(self._first_legal(*situation))], self.hits_from
         )
 
     @cached_property

@@ -42,7 +42,7 @@ class _Crossing(NamedTuple):
     gain: float
 
 
-class _Choice(NamedTuple):
+class _DecisionStep(NamedTuple):
     """One step of the decision order, against the best of the steps after it."""
 
     step: Action
@@ -145,7 +145,7 @@ def _plays_for(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> It
             yield IndexPlay(row, upcard, above, below, index, crossing.gain)
 
 
-def _choices(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[_Choice]:
+def _choices(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[_DecisionStep]:
     dealt = values.curves(row, upcard)
     ranking = list(chart.ranking(row.total, row.soft, upcard, bool(row.pair)))
     as_total = list(chart.ranking(row.total, row.soft, upcard, False))
@@ -164,7 +164,7 @@ def _choices(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iter
             curves = values.curves(row, upcard, drawn=True)
         others = curves.evs[ranking]
         gains = curves.chance * (curves.evs[step] - others.max(axis=0))
-        yield _Choice(step, chart_takes_it, follows_total, ranking, others, gains)
+        yield _DecisionStep(step, chart_takes_it, follows_total, ranking, others, gains)
 
 
 def _best_crossing(gains: Floats, chart_takes_it: bool) -> _Crossing | None:

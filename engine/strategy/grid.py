@@ -64,7 +64,7 @@ class IndexInUse(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class GridCell:
     row: Row
     upcard: int
     action: Action
@@ -107,7 +107,7 @@ def opening_actions(rules: Rules, row: Row, upcard: int) -> frozenset[Action]:
 
 def chart_grid(
     rules: Rules, indices: Indices = NO_INDICES, count: float | None = None
-) -> dict[tuple[Row, int], Entry]:
+) -> dict[tuple[Row, int], GridCell]:
     """The plays at a count that is already rounded; with none, the chart's own plays."""
     chart, counter = system_for(rules, NO_INDICES), system_for(rules, indices)
     system = chart if count is None else counter
@@ -119,7 +119,7 @@ def chart_grid(
             deviates = plays != _plays(chart, row, upcard, legal, 0)
             shown = tuple(indices_in_use(counter, indices.plays_for(row, upcard)))
             hits_from = None if row.pair else counter.exception((row.total, row.soft, upcard))
-            grid[row, upcard] = Entry(row, upcard, *plays, deviates, shown, hits_from)
+            grid[row, upcard] = GridCell(row, upcard, *plays, deviates, shown, hits_from)
     return grid
 
 

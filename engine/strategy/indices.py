@@ -17,7 +17,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words
 from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.names import rank_name, ranks_name
-from upcard.engine.strategy.playbook import MAX_STEPS, TOTALS, Step
+from upcard.engine.strategy.playbook import MAX_STEPS, TOTALS, CountStep
 
 GAIN_ROUNDS = 10_000
 DECISION_ORDER = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
@@ -164,8 +164,8 @@ class Line:
         return Line.tabulated(self.square, self.legal, self.at, self.bounds)
 
     @property
-    def steps(self) -> list[Step]:
-        return list(map(Step, self.plays, (*self.bounds, inf)))
+    def steps(self) -> list[CountStep]:
+        return list(map(CountStep, self.plays, (*self.bounds, inf)))
 
     @property
     def square(self) -> Square:

@@ -32,7 +32,7 @@ class Playbook(NamedTuple):
     hits_from: NDArray[np.int8]  # by the first three: this many cards hit, whatever the steps say
 
 
-class Step(NamedTuple):
+class CountStep(NamedTuple):
     action: Action
     below: float = np.inf
 
@@ -51,7 +51,7 @@ def choose(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: 
 
 
 def build_playbook(
-    steps_for: Callable[[int, bool, int, frozenset[Action]], Sequence[Step]],
+    steps_for: Callable[[int, bool, int, frozenset[Action]], Sequence[CountStep]],
     hits_from: Callable[[int, bool, int], int | None],
 ) -> Playbook:
     """Tabulate `steps_for(total, soft, upcard, legal)` and `hits_from(total, soft, upcard)`.

@@ -14,7 +14,7 @@ from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import COUNTS, IS_SOFT, NODES, SIZE, TOTAL, TWO_CARDS
 from upcard.engine.odds.round import pool_without, price_opening_hands
 from upcard.engine.odds.solver import Plays, Solution, follow_hits
-from upcard.engine.odds.workspace import Workbench
+from upcard.engine.odds.workspace import UpcardSolver
 from upcard.engine.strategy.charlie import ByCards
 from upcard.engine.strategy.playbook import TOTALS
 
@@ -66,7 +66,7 @@ def row_values(
     count toward the choice between stand and hit, as they do on printed charts. `hits_from` is
     a playbook's.
     """
-    bench = Workbench(rules, upcard, pool_without(counts, upcard, rules))
+    bench = UpcardSolver(rules, upcard, pool_without(counts, upcard, rules))
     followed = Plays.new(1) if plays is None else plays.at(slice(upcard, upcard + 1))
     openings = price_opening_hands(bench, followed, plays is None, every_split=True)
     evs = openings.evs[0, _FIRST, _SECOND]

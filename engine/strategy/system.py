@@ -11,7 +11,7 @@ from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.chart import Chart, basic_chart
 from upcard.engine.strategy.decision_order import line_from_plays
 from upcard.engine.strategy.indices import Indices, Legal, Line, Square
-from upcard.engine.strategy.playbook import Playbook, Step, build_playbook
+from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
 
 HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 
@@ -52,7 +52,7 @@ class System:
         plays = {step.action for step in self.steps(square, HIT_OR_STAND)}
         return hits_from if Action.STAND in plays else None
 
-    def steps(self, square: Square, legal: Legal, cards: int = 2) -> list[Step]:
+    def steps(self, square: Square, legal: Legal, cards: int = 2) -> list[CountStep]:
         """The plays by rising count."""
         return self.line(square, legal, cards).steps
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.study.findings import Betting, Columns, depth_band
+from upcard.engine.study.findings import BettingSums, Columns, depth_band
 from upcard.engine.study.study import Study
 
 SCATTER_ROUNDS = 1500
@@ -30,7 +30,7 @@ def study_shapes(study: Study) -> dict[str, Any]:
         "by_depth": _by_depth(study),
         "bankrolls": {
             "rounds": _listed(path["rounds"]),
-            **{w: _bankroll(path, w) for w in Betting},
+            **{w: _bankroll(path, w) for w in BettingSums},
         },
     }
 
@@ -91,7 +91,7 @@ def _by_depth(study: Study) -> dict[str, Any]:
     return {"dealt": _listed(dealt), "quantiles": _listed(np.transpose(quantiles))}
 
 
-def _bankroll(path: Columns, way: Betting) -> dict[str, Any]:
+def _bankroll(path: Columns, way: BettingSums) -> dict[str, Any]:
     """With the band, two standard deviations wide, that luck should mostly stay within."""
     expected, swing = path[f"{way}_expected"], 2 * np.sqrt(path[f"{way}_square"])
     lines = {"expected": expected, "actual": path[f"{way}_actual"]}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.pricing import PickedRound
-from upcard.engine.study.totals import Totals
+from upcard.engine.study.totals import ShoeTotals
 
 DEPTH_BANDS = 8
 EDGE_BOUNDS = np.array([-4, -3, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4]) / 100
@@ -21,7 +21,7 @@ ONE_PERCENT = 0.01
 Columns = dict[str, NDArray[Any]]
 
 
-class Betting(StrEnum):
+class BettingSums(StrEnum):
     BY_EDGE = "by_edge"
     WITH_MINIMUM = "with_minimum"
     OWN = "own"
@@ -38,17 +38,17 @@ ALL = Group("all", 0)
 
 
 @dataclass(frozen=True)
-class Findings:
-    picked: Totals  # over every picked round: whether it was `left_out`
-    groups: dict[Group, Totals]  # over priced rounds; empty if there are none
+class StudyFindings:
+    picked: ShoeTotals  # over every picked round: whether it was `left_out`
+    groups: dict[Group, ShoeTotals]  # over priced rounds; empty if there are none
     kept: Columns  # the first priced rounds, one by one, for plots
     path: Columns  # running sums over the priced rounds, at evenly spaced points
     shortfall: float  # the most by which perfect play fell below another strategy
 
     @classmethod
-    def of(cls, plan: StudyPlan, rounds: Sequence[PickedRound]) -> "Findings":
+    def of(cls, plan: StudyPlan, rounds: Sequence[PickedRound]) -> "StudyFindings":
         left_out = {"left_out": [r.prices is None for r in rounds]}
-        picked = Totals.of([r.shoe for r in rounds], [r.weight for r in rounds], left_out)
+        picked = ShoeTotals.of([r.shoe for r in rounds], [r.weight for r in rounds], left_out)
         if not (kept := _columns(rounds)):
             return cls(picked, {}, {}, {}, 0.0)
         gains = np.column_stack([np.zeros(len(kept["shoe"])), _system_gains(kept)])
@@ -59,7 +59,7 @@ class Findings:
         path = {"rounds": np.arange(len(gains)) + 1, **sums}
         return cls(picked, groups, kept, path, float(shortfall))
 
-    def merged(self, later: "Findings") -> "Findings":
+    def merged(self, later: "StudyFindings") -> "StudyFindings":
         groups = self.groups | later.groups
         for group in self.groups.keys() & later.groups.keys():
             groups[group] = self.groups[group] + later.groups[group]
@@ -68,9 +68,9 @@ class Findings:
         onward = {name: sums + self.path.get(name, [0])[-1] for name, sums in later.path.items()}
         path = _thinned(_joined(self.path, onward))
         shortfall = max(self.shortfall, later.shortfall)
-        return Findings(self.picked + later.picked, groups, kept, path, shortfall)
+        return StudyFindings(self.picked + later.picked, groups, kept, path, shortfall)
 
-    def levels(self, by: str) -> dict[int, Totals]:
+    def levels(self, by: str) -> dict[int, ShoeTotals]:
         return {group.level: self.groups[group] for group in sorted(self.groups) if group.by == by}
 
 
@@ -121,9 +121,13 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
     """In money, for each way of betting: the bet, and its expected, actual and squared result."""
     by_edge = plan.edge_multiple * np.maximum(rounds["perfect"], 0)
     ways = {
-        Betting.BY_EDGE: (by_edge, rounds["perfect"], "perfect"),
-        Betting.WITH_MINIMUM: (np.maximum(by_edge, plan.minimum_bet), rounds["perfect"], "perfect"),
-        Betting.OWN: (rounds["own_bet"], rounds["systems"][:, 0], "own"),
+        BettingSums.BY_EDGE: (by_edge, rounds["perfect"], "perfect"),
+        BettingSums.WITH_MINIMUM: (
+            np.maximum(by_edge, plan.minimum_bet),
+            rounds["perfect"],
+            "perfect",
+        ),
+        BettingSums.OWN: (rounds["own_bet"], rounds["systems"][:, 0], "own"),
     }
     columns = {}
     for way, (bet, edge, player) in ways.items():
@@ -134,7 +138,7 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
 
 
 def system_way(number: int) -> str:
-    """Names a system's own bets among the columns, as a `Betting` names the other ways."""
+    """Names a system's own bets among the columns, as a `BettingSums` names the other ways."""
     return f"system_{number}"
 
 
@@ -147,7 +151,7 @@ def _compared_bets(rounds: Columns) -> Columns:
     return columns
 
 
-def _grouped(plan: StudyPlan, rounds: Columns, columns: Columns) -> dict[Group, Totals]:
+def _grouped(plan: StudyPlan, rounds: Columns, columns: Columns) -> dict[Group, ShoeTotals]:
     levels = {
         ALL.by: np.full(len(rounds["shoe"]), ALL.level),
         "depth": depth_band(plan, rounds["dealt"]),
@@ -159,7 +163,7 @@ def _grouped(plan: StudyPlan, rounds: Columns, columns: Columns) -> dict[Group, 
         for level in np.unique(level_of_round).tolist():
             here = level_of_round == level
             within = {name: column[here] for name, column in columns.items()}
-            groups[Group(by, level)] = Totals.of(
+            groups[Group(by, level)] = ShoeTotals.of(
                 rounds["shoe"][here], rounds["weight"][here], within
             )
     return groups

@@ -43,7 +43,7 @@ _DEALT, _SHUFFLED, _END, _DISCARDS = range(4)
 _HARD_SUM, _HAS_ACE, _CARDS, _LAST_ACTION = range(4)
 
 
-class Felt(NamedTuple):
+class StudyFelt(NamedTuple):
     """A shoe and the hands in front of it. The kernels change its arrays in place."""
 
     rules: RuleFlags
@@ -54,7 +54,7 @@ class Felt(NamedTuple):
     hands: NDArray[np.int64]  # a row for each finished hand of a split
 
     @classmethod
-    def new(cls, rules: Rules) -> "Felt":
+    def new(cls, rules: Rules) -> "StudyFelt":
         pack, hands = fresh_pack(rules), np.zeros((MAX_HANDS, _LAST_ACTION + 1), np.int64)
         cards, marks = np.resize(pack, SHOE_CAPACITY), np.zeros(_DISCARDS + 1, np.int64)
         return cls(rules.flags, rules.is_infinite, pack, cards, marks, hands)
@@ -62,7 +62,7 @@ class Felt(NamedTuple):
 
 @lean_kernel
 def deal_shoe(
-    felt: Felt, plays: Plays, key: np.uint64, cut_card: int, starts: NDArray[np.int64]
+    felt: StudyFelt, plays: Plays, key: np.uint64, cut_card: int, starts: NDArray[np.int64]
 ) -> int:
     """Shuffle, and play to the cut card. Notes where each round starts, and returns how many."""
     for place in range(len(felt.pack)):
@@ -81,7 +81,7 @@ def deal_shoe(
 
 @lean_kernel
 def replay_round(
-    felt: Felt, plays: Plays, key: np.uint64, start: int, profits: NDArray[np.float64]
+    felt: StudyFelt, plays: Plays, key: np.uint64, start: int, profits: NDArray[np.float64]
 ) -> None:
     """Play from `start` once as the cards lie, then over and over with the rest reshuffled."""
     for number in range(len(profits)):
@@ -91,7 +91,7 @@ def replay_round(
 
 @lean_kernel
 def count_rounds(
-    felt: Felt, count: CountFlags, starts: NDArray[np.int64], counts: NDArray[np.float64]
+    felt: StudyFelt, count: CountFlags, starts: NDArray[np.int64], counts: NDArray[np.float64]
 ) -> None:
     """Fill in the count that each round's bet follows."""
     running, aces, seen = count.start, 0.0, 0
@@ -104,13 +104,13 @@ def count_rounds(
 
 
 @shared
-def _rewind(felt: Felt, start: int, shuffled: int) -> None:
+def _rewind(felt: StudyFelt, start: int, shuffled: int) -> None:
     felt.marks[_DEALT] = felt.marks[_DISCARDS] = start
     felt.marks[_SHUFFLED], felt.marks[_END] = shuffled, len(felt.pack)
 
 
 @subroutine
-def _draw(felt: Felt, key: np.uint64) -> int:
+def _draw(felt: StudyFelt, key: np.uint64) -> int:
     marks, place = felt.marks, felt.marks[_DEALT]
     if place >= marks[_SHUFFLED]:
         if felt.is_infinite:
@@ -124,7 +124,7 @@ def _draw(felt: Felt, key: np.uint64) -> int:
 
 
 @subroutine
-def _play_round(felt: Felt, plays: Plays, key: np.uint64) -> float:
+def _play_round(felt: StudyFelt, plays: Plays, key: np.uint64) -> float:
     """The profit per opening bet. The cards come in the order that the table deals them."""
     rules = felt.rules
     first, upcard, second = _draw(felt, key), _draw(felt, key), _draw(felt, key)
@@ -158,7 +158,13 @@ def _play_round(felt: Felt, plays: Plays, key: np.uint64) -> float:
 
 @shared
 def _play_spot(
-    felt: Felt, plays: Plays, key: np.uint64, upcard: int, dealt: HandState, first: int, action: int
+    felt: StudyFelt,
+    plays: Plays,
+    key: np.uint64,
+    upcard: int,
+    dealt: HandState,
+    first: int,
+    action: int,
 ) -> int:
     """Play every hand of the spot into `felt.hands`, and return their number."""
     is_split, second = action == SPLIT, dealt.hard_sum - first
@@ -186,6 +192,6 @@ def _play_spot(
 
 
 @shared
-def _kept(felt: Felt, number: int, hands: int) -> HandState:
+def _kept(felt: StudyFelt, number: int, hands: int) -> HandState:
     hard_sum, cards = felt.hands[number, _HARD_SUM], felt.hands[number, _CARDS]
     return HandState(hard_sum, felt.hands[number, _HAS_ACE] != 0, cards, 0, 0, hands)

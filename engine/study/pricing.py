@@ -21,7 +21,7 @@ from upcard.engine.strategy.playbook import Playbook
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.strategy.tabulate import counted_plays
 from upcard.engine.study.plan import StudyPlan
-from upcard.engine.study.playing import Felt, count_rounds, deal_shoe, replay_round
+from upcard.engine.study.playing import StudyFelt, count_rounds, deal_shoe, replay_round
 
 REPLAYS = 2000  # of each priced round; together they cost a small part of pricing it
 _PICKING_STREAM = 100  # clear of the streams that deal cards and make mistakes
@@ -81,7 +81,7 @@ class Pricer:
 
     def rounds_of(self, number: int) -> Iterator[PickedRound]:
         """The shoe has the cards that the table deals for this seed and number."""
-        plan, felt = self.plan, Felt.new(self.plan.rules)
+        plan, felt = self.plan, StudyFelt.new(self.plan.rules)
         with np.errstate(over="ignore"):
             key = random_word(stream_key(plan.seed), number)
         starts = np.zeros(plan.cut_card, np.int64)
@@ -101,7 +101,7 @@ class Pricer:
             own, *compared = (by_round[place] for by_round in amounts)
             yield PickedRound(number, weight, start, counts.item(0, place), own, compared, prices)
 
-    def _prices(self, felt: Felt, start: int, key: np.uint64) -> Prices | None:
+    def _prices(self, felt: StudyFelt, start: int, key: np.uint64) -> Prices | None:
         try:
             priced, plays = self._solve(felt.cards[:start]) if start else self._fresh_shoe
         except ShoeTooShortError:
@@ -142,7 +142,7 @@ def pick_rounds(rounds: int, wanted: int | None, random: np.random.Generator) ->
     return [(offset + pick * rounds) // picks for pick in range(picks)]
 
 
-def _played(felt: Felt, plays: Plays, key: np.uint64, start: int) -> Played:
+def _played(felt: StudyFelt, plays: Plays, key: np.uint64, start: int) -> Played:
     profits = np.empty(1 + REPLAYS)
     replay_round(felt._replace(cards=felt.cards.copy()), plays, key, start, profits)
     replays = profits[1:]

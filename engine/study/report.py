@@ -8,10 +8,10 @@ import numpy as np
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, Betting, system_way
+from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, BettingSums, system_way
 from upcard.engine.study.pricing import REPLAYS
 from upcard.engine.study.study import Study
-from upcard.engine.study.totals import Totals
+from upcard.engine.study.totals import ShoeTotals
 
 Report = dict[str, Any]
 
@@ -55,7 +55,7 @@ def study_report(study: Study) -> Report:
         },
         "edge_multiple": plan.edge_multiple,
         "minimum_bet": plan.minimum_bet,
-        "betting": {str(way): _betting(study, way) for way in Betting},
+        "betting": {str(way): _betting(study, way) for way in BettingSums},
     }
 
 
@@ -67,7 +67,7 @@ def _named(**estimates: Estimate) -> Report:
     }
 
 
-def _edges(totals: Totals) -> Report:
+def _edges(totals: ShoeTotals) -> Report:
     return _named(
         basic_ev=totals.mean("basic"),
         perfect_ev=totals.mean("perfect"),
@@ -131,12 +131,12 @@ def _ranked(study: Study, number: int, leader: int) -> Report:
     }
 
 
-def _depth(study: Study, band: int, totals: Totals) -> Report:
+def _depth(study: Study, band: int, totals: ShoeTotals) -> Report:
     first, beyond = (-(-edge * study.plan.cut_card // DEPTH_BANDS) for edge in (band, band + 1))
     return {"from_card": first, "to_card": beyond - 1, "rounds": totals.rounds, **_edges(totals)}
 
 
-def _against_play(totals: Totals) -> Report:
+def _against_play(totals: ShoeTotals) -> Report:
     return {
         "rounds": totals.rounds,
         "rounds_played": totals.rounds * REPLAYS,
@@ -148,12 +148,12 @@ def _against_play(totals: Totals) -> Report:
     }
 
 
-def _edge_band(band: int, totals: Totals) -> Report:
+def _edge_band(band: int, totals: ShoeTotals) -> Report:
     bounds = [None, *np.round(EDGE_BOUNDS, 6).tolist(), None]
     return {"above": bounds[band], "up_to": bounds[band + 1], **_against_play(totals)}
 
 
-def _betting(study: Study, way: Betting) -> Report:
+def _betting(study: Study, way: BettingSums) -> Report:
     return _named(
         average_bet=study.totals.mean(f"{way}_bet"),
         expected=study.totals.mean(f"{way}_expected"),

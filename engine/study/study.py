@@ -9,10 +9,10 @@ import numpy as np
 from upcard.engine.common.blocks import Runner, run_blocks
 from upcard.engine.common.estimates import UNDEFINED, Estimate
 from upcard.engine.errors import InputError
-from upcard.engine.study.findings import ALL, Betting, Findings
+from upcard.engine.study.findings import ALL, BettingSums, StudyFindings
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.pricing import Pricer
-from upcard.engine.study.totals import Formula, Means, Totals
+from upcard.engine.study.totals import Formula, Means, ShoeTotals
 
 _ROUNDS_PER_BLOCK = 24  # under half a second, so that a run stops soon after it is told to
 _CARDS_PER_ROUND = 5
@@ -24,12 +24,12 @@ class Study:
     """Systems are numbered from 0, in the plan's order."""
 
     plan: StudyPlan
-    findings: Findings
+    findings: StudyFindings
     partial: bool
     seconds: float
 
     @property
-    def totals(self) -> Totals:
+    def totals(self) -> ShoeTotals:
         return self.findings.groups[ALL]
 
     def system_ev(self, system: int) -> Estimate:
@@ -97,7 +97,7 @@ def run_study(plan: StudyPlan, runner: Runner | None = None) -> Study:
     if not (runner and runner.scheduler):
         pricer.warm_up()
     blocks = -(-plan.shoes // size)
-    run = run_blocks(partial(_study_block, pricer, size), blocks, Findings.merged, runner)
+    run = run_blocks(partial(_study_block, pricer, size), blocks, StudyFindings.merged, runner)
     if not run.value.groups:
         raise InputError(
             "Every round that was picked had too few cards left for an exact value. "
@@ -106,10 +106,10 @@ def run_study(plan: StudyPlan, runner: Runner | None = None) -> Study:
     return Study(plan, run.value, run.partial, run.seconds)
 
 
-def _study_block(pricer: Pricer, size: int, block: int) -> Findings:
+def _study_block(pricer: Pricer, size: int, block: int) -> StudyFindings:
     numbers = range(block * size, min((block + 1) * size, pricer.plan.shoes))
     rounds = [picked for number in numbers for picked in pricer.rounds_of(number)]
-    return Findings.of(pricer.plan, rounds)
+    return StudyFindings.of(pricer.plan, rounds)
 
 
 def _edge_variance(mean: Means) -> Any:
@@ -129,8 +129,8 @@ def _sd(way: str, mean: Means) -> Any:
 
 
 def _at_equal_risk(way: str, mean: Means) -> Any:
-    return mean[f"{way}_expected"] * _sd(Betting.BY_EDGE, mean) / _sd(way, mean)
+    return mean[f"{way}_expected"] * _sd(BettingSums.BY_EDGE, mean) / _sd(way, mean)
 
 
 def _best_profit(mean: Means) -> Any:
-    return mean[f"{Betting.BY_EDGE}_expected"]
+    return mean[f"{BettingSums.BY_EDGE}_expected"]

@@ -18,7 +18,7 @@ _ROUNDING_NOISE = 1e-13
 
 
 @dataclass(frozen=True)
-class Totals:
+class ShoeTotals:
     """Each shoe has a weighted total of every named column. Kept are the sums of those totals
     over shoes, and the sums of their products. The weights themselves come first."""
 
@@ -29,7 +29,9 @@ class Totals:
     products: NDArray[np.float64]
 
     @classmethod
-    def of(cls, shoe: ArrayLike, weight: ArrayLike, columns: Mapping[str, ArrayLike]) -> "Totals":
+    def of(
+        cls, shoe: ArrayLike, weight: ArrayLike, columns: Mapping[str, ArrayLike]
+    ) -> "ShoeTotals":
         """Every argument has one entry a round. A shoe's rounds must all come in one call."""
         weights = np.asarray(weight, np.float64)
         weighted = weights[:, None] * np.column_stack([np.ones(len(weights)), *columns.values()])
@@ -38,9 +40,11 @@ class Totals:
         np.add.at(by_shoe, place, weighted)
         return cls(tuple(columns), len(weights), len(numbers), by_shoe.sum(0), by_shoe.T @ by_shoe)
 
-    def __add__(self, other: "Totals") -> "Totals":
+    def __add__(self, other: "ShoeTotals") -> "ShoeTotals":
         counts = self.rounds + other.rounds, self.shoes + other.shoes
-        return Totals(self.names, *counts, self.sums + other.sums, self.products + other.products)
+        return ShoeTotals(
+            self.names, *counts, self.sums + other.sums, self.products + other.products
+        )
 
     @property
     def weight(self) -> float:

@@ -29,7 +29,7 @@ SIMULATED_GAMES = ("6D H17 CSM", "1D S17 RSA LS CSM")
 _SEED = 21
 
 
-class Comparison(NamedTuple):
+class CheckedFigure(NamedTuple):
     case: str
     found: float
     expected: float
@@ -44,10 +44,10 @@ class Comparison(NamedTuple):
         return self.difference <= self.tolerance
 
 
-Comparisons = Iterator[Comparison]
+Comparisons = Iterator[CheckedFigure]
 
 
-class Check(NamedTuple):
+class EngineCheck(NamedTuple):
     name: str
     against: str
     compare: Callable[[], Comparisons]
@@ -63,13 +63,13 @@ def _infinite_deck() -> Comparisons:
     for (cards, action), evs in published.INFINITE_DECK.items():
         for up, ev in zip(published.INFINITE_DECK_UPCARDS, evs, strict=True):
             found = _odds(published.INFINITE_DECK_RULES, cards, up).actions[Action.parse(action)]
-            yield Comparison(f"{action} {cards} against {up}", found.ev, ev, SIX_PLACES)
+            yield CheckedFigure(f"{action} {cards} against {up}", found.ev, ev, SIX_PLACES)
 
 
 def _infinite_deck_splits() -> Comparisons:
     for (cards, up), ev in published.INFINITE_DECK_SPLITS.items():
         *_, to_the_limit = _evs(_odds(published.INFINITE_DECK_RULES, cards, up)).values()
-        yield Comparison(f"split {cards} against {up}", to_the_limit, ev, SIX_PLACES)
+        yield CheckedFigure(f"split {cards} against {up}", to_the_limit, ev, SIX_PLACES)
 
 
 def _evs(odds: HandOdds) -> dict[str, float]:
@@ -87,13 +87,13 @@ def _dealer(decks: str) -> Comparisons:
         by_cards = dealer_by_cards(upcard, unseen.counts, rules.hits_soft_17, not rules.is_infinite)
         for ending, chance in by_cards.items():
             case = f"{soft_17}, {rank_text(upcard)} up, ends on {ending}"
-            yield Comparison(case, found[ending], chance, ROUNDING_ONLY)
+            yield CheckedFigure(case, found[ending], chance, ROUNDING_ONLY)
 
 
 def _insurance() -> Comparisons:
     for line, cards, ev in (("INF", "9,7", -1 / 13), ("1D", "9,7", -1 / 49), ("1D", "T,T", -1 / 7)):
         found = _odds(line, cards, rank_text(ACE)).insurance_ev or 0.0
-        yield Comparison(f"{line}, holding {cards}", found, ev, ROUNDING_ONLY)
+        yield CheckedFigure(f"{line}, holding {cards}", found, ev, ROUNDING_ONLY)
 
 
 def _depleted_shoes() -> Comparisons:
@@ -101,22 +101,24 @@ def _depleted_shoes() -> Comparisons:
         found = _evs(_odds(line, cards, up, unseen))
         for (action, ev), expected in zip(found.items(), evs, strict=True):
             case = f"{line}, {unseen}: {action}, {cards} against {up}"
-            yield Comparison(case, ev, expected, TWELVE_PLACES)
+            yield CheckedFigure(case, ev, expected, TWELVE_PLACES)
     for (line, unseen), expected in published.DEPLETED_ROUNDS.items():
         ev = perfect_edge(Shoe.parse(unseen), Rules.parse(line))
-        yield Comparison(f"{line}, {unseen}: the round", ev, expected, TWELVE_PLACES)
+        yield CheckedFigure(f"{line}, {unseen}: the round", ev, expected, TWELVE_PLACES)
 
 
 def _perfect_edges() -> Comparisons:
     for line, expected in published.FRESH_ROUNDS.items():
         rules = Rules.parse(line)
-        yield Comparison(line, perfect_edge(Shoe.full(rules), rules), expected, TWELVE_PLACES)
+        yield CheckedFigure(line, perfect_edge(Shoe.full(rules), rules), expected, TWELVE_PLACES)
 
 
 def _house_edges() -> Comparisons:
     for line, expected in published.HOUSE_EDGES.items():
         rules = Rules.parse(line)
-        yield Comparison(line, -basic_edge(Shoe.full(rules), rules), expected, HOUSE_EDGE_TOLERANCE)
+        yield CheckedFigure(
+            line, -basic_edge(Shoe.full(rules), rules), expected, HOUSE_EDGE_TOLERANCE
+        )
 
 
 def _simulator() -> Comparisons:
@@ -125,19 +127,21 @@ def _simulator() -> Comparisons:
         run = simulate(Plan.of(rounds=SIMULATED_ROUNDS, seed=_SEED, game={"rules": rules}))
         exact, error = basic_edge(Shoe.full(rules), rules), run.standard_error or 0.0
         case = f"{line}, {run.rounds:,} rounds"
-        yield Comparison(case, run.ev_per_round, exact, STANDARD_ERRORS * error)
+        yield CheckedFigure(case, run.ev_per_round, exact, STANDARD_ERRORS * error)
 
 
 _BY_CARDS = "A separate enumeration, card by card in exact fractions"
 CHECKS = (
-    Check("Stand, hit and double, infinite deck", published.INFINITE_DECK_SOURCE, _infinite_deck),
-    Check("Splits, infinite deck", published.INFINITE_DECK_SOURCE, _infinite_deck_splits),
-    Check("20 dealer distributions, infinite deck", _BY_CARDS, partial(_dealer, "INF")),
-    Check("20 dealer distributions, one deck", _BY_CARDS, partial(_dealer, "1D")),
-    Check("20 dealer distributions, six decks", _BY_CARDS, partial(_dealer, "6D")),
-    Check("Insurance", "Exact fractions, such as −1/13 for an infinite deck", _insurance),
-    Check("Hands and rounds in depleted shoes", published.ANALYSER_SOURCE, _depleted_shoes),
-    Check("Whole-game edges, perfect play", published.ANALYSER_SOURCE, _perfect_edges),
-    Check("Whole-game edges, the chart", published.HOUSE_EDGE_SOURCE, _house_edges),
-    Check("The simulator", "The exact engine, within four standard errors", _simulator),
+    EngineCheck(
+        "Stand, hit and double, infinite deck", published.INFINITE_DECK_SOURCE, _infinite_deck
+    ),
+    EngineCheck("Splits, infinite deck", published.INFINITE_DECK_SOURCE, _infinite_deck_splits),
+    EngineCheck("20 dealer distributions, infinite deck", _BY_CARDS, partial(_dealer, "INF")),
+    EngineCheck("20 dealer distributions, one deck", _BY_CARDS, partial(_dealer, "1D")),
+    EngineCheck("20 dealer distributions, six decks", _BY_CARDS, partial(_dealer, "6D")),
+    EngineCheck("Insurance", "Exact fractions, such as −1/13 for an infinite deck", _insurance),
+    EngineCheck("Hands and rounds in depleted shoes", published.ANALYSER_SOURCE, _depleted_shoes),
+    EngineCheck("Whole-game edges, perfect play", published.ANALYSER_SOURCE, _perfect_edges),
+    EngineCheck("Whole-game edges, the chart", published.HOUSE_EDGE_SOURCE, _house_edges),
+    EngineCheck("The simulator", "The exact engine, within four standard errors", _simulator),
 )

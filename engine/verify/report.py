@@ -7,12 +7,13 @@ from typing import Any
 
 from upcard.engine.kernel_cache import ENGINE
 from upcard.engine.verify.approximations import measure_shortcuts
-from upcard.engine.verify.checks import CHECKS, Check
+from upcard.engine.verify.checks import CHECKS, EngineCheck
 from upcard.engine.version import VERSION
 
 
 def verify(
-    checks: Sequence[Check] = CHECKS, on_start: Callable[[Check], None] = lambda check: None
+    checks: Sequence[EngineCheck] = CHECKS,
+    on_start: Callable[[EngineCheck], None] = lambda check: None,
 ) -> dict[str, Any]:
     started, results = time.perf_counter(), []
     for check in checks:
@@ -36,7 +37,7 @@ def engine_hash() -> str:
     return digest.hexdigest()
 
 
-def _result(check: Check) -> dict[str, Any]:
+def _result(check: EngineCheck) -> dict[str, Any]:
     comparisons = list(check.compare())
     closest_call = max(comparisons, key=lambda c: (not c.passed, c.difference / c.tolerance))
     return {

@@ -8,7 +8,7 @@ from upcard.app.store.history.drills import start_run
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.drills.runs import Plan, planned_sheet
+from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
 
 PROFILE = Profile()
 SET_HIDDEN = """hidden => {
@@ -23,7 +23,7 @@ def start(page, database):
     page.clock.install()
 
     def start(kind, **plan):
-        sheet = planned_sheet(Plan(kind=kind, **{"length": 2, **plan}), PROFILE, Random(3))
+        sheet = planned_sheet(DrillPlan(kind=kind, **{"length": 2, **plan}), PROFILE, Random(3))
         with database.write() as db:
             run = start_run(db, sheet)
         page.goto(f"/drills/runs/{run.id}")

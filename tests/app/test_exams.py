@@ -16,7 +16,7 @@ from tests.support.table_player import (
 from upcard.app.store.history import exams
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Origin
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.table import mispays
 from upcard.engine.training.table.state import Terms
 
@@ -46,7 +46,7 @@ def report_of(database, name):
 
 @pytest.mark.parametrize("profile", [Profile(rules="2D"), counter("2D")], ids=["basic", "counting"])
 def test_no_aid_is_sent_until_the_test_is_over(client, database, profile):
-    name, game = start_exam(database, Setup(length="rehearsal", mispays=True), profile)
+    name, game = start_exam(database, ExamOptions(length="rehearsal", mispays=True), profile)
     first_shoe = first_review(database, name)
     while not game.is_over:
         if game.shoe_is_over:
@@ -69,20 +69,20 @@ def test_a_test_out_is_several_shoes_at_casino_pace_with_other_players(client, d
     game = stored(database, response.location.split("/")[-1])
     assert (game.options.speed, game.profile.other_players) == ("casino", 2)
     assert game.state.terms.last_shoe == 2
-    assert Setup().shoes(Profile(rules="1D")) > 10
-    assert Setup().shoes(counter(bets={"enter_at": 1})) == 6
-    assert Setup().shoes(Profile(rules="CSM")) == 50
+    assert ExamOptions().shoes(Profile(rules="1D")) > 10
+    assert ExamOptions().shoes(counter(bets={"enter_at": 1})) == 6
+    assert ExamOptions().shoes(Profile(rules="CSM")) == 50
     assert client.post("/drills/test-out", data={"other_players": "0"}).status_code == 400
 
 
 def test_a_shoe_of_a_test_cannot_be_skipped(client, database):
-    name, game = start_exam(database, Setup(), counter())
+    name, game = start_exam(database, ExamOptions(), counter())
     post_move(client, name, game, "sit out")
     game = stored(database, name)
     for move in ("leave", "start again"):
         assert post_move(client, name, game, move).status_code == 400
     assert client.post(f"{first_review(database, name)}/end").status_code == 400
-    name, game = start_exam(database, Setup(), Profile())
+    name, game = start_exam(database, ExamOptions(), Profile())
     assert post_move(client, name, game, "sit out").status_code == 400
 
 
@@ -102,7 +102,7 @@ def never_challenges(game):
 def test_the_report_names_the_skill_that_fell_short(
     client, database, profile, player, skill, lesson
 ):
-    name, game = start_exam(database, Setup(mispays=True), profile)
+    name, game = start_exam(database, ExamOptions(mispays=True), profile)
     play_shoe(database, name, game, player)
     outcome, report, results = report_of(database, name)
     assert (outcome, [each for each in results if not results[each].passed]) == ("failed", [skill])
@@ -112,14 +112,14 @@ def test_the_report_names_the_skill_that_fell_short(
 
 
 def test_right_but_slow_is_not_a_pass(database):
-    name, game = start_exam(database, Setup(length="rehearsal"), Profile())
+    name, game = start_exam(database, ExamOptions(length="rehearsal"), Profile())
     play_shoe(database, name, game, seconds=9)
     outcome, report, results = report_of(database, name)
     assert (outcome, report.is_quick, results["chart"].accuracy) == ("failed", False, 1)
 
 
 def test_a_test_ended_early_has_a_report_but_no_pass(client, database):
-    name, game = start_exam(database, Setup(), Profile())
+    name, game = start_exam(database, ExamOptions(), Profile())
     post_move(client, name, game, "deal", bet=10)
     page = client.post(f"/drills/test-out/{name}/end", follow_redirects=True).text
     assert "ended early" in page
@@ -150,7 +150,7 @@ def test_a_mispay_is_a_slip_that_a_dealer_could_make(hand, dealer, draws, plays,
 
 
 def test_a_challenge_returns_what_was_short_once_and_a_false_one_is_a_miss(client, database):
-    name, game = start_exam(database, Setup(mispays=True), profile_for(), seed=2)
+    name, game = start_exam(database, ExamOptions(mispays=True), profile_for(), seed=2)
     assert post_move(client, name, game, "challenge").status_code == 400
 
     def until_a_mispay(game):

@@ -12,7 +12,7 @@ import pytest
 from upcard.app.features.lab.planning.adopting import fingerprint
 from upcard.app.features.lab.planning.form import form_values, plan_from_form
 from upcard.app.features.lab.simulation import plots
-from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.store.history.runs import list_runs
 from upcard.app.store.settings.profiles import change_profile, current_profile
 from upcard.app.web import jobs
@@ -114,7 +114,7 @@ def test_every_view_and_export_opens(client, finish, plan):
 
 
 def test_the_plots_are_valid_plotly():
-    found = Findings(simulate(COUNTER.changed(trip={})))
+    found = RunFindings(simulate(COUNTER.changed(trip={})))
     figures = [
         plots.edge_by_count(found.counts, "Count"),
         plots.heat_map(found.depths),
@@ -192,7 +192,7 @@ def test_with_two_ramps_on_show_the_preview_asks_which(client, finish, database)
     asking = client.post(f"{RUN}/profile/preview").text
     assert ("Which bets?" in asking, "Save to my profile" in asking) == (True, False)
     adopt(client, RUN, {"bets": "best", "keep_goal": "on", "keep_bankroll": "on"})
-    profile, shown = profile_in(database), Findings(simulate(plan)).advice.bets
+    profile, shown = profile_in(database), RunFindings(simulate(plan)).advice.bets
     assert {count: profile.bets.amount(count) for count in shown} == shown
     assert (profile.goal, profile.bankroll) == ("basic", 1000)
 

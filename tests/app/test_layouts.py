@@ -14,10 +14,10 @@ from upcard.app.store.settings import profiles
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.runs import Plan, planned_sheet
+from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 BASIC = profile_for("LS")
 HIGH_ROLLER = profile_for("LS", goal="counting", bets=Bets(unit=125), bankroll=100_000)
@@ -40,7 +40,7 @@ def after(play, *cards, **settings):
 
 def wrong_bet():
     """Its verdict has the count's working, and its buttons have large amounts."""
-    game = Game.start(HIGH_ROLLER, seed=1, options=Options(checks="never"))
+    game = Game.start(HIGH_ROLLER, seed=1, options=TableOptions(checks="never"))
     game.deal(1000)
     return game
 
@@ -80,7 +80,7 @@ def test_the_calculator(page):
 
 @pytest.mark.parametrize("kind", [Kind.HANDS, Kind.CHART, Kind.SINGLES, Kind.BETS])
 def test_a_drill(page, database, kind):
-    sheet = planned_sheet(Plan(kind=kind, length=1, pace=2), HIGH_ROLLER, Random(3))
+    sheet = planned_sheet(DrillPlan(kind=kind, length=1, pace=2), HIGH_ROLLER, Random(3))
     with database.write() as db:
         run = drills.start_run(db, sheet)
     check_fits(page, f"/drills/runs/{run.id}")

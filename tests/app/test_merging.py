@@ -22,7 +22,7 @@ from upcard.app.store.transfer.merging import Added
 from upcard.app.store.transfer.tables import exported_tables
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.path import sheets
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 
 SHORT_SHOES = Profile(rules="2D H17")
@@ -82,7 +82,7 @@ def begin_check(here):
 
 
 def begin_test(here):
-    setup = Setup(length="rehearsal")
+    setup = ExamOptions(length="rehearsal")
     return start_exam(here.database, setup, here.profile(), here.random.getrandbits(30))[0]
 
 

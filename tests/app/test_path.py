@@ -13,10 +13,10 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.drills.runs import Reply
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
-from upcard.engine.training.path.steps import STEPS, STEPS_BY_SLUG, Check, bases, steps_for
+from upcard.engine.training.path.steps import STEPS, STEPS_BY_SLUG, CheckKind, bases, steps_for
 
 
 def use(database, profile):
@@ -53,11 +53,11 @@ def answer_run(client, database, response, misses=lambda number, question: False
 
 def pass_step(client, database, step, profile):
     address = f"/drills/path/{step.slug}"
-    if step.check == Check.QUIZ:
+    if step.check == CheckKind.QUIZ:
         return client.post(f"{address}/quiz", data=quiz_fields(Quiz.on(step, profile, 3))).text
-    if step.check == Check.DRILL:
+    if step.check == CheckKind.DRILL:
         return answer_run(client, database, client.post(f"{address}/check"))
-    name, game = start_exam(database, Setup(length="rehearsal"), profile)
+    name, game = start_exam(database, ExamOptions(length="rehearsal"), profile)
     play_shoe(database, name, game)
     return client.get(f"/drills/test-out/{name}").text
 
@@ -76,7 +76,7 @@ def test_a_faultless_player_passes_every_step_and_the_test_out(client, database,
     with database.read() as db:
         assert path.next_step(db, profile) is None
         assert not exams.has_passed_test_out(db, profile)
-    name, game = start_exam(database, Setup(mispays=True), profile)
+    name, game = start_exam(database, ExamOptions(mispays=True), profile)
     pages.append(client.get(f"/table/{name}").text)
     shoe = play_shoe(database, name, game)
     pages += [
@@ -208,7 +208,7 @@ def test_passes_and_reviews_survive_export_and_import_and_go_with_a_reset(
 ):
     for slug in ("rules", "hard"):
         pass_step(client, database, STEPS_BY_SLUG[slug], Profile())
-    name, game = start_exam(database, Setup(mispays=True), Profile())
+    name, game = start_exam(database, ExamOptions(mispays=True), Profile())
     shoe = play_shoe(database, name, game)
     client.post(f"/progress/shoes/{shoe}/edges")
     addresses = ("/drills/path", f"/drills/test-out/{name}", f"/progress/shoes/{shoe}")

@@ -18,11 +18,11 @@ from tests.support.table_player import (
 from upcard.app.store.history import drills, games
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 
 def answer_drill(page, database, missed=()):
@@ -43,7 +43,7 @@ def test_a_shoe_is_reviewed_stepped_through_retried_and_replayed(page, database,
     def player(game):
         return drops_a_card(20)(game) if game.state.asking else always_stands(game)
 
-    game = Game.start(counter("2D S17"), 3, options=Options(mode="quiz", checks="often"))
+    game = Game.start(counter("2D S17"), 3, options=TableOptions(mode="quiz", checks="often"))
     store(database, game)
     play_shoe(database, "main", game, player)
     page.goto("/")
@@ -105,7 +105,7 @@ def test_the_placement_quiz_skips_what_is_known(phone, database, check_accessibl
 
 
 def test_a_mispay_is_challenged_in_a_test_out(phone, database, check_accessible):
-    name, game = start_exam(database, Setup(mispays=True), profile_for())
+    name, game = start_exam(database, ExamOptions(mispays=True), profile_for())
     with database.write() as db:
         while not (game.state.record and game.state.record.mispay):
             make_move(game, *faultless_move(game))

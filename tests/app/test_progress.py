@@ -17,12 +17,12 @@ from upcard.app.store.history.answers import record_answer
 from upcard.app.store.history.runs import add_run
 from upcard.app.store.settings.profiles import save_profile
 from upcard.app.store.totals.memories import load_record, record_of_answers
-from upcard.app.store.totals.progress import Scope, Totals, totals_by_day
+from upcard.app.store.totals.progress import AnswerTotals, Scope, totals_by_day
 from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 
 NOW = datetime.now().astimezone()
 FORMULA = '=HYPERLINK("x");=1+1 <b>é'
@@ -80,14 +80,16 @@ def test_totals_hold_each_scored_answer_once(database):
     record(database, "interrupted", seconds=900.0)
     record(database, "aided", scored=False)
     with database.read() as db:
-        assert totals_by_day(db, Scope()) == {Skill.CHART: {NOW.date(): Totals(3, 1, 2, 6, 1.5)}}
+        assert totals_by_day(db, Scope()) == {
+            Skill.CHART: {NOW.date(): AnswerTotals(3, 1, 2, 6, 1.5)}
+        }
         assert totals_by_day(db, Scope(at_table=True))[Skill.CHART][NOW.date()].answers == 1
         assert totals_by_day(db, Scope(profile="Another")) == {}
 
 
 def test_trends_are_by_day_and_then_by_week():
     monday = NOW.date() - timedelta(NOW.weekday())
-    days = {monday + timedelta(day): Totals(4, day % 2, 4, 6.0) for day in range(98)}
+    days = {monday + timedelta(day): AnswerTotals(4, day % 2, 4, 6.0) for day in range(98)}
     accuracy, speed = trends(Skill.CHART, dict(list(days.items())[:2]))
     assert (accuracy.data[0]["y"], speed.data[0]["y"]) == ([1, 0.75], [1.5, 1.5])
     assert trends(Skill.CHART, days)[0].data[0]["y"] == [1 - 3 / 28, 1 - 4 / 28] * 7
@@ -203,7 +205,7 @@ def test_an_open_test_shows_no_mark_until_it_is_over(client, database, is_finish
     here = Installation(database.path.parent)
     here.play(10)
     before = shown()
-    name, _ = start_exam(database, Setup(length="rehearsal"), Profile())
+    name, _ = start_exam(database, ExamOptions(length="rehearsal"), Profile())
     given = here.play(12, name, slips=0.8)
     assert shown() == before
     if is_finished:

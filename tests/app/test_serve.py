@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from upcard.app.cli import main
 from upcard.app.server import network, serve
-from upcard.app.server.warm_up import Step, WarmUp
+from upcard.app.server.warm_up import WarmUp, WarmUpStep
 from upcard.app.store.database import FILE_NAME
 from upcard.engine.errors import InputError
 
@@ -25,7 +25,7 @@ def busy_port():
 @pytest.fixture
 def finish_compiling(app):
     compiled = threading.Event()
-    app.extensions["warm_up"] = WarmUp([Step("Compiling", compiled.wait)])
+    app.extensions["warm_up"] = WarmUp([WarmUpStep("Compiling", compiled.wait)])
     yield compiled.set
     compiled.set()
 

@@ -7,7 +7,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from upcard.app.features.calculator.questions import Options
+from upcard.app.features.calculator.questions import TypedOptions
 from upcard.app.store.settings import profiles
 from upcard.app.web.count_form import count_fields
 from upcard.engine.counting.presets import COUNTS, HI_LO
@@ -216,7 +216,7 @@ GOOD = {
 }
 FIELDS = [
     *GOOD,
-    *vars(Options()),
+    *vars(TypedOptions()),
     *("bet", "gone", "goal", "left_1", "penetration", "burn_cards", "unit", "spots", "ramp"),
     *("enter_at", "insurance", "new_hand", "text"),
 ]

@@ -7,7 +7,7 @@ from tests.support.stacked import game_with, hands_of, profile_for, store, store
 from upcard.app.store.settings import profiles
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options, Readout
+from upcard.engine.training.table.options import Readout, TableOptions
 
 
 def after_turn(page, act):
@@ -105,7 +105,7 @@ def test_a_count_check_takes_typing_or_taps(page, database):
 
 def test_cards_arrive_one_by_one_at_the_chosen_speed(page, database):
     profile = profile_for(other_players=2, bets=Bets(spots=2))
-    store(database, Game.start(profile, seed=1, options=Options(speed="casino")))
+    store(database, Game.start(profile, seed=1, options=TableOptions(speed="casino")))
     page.goto("/")
     press(page, " ")
     delays = page.locator(".slot.arrives").evaluate_all(

@@ -10,7 +10,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.house_edge import house_edge
 from upcard.engine.training.coach.costs.luck import History, Sums, round_sums
-from upcard.engine.training.coach.outlook.outlook import Trip
+from upcard.engine.training.coach.outlook.outlook import TripOutlook
 from upcard.engine.training.grading.verdict import Mark
 
 
@@ -65,7 +65,7 @@ def test_underbetting_a_good_shoe_gives_up_ev():
 @pytest.mark.parametrize("hourly", [-20, 0, 15])
 def test_a_trips_risk_of_ruin_is_that_of_a_random_walk(hourly):
     trips, steps = 4000, 1000
-    trip = Trip(hours=10, hourly=hourly, hourly_sd=115, bankroll=500)
+    trip = TripOutlook(hours=10, hourly=hourly, hourly_sd=115, bankroll=500)
     walks = np.random.default_rng(1).normal(
         trip.mean / steps, trip.sd / sqrt(steps), (trips, steps)
     )
@@ -74,4 +74,4 @@ def test_a_trips_risk_of_ruin_is_that_of_a_random_walk(hourly):
 
 
 def test_a_huge_bankroll_is_safe():
-    assert Trip(hours=10, hourly=-6, hourly_sd=115, bankroll=1e9).risk_of_ruin == 0
+    assert TripOutlook(hours=10, hourly=-6, hourly_sd=115, bankroll=1e9).risk_of_ruin == 0

@@ -11,7 +11,7 @@ from upcard.app.web import jobs
 from upcard.engine.play.moves import Choice
 from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.training.coach.outlook import outlook, simulate_me
-from upcard.engine.training.path.exam import Setup
+from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.verify import checks
 
 # What goes into a field that is empty, by its name. A # is a number that is never the same.
@@ -26,7 +26,7 @@ def tables(site):
     for hand, dealer in (("8 8", "T 7"), ("T 6", "A 7")):
         store(site.database, game_with(hand, dealer, profile=profile, checks="often", **peeks))
         yield "/table/main"
-    yield f"/table/{start_exam(site.database, Setup(mispays=True), profile)[0]}"
+    yield f"/table/{start_exam(site.database, ExamOptions(mispays=True), profile)[0]}"
 
 
 def drills(site):

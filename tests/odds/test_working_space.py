@@ -43,7 +43,7 @@ HANDS = [
 @pytest.fixture
 def check_unspoilt(monkeypatch):
     """Compares an answer from a new thread with one whose space is spoilt before every use."""
-    start = workspace.Workbench.__init__
+    start = workspace.UpcardSolver.__init__
 
     def start_spoilt(*args, **options):
         space = workspace._space
@@ -56,7 +56,7 @@ def check_unspoilt(monkeypatch):
     def check(answer):
         with ThreadPoolExecutor(1) as thread:
             fresh = thread.submit(answer).result()
-        monkeypatch.setattr(workspace.Workbench, "__init__", start_spoilt)
+        monkeypatch.setattr(workspace.UpcardSolver, "__init__", start_spoilt)
         np.testing.assert_equal(answer(), fresh)
 
     return check

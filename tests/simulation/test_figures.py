@@ -24,7 +24,7 @@ from upcard.engine.simulation.results.insurance import (
 )
 from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.risk import Outlook
+from upcard.engine.simulation.results.risk import RiskFigures
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.indices import Row
 
@@ -65,12 +65,12 @@ def test_overall_figures_follow_from_the_rounds():
 
 
 def test_risk_figures():
-    outlook = Outlook(ev=0.02, variance=16, bankroll=1000, target_risk=0.05)
+    outlook = RiskFigures(ev=0.02, variance=16, bankroll=1000, target_risk=0.05)
     assert (outlook.di, outlook.score, outlook.n0) == pytest.approx((5, 25, 40_000))
     assert outlook.rounds_to_clear_95 == pytest.approx((1.96 * 200) ** 2)
     assert outlook.rounds_to_clear_99 == pytest.approx((2.576 * 200) ** 2)
     assert outlook.risk_of_ruin == pytest.approx(math.exp(-2.5))
-    assert Outlook(0.02, 16, outlook.bankroll_for_risk, 0.5).risk_of_ruin == pytest.approx(0.05)
+    assert RiskFigures(0.02, 16, outlook.bankroll_for_risk, 0.5).risk_of_ruin == pytest.approx(0.05)
     assert rounds_for_precision(1.15, 0.001) == pytest.approx(2254**2)
 
 

@@ -10,7 +10,7 @@ from upcard.app.cli import main
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.block import Part
+from upcard.engine.simulation.block import BlockResult
 from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.plan.plan import Plan
@@ -159,11 +159,11 @@ def test_a_sweep_and_a_reference(tmp_path):
 
 
 def test_ctrl_c_keeps_a_partial_result(monkeypatch):
-    def merge_then_interrupt(first, second, plus=Part.plus):
+    def merge_then_interrupt(first, second, plus=BlockResult.plus):
         signal.raise_signal(signal.SIGINT)
         return plus(first, second)
 
-    monkeypatch.setattr(Part, "plus", merge_then_interrupt)
+    monkeypatch.setattr(BlockResult, "plus", merge_then_interrupt)
     data = simulated(rounds=10**11)
     assert (data["partial"], data["rounds"]) == (True, 2_000_000)
 

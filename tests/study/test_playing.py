@@ -13,7 +13,7 @@ from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.study.playing import Felt, count_rounds, deal_shoe, replay_round
+from upcard.engine.study.playing import StudyFelt, count_rounds, deal_shoe, replay_round
 
 SEED = 5
 GAMES = [
@@ -26,7 +26,7 @@ GAMES = [
 
 
 def dealt_by_kernel(profile, number):
-    felt, starts = Felt.new(profile.rules), np.zeros(profile.cut_card, np.int64)
+    felt, starts = StudyFelt.new(profile.rules), np.zeros(profile.cut_card, np.int64)
     with np.errstate(over="ignore"):
         key = random_word(stream_key(SEED), number)
     rounds = deal_shoe(felt, basic_chart(profile.rules).plays, key, profile.cut_card, starts)
@@ -76,7 +76,7 @@ def test_a_shoe_that_runs_out_is_finished_from_the_discards():
 @pytest.mark.parametrize("line", GAMES)
 def test_perfect_play_wins_what_the_engine_says_in_a_shoe_full_of_pairs(line):
     rules = Rules.parse(line)
-    felt, left = Felt.new(rules), {1: 8, 2: 6, 6: 4, 8: 8, 9: 3, 10: 12}
+    felt, left = StudyFelt.new(rules), {1: 8, 2: 6, 6: 4, 8: 8, 9: 3, 10: 12}
     kept, gone = [], []
     for card in felt.pack.tolist():
         is_wanted = sum(rank_of(c) == rank_of(card) for c in kept) < left.get(rank_of(card), 0)

@@ -19,7 +19,7 @@ from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.study import findings
 from upcard.engine.study.distributions import study_shapes
-from upcard.engine.study.findings import Betting, Findings
+from upcard.engine.study.findings import BettingSums, StudyFindings
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.pricing import Pricer
 from upcard.engine.study.report import study_report
@@ -89,9 +89,9 @@ def test_the_published_figures_are_within_reach_of_a_small_study(study):
 def test_the_share_captured_does_not_depend_on_the_size_of_the_bets():
     small = run_study(changed(shoes=12))
     large = run_study(changed(shoes=12, bets={"unit": 50}, edge_multiple=300, minimum_bet=0.3))
-    for way in Betting:
+    for way in BettingSums:
         assert small.share_captured(way) == pytest.approx(large.share_captured(way), abs=1e-6)
-    assert small.share_captured(Betting.BY_EDGE).value == pytest.approx(1)
+    assert small.share_captured(BettingSums.BY_EDGE).value == pytest.approx(1)
 
 
 def test_a_back_counter_bets_nothing_until_the_count_lets_them_in():
@@ -163,8 +163,8 @@ def test_rounds_too_short_to_price_are_left_out_and_counted():
 
 def test_a_long_study_keeps_a_bounded_part_of_its_rounds(monkeypatch):
     monkeypatch.setattr(findings, "KEPT_ROUNDS", 100)
-    block = Findings.of(PLAN, [r for n in range(5) for r in Pricer.of(PLAN).rounds_of(n)])
-    merged = reduce(Findings.merged, [block] * 300)
+    block = StudyFindings.of(PLAN, [r for n in range(5) for r in Pricer.of(PLAN).rounds_of(n)])
+    merged = reduce(StudyFindings.merged, [block] * 300)
     assert len(merged.kept["shoe"]) == 100
     assert len(merged.path["rounds"]) <= 2 * findings.PATH_POINTS
     assert merged.path["rounds"][-1] == merged.groups[findings.ALL].rounds == 3000

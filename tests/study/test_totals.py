@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from upcard.engine.study.pricing import pick_rounds
-from upcard.engine.study.totals import Totals
+from upcard.engine.study.totals import ShoeTotals
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def rounds():
 
 def part(rounds, here):
     shoe, weight, columns = rounds
-    return Totals.of(shoe[here], weight[here], {name: c[here] for name, c in columns.items()})
+    return ShoeTotals.of(shoe[here], weight[here], {name: c[here] for name, c in columns.items()})
 
 
 def test_the_error_of_any_formula_agrees_with_a_jackknife_over_shoes(rounds):
@@ -26,7 +26,7 @@ def test_the_error_of_any_formula_agrees_with_a_jackknife_over_shoes(rounds):
         return mean["x"] / np.sqrt(mean["y"])
 
     shoe, weight, columns = rounds
-    found = Totals.of(*rounds).estimate(formula)
+    found = ShoeTotals.of(*rounds).estimate(formula)
 
     def plainly(here):
         return formula({k: np.average(c[here], weights=weight[here]) for k, c in columns.items()})
@@ -39,19 +39,19 @@ def test_the_error_of_any_formula_agrees_with_a_jackknife_over_shoes(rounds):
 def test_copies_of_a_round_in_one_shoe_add_no_precision():
     values = np.random.default_rng(1).normal(size=50)
     shoe = np.repeat(np.arange(50), 10)
-    found = Totals.of(shoe, np.ones(500), {"x": values[shoe]}).mean("x")
+    found = ShoeTotals.of(shoe, np.ones(500), {"x": values[shoe]}).mean("x")
     assert found.error == pytest.approx(values.std(ddof=1) / np.sqrt(50))
 
 
 def test_parts_add_up_to_the_whole(rounds):
     merged = part(rounds, rounds[0] < 150) + part(rounds, rounds[0] >= 150)
-    assert merged.mean("y") == pytest.approx(Totals.of(*rounds).mean("y"))
+    assert merged.mean("y") == pytest.approx(ShoeTotals.of(*rounds).mean("y"))
     assert (merged.rounds, merged.shoes) == (1200, 400)
 
 
 def test_what_is_undefined_is_none_and_a_constant_has_no_error():
-    assert Totals.of([7, 7], [1, 1], {"x": [1, 2]}).mean("x") == (1.5, None)
-    totals = Totals.of([0, 1, 2], [3, 4, 5], {"x": [0.1] * 3, "zero": [0] * 3})
+    assert ShoeTotals.of([7, 7], [1, 1], {"x": [1, 2]}).mean("x") == (1.5, None)
+    totals = ShoeTotals.of([0, 1, 2], [3, 4, 5], {"x": [0.1] * 3, "zero": [0] * 3})
     assert totals.mean("x").error == 0
     assert totals.estimate(lambda mean: mean["x"] / mean["zero"]) == (None, None)
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from upcard.app.cli import main
 from upcard.engine.verify import checks, published, report
-from upcard.engine.verify.checks import Check, Comparison
+from upcard.engine.verify.checks import CheckedFigure, EngineCheck
 from upcard.engine.verify.dealer_by_cards import dealer_by_cards
 
 
@@ -35,8 +35,8 @@ def test_a_miss_in_the_sixth_place_is_named_and_fails_the_command(monkeypatch):
 
 
 def test_a_figure_that_is_not_a_number_is_a_miss():
-    figures = [Comparison("right", 1, 1, 1e-9), Comparison("lost", math.nan, 1, 1e-9)]
-    assert not report.verify([Check("", "", lambda: iter(figures))])["passed"]
+    figures = [CheckedFigure("right", 1, 1, 1e-9), CheckedFigure("lost", math.nan, 1, 1e-9)]
+    assert not report.verify([EngineCheck("", "", lambda: iter(figures))])["passed"]
 
 
 def test_the_enumerator_removes_cards_and_rules_out_a_natural():

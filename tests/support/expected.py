@@ -4,5 +4,5 @@ from pathlib import Path
 
 def rows(name):
     """The rows of a file in tests/data."""
-    with (Path(__file__).parent / "data" / name).open(newline="") as file:
+    with (Path(__file__).parents[1] / "data" / name).open(newline="") as file:
         return list(csv.DictReader(file))

@@ -14,16 +14,16 @@ from upcard.engine.play.round import Stage
 from upcard.engine.training.coach.costs.leaks import assess
 from upcard.engine.training.coach.practice.schedule import todays_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
-from upcard.engine.training.coach.record.memory import Record
+from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 FIRST_DAY = datetime(2026, 3, 2, 18, tzinfo=UTC)
-UNAIDED = Options(
+UNAIDED = TableOptions(
     mode="quiz", running_count="hidden", decks_left="hidden", true_count="hidden",
     asks_true_count=True,
 )  # fmt: skip
@@ -40,7 +40,7 @@ class Learner:
     seed: int = 1
     seconds: float = 3.0
     now: datetime = FIRST_DAY
-    record: Record = field(default_factory=Record)
+    record: PlayerRecord = field(default_factory=PlayerRecord)
 
     def __post_init__(self):
         self.random = Random(self.seed)

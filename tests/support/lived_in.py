@@ -14,7 +14,7 @@ from upcard.app.store.settings.profiles import save_profile
 from upcard.engine.counting.notation import count_text
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 NAME = "=1+1\"'></script><img src=x>{{7*7}}"
 # These take no input, and run the engine's own checks for many seconds.
@@ -71,7 +71,7 @@ def live_in(site):
     with site.database.write() as db:
         save_profile(db, profile)
     site.finish("/progress/reset", {"confirmed": "yes"})
-    game = Game.start(profile, 1, 0, Options(mode="quiz"))
+    game = Game.start(profile, 1, 0, TableOptions(mode="quiz"))
     play_shoe(site.database, "main", game, always_stands)
     counting = Plan.of(name=NAME, rounds=50_000, seed=1, bets={"ramp": "2:4"})
     for plan in (counting.changed(try_every_action=True), counting.changed(trip={"rounds": 50})):

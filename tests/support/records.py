@@ -19,9 +19,9 @@ from upcard.app.store.transfer.importing import import_json
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.runs import Reply
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Mode, Options
+from upcard.engine.training.table.options import Mode, TableOptions
 
-RELEASED = Path(__file__).parent / "data" / "schema_2"
+RELEASED = Path(__file__).parents[1] / "data" / "schema_2"
 
 
 def released(name):
@@ -83,7 +83,7 @@ class Installation:
         given = 0
         with self.database.write() as db:
             if not games.load_game(db, name):
-                profile, options = profiles.current_profile(db), Options(mode=Mode.QUIZ)
+                profile, options = profiles.current_profile(db), TableOptions(mode=Mode.QUIZ)
                 games.save_game(db, name, Game.start(profile, games.new_seed(), options=options))
             while not (game := games.load_game(db, name)).is_over:
                 if given == answers or (until and until(game)):

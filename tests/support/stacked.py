@@ -7,7 +7,7 @@ from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.records import RoundRecord
 
 
@@ -36,7 +36,7 @@ def dealt(hand, dealer, draws="", rules="", plays="", table=None, **deal):
 
 def game_with(hand, dealer, draws="", profile=None, **options):
     """A game with a bet of 10 on this hand."""
-    game = Game.start(profile or profile_for(), seed=1, options=Options(**options))
+    game = Game.start(profile or profile_for(), seed=1, options=TableOptions(**options))
     game.state.record = RoundRecord.before(game.table, (10,), is_practice=False)
     game.state.record.update(dealt(hand, dealer, draws, table=game.table))
     return game

@@ -10,7 +10,7 @@ from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.prices import price_list
 from upcard.engine.training.coach.practice.sheets import practice_sheet
-from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.coach.wording import leak_story
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
@@ -50,7 +50,7 @@ def test_the_coach_finds_prices_and_practises_a_missed_exception():
             learner.note(marking_of(cards, "stand").answers[0], FIVE, Origin.TABLE)
     assessment = learner.assessment()
     (leak,) = assessment.leaks
-    case = Case(Topic(Skill.CHART, "soft 19 v 5"), Part.CHARLIE)
+    case = Case(Topic(Skill.CHART, "soft 19 v 5"), CasePart.CHARLIE)
     assert list(leak.missed) == [case]
     assert leak_story(leak, assessment) == "Against 5 near a Charlie you stand; the chart says hit."
     price = price_list(FIVE).cases[case]

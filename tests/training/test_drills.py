@@ -17,7 +17,7 @@ from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.training.drills.catalogue import LEVELS, Kind
 from upcard.engine.training.drills.choosing import asking_about, questions
-from upcard.engine.training.drills.dealing import Record
+from upcard.engine.training.drills.dealing import ItemRecord
 from upcard.engine.training.drills.mark_counts import counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
@@ -30,7 +30,7 @@ from upcard.engine.training.drills.questions import (
     Frame,
     PlayQuestion,
 )
-from upcard.engine.training.drills.runs import Plan, Reply, Run, Sheet, planned_sheet
+from upcard.engine.training.drills.runs import DrillPlan, DrillRun, Reply, Sheet, planned_sheet
 from upcard.engine.training.drills.stand_ins import fitted, stand_ins
 from upcard.engine.training.grading.answers import Skill
 
@@ -59,7 +59,7 @@ def conversion(running, unseen, **depth):
 
 
 def check_faultless(profile, kind, level, seed):
-    sheet = planned_sheet(Plan(kind=kind, level=level, length=6), profile, Random(seed))
+    sheet = planned_sheet(DrillPlan(kind=kind, level=level, length=6), profile, Random(seed))
     assert Sheet.model_validate_json(sheet.model_dump_json()) == sheet
     for question in sheet.questions:
         marking = mark(question, faultless_reply(question, profile), profile)
@@ -219,7 +219,7 @@ def test_a_blank_cell_is_missed_but_not_scored():
 
 def test_missed_hands_come_up_more_and_dear_ones_most():
     cheap, dear = "hard 13 v 2", "hard 13 v 3"
-    history = {cheap: Record(4, 2, 0.02), dear: Record(4, 2, 1.0)}
+    history = {cheap: ItemRecord(4, 2, 0.02), dear: ItemRecord(4, 2, 1.0)}
     fresh, later = (
         Counter(items(SHOE_GAME, dealt(SHOE_GAME, Kind.HANDS, 400, level=1, history=record)))
         for record in ({}, history)
@@ -284,7 +284,7 @@ def test_any_item_can_be_asked_again(skill, item):
 
 
 def test_a_cell_is_drilled_among_its_neighbours():
-    sheet = planned_sheet(Plan(kind=Kind.HANDS, item="soft 18 v 9"), SHOE_GAME, Random(1))
+    sheet = planned_sheet(DrillPlan(kind=Kind.HANDS, item="soft 18 v 9"), SHOE_GAME, Random(1))
     asked = Counter(items(SHOE_GAME, sheet.questions))
     assert asked.pop("soft 18 v 9") == 5
     assert set(asked) <= {"soft 18 v 8", "soft 18 v T", "soft 17 v 9", "soft 19 v 9"}
@@ -316,8 +316,8 @@ def test_tags_offer_each_value_of_the_count():
 
 @pytest.mark.parametrize(("seconds", "wrong", "level"), [(1, 2, 2), (1, 3, None), (20, 0, None)])
 def test_a_level_is_passed_by_accuracy_and_speed(seconds, wrong, level):
-    sheet = planned_sheet(Plan(kind=Kind.CONVERSION), SHOE_GAME, Random(1))
+    sheet = planned_sheet(DrillPlan(kind=Kind.CONVERSION), SHOE_GAME, Random(1))
     texts = ["99"] * wrong + [faultless_reply(q, SHOE_GAME) for q in sheet.questions[wrong:]]
-    run = Run("run", sheet, tuple(Reply(text, seconds) for text in texts))
+    run = DrillRun("run", sheet, tuple(Reply(text, seconds) for text in texts))
     assert (run.score.right, run.score.best_streak) == (20 - wrong, 20 - wrong)
     assert (run.next_plan and run.next_plan.level) == level

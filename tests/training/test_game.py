@@ -16,7 +16,7 @@ from upcard.engine.play.round import Stage
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options, Readout
+from upcard.engine.training.table.options import Readout, TableOptions
 from upcard.engine.training.table.state import Terms
 
 # Between them, every rule token.
@@ -79,7 +79,7 @@ def test_a_player_who_follows_the_system_is_never_marked_wrong(
     profile = profile.changed(
         count=count.judged(estimate, rounding), indices=profile.indices, bets=bets, burn_cards=1
     )
-    options = Options(
+    options = TableOptions(
         mode="quiz",
         tolerant=False,
         checks="often",
@@ -131,7 +131,7 @@ def test_a_bet_keeps_to_the_table_limits(bet):
 def test_only_answers_given_without_the_odds_count_toward_accuracy():
     game = game_with("23", "T8", "456")
     game.choose(Choice.HIT)
-    game.set_options(Options(mode="quiz"))
+    game.set_options(TableOptions(mode="quiz"))
     game.choose(Choice.HIT)  # its odds had been on show
     assert game.state.tally.asked == 0
     game.choose(Choice.STAND)
@@ -180,7 +180,7 @@ def test_the_count_is_asked_at_random_and_before_each_shuffle():
 )
 def test_practice_deals_are_of_their_kind(kind, fits, rules):
     profile = profile_for(rules, other_players=2, bets=Bets(spots=2), bankroll=10**6)
-    game = Game.start(profile, seed=4, options=Options(practice=kind))
+    game = Game.start(profile, seed=4, options=TableOptions(practice=kind))
     for _ in range(30):
         game.deal(10)
         assert game.state.record.is_practice
@@ -190,7 +190,7 @@ def test_practice_deals_are_of_their_kind(kind, fits, rules):
 
 
 def test_close_calls_are_close():
-    game = Game.start(profile_for("CSM"), seed=4, options=Options(practice="close"))
+    game = Game.start(profile_for("CSM"), seed=4, options=TableOptions(practice="close"))
     gaps = []
     while len(gaps) < 20:
         if not game.table.decision:

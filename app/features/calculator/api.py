@@ -12,7 +12,7 @@ from upcard.app.features.calculator.json_objects import (
     hand_answer,
     indices_answer,
 )
-from upcard.app.features.calculator.questions import Options, Question
+from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
 from upcard.engine.errors import InputError, quoted
 
 bp = Blueprint("api", __name__, url_prefix="/api")
@@ -39,12 +39,12 @@ def indices() -> JsonObject:
     return indices_answer(question, question.indices)
 
 
-def _question(**defaults: str) -> Question:
+def _question(**defaults: str) -> CalculatorQuery:
     """A misspelt parameter is refused: left out, it would give the answer to another question."""
-    names = [field.name for field in fields(Options)]
+    names = [field.name for field in fields(TypedOptions)]
     given = {name.replace("-", "_"): text for name, text in request.args.items()}
     for name in given:
         near = get_close_matches(name.lower(), names, 1)
         if near and name not in names:
             raise InputError(f"{quoted(name)} is not a parameter. Did you mean {near[0]}?")
-    return Question(Options.of(defaults | given))
+    return CalculatorQuery(TypedOptions.of(defaults | given))

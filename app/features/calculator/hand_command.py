@@ -29,9 +29,9 @@ def command(as_json: bool, **given: Any) -> None:
     CARDS is the hand, such as T6, "A 7" or "soft 18", and UP is the dealer's card.
     """
     from upcard.app.features.calculator.json_objects import hand_answer
-    from upcard.app.features.calculator.questions import Options, Question
+    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
 
-    question = Question(Options.of(given), reads_files=True)
+    question = CalculatorQuery(TypedOptions.of(given), reads_files=True)
     if as_json:
         options.print_json(hand_answer(question))
     else:

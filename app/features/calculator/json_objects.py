@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from upcard.app.features.calculator.questions import Question
+from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.features.calculator.words import is_after_peek
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
@@ -19,7 +19,7 @@ JsonObject = dict[str, Any]
 STRATEGIES = ("perfect", "basic")
 
 
-def hand_answer(question: Question) -> JsonObject:
+def hand_answer(question: CalculatorQuery) -> JsonObject:
     situation = question.situation
     odds = situation.odds
     answer: JsonObject = {
@@ -47,7 +47,7 @@ def hand_answer(question: Question) -> JsonObject:
     return answer
 
 
-def edge_answer(question: Question) -> JsonObject:
+def edge_answer(question: CalculatorQuery) -> JsonObject:
     rules, shoe, strategy = question.rules, question.unseen(), _strategy(question)
     if strategy == "system":
         ev = system_edge(shoe, rules, question.count, system_playbook(question.indices, rules))
@@ -62,7 +62,7 @@ def edge_answer(question: Question) -> JsonObject:
     return answer
 
 
-def chart_answer(question: Question) -> JsonObject:
+def chart_answer(question: CalculatorQuery) -> JsonObject:
     chart = basic_chart(question.rules)
     answer: JsonObject = {"rules": str(question.rules)}
     for name, rows in (("hard", chart.hard), ("soft", chart.soft), ("pairs", chart.pairs)):
@@ -83,7 +83,7 @@ def _exceptions(rows: Rows) -> JsonObject:
     return {total: cells for total, cells in found.items() if cells}
 
 
-def indices_answer(question: Question, indices: Indices) -> JsonObject:
+def indices_answer(question: CalculatorQuery, indices: Indices) -> JsonObject:
     rules, count = str(question.rules), count_text(question.count)
     return {"rules": rules, "count": count, "indices": indices.entries()}
 
@@ -95,7 +95,7 @@ def _value(value: ActionValue) -> JsonObject:
     return figures
 
 
-def _strategy(question: Question) -> str:
+def _strategy(question: CalculatorQuery) -> str:
     strategy = (question.options.strategy or "").lower()
     indices = (question.options.indices or "").lower()
     if strategy and strategy not in STRATEGIES:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from upcard.app.features.calculator import words as sentences
 from upcard.app.features.calculator.json_objects import JsonObject
-from upcard.app.features.calculator.questions import Question
+from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.engine.common import numbers
@@ -23,7 +23,7 @@ _COLOURS = dict(zip(Action, ("yellow", "default", "green", "blue", "red"), stric
 _STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these indices"}
 
 
-def print_hand(question: Question) -> None:
+def print_hand(question: CalculatorQuery) -> None:
     situation, play = question.situation, question.system_play
     odds = situation.odds
     make_ups = best_by_make_up(situation.hand, question.situation_of) if question.total else {}

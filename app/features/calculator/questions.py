@@ -26,7 +26,7 @@ _YES, _NO = ("1", "yes", "true", "on"), ("", "0", "no", "false", "off")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class TypedOptions:
     """The text of each option, or None where it was left out."""
 
     cards: str | None = None
@@ -44,7 +44,7 @@ class Options:
     rounding: str | None = None
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Options":
+    def of(cls, given: Mapping[str, Any]) -> "TypedOptions":
         names = (field.name for field in fields(cls))
         return cls(**{name: str(given.get(name) or "").strip() or None for name in names})
 
@@ -54,10 +54,10 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Question:
+class CalculatorQuery:
     """Each property reads the options that it needs, and raises `InputError` if they are bad."""
 
-    options: Options
+    options: TypedOptions
     reads_files: bool = False
     profile: Profile | None = None  # whose indices the name `profile` stands for, on a page
 
@@ -158,7 +158,7 @@ class Question:
         return text in _YES
 
 
-def link_options(question: Question) -> dict[str, Any]:
+def link_options(question: CalculatorQuery) -> dict[str, Any]:
     """The query that asks the same again under any profile: with the rules and indices in full."""
     given = asdict(question.options)
     with suppress(InputError):  # what cannot be read stays as it was typed

@@ -10,7 +10,7 @@ from htmx_flask import request
 
 from upcard.app.features.calculator import words as sentences
 from upcard.app.features.calculator.linked_indices import PREFIX
-from upcard.app.features.calculator.questions import Options, Question, link_options
+from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import amount_text, parse_amount
 from upcard.engine.counting.notation import count_text
@@ -32,7 +32,7 @@ def page() -> Response:
     profile = current_profile()
     options = _options(profile)
     bet = request.args.get("bet", "").strip() or amount_text(profile.bets.unit)
-    question = Question(options, profile=profile)
+    question = CalculatorQuery(options, profile=profile)
     link = url_for(".page", **link_options(question), bet=bet)
     view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
     try:
@@ -53,7 +53,7 @@ def page() -> Response:
     return response
 
 
-def _options(profile: Profile) -> Options:
+def _options(profile: Profile) -> TypedOptions:
     """A link has the options of /api/hand. The form also says which of its fields are in use."""
     given = request.args.to_dict()
     if not given.keys() & FIRST_HAND.keys():
@@ -65,22 +65,22 @@ def _options(profile: Profile) -> Options:
         given |= {"shoe": " ".join(counts), "seen": ""}
     if "gone" in given and not given.get("count"):
         given |= dict.fromkeys(_COUNTING, "")
-    options = Options.of(given)
+    options = TypedOptions.of(given)
     options = replace(options, count=options.count or "hi-lo") if options.is_counting else options
     return replace(options, indices="profile") if _links_own_set(options, profile) else options
 
 
-def _links_own_set(options: Options, profile: Profile) -> bool:
+def _links_own_set(options: TypedOptions, profile: Profile) -> bool:
     """Whether the set that a link carries is what "My own set" gives here."""
     if (options.indices or "").startswith(PREFIX):
-        own = Question(replace(options, indices="profile"), profile=profile)
+        own = CalculatorQuery(replace(options, indices="profile"), profile=profile)
         with suppress(InputError):
             is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
             return is_my_game and link_options(own)["indices"] == options.indices
     return False
 
 
-def _prompt(question: Question) -> str | None:
+def _prompt(question: CalculatorQuery) -> str | None:
     """What is still to be entered. A hand that is half typed is not a mistake."""
     if not question.total and len(parse_ranks(question.options.cards or "")) < 2:
         return "Enter at least two cards for your hand, or a total such as hard 9."
@@ -94,14 +94,14 @@ def _parse_bet(text: str) -> float:
     return bet
 
 
-def _left(options: Options, view: dict[str, Any]) -> list[str]:
+def _left(options: TypedOptions, view: dict[str, Any]) -> list[str]:
     """The ten counts to show: as priced, or else as they were typed."""
     if view["unseen"]:
         return list(map(str, view["unseen"].counts))
     return [*(options.shoe or "").replace(",", " ").split(), *[""] * len(RANKS)][: len(RANKS)]
 
 
-def _result(question: Question, bet: float) -> dict[str, Any]:
+def _result(question: CalculatorQuery, bet: float) -> dict[str, Any]:
     situation, rules = question.situation, question.rules
     result: dict[str, Any] = {
         "situation": situation,

@@ -12,9 +12,9 @@ def command(rules: str | None, as_json: bool) -> None:
     """Work out the basic strategy chart for a game."""
     from upcard.app.features.calculator.json_objects import chart_answer
     from upcard.app.features.calculator.printing import print_chart
-    from upcard.app.features.calculator.questions import Options, Question
+    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
 
-    question = Question(Options(rules=rules))
+    question = CalculatorQuery(TypedOptions(rules=rules))
     if as_json:
         options.print_json(chart_answer(question))
     else:

@@ -34,12 +34,12 @@ def command(top: int | None, output: Path | None, as_json: bool, **given: Any) -
     """Generate index plays for any count and game, ranked by gain."""
     from upcard.app.features.calculator.json_objects import indices_answer
     from upcard.app.features.calculator.printing import print_indices
-    from upcard.app.features.calculator.questions import Options, Question
+    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
     from upcard.engine.game.shuffle import keeps_its_shoe
     from upcard.engine.strategy.files.writing import write_index_file
     from upcard.engine.strategy.sources import top_indices
 
-    question = Question(Options.of(given), reads_files=True)
+    question = CalculatorQuery(TypedOptions.of(given), reads_files=True)
     if not (keeps_its_shoe(question.rules) or as_json):
         click.echo(
             "With INF or CSM every round has a full shoe, so there are no indices.", err=True

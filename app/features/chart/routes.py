@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
-from upcard.app.features.calculator.questions import Options, Question, link_options
+from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
 from upcard.app.ui.figures import GREY, Figure, axis, figure, line
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import signed
@@ -94,7 +94,7 @@ def changes() -> str:
     return render_template("chart/_changes.html", changes=rule_changes(rules), games=games)
 
 
-def _question() -> Question:
+def _question() -> CalculatorQuery:
     """With no rules named, the player's own game, and their indices if they count."""
     profile = current_profile()
     usual = {"rules": str(profile.rules), "count": count_text(profile.count)}
@@ -102,31 +102,31 @@ def _question() -> Question:
         usual["indices"] = "profile"
     given = usual | request.args.to_dict()
     names = ("rules", "count", "indices", "true_count", "deck_estimate", "rounding")
-    options = Options.of({name: given.get(name) for name in names})
+    options = TypedOptions.of({name: given.get(name) for name in names})
     if options.indices == "none":
         options = replace(options, indices=None)
-    return Question(options, profile=profile)
+    return CalculatorQuery(options, profile=profile)
 
 
-def _query(question: Question) -> dict[str, Any]:
+def _query(question: CalculatorQuery) -> dict[str, Any]:
     """What asks this page for the same chart again."""
     given = asdict(question.options) | {"rules": str(question.rules)}
     return {name: text for name, text in given.items() if text}
 
 
-def _cell_question() -> tuple[Question, Row, int]:
+def _cell_question() -> tuple[CalculatorQuery, Row, int]:
     row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
     if row not in SHOWN_ROWS:
         raise InputError(f"The chart has no row for {row}.")
     return _question(), row, upcard
 
 
-def _slider_count(question: Question) -> float | None:
+def _slider_count(question: CalculatorQuery) -> float | None:
     stated = question.true_count
     return None if stated is None or question.indices.is_empty else question.count.rounded(stated)
 
 
-def _view(question: Question) -> dict[str, Any]:
+def _view(question: CalculatorQuery) -> dict[str, Any]:
     rules, indices, count = question.rules, question.indices, _slider_count(question)
     grid = chart_grid(rules, indices, count)
     levels = [play.index for play in indices.plays] + [indices.insurance or 0, count or 0]
@@ -150,7 +150,7 @@ def _view(question: Question) -> dict[str, Any]:
     }
 
 
-def _figure(question: Question, row: Row, upcard: int, plays: list[IndexPlay]) -> Figure:
+def _figure(question: CalculatorQuery, row: Row, upcard: int, plays: list[IndexPlay]) -> Figure:
     counts, evs = values_by_count(question.rules, question.count).plot(row, upcard)
     best = [max(at_count) for at_count in zip(*evs.values(), strict=True)]
     traces = []

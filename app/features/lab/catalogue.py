@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, request
 
 from upcard.app.features.lab.running import stored, stored_simulation
-from upcard.app.store.history.runs import Run, delete_run, list_runs, rename_run
+from upcard.app.store.history.runs import LabRun, delete_run, list_runs, rename_run
 from upcard.app.web.context import database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.errors import InputError
@@ -19,11 +19,11 @@ MAX_COMPARED = 20
 PAGE_SIZE = 100
 
 
-def _by_figure(name: str) -> Callable[[Run], Any]:
+def _by_figure(name: str) -> Callable[[LabRun], Any]:
     return lambda run: (run.summary.get(name) is None, -(run.summary.get(name) or 0))
 
 
-_ORDERS: dict[str, Callable[[Run], Any]] = {
+_ORDERS: dict[str, Callable[[LabRun], Any]] = {
     "date": lambda run: -run.id,
     "name": lambda run: run.name.casefold(),
     **{name: _by_figure(name) for name in ("rounds", "ev", "money_per_hour", "score")},

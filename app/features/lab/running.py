@@ -7,7 +7,7 @@ from flask import abort
 
 from upcard.app.features.lab.words import run_name
 from upcard.app.store.database import Database
-from upcard.app.store.history.runs import Run, add_run, find_run, run_address, run_result
+from upcard.app.store.history.runs import LabRun, add_run, find_run, run_address, run_result
 from upcard.app.web.context import database
 from upcard.app.web.jobs import Job, job_queue
 from upcard.engine.common.blocks import Runner
@@ -72,7 +72,7 @@ def sweep_name(plan: Plan, varied: str) -> str:
     return f"{run_name(plan)}, by {varied}"
 
 
-def named_as_listed(plan: Plan, run: Run, first_name: str) -> Plan:
+def named_as_listed(plan: Plan, run: LabRun, first_name: str) -> Plan:
     """The plan with its run's name, if that has been changed from `first_name`."""
     return plan if run.name == first_name[:MAX_NAME_LENGTH] else plan.changed(name=run.name)
 
@@ -103,7 +103,7 @@ def _keep(store: Database, result: Result) -> int:
         )
 
 
-def stored(run_id: int, kind: str | None = None) -> tuple[Run, Any]:
+def stored(run_id: int, kind: str | None = None) -> tuple[LabRun, Any]:
     """A run and its result's data, or a 404."""
     with database().read() as db:
         run = find_run(db, run_id)
@@ -112,7 +112,7 @@ def stored(run_id: int, kind: str | None = None) -> tuple[Run, Any]:
         return run, run_result(db, run)
 
 
-def stored_simulation(run_id: int) -> tuple[Run, Result]:
+def stored_simulation(run_id: int) -> tuple[LabRun, Result]:
     run, data = stored(run_id, SIMULATION)
     try:
         result = Result.from_data(data)

@@ -25,11 +25,11 @@ def command(name: str, output: Path | None, as_json: bool, **given: str | None) 
 
     NAME is chart, actions, dealer, house-edges, removal or indices.
     """
-    from upcard.app.features.calculator.questions import Options, Question
+    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
     from upcard.app.features.method.open_data import data_text
 
     as_json = as_json or (output is not None and output.suffix.lower() == ".json")
-    text = data_text(name, Question(Options.of(given)), as_json)
+    text = data_text(name, CalculatorQuery(TypedOptions.of(given)), as_json)
     if output is None:
         click.echo(text.encode(), nl=as_json)
         return

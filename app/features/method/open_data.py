@@ -1,13 +1,13 @@
 """A data set as the text of a file. Every file says which rules it is for."""
 
-from upcard.app.features.calculator.questions import Question
+from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.web.downloads import csv_text, json_text
 from upcard.engine.counting.notation import count_text
 from upcard.engine.study.open_data import data_set
 from upcard.engine.version import VERSION
 
 
-def data_text(name: str, question: Question, as_json: bool) -> str:
+def data_text(name: str, question: CalculatorQuery, as_json: bool) -> str:
     chosen, about = data_set(name), {"rules": str(question.rules)}
     if chosen.needs_count:
         about["count"] = count_text(question.count)

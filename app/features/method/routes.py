@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, current_app, render_template, request
 
-from upcard.app.features.calculator.questions import Options, Question
+from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
 from upcard.app.features.method.open_data import data_text
 from upcard.app.web.context import current_profile
 from upcard.app.web.downloads import download, json_text
@@ -67,11 +67,11 @@ def report_file() -> Response:
 @bp.get("/rules")
 def rules() -> str:
     """In full, so that a slip in the form shows before a download is asked for."""
-    return str(Question(Options.of(request.args)).rules)
+    return str(CalculatorQuery(TypedOptions.of(request.args)).rules)
 
 
 @bp.get("/data/<name>.<any(csv, json):extension>")
 def data(name: str, extension: str) -> Response:
-    question = Question(Options.of(request.args))
+    question = CalculatorQuery(TypedOptions.of(request.args))
     text = data_text(name, question, as_json=extension == "json")
     return download(text, f"{name} {question.rules}".replace(":", "-"), extension)

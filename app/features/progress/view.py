@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from upcard.app.store.totals.progress import Totals
+from upcard.app.store.totals.progress import AnswerTotals
 from upcard.app.ui.figures import Figure, axis, figure, line
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
@@ -35,13 +35,13 @@ _FEWEST_FOR_A_PERCENTAGE = 10
 _MOST_DAY_TICKS = 6
 _DAY_MILLISECONDS = 86_400_000
 
-Days = Mapping[date, Totals]
+Days = Mapping[date, AnswerTotals]
 
 
 class SkillRecord(NamedTuple):
     skill: Skill
-    ever: Totals
-    lately: Totals
+    ever: AnswerTotals
+    lately: AnswerTotals
 
     @property
     def name(self) -> str:
@@ -55,13 +55,13 @@ class SkillRecord(NamedTuple):
 
 class HeatCell(NamedTuple):
     cell: ChartCell
-    totals: Totals
+    totals: AnswerTotals
     heat: int  # 0 for no mistakes, up to len(HEAT_STEPS)
     kind: Kind  # of the drill that it starts
 
 
-def summed(totals: Iterable[Totals]) -> Totals:
-    return Totals._make(map(sum, zip(Totals(), *totals, strict=True)))
+def summed(totals: Iterable[AnswerTotals]) -> AnswerTotals:
+    return AnswerTotals._make(map(sum, zip(AnswerTotals(), *totals, strict=True)))
 
 
 def skill_records(by_skill: Mapping[Skill, Days], today: date) -> list[SkillRecord]:
@@ -116,12 +116,15 @@ def trends(skill: Skill, days: Days) -> tuple[Figure, Figure]:
 
 
 def heat_map(
-    by_chart: Mapping[str, Totals], by_index: Mapping[str, Totals], profile: Profile
+    by_chart: Mapping[str, AnswerTotals], by_index: Mapping[str, AnswerTotals], profile: Profile
 ) -> dict[tuple[Row, int], HeatCell]:
     """A cell starts a deviation drill if that is where most of its mistakes were made."""
     cells = {}
     for cell in (ChartCell(row, up) for row in SHOWN_ROWS for up in UPCARDS):
-        plain, counted = by_chart.get(str(cell), Totals()), by_index.get(str(cell), Totals())
+        plain, counted = (
+            by_chart.get(str(cell), AnswerTotals()),
+            by_index.get(str(cell), AnswerTotals()),
+        )
         totals = summed((plain, counted))
         deviates = counted.wrong > plain.wrong and profile.indices.plays_for(*cell)
         heat = bisect_left(HEAT_STEPS, totals.wrong / max(totals.answers, 1))
@@ -130,7 +133,7 @@ def heat_map(
     return cells
 
 
-def heat_label(totals: Totals) -> str:
+def heat_label(totals: AnswerTotals) -> str:
     """Such as `2/5` while there are few answers, and then `12%`."""
     if not totals.wrong:
         return "✓" if totals.answers else ""
@@ -140,7 +143,7 @@ def heat_label(totals: Totals) -> str:
 
 
 def _by_week(days: Days) -> Days:
-    weeks: dict[date, list[Totals]] = {}
+    weeks: dict[date, list[AnswerTotals]] = {}
     for day, totals in days.items():
         weeks.setdefault(day - timedelta(day.weekday()), []).append(totals)
     return {monday: summed(totals) for monday, totals in weeks.items()}

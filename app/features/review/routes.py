@@ -14,7 +14,7 @@ from upcard.app.store.history.games import MAIN_GAME, StoredShoe
 from upcard.app.web.context import database
 from upcard.engine.errors import InputError
 from upcard.engine.play.table import Table
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.review import replay as again
 from upcard.engine.training.table.review.shoe import Review
 
@@ -126,7 +126,7 @@ def replay(shoe_id: str) -> ResponseReturnValue:
             fresh,
             stored.moves,
             review.records,
-            main.options if main else Options(),
+            main.options if main else TableOptions(),
             url_for(".shoe", shoe_id=ending),
         )
         games.save_game(db, name, game)

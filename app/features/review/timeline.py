@@ -9,7 +9,7 @@ from upcard.app.ui.formats import number
 from upcard.engine.common.numbers import parse_number
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.grader import SIT_OUT
-from upcard.engine.training.table.review.shoe import END_OF_ROUND, Entry, Review
+from upcard.engine.training.table.review.shoe import END_OF_ROUND, Review, ReviewedAnswer
 
 _GAP = 0.075  # between two plots, as a share of the height
 _LABEL_ROOM = 1 / 8  # of the axis. A price with a dearer one this near shows only on a hover
@@ -68,7 +68,7 @@ def _count_panels(review: Review) -> list[Panel]:
     return [Panel(title, traces, {"tickformat": "+"}) for title, traces in drawn.items()]
 
 
-def _stated(checks: list[Entry], skill: Skill, name: str) -> list[Trace]:
+def _stated(checks: list[ReviewedAnswer], skill: Skill, name: str) -> list[Trace]:
     traces = []
     for is_wrong, marker in ((False, _STATED), (True, _MISSED)):
         own = [e for e in checks if (e.verdict.skill, e.verdict.is_wrong) == (skill, is_wrong)]

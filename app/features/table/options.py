@@ -8,7 +8,7 @@ from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Bets
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 
 def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None:
@@ -26,4 +26,4 @@ def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None
         profiles.save_profile(db, profile)
     options = {field: form.get(field, value) for field, value in game.options}
     game.follow(profile)
-    game.set_options(checked(Options, options))
+    game.set_options(checked(TableOptions, options))

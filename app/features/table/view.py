@@ -30,7 +30,7 @@ LESSONS_OFFERED_FOR = 5  # rounds
 QUIZ_OFFERED_AFTER = 10  # rounds
 
 
-class Moment(NamedTuple):
+class FeltClock(NamedTuple):
     round: Round | None
     clock: int
 
@@ -39,7 +39,7 @@ class Moment(NamedTuple):
 class TableView:
     name: str
     game: Game
-    before: Moment  # the cards dealt or turned since then are animated
+    before: FeltClock  # the cards dealt or turned since then are animated
     is_stale: bool  # the move that was sent was meant for an earlier turn
     summary: ShoeSummary | None
 
@@ -49,7 +49,7 @@ class TableView:
         db: Connection,
         name: str,
         game: Game,
-        before: Moment | None = None,
+        before: FeltClock | None = None,
         is_stale: bool = False,
     ) -> "TableView":
         waited = game.options.feedback == Feedback.SHUFFLE
@@ -60,9 +60,9 @@ class TableView:
         return cls(name, game, before or cls.moment(game), is_stale, summary)
 
     @staticmethod
-    def moment(game: Game) -> Moment:
+    def moment(game: Game) -> FeltClock:
         rounds = game.table.rounds
-        return Moment(rounds[-1], rounds[-1].clock) if rounds else Moment(None, 0)
+        return FeltClock(rounds[-1], rounds[-1].clock) if rounds else FeltClock(None, 0)
 
     @cached_property
     def felt(self) -> Felt | None:

@@ -12,9 +12,9 @@ from upcard.app.store.marks import new_mark
 from upcard.engine.common.validation import checked
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.deal_plays import INSURANCE_ITEM
-from upcard.engine.training.drills.dealing import Record
+from upcard.engine.training.drills.dealing import ItemRecord
 from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.runs import DRILLS_HOME, Plan, Reply, Run, Sheet
+from upcard.engine.training.drills.runs import DRILLS_HOME, DrillPlan, DrillRun, Reply, Sheet
 from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.grading.answers import Skill
 
@@ -28,8 +28,8 @@ class Unfinished(NamedTuple):
     questions: int
 
 
-def start_run(db: Connection, sheet: Sheet) -> Run:
-    run, plan = Run(secrets.token_hex(_ID_BYTES), sheet), sheet.plan
+def start_run(db: Connection, sheet: Sheet) -> DrillRun:
+    run, plan = DrillRun(secrets.token_hex(_ID_BYTES), sheet), sheet.plan
     is_whole_drill = plan and not plan.has_one_item
     kind_and_level = (plan.kind, plan.level) if plan and is_whole_drill else (None, None)
     now, text = datetime.now(UTC).isoformat(timespec="microseconds"), sheet.model_dump_json()
@@ -40,7 +40,7 @@ def start_run(db: Connection, sheet: Sheet) -> Run:
     return run
 
 
-def find_run(db: Connection, run_id: str) -> Run | None:
+def find_run(db: Connection, run_id: str) -> DrillRun | None:
     found = db.execute("SELECT sheet, is_over FROM drill_runs WHERE id = ?", [run_id]).fetchone()
     if not found:
         return None
@@ -48,10 +48,12 @@ def find_run(db: Connection, run_id: str) -> Run | None:
     rows = db.execute(query, [run_id]).fetchall()
     replies = tuple(Reply(row["reply"], row["seconds"]) for row in rows)
     outcomes = tuple(bool(row["is_right"]) for row in rows)
-    return Run(run_id, _parsed_sheet(found["sheet"]), replies, outcomes, bool(found["is_over"]))
+    return DrillRun(
+        run_id, _parsed_sheet(found["sheet"]), replies, outcomes, bool(found["is_over"])
+    )
 
 
-def add_reply(db: Connection, run: Run, reply: Reply, marking: Marking) -> Run:
+def add_reply(db: Connection, run: DrillRun, reply: Reply, marking: Marking) -> DrillRun:
     """Record the reply to the run's next question. The run must have been read in this write."""
     number, sheet = len(run.replies), run.sheet
     db.execute(
@@ -68,7 +70,7 @@ def add_reply(db: Connection, run: Run, reply: Reply, marking: Marking) -> Run:
     return run
 
 
-def end_run(db: Connection, run: Run) -> None:
+def end_run(db: Connection, run: DrillRun) -> None:
     query = "UPDATE drill_runs SET is_over = 1, is_passed = ? WHERE id = ?"
     db.execute(query, [run.passed, run.id])
 
@@ -88,21 +90,21 @@ def levels_passed(db: Connection) -> dict[Kind, int]:
         ORDER BY level DESC"""
     found = {}
     for kind in Kind:
-        plans = (checked(Plan, row[0]) for row in db.execute(query, [kind]))
+        plans = (checked(DrillPlan, row[0]) for row in db.execute(query, [kind]))
         # Schema 2 marked eased runs as passed too.
         found[kind] = next((plan.level for plan in plans if not plan.is_eased), 0)
     return found
 
 
-def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> Plan | None:
+def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> DrillPlan | None:
     """How the player last set up a run of one of these kinds. A lesson sets up its own."""
     query = """SELECT started_at, json_extract(sheet, '$.plan') FROM drill_runs
         WHERE kind = ? AND json_extract(sheet, '$.home') = ? ORDER BY started_at DESC LIMIT 1"""
     found = [tuple(row) for kind in kinds for row in db.execute(query, [kind, DRILLS_HOME])]
-    return checked(Plan, max(found)[1]) if found else None
+    return checked(DrillPlan, max(found)[1]) if found else None
 
 
-def history(db: Connection, profile: str, kind: Kind) -> dict[str, Record]:
+def history(db: Connection, profile: str, kind: Kind) -> dict[str, ItemRecord]:
     """One profile's record on the items that this kind of question asks about."""
     skills = (Skill.CHART,) * 2 if kind == Kind.HANDS else (Skill.DEVIATION, Skill.INSURANCE)
     rows = db.execute(
@@ -110,7 +112,7 @@ def history(db: Connection, profile: str, kind: Kind) -> dict[str, Record]:
         WHERE skill IN (?, ?) AND profile = ? GROUP BY item""",
         [*skills, profile],
     )
-    return {item or INSURANCE_ITEM: Record(*record) for item, *record in rows}
+    return {item or INSURANCE_ITEM: ItemRecord(*record) for item, *record in rows}
 
 
 @lru_cache(maxsize=32)

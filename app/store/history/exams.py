@@ -10,7 +10,7 @@ from upcard.app.store.history import answers, games
 from upcard.app.store.totals import luck
 from upcard.engine.common.validation import checked
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.path.exam import Length, Report, Setup
+from upcard.engine.training.path.exam import ExamOptions, Length, Report
 from upcard.engine.training.path.steps import bases
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.review.shoe import Review
@@ -30,7 +30,7 @@ class Outcome(StrEnum):
 class Exam(NamedTuple):
     game: str
     started: str  # local time
-    setup: Setup
+    setup: ExamOptions
     basis: str
     outcome: Outcome
 
@@ -39,7 +39,7 @@ def new_name() -> str:
     return GAME_PREFIX + secrets.token_hex(_NAME_BYTES)
 
 
-def start(db: Connection, name: str, setup: Setup, profile: Profile, game: Game) -> None:
+def start(db: Connection, name: str, setup: ExamOptions, profile: Profile, game: Game) -> None:
     games.save_game(db, name, game)
     db.execute(
         "INSERT INTO exams (game, setup, basis, outcome) VALUES (?, ?, ?, ?)",
@@ -124,5 +124,5 @@ def _show_marks(db: Connection, name: str) -> None:
 
 
 def _exam(row: Row) -> Exam:
-    setup = checked(Setup, row["setup"])
+    setup = checked(ExamOptions, row["setup"])
     return Exam(row["game"], row["started"], setup, row["basis"], Outcome(row["outcome"]))

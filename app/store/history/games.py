@@ -20,14 +20,14 @@ from upcard.engine.training.coach.costs.luck import Sums, round_sums
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.records import RoundRecord
-from upcard.engine.training.table.state import State
+from upcard.engine.training.table.state import GameState
 
 MAIN_GAME = "main"
 REPLAY_PREFIX = "replay-"
 
 Value = TypeVar("Value")
 
-_STATE = TypeAdapter(State)
+_STATE = TypeAdapter(GameState)
 _MOVES = TypeAdapter(list[Move])
 _RECORD = TypeAdapter(RoundRecord)
 

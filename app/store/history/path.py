@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from upcard.app.store.history import exams
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.path.sheets import Section
-from upcard.engine.training.path.steps import Check, Step, bases, steps_for, why_optional
+from upcard.engine.training.path.sheets import PlacementSection
+from upcard.engine.training.path.steps import CheckKind, PathStep, bases, steps_for, why_optional
 
 _PASSED = """CASE
     WHEN run IS NULL THEN is_passed
@@ -42,7 +42,7 @@ class Try(NamedTuple):
     is_passed: bool
 
 
-def statuses(db: Connection, profile: Profile) -> dict[Step, Status]:
+def statuses(db: Connection, profile: Profile) -> dict[PathStep, Status]:
     """For each step of this player's path, in order."""
     query = f"SELECT DISTINCT step, basis, is_placement FROM step_tries AS try WHERE {_PASSED}"
     passes = {tuple(row) for row in db.execute(query)}
@@ -64,22 +64,24 @@ def statuses(db: Connection, profile: Profile) -> dict[Step, Status]:
     return found
 
 
-def next_step(db: Connection, profile: Profile) -> Step | None:
+def next_step(db: Connection, profile: Profile) -> PathStep | None:
     """The first step that is still to be passed. After the last comes the test-out."""
     return first_due(statuses(db, profile))
 
 
-def first_due(found: dict[Step, Status]) -> Step | None:
+def first_due(found: dict[PathStep, Status]) -> PathStep | None:
     return next((step for step, status in found.items() if status.is_due), None)
 
 
-def steps_to_place(db: Connection, profile: Profile) -> list[Step]:
+def steps_to_place(db: Connection, profile: Profile) -> list[PathStep]:
     found = statuses(db, profile)
-    return [step for step, status in found.items() if status.is_due and step.check != Check.TABLE]
+    return [
+        step for step, status in found.items() if status.is_due and step.check != CheckKind.TABLE
+    ]
 
 
 def add_quiz(
-    db: Connection, try_id: str, step: Step, profile: Profile, passed: bool, is_placement: bool
+    db: Connection, try_id: str, step: PathStep, profile: Profile, passed: bool, is_placement: bool
 ) -> None:
     db.execute(
         """INSERT INTO step_tries (id, step, basis, is_placement, is_passed) VALUES (?, ?, ?, ?, ?)
@@ -88,14 +90,16 @@ def add_quiz(
     )
 
 
-def add_check(db: Connection, try_id: str, step: Step, profile: Profile, run: str) -> None:
+def add_check(db: Connection, try_id: str, step: PathStep, profile: Profile, run: str) -> None:
     db.execute(
         "INSERT INTO step_tries (id, step, basis, is_placement, run) VALUES (?, ?, ?, 0, ?)",
         [try_id, step.slug, bases(profile)[step.slug], run],
     )
 
 
-def add_section(db: Connection, try_id: str, section: Section, profile: Profile, run: str) -> None:
+def add_section(
+    db: Connection, try_id: str, section: PlacementSection, profile: Profile, run: str
+) -> None:
     questions = (section.first, section.size, section.par)
     db.execute(
         "INSERT INTO step_tries VALUES (?, ?, ?, 1, NULL, ?, ?, ?, ?)",

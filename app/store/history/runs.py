@@ -16,7 +16,7 @@ _LISTED = "id, kind, name, made_at, version, seed, partial, plan, summary"
 
 
 @dataclass(frozen=True)
-class Run:
+class LabRun:
     """All but the result, which is large. Its page is `/lab/<kind>/<id>`."""
 
     id: int
@@ -58,23 +58,23 @@ def add_run(
     return int(row["id"])
 
 
-def list_runs(db: Connection) -> list[Run]:
+def list_runs(db: Connection) -> list[LabRun]:
     """Newest first."""
     query = f"SELECT {_LISTED} FROM runs ORDER BY made_at DESC, id DESC"
     return [_run(row) for row in db.execute(query)]
 
 
-def find_run(db: Connection, run_id: int) -> Run | None:
+def find_run(db: Connection, run_id: int) -> LabRun | None:
     query = f"SELECT {_LISTED} FROM runs WHERE id = ?"
     row = db.execute(query, [min(max(run_id, 0), _MAX_ID)]).fetchone()
     return _run(row) if row else None
 
 
-def run_result(db: Connection, run: Run) -> Any:
+def run_result(db: Connection, run: LabRun) -> Any:
     return json.loads(db.execute("SELECT result FROM runs WHERE id = ?", [run.id]).fetchone()[0])
 
 
-def rename_run(db: Connection, run: Run, name: str) -> None:
+def rename_run(db: Connection, run: LabRun, name: str) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A run's name has 1 to {MAX_NAME_LENGTH} characters.")
@@ -84,15 +84,15 @@ def rename_run(db: Connection, run: Run, name: str) -> None:
     db.execute(query, [name, now, run.id])
 
 
-def delete_run(db: Connection, run: Run) -> None:
+def delete_run(db: Connection, run: LabRun) -> None:
     db.execute("DELETE FROM runs WHERE id = ?", [run.id])
 
 
-def _run(row: Row) -> Run:
+def _run(row: Row) -> LabRun:
     decoded = {
         "made_at": datetime.fromisoformat(row["made_at"]),
         "partial": bool(row["partial"]),
         "plan": json.loads(row["plan"]),
         "summary": json.loads(row["summary"]),
     }
-    return Run(**{**dict(row), **decoded})
+    return LabRun(**{**dict(row), **decoded})

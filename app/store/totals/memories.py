@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from upcard.app.store.settings.profiles import parsed_profile
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.record.evidence import observe
-from upcard.engine.training.coach.record.memory import Memory, Record
+from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.topics import Topic
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 
@@ -21,8 +21,8 @@ _MEMORY = TypeAdapter(Memory)
 _UNREADABLE = (ValueError, TypeError, AttributeError, ArithmeticError)
 
 
-def load_record(db: Connection) -> Record:
-    record = Record()
+def load_record(db: Connection) -> PlayerRecord:
+    record = PlayerRecord()
     for skill, item, lesson, memory in db.execute("SELECT * FROM topic_totals"):
         by_lesson = record.memories.setdefault(Topic(Skill(skill), item), {})
         by_lesson[lesson] = _MEMORY.validate_json(memory)
@@ -48,15 +48,15 @@ def remember_stored(db: Connection, where: str, *values: object) -> None:
             remember(db, *given)
 
 
-def record_of_answers(db: Connection) -> Record:
-    record = Record()
+def record_of_answers(db: Connection) -> PlayerRecord:
+    record = PlayerRecord()
     for given in _stored_answers(db, "NOT is_held"):
         with suppress(*_UNREADABLE):
             record.add(*given)
     return record
 
 
-def replace_record(db: Connection, record: Record) -> None:
+def replace_record(db: Connection, record: PlayerRecord) -> None:
     db.execute("DELETE FROM topic_totals")
     for topic, by_lesson in record.memories.items():
         for lesson, memory in by_lesson.items():

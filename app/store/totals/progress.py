@@ -7,7 +7,7 @@ from typing import NamedTuple
 from upcard.engine.training.grading.answers import Skill
 
 
-class Totals(NamedTuple):
+class AnswerTotals(NamedTuple):
     answers: int = 0
     wrong: int = 0
     timed: int = 0
@@ -31,7 +31,7 @@ class Scope(NamedTuple):
 
 
 _EACH = "1, NOT is_right, seconds IS NOT NULL, ifnull(seconds, 0), ifnull(cost, 0)"
-_ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in Totals._fields)
+_ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in AnswerTotals._fields)
 _SUMS = "sum(answers), sum(wrong), sum(timed), sum(seconds), sum(cost)"
 _IN_SCOPE = """(:profile IS NULL OR profile = :profile)
     AND (:at_table IS NULL OR (origin IN ('table', 'test-out')) = :at_table)"""
@@ -65,23 +65,23 @@ def sum_again(db: Connection) -> None:
     add_to_totals(db, "NOT is_held")
 
 
-def totals_by_day(db: Connection, scope: Scope) -> dict[Skill, dict[date, Totals]]:
+def totals_by_day(db: Connection, scope: Scope) -> dict[Skill, dict[date, AnswerTotals]]:
     """Only the skills and the days that have answers, oldest day first."""
     query = f"""SELECT day, {_SUMS} FROM day_totals WHERE skill = :skill AND {_IN_SCOPE}
         GROUP BY day ORDER BY day"""
     found = {}
     for skill in Skill:
         rows = db.execute(query, {"skill": skill, **scope._asdict()})
-        if days := {date.fromisoformat(day): Totals(*sums) for day, *sums in rows}:
+        if days := {date.fromisoformat(day): AnswerTotals(*sums) for day, *sums in rows}:
             found[skill] = days
     return found
 
 
-def totals_by_item(db: Connection, scope: Scope, skill: Skill) -> dict[str, Totals]:
+def totals_by_item(db: Connection, scope: Scope, skill: Skill) -> dict[str, AnswerTotals]:
     query = f"""SELECT item, {_SUMS} FROM item_totals WHERE skill = :skill AND {_IN_SCOPE}
         GROUP BY item"""
     rows = db.execute(query, {"skill": skill, **scope._asdict()})
-    return {item: Totals(*sums) for item, *sums in rows}
+    return {item: AnswerTotals(*sums) for item, *sums in rows}
 
 
 def profiles_with_answers(db: Connection) -> list[str]:

@@ -11,7 +11,7 @@ from upcard.app.store.history.games import MAIN_GAME
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer.merging import END, Merge, address_for, holder
 from upcard.app.store.transfer.tables import has_row, put_row
-from upcard.engine.training.table.options import Options
+from upcard.engine.training.table.options import TableOptions
 
 # Opening the table deals a hand, which is no history until it is played.
 WAS_PLAYED = """EXISTS (
@@ -38,7 +38,9 @@ def take_table_if_unplayed(merge: Merge) -> None:
         return
     here.execute("DELETE FROM shoes WHERE game = ?", [MAIN_GAME])
     _copy_shoe(merge, _shoe(file, theirs["shoe"]), theirs["shoe"], MAIN_GAME)
-    has_own_options = ours and Options(**json.loads(ours["state"])["options"]) != Options()
+    has_own_options = (
+        ours and TableOptions(**json.loads(ours["state"])["options"]) != TableOptions()
+    )
     state = _moved_on(theirs, ours, keeps_options=bool(has_own_options))
     put_row(here, "games", theirs, state=state)
     added.shoes += has_row(here, "shoes", _PLAYED_AT_TABLE)

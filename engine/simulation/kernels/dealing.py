@@ -4,7 +4,7 @@ import numpy as np
 
 from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.play.bets import stays_in
-from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, Game
+from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, KernelGame
 from upcard.engine.simulation.kernels.lookups import (
     Shortcuts,
     is_covered,
@@ -40,7 +40,7 @@ def deal_rounds(
 
 
 @shared
-def open_round(game: Game, table: Record, entry: Record) -> None:
+def open_round(game: KernelGame, table: Record, entry: Record) -> None:
     """All that comes before the deal: the shuffle, the count, and the choice of spots."""
     shoe, seating = table.shoe, game.seating
     while True:
@@ -57,7 +57,7 @@ def open_round(game: Game, table: Record, entry: Record) -> None:
 
 
 @subroutine
-def _take_seat(game: Game, table: Record, entry: Record) -> bool:
+def _take_seat(game: KernelGame, table: Record, entry: Record) -> bool:
     """False if the player walks off to a fresh shoe instead."""
     seating = game.seating
     level = np.round(np.float64(entry.running), 3) if seating.by_running_count else entry.count
@@ -77,7 +77,12 @@ def _take_seat(game: Game, table: Record, entry: Record) -> bool:
 
 @shared
 def _play_quickly(
-    game: Game, lookups: Shortcuts, table: Record, entry: Record, results: Records, number: int
+    game: KernelGame,
+    lookups: Shortcuts,
+    table: Record,
+    entry: Record,
+    results: Records,
+    number: int,
 ) -> bool:
     """Play the round by lookups if they cover it. Otherwise return False, having dealt nothing."""
     shoe = table.shoe

@@ -51,7 +51,7 @@ class Seating(NamedTuple):
     while_out: int
 
 
-class Game(NamedTuple):
+class KernelGame(NamedTuple):
     rules: RuleFlags
     ticks: float
     pack: NDArray[np.uint8]

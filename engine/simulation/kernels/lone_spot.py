@@ -10,7 +10,7 @@ from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.simulation.kernels.betting import Betting, place_bet
-from upcard.engine.simulation.kernels.game import Game
+from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.lookups import (
     DEALER_ENDINGS,
     PLAYER_ENDINGS,
@@ -30,8 +30,8 @@ from upcard.engine.simulation.kernels.shoes import (
 )
 from upcard.engine.simulation.kernels.tally import (
     TOTALS,
+    RoundSums,
     Scales,
-    Tally,
     add_by_count,
     add_events,
     add_offer,
@@ -70,7 +70,7 @@ def play_steadily(
     bettings: Records,
     tables: Records,
     sheets: Records,
-    tally: Tally,
+    tally: RoundSums,
     scales: Scales,
     rounds: int,
     first_group: int,
@@ -123,7 +123,7 @@ def _column(tags: float) -> np.uint64:
 
 @subroutine
 def _describe(
-    game: Game, betting: Betting, table: Record, dealt: int, column: np.uint64, entry: Record
+    game: KernelGame, betting: Betting, table: Record, dealt: int, column: np.uint64, entry: Record
 ) -> None:
     """Give `entry` the count and the bet of a cell."""
     tags = (float(column) - _COLUMNS // 2) / TAG_STEPS
@@ -143,12 +143,12 @@ def _add_to_cell(cell: Record, result: Record) -> int:
 
 @shared
 def _add_sheet(
-    game: Game,
+    game: KernelGame,
     lookups: Shortcuts,
     betting: Betting,
     table: Record,
     sheet: Record,
-    tally: Tally,
+    tally: RoundSums,
     scales: Scales,
 ) -> None:
     entry = sheet.entry

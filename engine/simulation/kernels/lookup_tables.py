@@ -24,7 +24,7 @@ from upcard.engine.game.totals import (
     two_cards,
     with_card,
 )
-from upcard.engine.simulation.kernels.game import Game, cell_of
+from upcard.engine.simulation.kernels.game import KernelGame, cell_of
 from upcard.engine.simulation.kernels.lookups import (
     CONSULT,
     DEALER_ENDINGS,
@@ -71,7 +71,7 @@ class _States:
 
 
 class _Player(_States):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: KernelGame) -> None:
         super().__init__(PLAYER_ENDINGS, PLAYER_STATES)
         self.game = game
         self._known: dict[tuple[HandState, int], int] = {}
@@ -126,7 +126,7 @@ class _Player(_States):
 
 
 class _Dealer(_States):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: KernelGame) -> None:
         super().__init__(DEALER_ENDINGS, DEALER_STATES)
         self.hits_soft_17 = game.rules.hits_soft_17
 
@@ -138,7 +138,7 @@ class _Dealer(_States):
         return self.ending(ending, ending)
 
 
-def tabulate(game: Game) -> Shortcuts:
+def tabulate(game: KernelGame) -> Shortcuts:
     """For a dealer who peeks."""
     player, dealer = _Player(game), _Dealer(game)
     openings = [
@@ -172,7 +172,7 @@ def tabulate(game: Game) -> Shortcuts:
 
 
 def _outcome(
-    game: Game, hand: HandState, doubled: bool, surrendered: bool, total: int, natural: bool
+    game: KernelGame, hand: HandState, doubled: bool, surrendered: bool, total: int, natural: bool
 ) -> tuple[int, ...]:
     result = SimpleNamespace(**dict.fromkeys(OUTCOME.names or (), 0))
     profit = score_hand(game.rules, hand, doubled, surrendered, total, natural, result)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.jit import shared
-from upcard.engine.simulation.kernels.game import Game
+from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.player import count_in_round
 from upcard.engine.simulation.kernels.records import (
     NO_OFFER,
@@ -58,7 +58,7 @@ def look_up(lookups: Shortcuts, shoe: Record, start: int) -> tuple[np.uint64, np
 
 @shared
 def is_covered(
-    game: Game, table: Record, start: int, player: np.uint64, dealt: int, entry: Record
+    game: KernelGame, table: Record, start: int, player: np.uint64, dealt: int, entry: Record
 ) -> bool:
     """Whether a round that was looked up stands. Notes its offer of insurance in `entry`."""
     shoe, hole = table.shoe, start + _OPENING_CARDS - 1

@@ -12,7 +12,7 @@ from upcard.engine.counting.true_count import (
 from upcard.engine.game.actions import HIT, SPLIT, STAND
 from upcard.engine.game.totals import HandState
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import NEXT_BEST, Game, cell_of
+from upcard.engine.simulation.kernels.game import NEXT_BEST, KernelGame, cell_of
 from upcard.engine.simulation.kernels.records import Record
 from upcard.engine.simulation.kernels.shoes import OTHER_ERRORS, chance, within_shoe
 from upcard.engine.strategy.playbook import choose
@@ -24,7 +24,7 @@ JUDGEMENT = np.dtype([("cards", "f8"), ("count", "f8"), ("bet", "i8")], align=Tr
 
 
 @subroutine
-def misjudge(game: Game, shoe: Record, judgement: Record) -> None:
+def misjudge(game: KernelGame, shoe: Record, judgement: Record) -> None:
     slips, at = game.slips, shoe.dealt
     judgement.cards = slips.tray_bias
     if slips.tray_spread:  # a normal variate, by Box and Muller
@@ -41,7 +41,7 @@ def _off_by_one(draw: float, rate: float) -> int:
 
 
 @shared
-def count_before_deal(game: Game, shoe: Record, judgement: Record, entry: Record) -> None:
+def count_before_deal(game: KernelGame, shoe: Record, judgement: Record, entry: Record) -> None:
     dealt, burnt = within_shoe(shoe.dealt), within_shoe(game.burn_cards)
     tags, aces = shoe.tags[dealt] - shoe.tags[burnt], shoe.aces[dealt] - shoe.aces[burnt]
     count_from_sums(game, dealt, tags, aces, judgement, entry)
@@ -50,7 +50,7 @@ def count_before_deal(game: Game, shoe: Record, judgement: Record, entry: Record
 
 @shared
 def count_from_sums(
-    game: Game, dealt: int, tags: float, aces: float, judgement: Record, entry: Record
+    game: KernelGame, dealt: int, tags: float, aces: float, judgement: Record, entry: Record
 ) -> None:
     """`betting_count`, keeping the value before rounding too."""
     count = game.counting
@@ -64,7 +64,9 @@ def count_from_sums(
 
 
 @subroutine
-def count_in_round(game: Game, shoe: Record, judgement: Record, dealt: int, hole: int) -> float:
+def count_in_round(
+    game: KernelGame, shoe: Record, judgement: Record, dealt: int, hole: int
+) -> float:
     """The count once `dealt` cards are out. `hole` is the hole card's position, or -1."""
     running = game.counting.start + (shoe.tags[dealt] - shoe.tags[game.burn_cards])
     unseen = game.pack_size - dealt + game.burn_cards
@@ -76,7 +78,7 @@ def count_in_round(game: Game, shoe: Record, judgement: Record, dealt: int, hole
 
 
 @shared
-def insures(game: Game, shoe: Record, count: float) -> bool:
+def insures(game: KernelGame, shoe: Record, count: float) -> bool:
     draw = chance(shoe, shoe.discards, INSURANCE)
     if count >= game.insure_from:
         return draw >= game.slips.missed_insurance
@@ -85,7 +87,13 @@ def insures(game: Game, shoe: Record, count: float) -> bool:
 
 @subroutine
 def fallible_play(
-    game: Game, shoe: Record, moment: int, hand: HandState, upcard: int, legal: int, count: float
+    game: KernelGame,
+    shoe: Record,
+    moment: int,
+    hand: HandState,
+    upcard: int,
+    legal: int,
+    count: float,
 ) -> int:
     """`moment` tells this decision from the shoe's others."""
     slips = game.slips

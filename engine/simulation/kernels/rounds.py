@@ -27,7 +27,7 @@ from upcard.engine.game.totals import (
     with_card,
 )
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import MAX_SEATS, Game, cell_of
+from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame, cell_of
 from upcard.engine.simulation.kernels.player import (
     JUDGEMENT,
     count_in_round,
@@ -82,7 +82,7 @@ TABLE = np.dtype(
 
 
 @subroutine
-def play_round(game: Game, table: Record, entry: Record, result: Record) -> None:
+def play_round(game: KernelGame, table: Record, entry: Record, result: Record) -> None:
     """Deal to the other players and `entry.spots`, play, and add the spots to `result`."""
     rules, shoe = game.rules, table.shoe
     _deal(game, table, game.seating.other_players + entry.spots)
@@ -106,7 +106,7 @@ def play_round(game: Game, table: Record, entry: Record, result: Record) -> None
 
 
 @shared
-def _deal(game: Game, table: Record, seats: int) -> None:
+def _deal(game: KernelGame, table: Record, seats: int) -> None:
     shoe = table.shoe
     start_round(game, shoe)
     start = shoe.dealt
@@ -122,7 +122,7 @@ def _deal(game: Game, table: Record, seats: int) -> None:
 
 
 @shared
-def _offer_insurance(game: Game, table: Record, entry: Record) -> None:
+def _offer_insurance(game: KernelGame, table: Record, entry: Record) -> None:
     shoe = table.shoe
     count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
     # With no hole card, the next card is as likely to be a ten as the dealer's will be.
@@ -134,7 +134,7 @@ def _offer_insurance(game: Game, table: Record, entry: Record) -> None:
 
 
 @subroutine
-def _decide(game: Game, table: Record, place: int, hand: HandState, peeked: bool) -> int:
+def _decide(game: KernelGame, table: Record, place: int, hand: HandState, peeked: bool) -> int:
     upcard, shoe, spot = table.upcard, table.shoe, place - game.seating.other_players
     legal = legal_mask(game.rules, hand, upcard, peeked)
     if legal == 1 << STAND:
@@ -156,7 +156,7 @@ def _decide(game: Game, table: Record, place: int, hand: HandState, peeked: bool
 
 
 @shared
-def _play_seat(game: Game, table: Record, place: int, ended: bool) -> tuple[bool, bool]:
+def _play_seat(game: KernelGame, table: Record, place: int, ended: bool) -> tuple[bool, bool]:
     """Whether a hand is left live, and whether one would mind a dealer natural."""
     rules, shoe, seat = game.rules, table.shoe, table.seats[place]
     hand = two_cards(seat.first, seat.second, 1)
@@ -183,7 +183,7 @@ def _play_seat(game: Game, table: Record, place: int, ended: bool) -> tuple[bool
 
 
 @shared
-def _play_dealer(game: Game, table: Record, live: bool, awaited: bool) -> tuple[int, bool]:
+def _play_dealer(game: KernelGame, table: Record, live: bool, awaited: bool) -> tuple[int, bool]:
     """The dealer's total, and whether it is a natural."""
     shoe, upcard = table.shoe, table.upcard
     if game.rules.peeks:
@@ -200,7 +200,7 @@ def _play_dealer(game: Game, table: Record, live: bool, awaited: bool) -> tuple[
 
 @shared
 def _settle(
-    game: Game, table: Record, place: int, total: int, natural: bool, result: Record
+    game: KernelGame, table: Record, place: int, total: int, natural: bool, result: Record
 ) -> None:
     rules, seat, shoe = game.rules, table.seats[place], table.shoe
     hands, profit = seat.hand_count, 0.0

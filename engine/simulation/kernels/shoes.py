@@ -13,7 +13,7 @@ from upcard.engine.game.shuffle import (
     shuffle_card,
 )
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import Game
+from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.records import Record
 
 LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt
@@ -50,7 +50,7 @@ def chance(shoe: Record, position: int, kind: int) -> float:
 
 
 @shared
-def shuffle_next(game: Game, shoe: Record, cards_wanted: int) -> None:
+def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
     shoe.number += 1
     shoe.key = random_word(shoe.card_stream, shoe.number)
     shoe.error_key = random_word(shoe.error_stream, shoe.number)
@@ -62,27 +62,27 @@ def shuffle_next(game: Game, shoe: Record, cards_wanted: int) -> None:
 
 
 @shared
-def start_round(game: Game, shoe: Record) -> None:
+def start_round(game: KernelGame, shoe: Record) -> None:
     """What was put behind the shoe for an earlier round, but never dealt, is forgotten."""
     shoe.discards, shoe.end = shoe.dealt, game.pack_size
     shoe.ready = min(shoe.ready, shoe.end)
 
 
 @shared
-def rank_at(game: Game, shoe: Record, position: int) -> int:
+def rank_at(game: KernelGame, shoe: Record, position: int) -> int:
     if position >= shoe.ready:
         _reach(game, shoe, position)
     return rank_of(shoe.cards[np.uint64(position)])
 
 
 @shared
-def draw(game: Game, shoe: Record) -> int:
+def draw(game: KernelGame, shoe: Record) -> int:
     shoe.dealt += 1
     return rank_at(game, shoe, shoe.dealt - 1)
 
 
 @subroutine
-def _reach(game: Game, shoe: Record, position: int) -> None:
+def _reach(game: KernelGame, shoe: Record, position: int) -> None:
     while shoe.ready <= position:
         if shoe.ready == shoe.end:
             shoe.end = refill(shoe.cards, game.pack[: game.pack_size], shoe.end, shoe.discards)
@@ -90,7 +90,7 @@ def _reach(game: Game, shoe: Record, position: int) -> None:
 
 
 @subroutine
-def _prepare(game: Game, shoe: Record, stop: int) -> None:
+def _prepare(game: KernelGame, shoe: Record, stop: int) -> None:
     start = shoe.ready
     shuffle_more(game, shoe, stop - start, game.endless)
     if game.slips.in_tags or game.counting.ace_weight:
@@ -98,7 +98,7 @@ def _prepare(game: Game, shoe: Record, stop: int) -> None:
 
 
 @shared
-def shuffle_more(game: Game, shoe: Record, more: int, endless: bool) -> None:
+def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool) -> None:
     """Settle this many further cards, which the shoe must have, and count them without error."""
     cards, couples, tags, card_tags = shoe.cards, shoe.couples, shoe.tags, game.counting.card_tags
     key, start, end = shoe.key, within_shoe(shoe.ready), shoe.end
@@ -123,7 +123,7 @@ def within_shoe(position: int) -> int:
 
 
 @subroutine
-def _recount(game: Game, shoe: Record, start: int, stop: int) -> None:
+def _recount(game: KernelGame, shoe: Record, start: int, stop: int) -> None:
     """Count as a player who keeps a side count, misses cards or takes one card for another."""
     slips, card_tags = game.slips, game.counting.card_tags
     for position in range(start, stop):
@@ -138,7 +138,7 @@ def _recount(game: Game, shoe: Record, start: int, stop: int) -> None:
 
 
 @shared
-def _another_tag(game: Game, shoe: Record, position: int, tag: float) -> float:
+def _another_tag(game: KernelGame, shoe: Record, position: int, tag: float) -> float:
     """The tag of a random card whose tag differs."""
     key = random_word(shoe.error_key, position * ERROR_KINDS + OTHER_CARD)
     for attempt in range(SHOE_CAPACITY):

@@ -47,7 +47,7 @@ class Scales(NamedTuple):
     ceiling: float
 
 
-class Tally(NamedTuple):
+class RoundSums(NamedTuple):
     groups: Sums  # shoes fall into independent groups, whose spread gives every standard error
     by_count: Sums  # by status, then count
     by_fine_count: Sums
@@ -59,7 +59,7 @@ class Tally(NamedTuple):
     trials: Sums
 
     @classmethod
-    def empty(cls, with_trials: bool = False) -> "Tally":
+    def empty(cls, with_trials: bool = False) -> "RoundSums":
         counts = 2 * COUNT_REACH + 1
         return cls(
             groups=np.zeros((GROUPS, ROUNDS_PLAYED + 1)),
@@ -73,8 +73,8 @@ class Tally(NamedTuple):
             trials=np.zeros(prod(TRIALS) if with_trials else 0),
         )
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+    def plus(self, other: "RoundSums") -> "RoundSums":
+        return RoundSums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
     def total(self, name: str) -> float:
         return float(self.totals[TOTALS.index(name)])
@@ -87,7 +87,7 @@ class Tally(NamedTuple):
         }
 
     @classmethod
-    def from_data(cls, data: dict[str, Any], with_trials: bool) -> "Tally":
+    def from_data(cls, data: dict[str, Any], with_trials: bool) -> "RoundSums":
         tally = cls.empty(with_trials)
         for name, sums in tally._asdict().items():
             sums.put(*data[name])
@@ -127,7 +127,7 @@ def _add_played(sums: Sums, entry: Record, rounds: float, ticks: float, squares:
 
 
 @shared
-def add_offer(tally: Tally, scales: Scales, entry: Record) -> None:
+def add_offer(tally: RoundSums, scales: Scales, entry: Record) -> None:
     if entry.offer != NO_OFFER:
         offers = tally.insurance[_bin(entry.offer_count, scales.centre, 1)]
         offers[OFFERS] += 1
@@ -136,7 +136,13 @@ def add_offer(tally: Tally, scales: Scales, entry: Record) -> None:
 
 @shared
 def add_to_group(
-    tally: Tally, group: int, rounds: float, hands: float, bets: float, won: float, squares: float
+    tally: RoundSums,
+    group: int,
+    rounds: float,
+    hands: float,
+    bets: float,
+    won: float,
+    squares: float,
 ) -> None:
     """Rounds that were all played. `bets` is over all spots, and `won` is in ticks of a cent."""
     sums = tally.groups[group & (GROUPS - 1)]
@@ -147,7 +153,7 @@ def add_to_group(
 
 
 @shared
-def add_stakes(tally: Tally, scales: Scales, bet: float, rounds: float, stakes: float) -> None:
+def add_stakes(tally: RoundSums, scales: Scales, bet: float, rounds: float, stakes: float) -> None:
     """Rounds with one bet, which was put out `stakes` times in all."""
     tally.totals[_AT_MAXIMUM] += rounds * (bet >= scales.ceiling)
     tally.totals[_TWICE_STAKED] += 2 * bet * stakes
@@ -155,7 +161,7 @@ def add_stakes(tally: Tally, scales: Scales, bet: float, rounds: float, stakes: 
 
 @shared
 def add_by_count(
-    tally: Tally, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
+    tally: RoundSums, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
 ) -> None:
     """Rounds that were all played as `entry` describes."""
     whole, fine = (
@@ -171,7 +177,7 @@ def add_by_count(
 
 
 @shared
-def add_events(tally: Tally, spots: int, result: Record, rounds: int) -> None:
+def add_events(tally: RoundSums, spots: int, result: Record, rounds: int) -> None:
     """Rounds that all had this result. The order is that of TOTALS."""
     totals = tally.totals
     totals[0] += rounds * result.hands_won
@@ -189,7 +195,7 @@ def add_events(tally: Tally, spots: int, result: Record, rounds: int) -> None:
 
 
 @shared
-def add_round(tally: Tally, scales: Scales, group: int, entry: Record, result: Record) -> None:
+def add_round(tally: RoundSums, scales: Scales, group: int, entry: Record, result: Record) -> None:
     add_offer(tally, scales, entry)
     if entry.status == WATCHED:
         tally.groups[group & (GROUPS - 1), ROUNDS] += 1
@@ -204,7 +210,7 @@ def add_round(tally: Tally, scales: Scales, group: int, entry: Record, result: R
 
 @lean_kernel
 def add_rounds(
-    tally: Tally, scales: Scales, entries: Records, results: Records, first_group: int
+    tally: RoundSums, scales: Scales, entries: Records, results: Records, first_group: int
 ) -> None:
     for number in range(len(entries)):
         entry = entries[number]

@@ -93,7 +93,7 @@ def plain_key(key: object) -> str:
     return re.sub(r"[\s-]+", "_", text).replace("è", "e")
 
 
-class Section(Frozen):
+class PlanSection(Frozen):
     """Keys may be in any letter case, with hyphens, spaces or underscores."""
 
     @model_validator(mode="before")
@@ -125,5 +125,5 @@ def _places() -> Iterator[tuple[str, str]]:
     for name, field in Plan.model_fields.items():
         yield name, ", above the first [section]"
         for kind in (field.annotation, *get_args(field.annotation)):
-            if isinstance(kind, type) and issubclass(kind, Section):
+            if isinstance(kind, type) and issubclass(kind, PlanSection):
                 yield from ((key, f", under [{name}]") for key in kind.model_fields)

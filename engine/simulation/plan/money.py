@@ -17,7 +17,7 @@ from upcard.engine.simulation.plan.fields import (
     Level,
     Number,
     Percent,
-    Section,
+    PlanSection,
     Share,
     Whole,
     plain_key,
@@ -57,7 +57,7 @@ Units = Annotated[
 ]
 
 
-class Bets(Section):
+class BetMethod(PlanSection):
     method: Annotated[Method, WORD] = Method.FLAT
     ramp: Annotated[Ramp, as_text(Ramp)] = Ramp()
     sequence: Units = (1, 3, 2, 6)
@@ -77,7 +77,10 @@ class Bets(Section):
     def _reads_every_key(self) -> Self:
         for method, keys in METHOD_KEYS.items():
             for key in keys:
-                if method != self.method and getattr(self, key) != Bets.model_fields[key].default:
+                if (
+                    method != self.method
+                    and getattr(self, key) != BetMethod.model_fields[key].default
+                ):
                     raise InputError(f'{key} needs method = "{method}", not "{self.method}".')
         return self
 
@@ -86,13 +89,13 @@ class Bets(Section):
         return self.method not in (Method.FLAT, Method.RAMP, Method.KELLY)
 
 
-class EdgeTable(Section):
+class EdgeTable(PlanSection):
     edges: dict[Level, Annotated[Number, Field(ge=-1, le=1)]] = Field(
         min_length=1, max_length=MAX_EDGES
     )
 
 
-class Kelly(Section):
+class Kelly(PlanSection):
     fraction: Annotated[Number, Field(gt=0, le=10)] = 0.5
     bankroll: Amount | None = None  # to size bets by; None for the plan's
     resize: bool = False  # size by what the trip holds now
@@ -131,7 +134,7 @@ class Kelly(Section):
         return self
 
 
-class Trip(Section):
+class TripPlan(PlanSection):
     """It starts with the plan's bankroll."""
 
     rounds: Whole = Field(default=1000, ge=1, le=MAX_TRIP_ROUNDS)

@@ -9,16 +9,16 @@ from upcard.engine.common.numbers import plain
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import MAX_SEED
-from upcard.engine.simulation.plan.fields import Amount, Risk, Section, Whole, plain_key
-from upcard.engine.simulation.plan.money import Bets, Kelly, Method, Trip
-from upcard.engine.simulation.plan.play import BackCounting, Mistakes, Play, Table
+from upcard.engine.simulation.plan.fields import Amount, PlanSection, Risk, Whole, plain_key
+from upcard.engine.simulation.plan.money import BetMethod, Kelly, Method, TripPlan
+from upcard.engine.simulation.plan.play import BackCounting, GamePlan, Mistakes, PlayPlan
 
 DEFAULT_ROUNDS = 10_000_000
 MAX_ROUNDS = 10**12
 MAX_NAME_LENGTH = 80
 
 
-class Plan(Section):
+class Plan(PlanSection):
     """With nothing set: one player, flat one-unit bets, the chart, no insurance, no burn card."""
 
     name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] = ""
@@ -27,12 +27,12 @@ class Plan(Section):
     bankroll: Amount = 10_000
     risk: Risk = 0.05  # the risk of ruin to size a bankroll for
     try_every_action: bool = False
-    game: Table = Table()
-    play: Play = Play()
-    bets: Bets = Bets()
+    game: GamePlan = GamePlan()
+    play: PlayPlan = PlayPlan()
+    bets: BetMethod = BetMethod()
     kelly: Kelly = Kelly()
     back_counting: BackCounting | None = None
-    trip: Trip | None = None
+    trip: TripPlan | None = None
     mistakes: Mistakes = Mistakes()
 
     @model_validator(mode="after")
@@ -61,7 +61,7 @@ class Plan(Section):
         """A checked copy. A mapping changes only the keys of a section that it names."""
         fields = dict(self)
         for key, value in values.items():
-            if isinstance(value, Mapping) and isinstance(section := fields.get(key), Section):
+            if isinstance(value, Mapping) and isinstance(section := fields.get(key), PlanSection):
                 stated = {name: getattr(section, name) for name in section.model_fields_set}
                 value = stated | {plain_key(name): new for name, new in value.items()}
             fields[key] = value
@@ -77,8 +77,8 @@ class Plan(Section):
         return self.bets.is_progression or self.kelly.resize
 
     @property
-    def trip_played(self) -> Trip | None:
-        return self.trip or (Trip() if self.needs_trips else None)
+    def trip_played(self) -> TripPlan | None:
+        return self.trip or (TripPlan() if self.needs_trips else None)
 
     @property
     def trip_count(self) -> int:

@@ -24,7 +24,7 @@ from upcard.engine.simulation.plan.fields import (
     Level,
     Number,
     Percent,
-    Section,
+    PlanSection,
     Share,
     Whole,
 )
@@ -42,7 +42,7 @@ def _count(value: object) -> Count:
     return value if isinstance(value, Count) else parse_count(str(value))
 
 
-class Table(Section):
+class GamePlan(PlanSection):
     rules: Annotated[Rules, as_text(Rules)] = Rules()
     penetration: Percent | None = None
     cut_card: Annotated[Whole, Field(ge=1)] | None = None
@@ -113,7 +113,7 @@ class Table(Section):
         return self.table_maximum or MAX_UNITS * self.unit
 
 
-class Play(Section):
+class PlayPlan(PlanSection):
     count: Annotated[Count, PlainValidator(_count), PlainSerializer(count_text)] = HI_LO
     deck_estimate: Annotated[DeckEstimate, WORD] | None = None  # None: the count's own
     rounding: Annotated[Rounding, WORD] | None = None
@@ -161,7 +161,7 @@ class WhileOut(StrEnum):
     MINIMUM = "minimum"
 
 
-class BackCounting(Section):
+class BackCounting(PlanSection):
     enter_at: Level | None = None
     leave_at: Level | None = None
     by_running_count: bool = False
@@ -183,14 +183,14 @@ def _upcard(value: object) -> str:
     return rank_text(parse_upcard("A" if value == 1 else str(value)))
 
 
-class WrongPlay(Section):
+class WrongPlay(PlanSection):
     hand: Annotated[Row, as_text(Row)]
     up: Annotated[str, PlainValidator(_upcard)] | None = None  # None: every upcard
     play: Annotated[Action, as_text(Action)] | None = None  # None: the next best
     rate: Share = 1
 
 
-class Mistakes(Section):
+class Mistakes(PlanSection):
     miss_rate: Share = 0  # of shown cards, left out of the count
     wrong_tag_rate: Share = 0  # of the others, counted with another card's tag
     deck_bias: Number = Field(

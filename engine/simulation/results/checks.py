@@ -15,7 +15,7 @@ MOST_SPLITS = 0.08
 MOST_AT_MAXIMUM = 0.1
 
 
-class Check(NamedTuple):
+class SelfCheck(NamedTuple):
     name: str
     status: Literal["pass", "warn", "fail", "too few rounds"]
     observed: float
@@ -30,7 +30,7 @@ def matching_pair_chance(rules: Rules) -> float:
     return len(FACES) * comb(len(SUITS) * rules.decks, 2) / comb(CARDS_PER_DECK * rules.decks, 2)
 
 
-def self_checks(result: Result) -> list[Check]:
+def self_checks(result: Result) -> list[SelfCheck]:
     total = result.tally.total
     if not (hands := total("spots")):
         return []
@@ -44,20 +44,20 @@ def self_checks(result: Result) -> list[Check]:
     return checks
 
 
-def _pairs(share: float, hands: float, rules: Rules) -> Check:
+def _pairs(share: float, hands: float, rules: Rules) -> SelfCheck:
     expected = matching_pair_chance(rules)
     message = f"{share:.2%} of opening hands were two of one face; {expected:.2%} is expected."
     if hands < ENOUGH_HANDS:
-        return Check("pairs", "too few rounds", share, expected, message)
+        return SelfCheck("pairs", "too few rounds", share, expected, message)
     gap = abs(share - expected)
     if gap <= PAIRS_PASS:
-        return Check("pairs", "pass", share, expected, message)
-    return Check("pairs", "warn" if gap <= PAIRS_WARN else "fail", share, expected, message)
+        return SelfCheck("pairs", "pass", share, expected, message)
+    return SelfCheck("pairs", "warn" if gap <= PAIRS_WARN else "fail", share, expected, message)
 
 
-def _at_most(name: str, share: float, most: float, what: str) -> Check:
+def _at_most(name: str, share: float, most: float, what: str) -> SelfCheck:
     message = f"{share:.1%} {what}; over {most:.0%} is a warning."
-    return Check(name, "warn" if share > most else "pass", share, most, message)
+    return SelfCheck(name, "warn" if share > most else "pass", share, most, message)
 
 
 def warnings(result: Result) -> list[str]:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from math import sqrt
 
 from upcard.engine.common.estimates import Estimate, rounds_for_precision
-from upcard.engine.simulation.plan.fields import Amount, Section
+from upcard.engine.simulation.plan.fields import Amount, PlanSection
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.risk import Outlook
+from upcard.engine.simulation.results.risk import RiskFigures
 
 Range = tuple[float | None, float | None]
 
 
-class Precision(Section):
+class Precision(PlanSection):
     precision: Amount  # in money an hour
 
 
@@ -63,6 +63,6 @@ class Earnings:
         if ev is None or self.sd.value is None:
             return None
         unit, plan = self.plan.game.unit, self.plan
-        outlook = Outlook(ev * unit, (self.sd.value * unit) ** 2, plan.bankroll, plan.risk)
+        outlook = RiskFigures(ev * unit, (self.sd.value * unit) ** 2, plan.bankroll, plan.risk)
         figure: float | None = getattr(outlook, name)
         return figure

@@ -17,8 +17,8 @@ from upcard.engine.errors import InputError
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED
 from upcard.engine.simulation.kernels.tally import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
-from upcard.engine.simulation.plan.fields import Amount, Large, Level, Risk, Section
-from upcard.engine.simulation.plan.money import Bets, Kelly, Method
+from upcard.engine.simulation.plan.fields import Amount, Large, Level, PlanSection, Risk
+from upcard.engine.simulation.plan.money import BetMethod, Kelly, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import (
     ENOUGH_ROUNDS,
@@ -28,7 +28,7 @@ from upcard.engine.simulation.results.by_count import (
 )
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.risk import Outlook
+from upcard.engine.simulation.results.risk import RiskFigures
 
 USUAL_SPREAD, MAX_SPREAD = 8, 1000
 USUAL_CHIP = 5
@@ -39,7 +39,7 @@ _NUDGES = (_SLOPES[1] / _SLOPES[0]) ** np.linspace(-1, 1, 41)  # from one slope 
 _UNIT_PLACES = 8
 
 
-class Wishes(Section):
+class Wishes(PlanSection):
     """What the best ramp must keep to."""
 
     bankroll: Amount
@@ -48,7 +48,7 @@ class Wishes(Section):
     risk: Risk
 
 
-class Amounts(Section):
+class Amounts(PlanSection):
     """Bets in money by count, as they were typed."""
 
     bets: dict[Level, Amount] = Field(min_length=1, max_length=2 * MAX_STEPS)
@@ -189,7 +189,7 @@ class Reweighting:
         for ev, mean_square in zip(
             (profits / rounds).tolist(), (squares / rounds).tolist(), strict=True
         ):
-            outlook = Outlook(ev, mean_square - ev * ev, wishes.bankroll, wishes.risk)
+            outlook = RiskFigures(ev, mean_square - ev * ev, wishes.bankroll, wishes.risk)
             meets_risk = outlook.risk_of_ruin <= wishes.risk
             keys.append((meets_risk, ev / mean_square if ev > 0 and not meets_risk else ev))
         return keys, bets
@@ -199,7 +199,7 @@ class Reweighting:
         if not self.is_possible:
             return None
         _, ev, square = self._top_score(np.clip(np.outer(_SLOPES, self._kelly_shares), 1, spread))
-        return Outlook(ev, square - ev**2, 1, 1).score
+        return RiskFigures(ev, square - ev**2, 1, 1).score
 
     def best_for_score(self, plan: Plan, smallest: float, largest: float) -> Plan:
         """`plan`, betting between these amounts in halves of the smallest."""
@@ -243,5 +243,5 @@ def with_bets(plan: Plan, amounts: dict[float, float]) -> Plan:
         last = amount
     ramp = Ramp(tuple(steps[:MAX_STEPS]))
     return plan.changed(
-        game={"unit": unit}, bets=Bets(method=Method.RAMP, ramp=ramp), kelly=Kelly()
+        game={"unit": unit}, bets=BetMethod(method=Method.RAMP, ramp=ramp), kelly=Kelly()
     )

@@ -26,8 +26,8 @@ from upcard.engine.simulation.kernels.tally import (
     ROUNDS,
     ROUNDS_PLAYED,
     SQUARES,
+    RoundSums,
     Scales,
-    Tally,
     binned_units,
 )
 from upcard.engine.simulation.plan.plan import Plan
@@ -37,7 +37,7 @@ from upcard.engine.simulation.results.earnings import Earnings
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
     plan: Plan  # with the seed that was used
-    tally: Tally
+    tally: RoundSums
     partial: bool
     seconds: float
     fan: dict[str, list[float]]  # percentiles of the trips' bankrolls, at each checkpoint
@@ -55,7 +55,7 @@ class Result:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Result":
         plan = checked(Plan, data["plan"])
-        tally = Tally.from_data(data["tally"], plan.try_every_action)
+        tally = RoundSums.from_data(data["tally"], plan.try_every_action)
         return cls(
             **{**data, "plan": plan, "tally": tally, "kelly_edges": dict(data["kelly_edges"])}
         )

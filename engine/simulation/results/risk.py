@@ -7,7 +7,7 @@ from upcard.engine.common.estimates import Z95, Z99
 
 
 @dataclass(frozen=True)
-class Outlook:
+class RiskFigures:
     """A game that does not win has no SCORE, N0 or sufficient bankroll, and its ruin is certain."""
 
     ev: float

@@ -41,14 +41,14 @@ _ENTRY = re.compile(
 
 
 @dataclass(frozen=True)
-class Kind:
+class Headings:
     """What the headings have said about the rows under them."""
 
     play: Action | None = None
     hands: str | None = None  # hard, soft or pair
 
     @classmethod
-    def of(cls, title: str) -> "Kind":
+    def of(cls, title: str) -> "Headings":
         words = {"surr": Action.SURRENDER, "doubl": Action.DOUBLE, "stand": Action.STAND}
         title = _RULE_WORDS.sub("", title.lower())
         if re.search(
@@ -64,14 +64,14 @@ class Kind:
             return cls(hands="hard")
         return cls(plays[0] if len(plays) == 1 else None, hands[0] if hands else None)
 
-    def refined(self, inner: "Kind") -> "Kind":
+    def refined(self, inner: "Headings") -> "Headings":
         """With a heading that comes straight after this one."""
         if inner.hands and self.hands:
             return inner
-        return Kind(self.play if inner.play is None else inner.play, inner.hands or self.hands)
+        return Headings(self.play if inner.play is None else inner.play, inner.hands or self.hands)
 
 
-def hand_of(label: str, kind: Kind) -> Row:
+def hand_of(label: str, kind: Headings) -> Row:
     """A note in brackets, as in `A,8 (19)`, has to agree with the hand."""
     if noted := re.fullmatch(r"([^()]{1,20}?) ?\(([^()]{1,20})\)", label):
         row = hand_of(noted[1], kind)

@@ -9,7 +9,13 @@ import re
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
-from upcard.engine.strategy.files.entries import NO_INDEX, UPCARD_LABELS, Kind, PlayReader, hand_of
+from upcard.engine.strategy.files.entries import (
+    NO_INDEX,
+    UPCARD_LABELS,
+    Headings,
+    PlayReader,
+    hand_of,
+)
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance, stray_numbers
 from upcard.engine.strategy.files.tables import SPACE, TableRow, naming_row, table_rows
 from upcard.engine.strategy.indices import Row
@@ -67,7 +73,7 @@ class _GridReader:
     def __init__(self, delimiter: str, plays: PlayReader, remarks: Remarks) -> None:
         self._delimiter, self._plays, self._remarks = delimiter, plays, remarks
         self._upcards: dict[int, int] = {}  # by column
-        self._kind = Kind()
+        self._kind = Headings()
         self._kind_is_used = False  # by a hand, so that the next table does not inherit it
         self._last_hand: int | None = None  # its row's number
         self._last_label = ""
@@ -78,9 +84,9 @@ class _GridReader:
             self._remarks.read_comment(row.text)
         elif upcards and self._starts_a_table(row, upcards):
             corner = _corner(row, upcards)
-            self._name_kind(Kind.of(corner))
+            self._name_kind(Headings.of(corner))
             self._upcards = upcards
-            if corner and not _CORNER.search(corner) and Kind.of(corner) == Kind():
+            if corner and not _CORNER.search(corner) and Headings.of(corner) == Headings():
                 self._remarks.titles.append(corner)
         elif is_about_insurance(row.text):
             self._remarks.read_insurance(row.text)
@@ -89,10 +95,10 @@ class _GridReader:
             self._kind_is_used, self._last_hand = True, row.number
         else:
             self._remarks.read_title(row.text, among_plays=bool(self._upcards))
-            if (kind := Kind.of(row.text)) != Kind():
+            if (kind := Headings.of(row.text)) != Headings():
                 self._name_kind(kind)
 
-    def _name_kind(self, kind: Kind) -> None:
+    def _name_kind(self, kind: Headings) -> None:
         self._kind = kind if self._kind_is_used else self._kind.refined(kind)
         self._kind_is_used = False
 
@@ -101,7 +107,7 @@ class _GridReader:
         if not self._upcards:
             return True
         corner = _corner(row, upcards)
-        if corner and (_CORNER.search(corner) or Kind.of(corner) != Kind()):
+        if corner and (_CORNER.search(corner) or Headings.of(corner) != Headings()):
             return True
         if list(upcards.values()) == list(self._upcards.values()) and len(upcards) > 2:
             return True
@@ -124,8 +130,10 @@ class _GridReader:
         """Returns its label."""
         side, *rest = [cell for cell in row.cells[: min(self._upcards)] if cell] or [""]
         label, cells = self._by_column(row)
-        if rest and not stray_numbers(side) and Kind.of(side) != Kind():
-            self._name_kind(Kind.of(side))  # a title down the side, in a cell that spans its rows
+        if rest and not stray_numbers(side) and Headings.of(side) != Headings():
+            self._name_kind(
+                Headings.of(side)
+            )  # a title down the side, in a cell that spans its rows
             label = label.removeprefix(side).strip()
         indices = {column: cell for column, cell in cells.items() if not NO_INDEX.fullmatch(cell)}
         if not indices and (self._names_hands(label) or not re.search("[0-9]", label)):
@@ -197,9 +205,9 @@ def _ends_in_a_cell(label: str) -> bool:
     return " " in label and not _is_hand(label) and bool(NO_INDEX.fullmatch(label.split()[-1]))
 
 
-def _is_hand(label: str, kind: Kind | None = None) -> bool:
+def _is_hand(label: str, kind: Headings | None = None) -> bool:
     try:
-        hand_of(label, kind or Kind())
+        hand_of(label, kind or Headings())
     except InputError:
         return False
     return True

@@ -9,7 +9,7 @@ from upcard.engine.game.cards import parse_upcard
 from upcard.engine.strategy.files.entries import (
     PLAY_NAMES,
     UPCARD_LABELS,
-    Kind,
+    Headings,
     PlayReader,
     hand_of,
 )
@@ -50,7 +50,7 @@ def columns_of(cells: list[str]) -> dict[str, list[int]]:
 
 def read_list(lines: list[str], delimiter: str, plays: PlayReader, remarks: Remarks) -> None:
     columns: dict[str, int] = {}
-    width, kind = 0, Kind()
+    width, kind = 0, Headings()
     for row in table_rows(lines, delimiter):
         with naming_row(row.number, "list"):
             if (heading := columns_of(row.cells)) and (not row.is_comment or "#" in row.cells):
@@ -78,13 +78,13 @@ def _one_of_each(heading: dict[str, list[int]], row: TableRow) -> dict[str, int]
     return {part: columns[0] for part, columns in heading.items()}
 
 
-def _read_remark(row: TableRow, kind: Kind, remarks: Remarks, among_plays: bool) -> Kind:
+def _read_remark(row: TableRow, kind: Headings, remarks: Remarks, among_plays: bool) -> Headings:
     """The kind of the rows that follow."""
     if is_about_insurance(row.text):
         remarks.read_insurance(row.text)
         return kind
     remarks.read_title(row.text, among_plays)
-    return kind if Kind.of(row.text) == Kind() else Kind.of(row.text)
+    return kind if Headings.of(row.text) == Headings() else Headings.of(row.text)
 
 
 def _check_other_cells(row: TableRow, columns: dict[str, int], width: int) -> None:
@@ -102,11 +102,11 @@ def _check_other_cells(row: TableRow, columns: dict[str, int], width: int) -> No
             )
 
 
-def _read_play(cells: dict[str, str], kind: Kind, plays: PlayReader) -> None:
+def _read_play(cells: dict[str, str], kind: Headings, plays: PlayReader) -> None:
     label, *against = _AGAINST.split(cells["hand"], maxsplit=1)
     shown = cells.get("up") or "".join(against)
     if cells.get("kind"):
-        kind = Kind.of(cells["kind"])
+        kind = Headings.of(cells["kind"])
     hand, upcard = hand_of(label, kind), UPCARD_LABELS.get(shown) or parse_upcard(shown)
     action, below = (_play(cells.get(part, "")) for part in ("action", "below"))
     index = cells["index"]

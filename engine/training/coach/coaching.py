@@ -7,13 +7,13 @@ from functools import cached_property
 from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import NAMED_LEAKS, Practice, todays_practice
-from upcard.engine.training.coach.record.memory import Record
+from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.topics import counts_cards
 
 
 @dataclass(frozen=True)
 class Coaching:
-    record: Record
+    record: PlayerRecord
     assessment: Assessment
     today: date
 

@@ -11,8 +11,8 @@ from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice, Reason
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
-from upcard.engine.training.coach.record.memory import Record
-from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.coach.record.memory import PlayerRecord
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import ChartCell, Skill
 
 SKILL_WORDS = {
@@ -55,8 +55,8 @@ _LEAK_TITLES = {
     Skill.TRUE_COUNT: "Converting to a true count",
 }
 _HANDS: dict[str, str] = {
-    Part.FALLBACK: " with three or more cards",
-    Part.CHARLIE: " near a Charlie",
+    CasePart.FALLBACK: " with three or more cards",
+    CasePart.CHARLIE: " near a Charlie",
 }
 _MOST_CLAUSES, _MOST_NAMED, _MOST_CELLS = 2, 3, 12
 _SMALL_RATE = 0.001
@@ -69,7 +69,7 @@ class Change(NamedTuple):
     new: str
 
 
-def changes(record: Record, assessment: Assessment) -> list[Change]:
+def changes(record: PlayerRecord, assessment: Assessment) -> list[Change]:
     profile = assessment.profile
     lessons, changed = topics.lessons(profile), record.changed(profile)
     # A change of tags is listed rank by rank, which says it all for the running count too.
@@ -100,9 +100,9 @@ def leak_story(leak: Leak, assessment: Assessment) -> str:
             return _chart_story(leak, assessment)
         case Skill.DEVIATION:
             lesson = topics.lessons(assessment.profile)[first.topic]
-            fault = "too soon" if first.part == Part.SHORT else "too late, or not at all"
+            fault = "too soon" if first.part == CasePart.SHORT else "too late, or not at all"
             return f"You leave the chart {fault}. Your index: {lesson}."
-        case Skill.INSURANCE if first.part in (Part.EDGE, Part.BEYOND):
+        case Skill.INSURANCE if first.part in (CasePart.EDGE, CasePart.BEYOND):
             return f"You turn it down where it pays: {_insurance_rule(assessment)}."
         case Skill.INSURANCE:
             return f"You take it where it loses: {_insurance_rule(assessment)}."
@@ -121,7 +121,7 @@ def leak_story(leak: Leak, assessment: Assessment) -> str:
             planned = f"your ramp bets {_units(size)}" if float(size) else "your plan is to be out"
             did = "run out of time" if made == UNKNOWN else f"bet {_units(made)}"
             return f"Where {planned}, you {'sit out' if made == '0' else did}."
-    where = "below zero" if first.part == Part.NEGATIVE else "of zero and above"
+    where = "below zero" if first.part == CasePart.NEGATIVE else "of zero and above"
     error = _usual_reply(leak, first)
     how = "out" if error == UNKNOWN else "too low" if error.startswith("-") else "too high"
     cause = " The cause may be the tray, which has not been measured."

@@ -6,12 +6,12 @@ from random import Random
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills import deal_counts, deal_plays
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.dealing import Brief, Record
+from upcard.engine.training.drills.dealing import DrillRequest, ItemRecord
 from upcard.engine.training.drills.questions import Question
 from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.grading.answers import Skill
 
-_DEALERS: dict[Kind, Callable[[Brief], Iterator[Question]]] = {
+_DEALERS: dict[Kind, Callable[[DrillRequest], Iterator[Question]]] = {
     Kind.HANDS: deal_plays.flash_hands,
     Kind.CHART: deal_plays.blank_charts,
     Kind.TAGS: deal_counts.tags,
@@ -45,7 +45,7 @@ def questions(
     random: Random,
     *,
     item: str = "",
-    history: Mapping[str, Record] | None = None,
+    history: Mapping[str, ItemRecord] | None = None,
     pace: float | None = None,
     tolerant: bool = True,
 ) -> Iterator[Question]:
@@ -55,7 +55,7 @@ def questions(
     is the player's record by item. `pace` is in seconds a card. With `tolerant`, a tray may be
     judged a step off.
     """
-    brief = Brief(
+    brief = DrillRequest(
         kind=kind,
         level=level,
         profile=fitted(profile, kind),
@@ -68,7 +68,7 @@ def questions(
     return questions_for(brief)
 
 
-def questions_for(brief: Brief) -> Iterator[Question]:
+def questions_for(brief: DrillRequest) -> Iterator[Question]:
     return _DEALERS[brief.kind](brief)
 
 

@@ -13,8 +13,8 @@ from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.dealing import (
     MARKED_LEVEL,
-    Brief,
-    Moment,
+    DrillRequest,
+    ShoePoint,
     can_be_stated,
     cards_for,
     dealt_shoes,
@@ -40,14 +40,14 @@ _FEWEST_DISCARDS = 6
 _EVENNESS = 0.8  # 1 would ask for every bet equally often, and 0 as often as it is made
 
 
-def tags(brief: Brief) -> Iterator[TagQuestion]:
+def tags(brief: DrillRequest) -> Iterator[TagQuestion]:
     while True:
         rank = parse_upcard(brief.item) if brief.item else None
         for card in cards_for(brief, (rank,)) if rank else _a_deck(brief):
             yield TagQuestion(kind=brief.kind, level=brief.level, card=card)
 
 
-def flashes(brief: Brief) -> Iterator[CountQuestion]:
+def flashes(brief: DrillRequest) -> Iterator[CountQuestion]:
     """Each question carries on through the shoe from where the last one stopped."""
     count, pace = brief.profile.count, brief.pace or brief.at_level(catalogue.PACES)
     for table in dealt_shoes(brief, int(brief.at_level(catalogue.ROUND_PLAYERS))):
@@ -69,7 +69,7 @@ def flashes(brief: Brief) -> Iterator[CountQuestion]:
             )
 
 
-def countdowns(brief: Brief) -> Iterator[CountQuestion]:
+def countdowns(brief: DrillRequest) -> Iterator[CountQuestion]:
     held = int(brief.at_level(catalogue.HELD_OUT))
     while True:
         deck = _a_deck(brief)
@@ -84,7 +84,7 @@ def countdowns(brief: Brief) -> Iterator[CountQuestion]:
         )
 
 
-def trays(brief: Brief) -> Iterator[DecksQuestion]:
+def trays(brief: DrillRequest) -> Iterator[DecksQuestion]:
     size = Shoe.full(brief.rules).size
     depths = sorted({moment.unseen for moment in sampled_moments(brief)})
     depths = [unseen for unseen in depths if size - unseen >= _FEWEST_DISCARDS] or depths
@@ -93,7 +93,7 @@ def trays(brief: Brief) -> Iterator[DecksQuestion]:
         yield DecksQuestion(kind=brief.kind, level=brief.level, depth=depth)
 
 
-def conversions(brief: Brief) -> Iterator[ConversionQuestion]:
+def conversions(brief: DrillRequest) -> Iterator[ConversionQuestion]:
     moments, by_tray = sampled_moments(brief), brief.kind == Kind.TRAY_CONVERSION
     moments = [moment for moment in moments if by_tray or can_be_stated(brief, moment)] or moments
     workings = [brief.profile.count.working(brief.rules, *moment[:2]) for moment in moments]
@@ -112,7 +112,7 @@ def conversions(brief: Brief) -> Iterator[ConversionQuestion]:
         )
 
 
-def bets(brief: Brief) -> Iterator[BetQuestion]:
+def bets(brief: DrillRequest) -> Iterator[BetQuestion]:
     """Every bet of the ramp comes up about as often, though at the table most are the smallest."""
     plan, by_tray, dealt = brief.profile.bets, brief.level > 1, sampled_moments(brief)
     usable = [moment for moment in dealt if by_tray or can_be_stated(brief, moment)] or dealt
@@ -135,7 +135,7 @@ def bets(brief: Brief) -> Iterator[BetQuestion]:
         )
 
 
-def _a_deck(brief: Brief) -> list[int]:
+def _a_deck(brief: DrillRequest) -> list[int]:
     shoe = brief.new_shoe(ONE_DECK)
     return [shoe.draw() for _ in range(CARDS_PER_DECK)]
 
@@ -172,6 +172,6 @@ def _conversion_weight(working: Working, turning_points: set[float]) -> float:
     return weight * (_DECISIVE_WEIGHT if is_decisive else 1.0)
 
 
-def _betting_count(brief: Brief, moment: Moment) -> float:
+def _betting_count(brief: DrillRequest, moment: ShoePoint) -> float:
     count = brief.profile.count
     return count.working(brief.rules, moment.running, moment.unseen, moment.aces_seen).true_count

@@ -21,8 +21,8 @@ from upcard.engine.strategy.grid import SHOWN_ROWS, TABLES
 from upcard.engine.strategy.indices import IndexPlay, Row
 from upcard.engine.training.drills.catalogue import Focus
 from upcard.engine.training.drills.dealing import (
-    Brief,
-    Record,
+    DrillRequest,
+    ItemRecord,
     can_be_stated,
     cards_for,
     hand_in,
@@ -60,7 +60,7 @@ _HAND_ATTEMPTS = 4
 Item = TypeVar("Item")
 
 
-def flash_hands(brief: Brief) -> Iterator[PlayQuestion]:
+def flash_hands(brief: DrillRequest) -> Iterator[PlayQuestion]:
     focused = brief.item in tuple(Focus)
     cells = _cells_in(brief, Focus(brief.item)) if focused else [ChartCell.parse(brief.item)]
     if cells[0].row.total >= BEST_TOTAL:
@@ -76,7 +76,7 @@ def flash_hands(brief: Brief) -> Iterator[PlayQuestion]:
         yield play_question(brief, hand, cell.upcard)
 
 
-def blank_charts(brief: Brief) -> Iterator[ChartQuestion]:
+def blank_charts(brief: DrillRequest) -> Iterator[ChartQuestion]:
     if brief.item and brief.item not in FOCUS_TABLES:
         raise InputError("A blank chart is of hard totals, soft totals or pairs.")
     for title in cycle([FOCUS_TABLES[Focus(brief.item)]] if brief.item else TABLES):
@@ -94,7 +94,7 @@ def blank_charts(brief: Brief) -> Iterator[ChartQuestion]:
         )
 
 
-def deviations(brief: Brief) -> Iterator[PlayQuestion]:
+def deviations(brief: DrillRequest) -> Iterator[PlayQuestion]:
     values_by_count(brief.rules, brief.profile.count)  # now, so that no verdict waits for it
     count, insurance = brief.profile.count, brief.profile.indices.insurance
     by_count: dict[float, list[tuple[float, int]]] = {}
@@ -118,7 +118,7 @@ def deviations(brief: Brief) -> Iterator[PlayQuestion]:
         )
 
 
-def index_recalls(brief: Brief) -> Iterator[IndexQuestion]:
+def index_recalls(brief: DrillRequest) -> Iterator[IndexQuestion]:
     for play in _index_plays(brief, INDEX_PREFIX):
         yield IndexQuestion(
             kind=brief.kind,
@@ -141,7 +141,7 @@ def neighbours(cell: ChartCell) -> list[ChartCell]:
     ]
 
 
-def hand_of_length(brief: Brief, cell: ChartCell, cards: int) -> Hand:
+def hand_of_length(brief: DrillRequest, cell: ChartCell, cards: int) -> Hand:
     """A hand of the cell's total with this many cards, in an order that a player could draw."""
     full = Shoe.full(brief.rules)
     hands = [
@@ -156,7 +156,7 @@ def hand_of_length(brief: Brief, cell: ChartCell, cards: int) -> Hand:
     return brief.random.choice([*filter(is_plausible, orders)] or orders)
 
 
-def play_question(brief: Brief, hand: Hand, upcard: int) -> PlayQuestion:
+def play_question(brief: DrillRequest, hand: Hand, upcard: int) -> PlayQuestion:
     *cards, up = cards_for(brief, (*hand.ranks, upcard))
     return PlayQuestion(kind=brief.kind, level=brief.level, cards=tuple(cards), upcard=up)
 
@@ -166,7 +166,7 @@ def _make_ups(row: Row, cards: int) -> list[Hand]:
     return [hand for hand in make_ups(row.total, row.soft, cards) if len(hand.ranks) == cards]
 
 
-def _cells_in(brief: Brief, focus: Focus) -> list[ChartCell]:
+def _cells_in(brief: DrillRequest, focus: Focus) -> list[ChartCell]:
     rows = list(SHOWN_ROWS)
     if focus == Focus.MANY_CARDS:
         rows = [row for row in rows if not row.pair and row.total >= _LOWEST_MANY_CARD_TOTAL]
@@ -176,7 +176,7 @@ def _cells_in(brief: Brief, focus: Focus) -> list[ChartCell]:
     return [ChartCell(row, upcard) for row in rows for upcard in UPCARDS]
 
 
-def _cell_weights(brief: Brief, cells: list[ChartCell]) -> list[float]:
+def _cell_weights(brief: DrillRequest, cells: list[ChartCell]) -> list[float]:
     """Each is the chance of a slip, times its cost, times (the root of) how often it is met."""
     chart, tempting = basic_chart(brief.rules), brief.at_level(_TEMPTING_GAPS)
     usual, missed, miss_rates = [], [], 0.0
@@ -187,7 +187,7 @@ def _cell_weights(brief: Brief, cells: list[ChartCell]) -> list[float]:
         if entry.exception and brief.at_level(_MANY_CARD_SHARES):
             gap = min(gap, tempting)  # the two-card play is easy, but the exception is not
         met = sqrt(entry.frequency) or _LEAST_COST
-        record = brief.history.get(str(cell), Record())
+        record = brief.history.get(str(cell), ItemRecord())
         miss_rate = record.wrong / max(record.answers, 1)
         usual.append(exp(-gap / tempting) * sqrt(_LEAST_COST + gap) * met)
         missed.append(miss_rate * sqrt(_LEAST_COST + record.cost / max(record.wrong, 1)) * met)
@@ -206,7 +206,7 @@ def _weighted(random: Random, items: Sequence[Item], weights: list[float]) -> It
         yield items[last]
 
 
-def _index_plays(brief: Brief, prefix: str = "") -> Iterator[IndexPlay | None]:
+def _index_plays(brief: DrillRequest, prefix: str = "") -> Iterator[IndexPlay | None]:
     """None stands for insurance."""
     indices, wanted = brief.profile.indices, brief.item.removeprefix(INDEX_PREFIX)
     plays: list[IndexPlay | None] = [None] * (indices.insurance is not None) + list(indices.plays)
@@ -218,7 +218,7 @@ def _index_plays(brief: Brief, prefix: str = "") -> Iterator[IndexPlay | None]:
         if len(taught) == most or wanted not in ("", item):
             continue
         if play is None or hand_it_decides(brief, play):
-            record = brief.history.get(prefix + item, Record())
+            record = brief.history.get(prefix + item, ItemRecord())
             weight = 1 + _MISS_WEIGHT * record.wrong / max(record.answers, 1)
             taught.append(play)
             weights.append(weight if play else weight * _INSURANCE_WEIGHT)
@@ -228,7 +228,7 @@ def _index_plays(brief: Brief, prefix: str = "") -> Iterator[IndexPlay | None]:
     return _weighted(brief.random, taught, weights)
 
 
-def hand_it_decides(brief: Brief, play: IndexPlay) -> Hand | None:
+def hand_it_decides(brief: DrillRequest, play: IndexPlay) -> Hand | None:
     """With surrender on offer, say, only a longer 16 against a ten ever stands by its index."""
     for many_cards in (False, True):
         for _ in range(_HAND_ATTEMPTS):
@@ -240,7 +240,7 @@ def hand_it_decides(brief: Brief, play: IndexPlay) -> Hand | None:
     return None
 
 
-def _count_near(brief: Brief, index: float) -> float:
+def _count_near(brief: DrillRequest, index: float) -> float:
     count, offset = brief.profile.count, brief.random.choice(_OFFSETS)
     if count.rounding == Rounding.NONE:
         return count.rounded(round(index + offset / 2, 2))

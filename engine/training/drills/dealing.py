@@ -31,7 +31,7 @@ _USUAL_TURN, _USUAL_TILT = (18, 30), (10, 16)
 _ANY_TURN, _ANY_TILT = (-45, 45), (4, 36)
 
 
-class Record(NamedTuple):
+class ItemRecord(NamedTuple):
     """How the player has done on one item. The cost is in opening bets."""
 
     answers: int = 0
@@ -40,7 +40,7 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Brief:
+class DrillRequest:
     """What is wanted of a stream of questions. `profile` has been fitted to `kind`."""
 
     kind: Kind
@@ -50,8 +50,8 @@ class Brief:
     item: str = ""
     pace: float | None = None
     tolerant: bool = True
-    history: Mapping[str, Record] = field(default_factory=dict)
-    moments: "list[Moment] | None" = None  # a sample that several streams share
+    history: Mapping[str, ItemRecord] = field(default_factory=dict)
+    moments: "list[ShoePoint] | None" = None  # a sample that several streams share
 
     @property
     def rules(self) -> Rules:
@@ -64,7 +64,7 @@ class Brief:
         return DealingShoe(rules or self.rules, self.random.randrange(MAX_SEED))
 
 
-class Moment(NamedTuple):
+class ShoePoint(NamedTuple):
     """A point in a shoe that was really dealt."""
 
     running: float
@@ -77,7 +77,7 @@ class Moment(NamedTuple):
         return sum(rank_of(card) == ACE for card in self.shown)
 
 
-def dealt_shoes(brief: Brief, players: int) -> Iterator[Table]:
+def dealt_shoes(brief: DrillRequest, players: int) -> Iterator[Table]:
     """Shoe after shoe, each played to its cut card by players who follow the chart."""
     table = Table(brief.profile, brief.random.randrange(MAX_SEED))
     while True:
@@ -87,7 +87,7 @@ def dealt_shoes(brief: Brief, players: int) -> Iterator[Table]:
         table = table.next_shoe()
 
 
-def sampled_moments(brief: Brief, shoes: int = _SAMPLED_SHOES) -> list[Moment]:
+def sampled_moments(brief: DrillRequest, shoes: int = _SAMPLED_SHOES) -> list[ShoePoint]:
     """One after each card that was shown, in a few shoes."""
     if brief.moments:
         return brief.moments
@@ -100,11 +100,11 @@ def sampled_moments(brief: Brief, shoes: int = _SAMPLED_SHOES) -> list[Moment]:
                 if len(shown) < size and not (table.shoe.ran_out and played is table.rounds[-1]):
                     running = count.running_count(brief.rules, shown)
                     is_last = place == len(played.shown)
-                    moments.append(Moment(running, size - len(shown), shown, is_last))
+                    moments.append(ShoePoint(running, size - len(shown), shown, is_last))
     return moments
 
 
-def tray_view(brief: Brief, unseen: int, marked: bool) -> Depth:
+def tray_view(brief: DrillRequest, unseen: int, marked: bool) -> Depth:
     any_seat = brief.level >= ANY_SEAT_LEVEL
     turn, tilt = (_ANY_TURN, _ANY_TILT) if any_seat else (_USUAL_TURN, _USUAL_TILT)
     return Depth(
@@ -117,13 +117,13 @@ def tray_view(brief: Brief, unseen: int, marked: bool) -> Depth:
     )
 
 
-def can_be_stated(brief: Brief, moment: Moment) -> bool:
+def can_be_stated(brief: DrillRequest, moment: ShoePoint) -> bool:
     """Whether the decks left, as this player judges them, are exact to two decimal places."""
     quarter = CARDS_PER_DECK // 4
     return brief.profile.count.deck_estimate.cards >= quarter or moment.unseen % quarter == 0
 
 
-def hand_in(brief: Brief, row: Row, upcard: int, many_cards: bool) -> Hand:
+def hand_in(brief: DrillRequest, row: Row, upcard: int, many_cards: bool) -> Hand:
     """A hand of this row. It has the length wanted, if the row has such hands."""
     if row.pair:
         return row.example
@@ -142,7 +142,7 @@ def hand_in(brief: Brief, row: Row, upcard: int, many_cards: bool) -> Hand:
     return row.example
 
 
-def cards_for(brief: Brief, ranks: tuple[int, ...]) -> tuple[int, ...]:
+def cards_for(brief: DrillRequest, ranks: tuple[int, ...]) -> tuple[int, ...]:
     """Cards of these ranks, from a fresh shoe."""
     copies = brief.rules.decks or len(ranks)
     drawn = {

@@ -23,7 +23,7 @@ from upcard.engine.strategy.by_count import insurance_by_count, values_by_count
 from upcard.engine.strategy.chart import basic_chart, shown_values
 from upcard.engine.strategy.grid import (
     CODES,
-    Entry,
+    GridCell,
     IndexInUse,
     chart_grid,
     indices_in_use,
@@ -217,7 +217,7 @@ def _insurance_evs(profile: Profile, count: float) -> dict[str, float]:
     return {str(Choice.INSURE): INSURANCE_STAKE * at[0], str(Choice.DECLINE): 0.0} if at else {}
 
 
-def _mark_cell(entry: Entry, code: str, with_fallbacks: bool, profile: Profile) -> Answer:
+def _mark_cell(entry: GridCell, code: str, with_fallbacks: bool, profile: Profile) -> Answer:
     cell, stake = ChartCell(entry.row, entry.upcard), profile.bets.flat_bet
     expected = entry.code if with_fallbacks else entry.action.letter
     legal = opening_actions(profile.rules, *cell)

@@ -26,7 +26,7 @@ from upcard.engine.training.drills.catalogue import (
 )
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import neighbours
-from upcard.engine.training.drills.dealing import Record
+from upcard.engine.training.drills.dealing import ItemRecord
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import Level, Question
@@ -38,7 +38,7 @@ DRILLS_HOME = "/drills"
 _ITEM_QUESTIONS = 10
 
 
-class Plan(Frozen):
+class DrillPlan(Frozen):
     """A run of one kind, as the player sets it up."""
 
     kind: Kind
@@ -81,7 +81,7 @@ class Plan(Frozen):
         """Whether it asks less than its level does, so that it cannot pass the level."""
         return bool(self.item) or self.is_short or self.is_slowed
 
-    def in_full(self, level: int) -> "Plan":
+    def in_full(self, level: int) -> "DrillPlan":
         """At this level, without whatever would ease it."""
         plan = self.model_copy(update={"level": level, "item": ""})
         eased = {"length": plan.is_short, "pace": plan.is_slowed}
@@ -97,7 +97,7 @@ class Sheet(Frozen):
     reasons: tuple[str, ...] = ()  # why each question is asked, if the run says so
     origin: Origin = Origin.DRILL
     timed: bool = False  # a question is missed once its par time is up
-    plan: Plan | None = None
+    plan: DrillPlan | None = None
     home: str = DRILLS_HOME  # the page that the run belongs to
     ending: str | None = None  # a page to show at the end, in place of the summary
 
@@ -120,7 +120,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class DrillRun:
     id: str
     sheet: Sheet
     replies: tuple[Reply, ...] = ()
@@ -180,7 +180,7 @@ class Run:
         return self.is_up_to_the_mark and not self.is_eased
 
     @property
-    def next_plan(self) -> Plan | None:
+    def next_plan(self) -> DrillPlan | None:
         """After a good run: the next level, or if this one was eased, the same level in full."""
         plan = self.sheet.plan
         if not plan or not self.is_up_to_the_mark:
@@ -199,7 +199,10 @@ class Run:
 
 
 def planned_sheet(
-    plan: Plan, profile: Profile, random: Random, history: Mapping[str, Record] | None = None
+    plan: DrillPlan,
+    profile: Profile,
+    random: Random,
+    history: Mapping[str, ItemRecord] | None = None,
 ) -> Sheet:
     def deal(item: str, number: int) -> list[Question]:
         stream = questions(

@@ -18,7 +18,14 @@ from upcard.engine.training.grading.advice import Advice
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Checks, Feedback, Mode, Options, Speed, Visibility
+from upcard.engine.training.table.options import (
+    Checks,
+    Feedback,
+    Mode,
+    Speed,
+    TableOptions,
+    Visibility,
+)
 from upcard.engine.training.table.records import RoundRecord
 from upcard.engine.training.table.state import Terms
 
@@ -66,7 +73,7 @@ STANDARDS: dict[str, Standard] = {
 }
 
 
-class Setup(Frozen):
+class ExamOptions(Frozen):
     length: Length = Length.STANDARD
     other_players: int = Field(default=USUAL_OTHER_PLAYERS, ge=1, le=MAX_OTHER_PLAYERS)
     mispays: bool = False
@@ -100,7 +107,7 @@ class Setup(Frozen):
         return skills + [PAYOUTS] * self.mispays
 
     def game(self, profile: Profile, seed: int, exit_link: str = "/") -> Game:
-        options = Options(
+        options = TableOptions(
             mode=Mode.QUIZ,
             speed=self.format.speed,
             shows_totals=False,
@@ -151,7 +158,7 @@ class Report:
     won: float
 
     @classmethod
-    def of(cls, setup: Setup, profile: Profile, records: Sequence[RoundRecord]) -> "Report":
+    def of(cls, setup: ExamOptions, profile: Profile, records: Sequence[RoundRecord]) -> "Report":
         verdicts = [verdict for record in records for verdict in record.verdicts if verdict.counts]
         skills = dict.fromkeys([*setup.skills(profile), *(each.skill for each in verdicts)])
         times = [each.seconds for each in verdicts if each.advice and each.seconds is not None]

@@ -20,7 +20,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.grid import (
     TABLES,
-    Entry,
+    GridCell,
     IndexInUse,
     chart_grid,
     indices_in_use,
@@ -31,7 +31,7 @@ from upcard.engine.strategy.indices import IndexPlay, Row
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
-from upcard.engine.training.drills.dealing import Brief
+from upcard.engine.training.drills.dealing import DrillRequest
 from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
@@ -56,7 +56,7 @@ _CHART_EXAMPLES = {  # the upcard is last
 }
 
 
-class Line(NamedTuple):
+class ChartRule(NamedTuple):
     """Rows of the chart that are played alike, and their plays in words."""
 
     hands: str
@@ -105,11 +105,11 @@ class Examples:
         record.update(table)
         return record
 
-    def chart_lines(self, focus: str) -> list[Line]:
+    def chart_lines(self, focus: str) -> list[ChartRule]:
         grid, lines = chart_grid(self.profile.rules), []
         rows = TABLES[FOCUS_TABLES[Focus(focus)]]
         for plays, alike in groupby(rows, lambda row: _in_words([grid[row, u] for u in UPCARDS])):
-            lines.append(Line(_span(list(alike)), plays))
+            lines.append(ChartRule(_span(list(alike)), plays))
         return lines
 
     def stands_instead(self, focus: str) -> list[str]:
@@ -120,13 +120,13 @@ class Examples:
                 cells.append(f"{row} against {_ranges(upcards)}")
         return cells
 
-    def charlie_lines(self, focus: str) -> list[Line]:
+    def charlie_lines(self, focus: str) -> list[ChartRule]:
         """Where a hand that would stand hits for a Charlie."""
         grid, lines = chart_grid(self.profile.rules), []
         rows = TABLES[FOCUS_TABLES[Focus(focus)]]
         for plays, alike in groupby(rows, lambda row: _exceptions([grid[row, u] for u in UPCARDS])):
             if plays:
-                lines.append(Line(_span(list(alike), _total_label), plays))
+                lines.append(ChartRule(_span(list(alike), _total_label), plays))
         return lines
 
     def chart_play(self, slug: str) -> Worked:
@@ -197,7 +197,9 @@ class Examples:
 
     def _either_side(self, play: IndexPlay) -> list[Worked]:
         """A little way off, since at the index itself the two plays are worth much the same."""
-        brief = Brief(kind=Kind.DEVIATIONS, level=1, profile=self.profile, random=Random(_SEED))
+        brief = DrillRequest(
+            kind=Kind.DEVIATIONS, level=1, profile=self.profile, random=Random(_SEED)
+        )
         if not (hand := hand_it_decides(brief, play)):
             return []
         dealt = play_question(brief, hand, play.upcard)
@@ -240,11 +242,11 @@ def _is_borne_out(worked: Worked) -> bool:
     return next(iter(worked.marking.values), None) == worked.marking.answers[0].expected
 
 
-def _stands_with_three_cards(entry: Entry) -> bool:
+def _stands_with_three_cards(entry: GridCell) -> bool:
     return entry.otherwise == Action.STAND and entry.hits_from != 3
 
 
-def _in_words(entries: list[Entry]) -> str:
+def _in_words(entries: list[GridCell]) -> str:
     """Such as `Stand against 2–6. Otherwise hit.`"""
     upcards: dict[Action, list[int]] = {}
     for entry in entries:
@@ -259,7 +261,7 @@ def _in_words(entries: list[Entry]) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}. Otherwise {rest}."
 
 
-def _exceptions(entries: list[Entry]) -> str:
+def _exceptions(entries: list[GridCell]) -> str:
     """Such as `3 cards against 2; 4 cards against 3–6`."""
     upcards: dict[int, list[int]] = {}
     for entry in entries:

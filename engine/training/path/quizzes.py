@@ -14,7 +14,7 @@ from upcard.engine.game.totals import dealer_draws
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import hard_sum_and_ace, total_of
 from upcard.engine.training.path.signals import signals_for
-from upcard.engine.training.path.steps import Step, digest
+from upcard.engine.training.path.steps import PathStep, digest
 
 MISSES_ALLOWED = 1
 
@@ -43,13 +43,13 @@ class Puzzle:
 
 @dataclass(frozen=True)
 class Quiz:
-    step: Step
+    step: PathStep
     seed: int
     puzzles: list[Puzzle]
     misses_allowed: int
 
     @classmethod
-    def on(cls, step: Step, profile: Profile, seed: int, is_placement: bool = False) -> "Quiz":
+    def on(cls, step: PathStep, profile: Profile, seed: int, is_placement: bool = False) -> "Quiz":
         """The seed gives the questions, so none is stored. Placement asks every other one."""
         asked = list(_QUIZZES[step.slug](profile, Random(seed)))
         if is_placement:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.grid import TABLES, Entry, chart_grid
+from upcard.engine.strategy.grid import TABLES, GridCell, chart_grid
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES
 
@@ -16,7 +16,7 @@ _DIGEST_LENGTH = 10
 _CHART_STEPS = ("hard", "soft", "pairs")
 
 
-class Check(StrEnum):
+class CheckKind(StrEnum):
     """How a step is passed."""
 
     QUIZ = "quiz"
@@ -24,7 +24,7 @@ class Check(StrEnum):
     TABLE = "table"
 
 
-class Part(NamedTuple):
+class CheckQuestions(NamedTuple):
     """Drill questions of one kind, and how many the step's check and the placement quiz ask."""
 
     kind: Kind
@@ -35,12 +35,12 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Step:
+class PathStep:
     slug: str
     title: str
     about: str
-    check: Check = Check.DRILL
-    parts: tuple[Part, ...] = ()
+    check: CheckKind = CheckKind.DRILL
+    parts: tuple[CheckQuestions, ...] = ()
     is_counting: bool = False
 
     @property
@@ -48,59 +48,69 @@ class Step:
         return sum(part.in_check for part in self.parts)
 
 
-def _chart_step(focus: Focus, about: str) -> Step:
-    part = Part(Kind.HANDS, 2, 20, 7, focus)
-    return Step(focus.value, FOCUS_TABLES[focus], about, parts=(part,))
+def _chart_step(focus: Focus, about: str) -> PathStep:
+    part = CheckQuestions(Kind.HANDS, 2, 20, 7, focus)
+    return PathStep(focus.value, FOCUS_TABLES[focus], about, parts=(part,))
 
 
-def _counting_step(slug: str, title: str, about: str, *parts: Part) -> Step:
-    return Step(slug, title, about, parts=parts, is_counting=True)
+def _counting_step(slug: str, title: str, about: str, *parts: CheckQuestions) -> PathStep:
+    return PathStep(slug, title, about, parts=parts, is_counting=True)
 
 
 STEPS = (
-    Step("rules", "The rules", "What the cards are worth, who wins, and what it pays.", Check.QUIZ),
+    PathStep(
+        "rules",
+        "The rules",
+        "What the cards are worth, who wins, and what it pays.",
+        CheckKind.QUIZ,
+    ),
     _chart_step(Focus.HARD, "Most of your hands: when to hit, stand and double."),
     _chart_step(Focus.SOFT, "Hands with an ace that can still drop from 11 to 1."),
     _chart_step(Focus.PAIRS, "When two hands are better than one."),
-    Step("signals", "Hand signals", "How to tell a real dealer what you want.", Check.QUIZ),
-    _counting_step("tags", "Tags", "The number that each card adds.", Part(Kind.TAGS, 2, 30, 8)),
+    PathStep("signals", "Hand signals", "How to tell a real dealer what you want.", CheckKind.QUIZ),
+    _counting_step(
+        "tags", "Tags", "The number that each card adds.", CheckQuestions(Kind.TAGS, 2, 30, 8)
+    ),
     _counting_step(
         "running-count",
         "The running count",
         "Add up every card as it is shown.",
-        Part(Kind.SINGLES, 2, 3, 0),
-        Part(Kind.PAIRS, 2, 4, 1),
-        Part(Kind.ROUNDS, 2, 3, 2),
+        CheckQuestions(Kind.SINGLES, 2, 3, 0),
+        CheckQuestions(Kind.PAIRS, 2, 4, 1),
+        CheckQuestions(Kind.ROUNDS, 2, 3, 2),
     ),
     _counting_step(
-        "tray", "The tray", "Judge the decks left from the discards.", Part(Kind.DECKS, 2, 10, 4)
+        "tray",
+        "The tray",
+        "Judge the decks left from the discards.",
+        CheckQuestions(Kind.DECKS, 2, 10, 4),
     ),
     _counting_step(
         "true-count",
         "The true count",
         "Allow for the decks that are left.",
-        Part(Kind.CONVERSION, 2, 12, 3),
-        Part(Kind.TRAY_CONVERSION, 2, 8, 2),
+        CheckQuestions(Kind.CONVERSION, 2, 12, 3),
+        CheckQuestions(Kind.TRAY_CONVERSION, 2, 8, 2),
     ),
     _counting_step(
-        "bets", "Bets", "Bet more when the shoe favours you.", Part(Kind.BETS, 2, 10, 4)
+        "bets", "Bets", "Bet more when the shoe favours you.", CheckQuestions(Kind.BETS, 2, 10, 4)
     ),
     _counting_step(
         "deviations",
         "Deviations",
         "When the count overrules the chart.",
-        Part(Kind.DEVIATIONS, 2, 20, 7),
+        CheckQuestions(Kind.DEVIATIONS, 2, 20, 7),
     ),
-    Step("table", "The full table", "All of it at once, with other players.", Check.TABLE),
+    PathStep("table", "The full table", "All of it at once, with other players.", CheckKind.TABLE),
 )
 STEPS_BY_SLUG = {step.slug: step for step in STEPS}
 
 
-def steps_for(profile: Profile) -> list[Step]:
+def steps_for(profile: Profile) -> list[PathStep]:
     return [step for step in STEPS if profile.is_counting or not step.is_counting]
 
 
-def why_optional(step: Step, profile: Profile) -> str | None:
+def why_optional(step: PathStep, profile: Profile) -> str | None:
     """Why this player can do without the step. It stays open to them."""
     count, indices = profile.count, profile.indices
     converts = count.is_balanced or count.depth_base or count.depth_multiplier
@@ -140,7 +150,7 @@ def bases(profile: Profile) -> dict[str, str]:
     return found | {"table": "".join(found[slug] for slug in (*_CHART_STEPS, *counted))}
 
 
-def _taught(entry: Entry) -> str:
+def _taught(entry: GridCell) -> str:
     return f"{entry.code}{entry.hits_from or ''}"
 
 

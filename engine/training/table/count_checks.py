@@ -11,7 +11,7 @@ from upcard.engine.play.table import Table
 from upcard.engine.training.grading.grader import grade_running_count, grade_true_count
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.options import Checks, Feedback, Readout, Visibility
-from upcard.engine.training.table.state import State
+from upcard.engine.training.table.state import GameState
 
 MAX_STATED = MAX_TAG * MAX_DECKS * CARDS_PER_DECK * CARDS_PER_DECK
 
@@ -29,7 +29,7 @@ def question(table: Table, checks: Checks) -> Readout | None:
     return Readout.RUNNING_COUNT if table.needs_shuffle or luck < checks.chance else None
 
 
-def answer(table: Table, state: State, stated: float, has_point: bool) -> Verdict:
+def answer(table: Table, state: GameState, stated: float, has_point: bool) -> Verdict:
     """Grade a stated count, and go on to the next question if there is one."""
     if not state.asking:
         raise InputError("The table has not asked for a count.")
@@ -47,7 +47,7 @@ def answer(table: Table, state: State, stated: float, has_point: bool) -> Verdic
     return verdict
 
 
-def peek(table: Table, state: State, readout: Readout) -> None:
+def peek(table: Table, state: GameState, readout: Readout) -> None:
     """Show it until the next move."""
     if state.options.visibility(readout) != Visibility.PEEK:
         raise InputError("The table's options do not allow a peek at that.")

@@ -13,17 +13,17 @@ from upcard.engine.training.grading import grader
 from upcard.engine.training.grading.advice import advise
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table import count_checks, mispays
-from upcard.engine.training.table.options import Checks, Mode, Options, Readout, Visibility
-from upcard.engine.training.table.practice_deals import Practice, practice_cards
-from upcard.engine.training.table.records import RoundRecord, Tally
-from upcard.engine.training.table.state import State, Terms
+from upcard.engine.training.table.options import Checks, Mode, Readout, TableOptions, Visibility
+from upcard.engine.training.table.practice_deals import PracticeDeal, practice_cards
+from upcard.engine.training.table.records import RoundRecord, TableTally
+from upcard.engine.training.table.state import GameState, Terms
 from upcard.engine.training.table.status import MONEY_PLACES, GameStatus
 
 
 class Game(GameStatus):
     """Each method either raises `InputError` or makes one move. New verdicts go in `graded`."""
 
-    def __init__(self, profile: Profile, table: Table, state: State) -> None:
+    def __init__(self, profile: Profile, table: Table, state: GameState) -> None:
         self.table, self.state, self.next_seed = table, state, table.seed
         self.graded: list[tuple[int, int, Verdict]] = []  # with its round, and its place in it
         if state.record:
@@ -36,11 +36,11 @@ class Game(GameStatus):
         profile: Profile,
         seed: int,
         number: int = 0,
-        options: Options | None = None,
+        options: TableOptions | None = None,
         terms: Terms | None = None,
     ) -> "Game":
         """A game that waits for its first bet."""
-        state = State(options=options or Options(), terms=terms, bankroll=profile.bankroll)
+        state = GameState(options=options or TableOptions(), terms=terms, bankroll=profile.bankroll)
         return cls(profile, Table(profile, seed, number), state)
 
     @classmethod
@@ -63,7 +63,7 @@ class Game(GameStatus):
         self._take_up_settings()
         self.state.saw_answer |= self.shows_answer
 
-    def set_options(self, options: Options) -> None:
+    def set_options(self, options: TableOptions) -> None:
         offers_quiz = options.offers_quiz and options.mode == Mode.LEARN
         self.state.options = options.model_copy(update={"offers_quiz": offers_quiz})
         self.state.saw_answer |= self.shows_answer
@@ -145,7 +145,7 @@ class Game(GameStatus):
     def start_again(self) -> None:
         """A fresh shoe, bankroll and tally. What has been stored is kept."""
         self.end_shoe()
-        self.state.tally, self.state.bankroll = Tally(), self.profile.bankroll
+        self.state.tally, self.state.bankroll = TableTally(), self.profile.bankroll
 
     def _deal(self, bet: float, seconds: float | None) -> None:
         self._check_between_rounds()
@@ -165,7 +165,7 @@ class Game(GameStatus):
 
     def _practice_deal(self, spots: int) -> tuple[Table, tuple[int, ...]]:
         kind, others = self.options.practice, self.profile.other_players
-        if spots and kind != Practice.ANY:
+        if spots and kind != PracticeDeal.ANY:
             for table in (self.next_table, self._fresh_table()):
                 if cards := practice_cards(table, kind, spots, others):
                     return table, cards

@@ -7,7 +7,7 @@ from upcard.engine.game import settlement
 from upcard.engine.play.seats import PlayedHand
 from upcard.engine.play.table import Table
 from upcard.engine.training.table.records import Mispay
-from upcard.engine.training.table.state import State, Terms
+from upcard.engine.training.table.state import GameState, Terms
 
 MISPAY_CHANCE = 1 / 4  # of a round in which there is something to get wrong
 _SMALLEST_MISPAY = 0.01
@@ -28,13 +28,13 @@ def mispay(table: Table, terms: Terms | None) -> Mispay | None:
     return random.choice(slips) if slips and random.random() < MISPAY_CHANCE else None
 
 
-def paid(table: Table, state: State, spot: int) -> float:
+def paid(table: Table, state: GameState, spot: int) -> float:
     """What the dealer paid one of the player's spots in the latest round, rightly or not."""
     record, due = state.record, table.rounds[-1].spots[spot].profit
     return due - record.unpaid if record and record.mispay and record.mispay.spot == spot else due
 
 
-def why_not_challenge(state: State) -> str | None:
+def why_not_challenge(state: GameState) -> str | None:
     record = state.record
     if not state.terms or not state.terms.mispays:
         return "This dealer always pays correctly."
@@ -43,7 +43,7 @@ def why_not_challenge(state: State) -> str | None:
     return "The dealer has checked this round already." if record.challenged else None
 
 
-def challenge(state: State) -> None:
+def challenge(state: GameState) -> None:
     if refusal := why_not_challenge(state):
         raise InputError(refusal)
     assert state.record

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from upcard.engine.common.validation import Frozen
-from upcard.engine.training.table.practice_deals import Practice
+from upcard.engine.training.table.practice_deals import PracticeDeal
 
 
 class Mode(StrEnum):
@@ -54,10 +54,10 @@ class Checks(StrEnum):
         return {"often": 1 / 5, "sometimes": 1 / 15}.get(self, 0.0)
 
 
-class Options(Frozen):
+class TableOptions(Frozen):
     mode: Mode = Mode.LEARN
     offers_quiz: bool = True
-    practice: Practice = Practice.ANY
+    practice: PracticeDeal = PracticeDeal.ANY
     speed: Speed = Speed.INSTANT
     face_down: bool = False
     hides_hole_card: bool = False

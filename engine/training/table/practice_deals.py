@@ -17,7 +17,7 @@ CLOSE_CALL = 0.03  # the most that the chart's play beats the runner-up by, per 
 _ATTEMPTS = 200
 
 
-class Practice(StrEnum):
+class PracticeDeal(StrEnum):
     ANY = "any"
     HARD = "hard"
     SOFT = "soft"
@@ -25,7 +25,9 @@ class Practice(StrEnum):
     CLOSE_CALLS = "close"
 
 
-def practice_cards(table: Table, kind: Practice, spots: int, others: int) -> tuple[int, ...] | None:
+def practice_cards(
+    table: Table, kind: PracticeDeal, spots: int, others: int
+) -> tuple[int, ...] | None:
     """A round's opening cards in dealing order, or None if the shoe has run short of them."""
     random = Random(f"practice {table.seed} {table.number} {len(table.rounds)}")
     openings = _openings(table.rules, kind)
@@ -54,7 +56,7 @@ def _take(table: Table, ranks: tuple[int, ...], extra: int, random: Random) -> l
 
 
 @lru_cache(maxsize=32)
-def _openings(rules: Rules, kind: Practice) -> list[tuple[int, tuple[int, ...]]]:
+def _openings(rules: Rules, kind: PracticeDeal) -> list[tuple[int, tuple[int, ...]]]:
     hands = [Hand(ranks) for ranks in combinations_with_replacement(RANKS, 2)]
     return [
         (upcard, hand.ranks)
@@ -64,11 +66,17 @@ def _openings(rules: Rules, kind: Practice) -> list[tuple[int, tuple[int, ...]]]
     ]
 
 
-def _is_of_kind(hand: Hand, upcard: int, rules: Rules, kind: Practice) -> bool:
-    if kind == Practice.CLOSE_CALLS:
+def _is_of_kind(hand: Hand, upcard: int, rules: Rules, kind: PracticeDeal) -> bool:
+    if kind == PracticeDeal.CLOSE_CALLS:
         values = basic_chart(rules).cell(hand, upcard).values
         legal = legal_actions(rules.flags, hand.state, upcard)
         *_, runner_up, best = sorted(values[action] for action in legal if action in values)
         return best - runner_up <= CLOSE_CALL
-    own = Practice.PAIRS if hand.pair else Practice.SOFT if hand.is_soft else Practice.HARD
-    return kind in (own, Practice.ANY)
+    own = (
+        PracticeDeal.PAIRS
+        if hand.pair
+        else PracticeDeal.SOFT
+        if hand.is_soft
+        else PracticeDeal.HARD
+    )
+    return kind in (own, PracticeDeal.ANY)

@@ -107,7 +107,7 @@ class RoundRecord:
 
 
 @dataclass
-class Tally:
+class TableTally:
     """Skill, kept apart from luck."""
 
     rounds: int = 0
@@ -128,14 +128,14 @@ class Tally:
 
 @dataclass(frozen=True)
 class ShoeSummary:
-    tally: Tally
+    tally: TableTally
     answers: int  # aided ones too
     mistakes: list[tuple[RoundRecord, Verdict]]
 
     @classmethod
     def of(cls, records: list[RoundRecord]) -> "ShoeSummary":
         played = [record for record in records if record.bets]
-        tally = Tally(rounds=len(played), won=sum(record.won or 0.0 for record in played))
+        tally = TableTally(rounds=len(played), won=sum(record.won or 0.0 for record in played))
         graded = [(record, verdict) for record in records for verdict in record.verdicts]
         for _, verdict in graded:
             tally.add(verdict)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Origin
-from upcard.engine.training.table.options import Options, Readout
+from upcard.engine.training.table.options import Readout, TableOptions
 from upcard.engine.training.table.purses import Purses
-from upcard.engine.training.table.records import RoundRecord, Tally
+from upcard.engine.training.table.records import RoundRecord, TableTally
 
 BEFORE_THE_DEAL = -1
 
@@ -35,13 +35,13 @@ class Terms:
 
 
 @dataclass(kw_only=True)
-class State:
-    options: Options = field(default_factory=Options)
+class GameState:
+    options: TableOptions = field(default_factory=TableOptions)
     terms: Terms | None = None
     bankroll: float = 0.0  # with what is at stake
     purses: Purses = field(default_factory=Purses)
     units: float = 1.0  # the last bet
-    tally: Tally = field(default_factory=Tally)
+    tally: TableTally = field(default_factory=TableTally)
     record: RoundRecord | None = None  # of the latest round
     turn: int = 0  # rises with each move, so that one sent twice is known
     has_left: bool = False

@@ -4,9 +4,9 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.advice import Advice, advise
 from upcard.engine.training.grading.answers import Origin
-from upcard.engine.training.table.options import Mode, Options
-from upcard.engine.training.table.practice_deals import Practice
-from upcard.engine.training.table.state import BEFORE_THE_DEAL, SettingsChange, State
+from upcard.engine.training.table.options import Mode, TableOptions
+from upcard.engine.training.table.practice_deals import PracticeDeal
+from upcard.engine.training.table.state import BEFORE_THE_DEAL, GameState, SettingsChange
 
 USUAL_UNITS = (1.0, 2.0, 5.0, 10.0)
 MONEY_PLACES = 6  # a payout such as 4:3 makes parts of a cent
@@ -15,11 +15,11 @@ MONEY_PLACES = 6  # a payout such as 4:3 makes parts of a cent
 class GameStatus:
     profile: Profile  # the table keeps an earlier one while a change of rules waits for a shuffle
     table: Table
-    state: State
+    state: GameState
     next_seed: int  # of the next fresh shoe
 
     @property
-    def options(self) -> Options:
+    def options(self) -> TableOptions:
         return self.state.options
 
     @property
@@ -91,7 +91,7 @@ class GameStatus:
 
     @property
     def grades_bets(self) -> bool:
-        return self.profile.is_counting and self.options.practice == Practice.ANY
+        return self.profile.is_counting and self.options.practice == PracticeDeal.ANY
 
     @property
     def is_short_of_money(self) -> bool:

@@ -4,7 +4,7 @@ from hashlib import sha256
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.words import ramp_words, seat_words
 from upcard.app.store.database import Database
 from upcard.app.store.settings.preferences import get_preference, set_preference
@@ -36,7 +36,7 @@ class ProfileChange(NamedTuple):
     after: str
 
 
-def offered_plans(findings: Findings, edited: Plan | None) -> dict[str, Plan]:
+def offered_plans(findings: RunFindings, edited: Plan | None) -> dict[str, Plan]:
     """The run's plan with each set of bets that its page shows, and no set twice."""
     own, advice = findings.plan, findings.advice
     shown = {

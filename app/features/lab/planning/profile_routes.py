@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 
 from upcard.app.features.lab.planning import adopting
 from upcard.app.features.lab.running import stored, stored_simulation
-from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import BET, WISH_LABELS, edited_plan, has_bets
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
@@ -19,7 +19,7 @@ bp = Blueprint("profile", __name__, url_prefix="/simulation/<int:run_id>/profile
 def preview(run_id: int) -> str:
     """If the page shows two sets of bets and the player has made neither, it asks which."""
     run, result = stored_simulation(run_id)
-    offered, chosen = _offers(Findings(result))
+    offered, chosen = _offers(RunFindings(result))
     before, plan = current_profile(), offered.get(chosen or "")
     editor = {k: v for k, v in request.form.items() if k.startswith(BET) or k in WISH_LABELS}
     return render_template(
@@ -36,7 +36,7 @@ def preview(run_id: int) -> str:
 
 @bp.post("")
 def save(run_id: int) -> str:
-    offered, chosen = _offers(Findings(stored_simulation(run_id)[1]))
+    offered, chosen = _offers(RunFindings(stored_simulation(run_id)[1]))
     if not chosen:
         raise InputError("Choose which bets to use.")
     before = current_profile()
@@ -53,7 +53,7 @@ def undo(run_id: int) -> str:
     return render_template("lab/_undone.html", profile=adopting.undo(database(), run_id))
 
 
-def _offers(findings: Findings) -> tuple[dict[str, Plan], str | None]:
+def _offers(findings: RunFindings) -> tuple[dict[str, Plan], str | None]:
     """The plans on offer, and the name of the one that is chosen."""
     edited = edited_plan(findings.plan, request.form) if has_bets(request.form) else None
     if not (offered := adopting.offered_plans(findings, edited)):

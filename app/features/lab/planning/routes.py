@@ -10,8 +10,8 @@ from upcard.app.features.lab.running import (
     start_sweep,
     stored_simulation,
 )
-from upcard.app.features.lab.simulation.findings import Findings
-from upcard.app.store.history.runs import Run, list_runs
+from upcard.app.features.lab.simulation.findings import RunFindings
+from upcard.app.store.history.runs import LabRun, list_runs
 from upcard.app.web.context import current_profile, database
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
@@ -35,7 +35,7 @@ def _profile_plan() -> Plan:
     return plan.changed(rounds=int(round(rounds, -6)))
 
 
-def _earlier_run(plan: Plan) -> Run | None:
+def _earlier_run(plan: Plan) -> LabRun | None:
     wanted = plan.to_data()
     with database().read() as db:
         whole = (run for run in list_runs(db) if run.kind == SIMULATION and not run.partial)
@@ -51,7 +51,7 @@ def _form_context(plan: Plan) -> dict[str, object]:
 def page() -> str:
     plan = _profile_plan()
     run = _earlier_run(plan)
-    findings = run and Findings(stored_simulation(run.id)[1])
+    findings = run and RunFindings(stored_simulation(run.id)[1])
     context = {"run": run, "findings": findings, "profile": current_profile()}
     return render_template("lab/page.html", **context, **_form_context(plan))
 

@@ -16,7 +16,7 @@ from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 _RARE = 0.0001  # counts that come less often are left to the exports
 
 
-class Advice(NamedTuple):
+class BestRampAdvice(NamedTuple):
     """The best ramp for the run's own bankroll, spread and risk."""
 
     plan: Plan
@@ -26,7 +26,7 @@ class Advice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class RunFindings:
     result: Result
 
     @property
@@ -53,7 +53,7 @@ class Findings:
         return {name: title for name, (title, is_offered) in views.items() if is_offered}
 
     @cached_property
-    def advice(self) -> Advice | None:
+    def advice(self) -> BestRampAdvice | None:
         if not uses_count(self.plan):
             return None
         try:
@@ -63,7 +63,9 @@ class Findings:
         steps = self.reweighting.steps(best.plan)
         before = dict(zip(steps, [None, *steps.values()], strict=False))
         changes = {count: bet for count, bet in steps.items() if bet != before[count]}
-        return Advice(best.plan, self.reweighting.earnings(best.plan), best.meets_risk, changes)
+        return BestRampAdvice(
+            best.plan, self.reweighting.earnings(best.plan), best.meets_risk, changes
+        )
 
     @cached_property
     def counts(self) -> list[by_count.CountRow]:
@@ -97,7 +99,7 @@ class Findings:
         return decisions.implied_indices(self.result)
 
     @property
-    def checks(self) -> list[checks.Check]:
+    def checks(self) -> list[checks.SelfCheck]:
         return checks.self_checks(self.result)
 
     @property

@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, request
 
 from upcard.app.features.lab.planning.form import percent_text
 from upcard.app.features.lab.running import start_simulation, stored_simulation
-from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import (
     WISH_LABELS,
     edited_plan,
@@ -20,7 +20,7 @@ from upcard.engine.simulation.plan.plan import Plan
 bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
 
 
-def _figures(findings: Findings, plan: Plan) -> dict[str, Any]:
+def _figures(findings: RunFindings, plan: Plan) -> dict[str, Any]:
     reweighting = findings.reweighting
     return {
         "earnings": reweighting.earnings(plan),
@@ -33,7 +33,7 @@ def _figures(findings: Findings, plan: Plan) -> dict[str, Any]:
 def editor(run_id: int) -> str:
     """With the best ramp if `best` is asked for; else with the bets given, or the run's own."""
     run, result = stored_simulation(run_id)
-    findings, plan, meets_risk = Findings(result), result.plan, None
+    findings, plan, meets_risk = RunFindings(result), result.plan, None
     reweighting, wants_best = findings.reweighting, "best" in request.args
     wishes = reweighting.usual_wishes()
     if wants_best and "spread" in request.args:
@@ -60,7 +60,7 @@ def editor(run_id: int) -> str:
 @bp.get("/figures")
 def figures(run_id: int) -> str:
     result = stored_simulation(run_id)[1]
-    context = _figures(Findings(result), edited_plan(result.plan, request.args))
+    context = _figures(RunFindings(result), edited_plan(result.plan, request.args))
     return render_template("lab/_ramp_figures.html", **context)
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort, render_template, request
 
 from upcard.app.features.lab.planning.adopting import can_undo, offered_plans
 from upcard.app.features.lab.running import start_repeats, start_simulation, stored_simulation
-from upcard.app.features.lab.simulation.findings import Findings
+from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.web.context import database
 from upcard.app.web.downloads import csv_text, download, json_text, report_text
 from upcard.engine.common.validation import checked
@@ -26,7 +26,7 @@ REPEATS = 5
 @bp.get("")
 def page(run_id: int) -> str:
     run, result = stored_simulation(run_id)
-    findings, view = Findings(result), request.args.get("view")
+    findings, view = RunFindings(result), request.args.get("view")
     view = view if view in findings.views else next(iter(findings.views))
     context = {"run": run, "findings": findings, "view": view, "rows": ROWS, "repeats": REPEATS}
     return render_template(
@@ -40,7 +40,7 @@ def page(run_id: int) -> str:
 @bp.get("/answer")
 def answer(run_id: int) -> str:
     run, result = stored_simulation(run_id)
-    return render_template("lab/_first_answer.html", run=run, findings=Findings(result))
+    return render_template("lab/_first_answer.html", run=run, findings=RunFindings(result))
 
 
 @bp.get("/cell")
@@ -91,7 +91,11 @@ def export(run_id: int, extension: str) -> Response:
     elif extension == "toml":
         text = write_plan(result.plan)
     elif extension == "html":
-        context = {"run": run, "findings": Findings(result), "plan_text": write_plan(result.plan)}
+        context = {
+            "run": run,
+            "findings": RunFindings(result),
+            "plan_text": write_plan(result.plan),
+        }
         text = report_text("lab/simulation_report.html", **context)
     else:
         abort(404)

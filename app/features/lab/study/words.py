@@ -11,14 +11,14 @@ from upcard.app.features.lab.words import (
 from upcard.app.ui.formats import NO_VALUE, money, number, percent, plural, short
 from upcard.engine.common.estimates import estimate_in
 from upcard.engine.common.numbers import signed
-from upcard.engine.study.findings import Betting
+from upcard.engine.study.findings import BettingSums
 from upcard.engine.study.report import Report
 
 FEWEST_ROUNDS = 10  # a row with fewer has an error that cannot be trusted
 BETTING_NAMES = {
-    Betting.BY_EDGE: "Exact edge",
-    Betting.WITH_MINIMUM: "With minimum",
-    Betting.OWN: "Your ramp",
+    BettingSums.BY_EDGE: "Exact edge",
+    BettingSums.WITH_MINIMUM: "With minimum",
+    BettingSums.OWN: "Your ramp",
 }
 _FEW_SHOES, _FEW_ROUNDS = 30, 500
 _UNLIKELY_Z = 4
@@ -258,7 +258,7 @@ def betting_table(report: Report) -> FigureTable:
 
 
 def betting_verdict(report: Report) -> str:
-    own = report["betting"][Betting.OWN]
+    own = report["betting"][BettingSums.OWN]
     if not report["share_positive"]:
         return "No round favoured the player, so betting by exact edge never bets."
     if own["share_captured"] is None:

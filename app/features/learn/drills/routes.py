@@ -15,7 +15,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.catalogue import DRILLS
 from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.runs import Plan, Reply, Run, Sheet, planned_sheet
+from upcard.engine.training.drills.runs import DrillPlan, DrillRun, Reply, Sheet, planned_sheet
 from upcard.engine.training.drills.stand_ins import stand_ins
 
 bp = Blueprint("drills", __name__, url_prefix="/drills")
@@ -32,7 +32,9 @@ def _names() -> dict[str, object]:
 @bp.get("")
 def index() -> str:
     with database().read() as db:
-        plans = {d.slug: store.latest_plan(db, d.kinds) or Plan(kind=d.kinds[0]) for d in DRILLS}
+        plans = {
+            d.slug: store.latest_plan(db, d.kinds) or DrillPlan(kind=d.kinds[0]) for d in DRILLS
+        }
         unfinished, passed = store.latest_unfinished(db), store.levels_passed(db)
     return render_template(
         "drills/index.html",
@@ -48,7 +50,7 @@ def setup(slug: str) -> str:
     drill = next((drill for drill in DRILLS if drill.slug == slug), None) or abort(404)
     kinds = tuple(kind for kind in drill.kinds if kind == request.args.get("kind")) or drill.kinds
     with database().read() as db:
-        plan = store.latest_plan(db, kinds) or Plan(kind=kinds[0])
+        plan = store.latest_plan(db, kinds) or DrillPlan(kind=kinds[0])
         passed = store.levels_passed(db)[plan.kind]
     profile = current_profile()
     return render_template(
@@ -68,7 +70,10 @@ def start() -> ResponseReturnValue:
     if "pace" in fields:
         fields["pace"] = parse_number(request.form["pace"], "a pace")
     labels = {"length": "Questions", "pace": "Seconds a card"}
-    plan, profile = checked(Plan, request.form.get("plan") or fields, labels), current_profile()
+    plan, profile = (
+        checked(DrillPlan, request.form.get("plan") or fields, labels),
+        current_profile(),
+    )
     with database().read() as db:
         history = store.history(db, profile.name, plan.kind)
         earlier = store.find_run(db, request.form.get("after", ""))
@@ -123,7 +128,7 @@ def retry(run_id: str) -> ResponseReturnValue:
     return begin(_found(run_id).misses())
 
 
-def _found(run_id: str) -> Run:
+def _found(run_id: str) -> DrillRun:
     with database().read() as db:
         return store.find_run(db, run_id) or abort(404, "That drill is no longer stored.")
 
@@ -137,7 +142,7 @@ def _reply() -> Reply:
     return Reply(None if ran_out else text, seconds if is_timed else None)
 
 
-def _address(found: Run, number: int | None = None) -> str:
+def _address(found: DrillRun, number: int | None = None) -> str:
     if number is None:
         return url_for("drills.run", run_id=found.id)
     return url_for("drills.review", run_id=found.id, number=number)
@@ -147,7 +152,7 @@ def _go(address: str) -> ResponseReturnValue:
     return Response(headers={"HX-Redirect": address}) if request.htmx else redirect(address, 303)
 
 
-def _current(found: Run) -> ResponseReturnValue:
+def _current(found: DrillRun) -> ResponseReturnValue:
     if not found.is_over:
         return _stage(found, len(found.replies))
     if found.sheet.ending or request.htmx:
@@ -155,7 +160,7 @@ def _current(found: Run) -> ResponseReturnValue:
     return render_template("drills/summary.html", run=found, profile=found.sheet.profile)
 
 
-def _stage(found: Run, number: int) -> Response:
+def _stage(found: DrillRun, number: int) -> Response:
     view = View(found, number)
     template = "drills/_stage.html" if request.htmx else "drills/run.html"
     response = make_response(render_template(template, view=view, profile=found.sheet.profile))

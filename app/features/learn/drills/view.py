@@ -10,11 +10,11 @@ from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.offers import Offer, offers
 from upcard.engine.training.drills.questions import CountQuestion, Depth, PlayQuestion, Question
-from upcard.engine.training.drills.runs import Run
+from upcard.engine.training.drills.runs import DrillRun
 from upcard.engine.training.drills.stand_ins import fitted, stand_ins
 
 
-def deserves_a_look(run: Run, number: int) -> bool:
+def deserves_a_look(run: DrillRun, number: int) -> bool:
     """Whether to stop at the working. After a plain right answer, the next question just comes."""
     marking, kind = run.marking(number), run.sheet.questions[number].kind
     return not marking.is_right or marking.is_close or kind in (Kind.CHART, Kind.COUNTDOWN)
@@ -22,7 +22,7 @@ def deserves_a_look(run: Run, number: int) -> bool:
 
 @dataclass(frozen=True)
 class View:
-    run: Run
+    run: DrillRun
     number: int
 
     @property

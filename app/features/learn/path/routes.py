@@ -17,23 +17,23 @@ from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.runs import Sheet
 from upcard.engine.training.drills.stand_ins import stand_ins
 from upcard.engine.training.path import quizzes, sheets, steps
-from upcard.engine.training.path.exam import STANDARDS, Length, Setup
+from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
-from upcard.engine.training.path.steps import STEPS_BY_SLUG, Check, Step
+from upcard.engine.training.path.steps import STEPS_BY_SLUG, CheckKind, PathStep
 
 bp = Blueprint("path", __name__, url_prefix="/drills")
 
 _ID_BYTES = 8
 
 
-class Standing(NamedTuple):
+class PathStanding(NamedTuple):
     profile: Profile
-    statuses: dict[Step, path.Status]
+    statuses: dict[PathStep, path.Status]
     has_passed_test_out: bool
 
     @property
-    def next_step(self) -> Step | None:
+    def next_step(self) -> PathStep | None:
         return path.first_due(self.statuses)
 
     @property
@@ -42,10 +42,12 @@ class Standing(NamedTuple):
 
 
 @bp.app_template_global()
-def path_standing() -> Standing:
+def path_standing() -> PathStanding:
     profile = current_profile()
     with database().read() as db:
-        return Standing(profile, path.statuses(db, profile), exams.has_passed_test_out(db, profile))
+        return PathStanding(
+            profile, path.statuses(db, profile), exams.has_passed_test_out(db, profile)
+        )
 
 
 @bp.context_processor
@@ -67,8 +69,8 @@ def page() -> str:
 def lesson(slug: str) -> str:
     step, profile = _step(slug), current_profile()
     part = step.parts[-1] if step.parts else None
-    rehearsal = Setup(length=Length.REHEARSAL)
-    dealt = rehearsal.seated(profile) if step.check == Check.TABLE else profile
+    rehearsal = ExamOptions(length=Length.REHEARSAL)
+    dealt = rehearsal.seated(profile) if step.check == CheckKind.TABLE else profile
     return render_template(
         "path/lesson.html",
         step=step,
@@ -82,13 +84,13 @@ def lesson(slug: str) -> str:
 
 @bp.post("/path/<slug>/practice")
 def practise(slug: str) -> ResponseReturnValue:
-    sheet = sheets.practice_sheet(_step(slug, Check.DRILL), current_profile(), Random())
+    sheet = sheets.practice_sheet(_step(slug, CheckKind.DRILL), current_profile(), Random())
     return begin(sheet.model_copy(update={"home": url_for(".lesson", slug=slug)}))
 
 
 @bp.post("/path/<slug>/check")
 def check(slug: str) -> ResponseReturnValue:
-    step, profile, try_id = _step(slug, Check.DRILL), current_profile(), _new_id()
+    step, profile, try_id = _step(slug, CheckKind.DRILL), current_profile(), _new_id()
     home = url_for(".lesson", slug=slug)
     sheet = _ending_here(sheets.check_sheet(step, profile, Random()), try_id, home)
     with database().write() as db:
@@ -99,14 +101,14 @@ def check(slug: str) -> ResponseReturnValue:
 
 @bp.get("/path/<slug>/quiz")
 def quiz(slug: str) -> str:
-    asked = Quiz.on(_step(slug, Check.QUIZ), current_profile(), new_seed())
+    asked = Quiz.on(_step(slug, CheckKind.QUIZ), current_profile(), new_seed())
     return render_template("path/quiz.html", quiz=asked, replies=None)
 
 
 @bp.post("/path/<slug>/quiz")
 def mark_quiz(slug: str) -> str:
     profile = current_profile()
-    asked = Quiz.on(_step(slug, Check.QUIZ), profile, _seed())
+    asked = Quiz.on(_step(slug, CheckKind.QUIZ), profile, _seed())
     replies = _replies_to(asked)
     with database().write() as db:
         path.add_quiz(db, f"quiz-{asked.seed}", asked.step, profile, asked.passes(replies), False)
@@ -121,8 +123,10 @@ def placement() -> str:
     return render_template(
         "path/placement.html",
         seed=seed,
-        quizzes=[Quiz.on(step, profile, seed, True) for step in due if step.check == Check.QUIZ],
-        drilled=[step for step in due if step.check == Check.DRILL],
+        quizzes=[
+            Quiz.on(step, profile, seed, True) for step in due if step.check == CheckKind.QUIZ
+        ],
+        drilled=[step for step in due if step.check == CheckKind.DRILL],
     )
 
 
@@ -132,7 +136,7 @@ def start_placement() -> ResponseReturnValue:
     profile, seed, try_id = current_profile(), _seed(), _new_id()
     with database().read() as db:
         due = path.steps_to_place(db, profile)
-    asked = [Quiz.on(step, profile, seed, True) for step in due if step.check == Check.QUIZ]
+    asked = [Quiz.on(step, profile, seed, True) for step in due if step.check == CheckKind.QUIZ]
     known = {each.step: each.passes(_replies_to(each)) for each in asked}
     sheet, sections = sheets.placement_sheet(due, profile, Random())
     address = url_for(".result", try_id=try_id) if known else url_for(".page")
@@ -162,7 +166,7 @@ def result(try_id: str) -> ResponseReturnValue:
     return render_template("path/checked.html", run=run, step=STEPS_BY_SLUG[tries[0].step])
 
 
-def _step(slug: str, check: Check | None = None) -> Step:
+def _step(slug: str, check: CheckKind | None = None) -> PathStep:
     step = STEPS_BY_SLUG.get(slug)
     return step if step and check in (None, step.check) else abort(404, "There is no such step.")
 

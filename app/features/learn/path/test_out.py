@@ -7,7 +7,7 @@ from upcard.app.store.history import exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.common.validation import checked
 from upcard.engine.game.shuffle import keeps_its_shoe, new_seed
-from upcard.engine.training.path.exam import STANDARDS, Length, Setup
+from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 
 bp = Blueprint("exams", __name__, url_prefix="/drills/test-out")
 bp.add_app_template_global(keeps_its_shoe)
@@ -26,13 +26,13 @@ def page() -> str:
         past=past,
         has_passed=has_passed,
         standards=STANDARDS,
-        setups=[Setup(length=length) for length in (Length.STANDARD, Length.LONG)],
+        setups=[ExamOptions(length=length) for length in (Length.STANDARD, Length.LONG)],
     )
 
 
 @bp.post("")
 def start() -> ResponseReturnValue:
-    setup = checked(Setup, request.form.to_dict())
+    setup = checked(ExamOptions, request.form.to_dict())
     profile, name = current_profile(), exams.new_name()
     game = setup.game(profile, new_seed(), url_for(".report", name=name))
     with database().write() as db:

@@ -27,7 +27,7 @@ bp = Blueprint("coach", __name__)
 
 RUN_KIND = "me"
 _TRIP_HOURS = "trip hours"
-_COMPARISON = TypeAdapter(simulate_me.Comparison)
+_COMPARISON = TypeAdapter(simulate_me.SimulatedPlayer)
 
 
 @bp.app_context_processor

@@ -16,14 +16,14 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.house_edge import house_edge
 from upcard.engine.strategy.indices import ROWS
 from upcard.engine.training.coach.costs.hand_frequencies import Hands, evs_at, is_dealt
-from upcard.engine.training.coach.costs.round_starts import Moments, Places
+from upcard.engine.training.coach.costs.round_starts import Places, RoundStarts
 from upcard.engine.training.coach.record import topics
 
 _ROUNDING_NOISE = 1e-12
 _STEEPEST_TILT = 2.0
 
 
-class Round(NamedTuple):
+class RoundAtCount(NamedTuple):
     at_count: float
     is_played: bool
     chance: float
@@ -33,7 +33,7 @@ class Round(NamedTuple):
 class CountModel:
     """Figures are money per round. Arrays are by round, running count and the player's count."""
 
-    def __init__(self, moments: Moments, hands: list[Hands]) -> None:
+    def __init__(self, moments: RoundStarts, hands: list[Hands]) -> None:
         self.moments, profile = moments, moments.profile
         mean_tags = values_by_count(profile.rules, profile.count).mean_tags
         gains = _index_gains(moments, hands, mean_tags).T
@@ -60,7 +60,7 @@ class CountModel:
         wins = believed.transpose(0, 2, 1) @ self.wins
         return self.faultless - float(_at(wins, self.places).sum())
 
-    def by_count(self) -> list[Round]:
+    def by_count(self) -> list[RoundAtCount]:
         """At each count, the rounds that are played, and those that a back-counter sits out."""
         moments, places = self.moments, self.places
         playing, edges = np.take_along_axis(moments.presence, places, axis=1), self.edges
@@ -71,7 +71,7 @@ class CountModel:
                 for weights in (moments.chance * share, moments.chance * share * _at(edges, places))
             )
             found += [
-                Round(count, is_played, chance, win / chance)
+                RoundAtCount(count, is_played, chance, win / chance)
                 for count, chance, win in zip(moments.counts.tolist(), chances, wins, strict=True)
                 if chance > _ROUNDING_NOISE
             ]
@@ -114,7 +114,7 @@ def _at(by_count: Floats, places: Places) -> Floats:
     return np.take_along_axis(by_count, places[:, :, None], axis=2)[:, :, 0]
 
 
-def _chart_edges(moments: Moments) -> Floats:
+def _chart_edges(moments: RoundStarts) -> Floats:
     """By round and running count.
 
     The typical shoes give how it varies. Its mean at any depth is the game's exact edge, since
@@ -134,7 +134,7 @@ def _chart_edges(moments: Moments) -> Floats:
     return np.asarray(edges - means - house_edge(rules))
 
 
-def _index_gains(moments: Moments, all_hands: list[Hands], mean_tags: Floats) -> Floats:
+def _index_gains(moments: RoundStarts, all_hands: list[Hands], mean_tags: Floats) -> Floats:
     """What the indices add to the edge, by typical shoe and the count that the player acts on."""
     profile, counts = moments.profile, moments.counts.tolist()
     gains = np.zeros((len(mean_tags), len(counts)))

@@ -10,7 +10,7 @@ from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs.count_model import missed_sums
 from upcard.engine.training.coach.costs.rates import DRAWS
 from upcard.engine.training.coach.record.evidence import MOST_COUNT_ERROR
-from upcard.engine.training.coach.record.memory import Tally
+from upcard.engine.training.coach.record.memory import RecentReplies
 
 _MISS_RATES = np.geomspace(1e-4, 0.5, 120)
 _USUAL_MISS_RATE = 0.1  # as `usual` in `miss_rates`
@@ -27,7 +27,7 @@ class TrayErrors(NamedTuple):
     spreads: Floats
 
 
-def dropped_cards(tally: Tally, count: Count, random: np.random.Generator) -> Floats:
+def dropped_cards(tally: RecentReplies, count: Count, random: np.random.Generator) -> Floats:
     """Draws of the share of cards left out that would explain the counts stated.
 
     A dropped card with no tag goes unnoticed and two others may cancel, so this is well above
@@ -57,7 +57,7 @@ def drops_per_wrong_tag(count: Count) -> float:
     return float(squares.mean() / (tags**2).mean())
 
 
-def tray_errors(tally: Tally, count: Count, random: np.random.Generator) -> TrayErrors:
+def tray_errors(tally: RecentReplies, count: Count, random: np.random.Generator) -> TrayErrors:
     """Taken as normal, less the scatter that comes of rounding to a step."""
     replies = [*tally.right.items(), *tally.wrong.items()]
     errors, weights = np.array(replies, float).T

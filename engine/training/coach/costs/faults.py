@@ -17,8 +17,8 @@ from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.costs.rates import DRAWS, miss_rates
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
-from upcard.engine.training.coach.record.memory import ON_RECORD, Memory, Tally
-from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.coach.record.memory import ON_RECORD, Memory, RecentReplies
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import Skill
 
 # Standard errors of the prices themselves, as shares: see benchmarks/leak_prices.py. A counter's
@@ -46,7 +46,7 @@ class Uncertain(NamedTuple):
 class Fault(NamedTuple):
     """Of one case."""
 
-    tally: Tally
+    tally: RecentReplies
     rate: float
     cost: Uncertain
 
@@ -70,7 +70,7 @@ def faults_of(memories: Mapping[Topic, Memory], prices: PriceList) -> Faults:
             groups[_group(case, price)].append(case)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
-        tallied = [tallies.get(case) or Tally() for case in cases]
+        tallied = [tallies.get(case) or RecentReplies() for case in cases]
         mistakes, answers = np.array([(each.mistakes, each.answers) for each in tallied]).T
         rates, is_shown = miss_rates(mistakes, answers, usual, random), mistakes.max() >= ON_RECORD
         for case, tally, rate, draws in zip(
@@ -88,7 +88,7 @@ def faults_of(memories: Mapping[Topic, Memory], prices: PriceList) -> Faults:
     return faults
 
 
-def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, Tally]:
+def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, RecentReplies]:
     """A wrong bet or play that a known fault in counting would explain is charged only there."""
 
     def astray(topic: Topic, excused: float = 0) -> float:
@@ -114,11 +114,13 @@ def _group(case: Case, price: Price) -> tuple[object, float]:
         table = case.topic.item.split()[0]
         return (table, gap), _DIFFICULTIES[gap]
     if skill == Skill.DEVIATION:
-        return (skill, case.part == Part.SHORT), _USUAL_RATE
+        return (skill, case.part == CasePart.SHORT), _USUAL_RATE
     return skill, _USUAL_TAG_RATE if skill == Skill.TAGS else _USUAL_RATE
 
 
-def _loss(tally: Tally, price: Price, random: np.random.Generator) -> tuple[float, Floats | float]:
+def _loss(
+    tally: RecentReplies, price: Price, random: np.random.Generator
+) -> tuple[float, Floats | float]:
     """Of always being wrong in the ways that this player is: the mean, and draws."""
     weights: dict[float, float] = defaultdict(float)
     for reply, weight in (*tally.wrong.items(), (UNKNOWN, _UNSEEN_REPLY)):
@@ -131,13 +133,13 @@ def _loss(tally: Tally, price: Price, random: np.random.Generator) -> tuple[floa
 
 def _add_count_keeping(
     faults: Faults,
-    tallies: Mapping[Case, Tally],
+    tallies: Mapping[Case, RecentReplies],
     tag_rates: Uncertain,
     prices: PriceList,
     random: np.random.Generator,
 ) -> None:
     """Stated counts measure all of it. Wrong tags take the part of it that they explain."""
-    case, count = Case(topics.RUNNING_COUNT, Part.USUAL), prices.profile.count
+    case, count = Case(topics.RUNNING_COUNT, CasePart.USUAL), prices.profile.count
     per_tag = count_rates.drops_per_wrong_tag(count)
     by_tags = in_all = Uncertain(tag_rates.value * per_tag, tag_rates.draws * per_tag)
     if tally := tallies.get(case):
@@ -163,9 +165,12 @@ def _add_count_keeping(
 
 
 def _add_tray(
-    faults: Faults, tallies: Mapping[Case, Tally], prices: PriceList, random: np.random.Generator
+    faults: Faults,
+    tallies: Mapping[Case, RecentReplies],
+    prices: PriceList,
+    random: np.random.Generator,
 ) -> None:
-    case = Case(topics.TRAY, Part.USUAL)
+    case = Case(topics.TRAY, CasePart.USUAL)
     if tally := tallies.get(case):
         errors = count_rates.tray_errors(tally, prices.profile.count, random)
         if is_shown := tally.mistakes >= ON_RECORD:

@@ -26,7 +26,7 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.indices import ROWS, Row
 from upcard.engine.strategy.row_values import row_values
-from upcard.engine.training.coach.costs.round_starts import Moments
+from upcard.engine.training.coach.costs.round_starts import RoundStarts
 from upcard.engine.training.coach.record.topics import counts_cards, lengths_of
 from upcard.engine.training.grading.answers import ChartCell
 
@@ -42,7 +42,7 @@ class Hands(NamedTuple):
     values: Tilted  # for a player who does not count, of the fresh shoe alone
 
 
-class Meeting(NamedTuple):
+class HandFrequency(NamedTuple):
     """Of some hands at one count, per round."""
 
     at_count: float | None
@@ -84,16 +84,16 @@ def is_dealt(profile: Profile, row: Row) -> bool:
     return can_split if row.pair else not (can_split and row in _ONLY_AS_PAIRS)
 
 
-def flat_meetings(hands: Hands, profile: Profile) -> list[Meeting]:
+def flat_meetings(hands: Hands, profile: Profile) -> list[HandFrequency]:
     bets, chance = profile.bets, hands.values.chance.item()
     stake = chance * bets.flat_bet * bets.spots
-    return [Meeting(None, chance * bets.spots, stake, (stake * hands.values.evs[0]).tolist())]
+    return [HandFrequency(None, chance * bets.spots, stake, (stake * hands.values.evs[0]).tolist())]
 
 
 class CountedMeetings:
     """The bet follows the count before the deal, and the play the count with the hand in it."""
 
-    def __init__(self, moments: Moments) -> None:
+    def __init__(self, moments: RoundStarts) -> None:
         self.moments, profile = moments, moments.profile
         self.before = values_by_count(profile.rules, profile.count).mean_tags
         places = moments.places()
@@ -104,7 +104,7 @@ class CountedMeetings:
         self.mean_tag, self.unseen = moments.mean_tag[at], moments.unseen[self.rounds]
         self.places_after = moments.places(-moments.cards_per_round / 2)
 
-    def of(self, hands: Hands) -> list[Meeting]:
+    def of(self, hands: Hands) -> list[HandFrequency]:
         moments, values = self.moments, hands.values
         shift = round(values.tags / moments.step)
         sums = np.clip(self.sums + shift, 0, len(moments.sums) - 1)
@@ -115,7 +115,7 @@ class CountedMeetings:
         columns = [times * moments.profile.bets.spots, stakes, *(stakes * evs_at(values, after).T)]
         totals = np.array([np.bincount(places, each, len(moments.counts)) for each in columns]).T
         return [
-            Meeting(count, times, stake, worth)
+            HandFrequency(count, times, stake, worth)
             for count, (times, stake, *worth) in zip(
                 moments.counts.tolist(), totals.tolist(), strict=True
             )

@@ -14,7 +14,7 @@ from upcard.engine.training.coach.costs.faults import Fault, Faults, Uncertain, 
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
 from upcard.engine.training.coach.costs.rates import DRAWS
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.memory import ON_RECORD, Record
+from upcard.engine.training.coach.record.memory import ON_RECORD, PlayerRecord
 from upcard.engine.training.coach.record.topics import Case, Topic
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 
@@ -189,7 +189,7 @@ class Assessment:
         return [Uncertain(max(value, 0.0), np.maximum(draws, 0.0)) for value, draws in costs]
 
 
-def assess(record: Record, profile: Profile) -> Assessment:
+def assess(record: PlayerRecord, profile: Profile) -> Assessment:
     prices = price_list(profile)
     return Assessment(prices, faults_of(record.holding(profile), prices))
 

@@ -17,22 +17,22 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.strategy.house_edge import house_edge
-from upcard.engine.training.coach.costs.count_model import CountModel, Round
+from upcard.engine.training.coach.costs.count_model import CountModel, RoundAtCount
 from upcard.engine.training.coach.costs.hand_frequencies import (
     CountedMeetings,
+    HandFrequency,
     Hands,
-    Meeting,
     all_hands,
     flat_meetings,
 )
-from upcard.engine.training.coach.costs.round_starts import Moments
+from upcard.engine.training.coach.costs.round_starts import RoundStarts
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import (
     MOST_CONVERSION_ERROR,
     MOST_TRAY_ERROR,
     UNKNOWN,
 )
-from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import Skill
 
 LISTS_KEPT = 8
@@ -89,7 +89,7 @@ def price_list(profile: Profile) -> PriceList:
     if not topics.counts_cards(profile):
         met = [(each, flat_meetings(each, profile)) for each in hands]
         return PriceList(profile, dict(_play_prices(profile, met)))
-    moments = Moments(profile)
+    moments = RoundStarts(profile)
     counted, model = CountedMeetings(moments), CountModel(moments, hands)
     cases = [
         *_play_prices(profile, [(each, counted.of(each)) for each in hands]),
@@ -107,9 +107,9 @@ def price_list(profile: Profile) -> PriceList:
 
 
 def _play_prices(
-    profile: Profile, met: list[tuple[Hands, list[Meeting]]]
+    profile: Profile, met: list[tuple[Hands, list[HandFrequency]]]
 ) -> Iterator[tuple[Case, Price]]:
-    graded: dict[Case, list[tuple[Action, Meeting]]] = defaultdict(list)
+    graded: dict[Case, list[tuple[Action, HandFrequency]]] = defaultdict(list)
     for hands, meetings in met:
         for case, right, meeting in _graded(profile, hands, meetings):
             graded[case].append((right, meeting))
@@ -119,12 +119,12 @@ def _play_prices(
 
 
 def _graded(
-    profile: Profile, hands: Hands, meetings: list[Meeting]
-) -> Iterator[tuple[Case, Action, Meeting]]:
+    profile: Profile, hands: Hands, meetings: list[HandFrequency]
+) -> Iterator[tuple[Case, Action, HandFrequency]]:
     cell, length, _ = hands
     if cell and len(meetings) > 1 and not topics.has_index(profile, cell):
         times, stake, *worth = np.sum([[m.times, m.stake, *m.worth] for m in meetings], 0).tolist()
-        meetings = [Meeting(None, times, stake, worth)]
+        meetings = [HandFrequency(None, times, stake, worth)]
     for meeting in meetings:
         count = meeting.at_count
         if cell:
@@ -135,7 +135,9 @@ def _graded(
             yield topics.insurance_case(profile, count), Action(insures), meeting
 
 
-def _play_price(case: Case, entries: list[tuple[Action, Meeting]], rounds: float) -> Price | None:
+def _play_price(
+    case: Case, entries: list[tuple[Action, HandFrequency]], rounds: float
+) -> Price | None:
     """A wrong play that a longer hand may not make, such as a double, costs nothing there."""
     losses: dict[Action, float] = defaultdict(float)
     stakes: dict[Action, float] = defaultdict(float)
@@ -160,7 +162,7 @@ def _bet_prices(model: CountModel) -> Iterator[tuple[Case, Price]]:
     """The likeliest slip is to the bet for a count one higher or lower."""
     profile = model.moments.profile
     bets, hourly = profile.bets, profile.rounds_per_hour
-    cases: dict[tuple[Case, float], list[Round]] = defaultdict(list)
+    cases: dict[tuple[Case, float], list[RoundAtCount]] = defaultdict(list)
     for each in model.by_count():
         amount = bets.amount(each.at_count) * each.is_played
         cases[topics.bet_case(profile, each.at_count, amount), amount].append(each)
@@ -182,7 +184,7 @@ def _beside(count: float) -> tuple[float, float]:
 def _conversion_prices(model: CountModel) -> Iterator[tuple[Case, Price]]:
     moments, rounds = model.moments, model.moments.profile.rounds_per_hour
     errors = [e for e in range(-MOST_CONVERSION_ERROR, MOST_CONVERSION_ERROR + 1) if e]
-    for part, negative in ((Part.USUAL, False), (Part.NEGATIVE, True)):
+    for part, negative in ((CasePart.USUAL, False), (CasePart.NEGATIVE, True)):
         losses = {plain(error): rounds * model.conversion_cost(error, negative) for error in errors}
         losses[UNKNOWN] = (losses["-1"] + losses["1"]) / 2
         chance = moments.chance[(moments.counts[model.places] < 0) == negative].sum()
@@ -193,5 +195,5 @@ def _tag_prices(profile: Profile) -> Iterator[tuple[Case, Price]]:
     """`times` is here a rank's share of the cards. Tags are priced as a part of count keeping."""
     full = Shoe.full(profile.rules)
     for rank in RANKS:
-        case = Case(Topic(Skill.TAGS, rank_text(rank)), Part.USUAL)
+        case = Case(Topic(Skill.TAGS, rank_text(rank)), CasePart.USUAL)
         yield case, Price(full[rank] / full.size, {UNKNOWN: 0.0})

@@ -32,7 +32,7 @@ class Standing(Enum):
 
 
 @dataclass(frozen=True)
-class Trip:
+class TripOutlook:
     """Money won over some hours, taken as normal."""
 
     hours: float
@@ -74,7 +74,7 @@ class Trip:
         return [replace(self, hourly=end).risk_of_ruin for end in ends]
 
     @classmethod
-    def of(cls, earnings: Earnings, hours: float) -> "Trip":
+    def of(cls, earnings: Earnings, hours: float) -> "TripOutlook":
         hourly, sd = earnings.money_per_hour, earnings.money_sd_per_hour.value or 0.0
         return cls(hours, hourly.value or 0.0, sd, earnings.plan.bankroll, hourly.margin or 0.0)
 
@@ -111,8 +111,8 @@ class Outlook:
         risk = self.earnings.figure("risk_of_ruin") or 0.0
         return self.earnings.wins and risk > self.earnings.plan.risk
 
-    def trip(self, hours: float) -> Trip:
-        return replace(Trip.of(self.earnings, hours), hourly=self.hourly.value)
+    def trip(self, hours: float) -> TripOutlook:
+        return replace(TripOutlook.of(self.earnings, hours), hourly=self.hourly.value)
 
     def trip_cost(self, hours: float) -> Cost:
         value, low, high = self.hourly

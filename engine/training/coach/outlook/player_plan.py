@@ -14,10 +14,10 @@ from upcard.engine.training.coach.costs.faults import Fault
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
-from upcard.engine.training.coach.record.topics import Case, Part
+from upcard.engine.training.coach.record.topics import Case, CasePart
 from upcard.engine.training.grading.answers import ChartCell, Skill
 
-_PAST_THE_INDEX = (Part.EDGE, Part.BEYOND)
+_PAST_THE_INDEX = (CasePart.EDGE, CasePart.BEYOND)
 _LEAST_RATE = 1e-4
 
 
@@ -33,7 +33,9 @@ def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Pl
         Area.DEVIATIONS: {"missed_deviation_rate": _missed_deviations(assessment)},
         Area.INSURANCE: {
             "missed_insurance_rate": _rate(assessment, Skill.INSURANCE, _PAST_THE_INDEX),
-            "needless_insurance_rate": _rate(assessment, Skill.INSURANCE, (Part.USUAL, Part.SHORT)),
+            "needless_insurance_rate": _rate(
+                assessment, Skill.INSURANCE, (CasePart.USUAL, CasePart.SHORT)
+            ),
         },
         Area.COUNT_KEEPING: {
             "miss_rate": faults.miss_rate,
@@ -42,7 +44,7 @@ def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Pl
         Area.CONVERSION: {
             "deck_bias": faults.deck_bias,
             "deck_spread": faults.deck_spread,
-            "conversion_slip_rate": _rate(assessment, Skill.TRUE_COUNT, Part),
+            "conversion_slip_rate": _rate(assessment, Skill.TRUE_COUNT, CasePart),
         },
     }
     mistakes = {name: rate for area in areas for name, rate in by_area.get(area, {}).items()}
@@ -55,7 +57,7 @@ def _of_skill(assessment: Assessment, skill: Skill) -> dict[Case, Fault]:
     return {c: fault for c, fault in assessment.faults.cases.items() if c.topic.skill == skill}
 
 
-def _rate(assessment: Assessment, skill: Skill, parts: Iterable[Part]) -> float:
+def _rate(assessment: Assessment, skill: Skill, parts: Iterable[CasePart]) -> float:
     """The simulator has one rate for all of these cases, so each is weighed by what it costs."""
     prices, parts = assessment.prices.cases, set(parts)
     faults = {c: f for c, f in _of_skill(assessment, skill).items() if c.part in parts}
@@ -78,7 +80,7 @@ def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
     plays = []
     for item, faults in cells.items():
         cost = sum(fault.cost.value for fault in faults.values())
-        cases = [Case(topic, part) for topic in _topics_of(item) for part in Part]
+        cases = [Case(topic, part) for topic in _topics_of(item) for part in CasePart]
         priced = [prices[case] for case in cases if case in prices]
         reply = _dearest_reply(assessment, faults)
         rate = _share(cost, (price.losses.get(reply, 0.0) for price in priced))

@@ -9,7 +9,7 @@ from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.sweep import simulate_all
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Cost
-from upcard.engine.training.coach.outlook.outlook import Trip, rounds_at_table
+from upcard.engine.training.coach.outlook.outlook import TripOutlook, rounds_at_table
 from upcard.engine.training.coach.outlook.player_plan import faultless_plan, plan_with_faults
 from upcard.engine.training.grading.answers import Skill
 
@@ -17,7 +17,7 @@ ROUNDS = 50_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class SimulatedPlayer:
     """Gaps are in money an hour. Each has the error of the simulation alone."""
 
     me: Earnings
@@ -27,8 +27,8 @@ class Comparison:
     leaks: Cost | None  # the coach's own price, whose range is that of the evidence
     unmeasured: list[Skill]  # and so simulated without fault
 
-    def trips(self, hours: float) -> list[Trip]:
-        return [Trip.of(earnings, hours) for earnings in (self.me, self.faultless)]
+    def trips(self, hours: float) -> list[TripOutlook]:
+        return [TripOutlook.of(earnings, hours) for earnings in (self.me, self.faultless)]
 
     @property
     def best_area(self) -> Area | None:
@@ -50,7 +50,7 @@ class Comparison:
 
 def simulate_me(
     assessment: Assessment, seed: int, rounds: int = ROUNDS, runner: Runner | None = None
-) -> Comparison:
+) -> SimulatedPlayer:
     profile, me = assessment.profile, plan_with_faults(assessment)
     mended = {area: plan_with_faults(assessment, set(Area) - {area}) for area in assessment.areas}
     mended = {area: plan for area, plan in mended.items() if plan != me}
@@ -65,7 +65,7 @@ def simulate_me(
         return difference(results[0], by_name[_name(plan)]).money_per_hour
 
     gains = {area: gain(plan) for area, plan in mended.items()}
-    return Comparison(
+    return SimulatedPlayer(
         me=results[0].earnings,
         faultless=by_name[_name(perfect)].earnings,
         gap=gain(perfect),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.memory import Memory, Record
+from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.topics import Topic
 from upcard.engine.training.drills.catalogue import FLASHED_CARDS, PACES, VARIANTS
 from upcard.engine.training.drills.choosing import asking_about
@@ -79,7 +79,7 @@ class Practice:
         return {why: exercises for why, exercises in found.items() if exercises}
 
 
-def todays_practice(record: Record, assessment: Assessment, today: date) -> Practice:
+def todays_practice(record: PlayerRecord, assessment: Assessment, today: date) -> Practice:
     """Within each reason, the topics that put most money at risk come first."""
     planner = _Planner(record, assessment, today)
     wanted = planner.by_reason()
@@ -99,7 +99,9 @@ def todays_practice(record: Record, assessment: Assessment, today: date) -> Prac
     return Practice([e for found in wanted.values() for e in found if e.topic in planner.taken])
 
 
-def leak_practice(record: Record, assessment: Assessment, leak: Leak, today: date) -> Practice:
+def leak_practice(
+    record: PlayerRecord, assessment: Assessment, leak: Leak, today: date
+) -> Practice:
     """Mostly what was missed. The rest of its row comes too, so that no answer can be guessed."""
     planner, missed = _Planner(record, assessment, today), [case.topic for case in leak.missed]
     if leak.skill in _HELPINGS:
@@ -116,7 +118,7 @@ def leak_practice(record: Record, assessment: Assessment, leak: Leak, today: dat
 
 
 class _Planner:
-    def __init__(self, record: Record, assessment: Assessment, today: date) -> None:
+    def __init__(self, record: PlayerRecord, assessment: Assessment, today: date) -> None:
         self.assessment, self.today = assessment, today
         self.memories = record.holding(assessment.profile)
         self.changed = record.changed(assessment.profile)

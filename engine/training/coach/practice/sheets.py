@@ -12,11 +12,11 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.training.coach.costs.leaks import Assessment
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.topics import Case, Part
+from upcard.engine.training.coach.record.topics import Case, CasePart
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import asking_about, questions_for
 from upcard.engine.training.drills.deal_plays import hand_of_length, play_question
-from upcard.engine.training.drills.dealing import Brief, Moment, hand_in, sampled_moments
+from upcard.engine.training.drills.dealing import DrillRequest, ShoePoint, hand_in, sampled_moments
 from upcard.engine.training.drills.questions import Question
 from upcard.engine.training.drills.runs import Sheet
 from upcard.engine.training.grading.answers import ChartCell, Origin, Skill
@@ -50,7 +50,7 @@ def practice_sheet(title: str, practice: Practice, assessment: Assessment, rando
 class _Asker:
     def __init__(self, assessment: Assessment, random: Random) -> None:
         self.assessment, self.profile, self.random = assessment, assessment.profile, random
-        self.brief = Brief(kind=Kind.HANDS, level=1, profile=self.profile, random=random)
+        self.brief = DrillRequest(kind=Kind.HANDS, level=1, profile=self.profile, random=random)
 
     def ask(self, exercise: Exercise) -> Iterator[Question]:
         skill, item = exercise.topic
@@ -63,10 +63,10 @@ class _Asker:
         return questions_for(replace(brief, item=item, moments=moments))
 
     @cached_property
-    def _moments(self) -> list[Moment]:
+    def _moments(self) -> list[ShoePoint]:
         return sampled_moments(self.brief, _SAMPLED_SHOES)
 
-    def _play(self, brief: Brief, topic: topics.Topic) -> Question:
+    def _play(self, brief: DrillRequest, topic: topics.Topic) -> Question:
         profile, cell = self.profile, ChartCell.parse(topic.item)
         counts: list[float | None] = [None]
         if topic.skill == Skill.DEVIATION:
@@ -92,7 +92,7 @@ class _Asker:
             hand = hand_of_length(brief, cell, hits_from - 1)
         return play_question(brief, hand, cell.upcard).model_copy(update={"count": at})
 
-    def _insurance(self, brief: Brief) -> Question:
+    def _insurance(self, brief: DrillRequest) -> Question:
         index, at = self.profile.indices.insurance, None
         if topics.counts_cards(self.profile) and index is not None:
             counts = self._near(index)
@@ -112,5 +112,5 @@ class _Asker:
         if case not in self.assessment.prices.cases:
             return 0
         fault = self.assessment.faults.cases.get(case)
-        usual = _LONGER_HAND_WEIGHT if case.part == Part.FALLBACK else 1
+        usual = _LONGER_HAND_WEIGHT if case.part == CasePart.FALLBACK else 1
         return usual + _WEAK_CASE_WEIGHT * (fault.rate if fault else 0)

@@ -13,7 +13,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length
 from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.topics import Case, Part, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.catalogue import VARIANTS, Kind
 from upcard.engine.training.drills.choosing import asking_about
 from upcard.engine.training.grading.answers import Answer, ChartCell, Origin, Skill
@@ -64,7 +64,7 @@ def observe(answer: Answer, profile: Profile, origin: Origin) -> Observation | N
 _Reading = tuple[Case, str] | None
 
 
-class _Play(NamedTuple):
+class _PlayAnswer(NamedTuple):
     """What matters of an answer about a play. There are few of these, so they can be cached."""
 
     item: str
@@ -75,18 +75,18 @@ class _Play(NamedTuple):
     at_count: float | None
 
     @classmethod
-    def of(cls, answer: Answer, profile: Profile) -> "_Play":
+    def of(cls, answer: Answer, profile: Profile) -> "_PlayAnswer":
         cards = len(str(answer.details.get("cards", "")).split())
         count = _count(answer, profile)
         return cls(answer.item, answer.given, answer.expected, answer.right, cards, count)
 
 
 def _play(answer: Answer, profile: Profile) -> _Reading:
-    return _read_play(_Play.of(answer, profile), profile)
+    return _read_play(_PlayAnswer.of(answer, profile), profile)
 
 
 @lru_cache(maxsize=16_384)
-def _read_play(play: _Play, profile: Profile) -> _Reading:
+def _read_play(play: _PlayAnswer, profile: Profile) -> _Reading:
     cell = _cells(profile).get(play.item)
     if not cell or (play.expected == Choice.PLAY_ON and play.is_right):
         return None  # after playing on, the play itself is asked for
@@ -111,7 +111,7 @@ def _bet(answer: Answer, profile: Profile) -> _Reading:
 
 
 def _tag(answer: Answer, profile: Profile) -> _Reading:
-    return Case(Topic(Skill.TAGS, answer.item), Part.USUAL), "" if answer.right else UNKNOWN
+    return Case(Topic(Skill.TAGS, answer.item), CasePart.USUAL), "" if answer.right else UNKNOWN
 
 
 def _running_count(answer: Answer, profile: Profile) -> _Reading:
@@ -121,7 +121,7 @@ def _running_count(answer: Answer, profile: Profile) -> _Reading:
     cards = round(2 ** (round(log2(answer.cards) * _LENGTHS_PER_DOUBLING) / _LENGTHS_PER_DOUBLING))
     largest = max(map(abs, (*profile.count.tags, *(profile.count.red_tags or ()))))
     off = 0 if answer.right else ceil(abs(answer.error or largest) / largest)
-    return Case(topics.RUNNING_COUNT, Part.USUAL), f"{cards} {min(off, MOST_COUNT_ERROR)}"
+    return Case(topics.RUNNING_COUNT, CasePart.USUAL), f"{cards} {min(off, MOST_COUNT_ERROR)}"
 
 
 def _tray(answer: Answer, profile: Profile) -> _Reading:
@@ -129,11 +129,11 @@ def _tray(answer: Answer, profile: Profile) -> _Reading:
     if answer.error is None:
         return None
     error = _clamped(answer.error, MOST_TRAY_ERROR)
-    return Case(topics.TRAY, Part.USUAL), plain(round(error / TRAY_GRAIN) * TRAY_GRAIN, 4)
+    return Case(topics.TRAY, CasePart.USUAL), plain(round(error / TRAY_GRAIN) * TRAY_GRAIN, 4)
 
 
 def _conversion(answer: Answer, profile: Profile) -> _Reading:
-    case = Case(topics.CONVERSION, Part.NEGATIVE if (answer.count or 0) < 0 else Part.USUAL)
+    case = Case(topics.CONVERSION, CasePart.NEGATIVE if (answer.count or 0) < 0 else CasePart.USUAL)
     if answer.right or not answer.error:
         return case, "" if answer.right else UNKNOWN
     whole = round(answer.error) or (1 if answer.error > 0 else -1)
@@ -163,7 +163,7 @@ def _count(answer: Answer, profile: Profile) -> float | None:
     return answer.count if topics.counts_cards(profile) else None
 
 
-def _length(play: _Play, profile: Profile, cell: ChartCell) -> Length:
+def _length(play: _PlayAnswer, profile: Profile, cell: ChartCell) -> Length:
     """Two cards that a split has barred from their cell's play count as a longer hand."""
     if play.cards > 2:
         return "near_charlie" if cell.on(profile.system.chart).hits_with(play.cards) else "longer"
@@ -204,7 +204,7 @@ def _is_right_at_any(counts: list[float], answer: Answer, profile: Profile) -> b
     cell = _cells(profile).get(answer.item)
     if not cell or answer.skill != Skill.DEVIATION:
         return False
-    length = _length(_Play.of(answer, profile), profile, cell)
+    length = _length(_PlayAnswer.of(answer, profile), profile, cell)
     plays = (topics.declared_play(profile, cell, length, near) for near in counts)
     return answer.given in map(str, plays)
 

@@ -32,7 +32,7 @@ _RATINGS = {Pace.SLOW: Rating.Hard, Pace.USUAL: Rating.Good, Pace.QUICK: Rating.
 
 
 @dataclass(slots=True)
-class Tally:
+class RecentReplies:
     """Replies, each with the weight that is left of it."""
 
     right: dict[str, float] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Tally:
             for replies in (self.right, self.wrong)
         )
 
-    def settled(self, astray: float) -> "Tally":
+    def settled(self, astray: float) -> "RecentReplies":
         """Less the mistakes that a count which is out this share of the time would explain."""
         settled = replace(self, right=dict(self.right), wrong={})
         excused = {}
@@ -94,7 +94,7 @@ class Tally:
 
 @dataclass(slots=True)
 class Memory:
-    parts: dict[str, Tally] = field(default_factory=dict)
+    parts: dict[str, RecentReplies] = field(default_factory=dict)
     last_at: datetime | None = None
     rating: Rating | None = None  # the lowest on the day of `last_at`
     stability: float = 0.0  # days until the chance of recall has fallen to 90%
@@ -109,7 +109,9 @@ class Memory:
         for tally in self.parts.values() if days else ():
             tally.fade(0.5 ** (days / HALF_LIFE_DAYS))
         span = _SKILL_SPAN if seen.case.topic.skill in _WHOLE_SKILLS else _CELL_SPAN
-        self.parts.setdefault(seen.case.part, Tally()).add(seen.reply, seen.is_right, day, span)
+        self.parts.setdefault(seen.case.part, RecentReplies()).add(
+            seen.reply, seen.is_right, day, span
+        )
         rating = _RATINGS[seen.pace] if seen.is_right else Rating.Again
         if days or not self.last_at or rating == Rating.Again != self.rating:
             card, _ = _SCHEDULER.review_card(self._card(), rating, _midnight(day))
@@ -137,7 +139,7 @@ class Memory:
 
 
 @dataclass
-class Record:
+class PlayerRecord:
     """All that is known of one player, under any rules and counts: by topic, then lesson."""
 
     memories: dict[Topic, dict[str, Memory]] = field(default_factory=dict)

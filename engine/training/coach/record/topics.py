@@ -16,7 +16,7 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length
-from upcard.engine.strategy.grid import CODES, Entry, chart_grid, opening_actions
+from upcard.engine.strategy.grid import CODES, GridCell, chart_grid, opening_actions
 from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.grading.answers import ChartCell, Skill
 
@@ -29,7 +29,7 @@ class Topic(NamedTuple):
     item: str = ""  # a cell of the chart, or a rank for a tag
 
 
-class Part(StrEnum):
+class CasePart(StrEnum):
     """Cases of one topic that are met, missed and priced apart. A bet's also has its size."""
 
     USUAL = "usual"
@@ -97,20 +97,20 @@ def declared_play(profile: Profile, cell: ChartCell, length: Length, count: floa
 
 def play_case(profile: Profile, cell: ChartCell, length: Length, count: float | None) -> Case:
     if length == "near_charlie" and cell.on(profile.system.chart).exception:
-        return Case(Topic(Skill.CHART, str(cell)), Part.CHARLIE)
+        return Case(Topic(Skill.CHART, str(cell)), CasePart.CHARLIE)
     by_chart = declared_play(profile, cell, length, None)
     if count is not None and has_index(profile, cell):
         nearby = range(-_NEAR, _NEAR + 1)
         plays = (declared_play(profile, cell, length, count + off) for off in nearby)
-        if (part := _side([play != by_chart for play in plays])) != Part.USUAL:
+        if (part := _side([play != by_chart for play in plays])) != CasePart.USUAL:
             return Case(Topic(Skill.DEVIATION, str(cell)), part)
     is_usual = by_chart == declared_play(profile, cell, "dealt", None)
-    return Case(Topic(Skill.CHART, str(cell)), Part.USUAL if is_usual else Part.FALLBACK)
+    return Case(Topic(Skill.CHART, str(cell)), CasePart.USUAL if is_usual else CasePart.FALLBACK)
 
 
 def insurance_case(profile: Profile, count: float | None) -> Case:
     if count is None or not counts_cards(profile):
-        return Case(INSURANCE, Part.USUAL)
+        return Case(INSURANCE, CasePart.USUAL)
     nearby = range(-_NEAR, _NEAR + 1)
     return Case(INSURANCE, _side([profile.indices.insures(count + off) for off in nearby]))
 
@@ -129,7 +129,9 @@ def bet_case(profile: Profile, count: float, amount: float) -> Case:
     """A slip next to a step of the ramp costs far less than one away from it."""
     bets, nearby = profile.bets, (count - 1, count, count + 1)
     plans = {(bets.amount(at), bets.plays(at, True), bets.plays(at, False)) for at in nearby}
-    return Case(BETS, f"{bet_size(profile, amount)} {Part.EDGE if len(plans) > 1 else Part.USUAL}")
+    return Case(
+        BETS, f"{bet_size(profile, amount)} {CasePart.EDGE if len(plans) > 1 else CasePart.USUAL}"
+    )
 
 
 def bet_size(profile: Profile, amount: float) -> str:
@@ -141,14 +143,14 @@ def square_of(cell: ChartCell) -> tuple[int, bool, int]:
     return cell.row.total, cell.row.soft, cell.upcard
 
 
-def _side(deviates: list[bool]) -> Part:
+def _side(deviates: list[bool]) -> CasePart:
     """From whether the play leaves the chart at this count, and at those on either side."""
     if deviates[_NEAR]:
-        return Part.BEYOND if all(deviates[_NEAR - 1 : _NEAR + 2]) else Part.EDGE
-    return Part.SHORT if any(deviates) else Part.USUAL
+        return CasePart.BEYOND if all(deviates[_NEAR - 1 : _NEAR + 2]) else CasePart.EDGE
+    return CasePart.SHORT if any(deviates) else CasePart.USUAL
 
 
-def _chart_lesson(entry: Entry) -> str:
+def _chart_lesson(entry: GridCell) -> str:
     play = CODES.get(entry.code, str(entry.action))
     return f"{play}; hit with {entry.hits_from} or more cards" if entry.hits_from else play
 

@@ -13,8 +13,8 @@ from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.grader import SIT_OUT, grade_play
 from upcard.engine.training.grading.verdict import Mark, Verdict
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Mode, Options
-from upcard.engine.training.table.practice_deals import Practice
+from upcard.engine.training.table.options import Mode, TableOptions
+from upcard.engine.training.table.practice_deals import PracticeDeal
 from upcard.engine.training.table.records import RoundRecord
 from upcard.engine.training.table.state import BEFORE_THE_DEAL, SettingsChange, Terms
 
@@ -49,7 +49,7 @@ def replay(
     fresh: Table,
     moves: Sequence[Move],
     records: list[RoundRecord],
-    options: Options,
+    options: TableOptions,
     exit_link: str,
 ) -> Game:
     """A game of this one shoe, with a bankroll of its own, at the player's usual `options`.
@@ -71,7 +71,7 @@ def replay(
         exit_link=exit_link,
         changes=tuple(next(stretch) for _, stretch in stretches),
     )
-    options = options.model_copy(update={"mode": Mode.QUIZ, "practice": Practice.ANY})
+    options = options.model_copy(update={"mode": Mode.QUIZ, "practice": PracticeDeal.ANY})
     return Game.start(fresh.profile, fresh.seed, fresh.number, options, terms)
 
 

@@ -18,7 +18,7 @@ END_OF_ROUND = 0.45  # after its deal, so that all its answers are nearer to it 
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReviewedAnswer:
     """One answer."""
 
     round: int  # from 0
@@ -68,7 +68,7 @@ class Review:
         return before, record.last_profile(self.profile)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ReviewedAnswer]:
         placed = []
         starts = accumulate((len(record.shown) for record in self.records), initial=0)
         for record, start in zip(self.records, starts, strict=False):
@@ -76,12 +76,14 @@ class Review:
                 share = max(verdict.seen - start, 0) / max(len(record.shown), 1)
                 placed.append((record.number, position, record.number + 1 + share * END_OF_ROUND))
         return [
-            Entry(*where, self._verdicts[place], self._profiles[place], *self._consequences(place))
+            ReviewedAnswer(
+                *where, self._verdicts[place], self._profiles[place], *self._consequences(place)
+            )
             for place, where in enumerate(placed)
         ]
 
     @property
-    def mistakes(self) -> list[Entry]:
+    def mistakes(self) -> list[ReviewedAnswer]:
         return [entry for entry in self.entries if entry.verdict.is_wrong]
 
     @property
@@ -93,7 +95,7 @@ class Review:
     def rounds_with_mistakes(self) -> set[int]:
         return {each.round for each in self.mistakes} | {each.number for each in self.payout_slips}
 
-    def entries_in(self, number: int) -> list[Entry]:
+    def entries_in(self, number: int) -> list[ReviewedAnswer]:
         return [entry for entry in self.entries if entry.round == number]
 
     def edges(self) -> list[float | None]:
