@@ -18,7 +18,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import psutil
 
-from benchmarks.progress import fill
+from tests.support.large_record import fill
+from tests.support.too_much import check_refused, too_much
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
 from upcard.app.store.transfer.exporting import write_json
@@ -38,50 +39,12 @@ from upcard.engine.study.study import run_study
 SPARE_MEMORY = 1 << 30
 MOST_CPU_SECONDS = 300
 LEAST_TIMED_SECONDS = 0.2
-LONG = 400_000  # as much text as a form's field may hold
 ONE_CORE = Runner(workers=1)
-
-
-def upload(content: bytes) -> dict[str, object]:
-    return {"file": (io.BytesIO(content), "file")}
-
-
-def too_much() -> dict[str, tuple[str, dict[str, object]]]:
-    """By name, an address and its fields. Those under /api/ are read with GET."""
-    sweep = {"sweep": "penetration", "sweep_penetration": ";".join(map(str, range(50, 71)))}
-    return {
-        "cards": ("/api/hand", {"cards": "A" * LONG, "up": "T"}),
-        "cards seen": ("/api/edge", {"seen": "2 " * LONG}),
-        "a rule line": ("/api/chart", {"rules": "H17 " * LONG}),
-        "a shoe": ("/api/edge", {"shoe": "10001 " * 10}),
-        "a count's text": ("/api/indices", {"count": "1 " * LONG}),
-        "a tag": ("/api/indices", {"count": "21 " * 10}),
-        "a true count": ("/api/hand", {"cards": "T6", "up": "T", "true_count": 1000}),
-        "a ramp": ("/lab/runs", {"bets.method": "ramp", "bets.ramp": "1:" * (LONG // 4)}),
-        "a progression": ("/lab/runs", {"bets.method": "sequence", "bets.sequence": "1 " * LONG}),
-        "rounds": ("/lab/runs", {"rounds": 10**12 + 1}),
-        "a trip": ("/lab/runs", {"has_trip": "yes", "trip.rounds": 10**7 + 1}),
-        "a sweep": ("/lab/runs", sweep),
-        "a study": ("/lab/study", {"shoes": 10**8 + 1, "count": "hi-lo", "indices": "none"}),
-        "a drill": ("/drills/runs", {"kind": "tags", "length": 201}),
-        "a name": ("/settings/profiles/add", {"name": "x" * LONG}),
-        "a pasted grid": ("/settings/indices/read", {"text": "hand;2;3\n" + "12;3\n" * 30_000}),
-        "an index file": ("/settings/indices/read", upload(b"16 10 0 0 0 1 1000\n" * 60_000)),
-        "a plan file": ("/lab/plan", upload(b"#" * 1_000_001)),
-        "a reference file": ("/lab/simulation/1/reference", upload(b"count,ev\n" * 30_000)),
-        "any upload": ("/lab/plan", upload(b"#" * (17 << 20))),
-        "a value in an import": ("/progress/import", upload(b'{"format":"' + b"x" * (80 << 20))),
-    }
 
 
 def refusal_seconds(client, address: str, fields: dict[str, object]) -> float:
     started = time.process_time()
-    if address.startswith("/api/"):
-        reply = client.get(address, query_string=fields)
-    else:
-        reply = client.post(address, data=fields, headers={"HX-Request": "true"})
-    assert reply.status_code in (400, 413), (address, reply.status_code)
-    assert len(reply.text) < 300
+    check_refused(client, address, fields)
     return time.process_time() - started
 
 

@@ -10,63 +10,32 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
 from itertools import cycle, islice
 from pathlib import Path
-from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.support.learners import UNAIDED, Learner
+from tests.support.large_record import (
+    ANSWERS_A_ROUND,
+    COUNTER,
+    Careless,
+    fill,
+)
+from tests.support.learners import UNAIDED
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
-from upcard.app.store.history.answers import record_answer
 from upcard.app.store.history.games import MAIN_GAME, save_game
 from upcard.app.store.settings.profiles import save_profile
 from upcard.app.store.totals.luck import add_round
 from upcard.app.store.totals.memories import load_record, record_of_answers
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
-from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.luck import round_sums
-from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Checks
 
-ANSWERS_A_DAY, ANSWERS_A_ROUND = 500, 3
 OPENINGS, MOVES = 15, 300
-SLIP_RATE = 0.1
 CLICK_SECONDS = 0.25
-COUNTER = Profile(goal="counting", bankroll=1_000_000)
-
-
-class Careless(Learner):
-    def __post_init__(self):
-        super().__post_init__()
-        self.answers, self.rounds = [], []
-
-    def note(self, answer, profile, origin):
-        super().note(answer, profile, origin)
-        self.answers += [(answer, profile, origin)] * answer.scored
-
-    def reply(self, question):
-        replies = [offer.reply for offer in offers(question, self.profile) if not offer.why_not]
-        slips = replies and self.random.random() < SLIP_RATE
-        return self.random.choice(replies) if slips else super().reply(question)
-
-    def keep_round(self, game):
-        self.rounds += [game.state.record] * (game.state.record.won is not None)
-
-
-def fill(database: Database, answers: int) -> None:
-    learner, now = Careless(COUNTER, miss_rate=0.03, deck_bias=0.3), datetime.now().astimezone()
-    learner.practise(30).play(1000, learner.keep_round)
-    Random(1).shuffle(learner.answers)
-    with database.write() as db:
-        save_profile(db, COUNTER)
-        for number, given in zip(range(answers), cycle(learner.answers)):
-            at = now - timedelta((answers - number) // ANSWERS_A_DAY)
-            record_answer(db, *given, f"made-up/{number}", at)
 
 
 def fill_luck(database: Database, rounds: int) -> None:

@@ -1,6 +1,6 @@
 from random import Random
 
-from benchmarks.month_of_practice import hourly_losses
+from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile

@@ -58,7 +58,9 @@ def long_write(database):
 
 
 def test_a_killed_server_keeps_what_it_acknowledged():
-    command = [sys.executable, "-m", "benchmarks.kills", "--kills", "4"]
+    """In a process of its own, since forking one that has threads is not safe."""
+    program = "from tests.support.kills import kill_repeatedly; print(kill_repeatedly(4, seed=1))"
+    command = [sys.executable, "-c", program]
     ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert ran.stdout.startswith("Nothing lost: 4 kills"), ran.stderr
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.fuzz import PARSERS
+from tests.support.parsers import PARSERS
 
 PIECES = [*'019.,;:=-+#"[] \t\n\0²٣−', "1e9", "nan", "inf", "9" * 30, "true", "A", "insurance"]
 EDITS = st.lists(
