@@ -6,15 +6,12 @@ from pathlib import Path
 
 from flask import Flask
 from htmx_flask import Htmx
-from jinja2 import StrictUndefined
 
 from upcard.app.server.security import protect
+from upcard.app.server.templating import set_up_templates
 from upcard.app.store.database import Database
 from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.app.store.transfer.backups import clear_partial_backups
-from upcard.app.ui import drawing
-from upcard.app.ui.formats import FILTERS
-from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.web.errors import explain_failures
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -48,9 +45,7 @@ def create_app(data_dir: Path, refreshes_totals: bool = True) -> Flask:
     for extension, media_type in STATIC_TYPES.items():
         mimetypes.add_type(media_type, extension)
     app = Flask(__name__, root_path=str(ROOT))
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.jinja_env.filters.update(FILTERS)
-    app.jinja_env.globals.update(glossary=GLOSSARY, drawing=drawing)
+    set_up_templates(app)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["database"] = Database(data_dir)
     clear_partial_backups(app.extensions["database"])

@@ -10,7 +10,6 @@ bp = Blueprint("jobs", __name__, url_prefix="/jobs")
 _TIME_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
 
 
-@bp.app_template_filter()
 def duration(seconds: float) -> str:
     """In the largest unit of which there are at least two."""
     for unit, length in _TIME_UNITS.items():

@@ -3,21 +3,14 @@
 from flask import Blueprint, Response
 
 from upcard.app.features.lab import catalogue
-from upcard.app.features.lab import words as wording
 from upcard.app.features.lab.planning import profile_routes
 from upcard.app.features.lab.planning import routes as planning
-from upcard.app.features.lab.simulation import plots, ramp_routes, sweep_routes
+from upcard.app.features.lab.simulation import ramp_routes, sweep_routes
 from upcard.app.features.lab.simulation import routes as simulation
-from upcard.engine.common.estimates import Estimate
 
 bp = Blueprint("lab", __name__, url_prefix="/lab")
 for part in (planning, simulation, ramp_routes, profile_routes, sweep_routes, catalogue):
     bp.register_blueprint(part.bp)
-
-for name, helper in {"lab_words": wording, "lab_plots": plots, "estimate": Estimate}.items():
-    bp.add_app_template_global(helper, name)  # type: ignore[arg-type]
-for writer in (wording.give_or_take, wording.percent_give_or_take, wording.chance, wording.roughly):
-    bp.add_app_template_filter(writer)
 
 
 @bp.after_request

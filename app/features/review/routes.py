@@ -6,9 +6,7 @@ from flask import Blueprint, abort, make_response, redirect, render_template, ur
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.review.timeline import timeline
-from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.store.history import games, reviews
 from upcard.app.store.history.games import MAIN_GAME, StoredShoe
 from upcard.app.web.context import database
@@ -19,9 +17,6 @@ from upcard.engine.training.table.review import replay as again
 from upcard.engine.training.table.review.shoe import Review
 
 bp = Blueprint("review", __name__, url_prefix="/progress/shoes")
-bp.add_app_template_global(hand_label)
-bp.add_app_template_global(changed_settings)
-bp.add_app_template_global(RESULTS.get, "result_name")
 
 _PAGE_SIZE = 25
 _LAST_PAGE = 1_000_000

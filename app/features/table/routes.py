@@ -13,21 +13,17 @@ from upcard.app.store.history import exams, games
 from upcard.app.store.history.games import MAIN_GAME
 from upcard.app.store.settings import profiles
 from upcard.app.web.context import database
-from upcard.engine.common.numbers import amount_text, parse_amount, parse_number
+from upcard.engine.common.numbers import parse_amount, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Choice
 from upcard.engine.training.grading.grader import has_decimal_point
-from upcard.engine.training.grading.reasons import preference, rule_for, situation
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Readout
 
 LONGEST_ANSWER_SECONDS = 600  # beyond this the player was away, and the time says nothing
 
 bp = Blueprint("table", __name__)
-for sentence in (situation, rule_for, preference):
-    bp.add_app_template_filter(sentence)
-bp.add_app_template_filter(amount_text, "typed")
 
 
 @bp.get("/")

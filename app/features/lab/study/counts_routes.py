@@ -10,10 +10,9 @@ from upcard.engine.game.cards import RANKS
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.effects import Effects, effects_of_removal
-from upcard.engine.study.removal import correlations, ranked_counts
+from upcard.engine.study.removal import ranked_counts
 
 bp = Blueprint("counts", __name__, url_prefix="/lab/counts")
-bp.add_app_template_global(correlations, "count_correlations")  # for the tag editor
 
 
 @bp.get("")

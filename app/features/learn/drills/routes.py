@@ -12,7 +12,6 @@ from upcard.app.web.context import current_profile, database
 from upcard.engine.common.numbers import parse_number
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
-from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.catalogue import DRILLS
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.runs import DrillPlan, DrillRun, Reply, Sheet, planned_sheet
@@ -22,11 +21,6 @@ bp = Blueprint("drills", __name__, url_prefix="/drills")
 
 _MAX_REPLY_LENGTH = 1000
 _MAX_SECONDS = 86_400
-
-
-@bp.context_processor
-def _names() -> dict[str, object]:
-    return {"catalogue": catalogue}
 
 
 @bp.get("")

@@ -13,10 +13,9 @@ from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills import catalogue
 from upcard.engine.training.drills.runs import Sheet
 from upcard.engine.training.drills.stand_ins import stand_ins
-from upcard.engine.training.path import quizzes, sheets, steps
+from upcard.engine.training.path import sheets
 from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
@@ -41,7 +40,6 @@ class PathStanding(NamedTuple):
         return sum(not status.is_due for status in self.statuses.values())
 
 
-@bp.app_template_global()
 def path_standing() -> PathStanding:
     profile = current_profile()
     with database().read() as db:
@@ -51,13 +49,8 @@ def path_standing() -> PathStanding:
 
 
 @bp.context_processor
-def _names() -> dict[str, object]:
-    return {
-        "catalogue": catalogue,
-        "profile": current_profile(),
-        "why_optional": steps.why_optional,
-        "misses_allowed": quizzes.MISSES_ALLOWED,
-    }
+def _profile() -> dict[str, Profile]:
+    return {"profile": current_profile()}
 
 
 @bp.get("/path")

@@ -6,11 +6,10 @@ from flask.typing import ResponseReturnValue
 from upcard.app.store.history import exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.common.validation import checked
-from upcard.engine.game.shuffle import keeps_its_shoe, new_seed
+from upcard.engine.game.shuffle import new_seed
 from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 
 bp = Blueprint("exams", __name__, url_prefix="/drills/test-out")
-bp.add_app_template_global(keeps_its_shoe)
 
 _LISTED = 20
 

@@ -30,11 +30,6 @@ _TRIP_HOURS = "trip hours"
 _COMPARISON = TypeAdapter(simulate_me.SimulatedPlayer)
 
 
-@bp.app_context_processor
-def _names() -> dict[str, object]:
-    return {"coach_words": wording}
-
-
 @bp.get("/progress/leaks")
 def leaks() -> str:
     profile = current_profile()

@@ -1,0 +1,124 @@
+"""Everything that templates can use without being handed it: filters, globals and options."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from flask import Flask
+from jinja2 import StrictUndefined
+
+from upcard.app.features.lab import words as lab_words
+from upcard.app.features.lab.simulation import plots as lab_plots
+from upcard.app.features.learn.path.routes import path_standing
+from upcard.app.features.review.changes import changed_settings
+from upcard.app.features.table.felt import RESULTS, hand_label
+from upcard.app.ui import drawing, formats
+from upcard.app.ui.glossary import GLOSSARY
+from upcard.app.ui.rule_names import (
+    CHOICES,
+    chosen_token,
+    menu_choices,
+    rule_key,
+    rule_name,
+    rule_names,
+)
+from upcard.app.web.count_form import count_fields, preset_fields
+from upcard.app.web.job_routes import duration
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.common.numbers import amount_text, plain
+from upcard.engine.counting.notation import count_text
+from upcard.engine.counting.presets import COUNTS, preset_key
+from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
+from upcard.engine.game.games import COMMON_GAMES
+from upcard.engine.game.names import rank_name, ranks_name
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
+from upcard.engine.strategy.grid import CODES, TABLES, row_label
+from upcard.engine.strategy.presets import has_published_numbers
+from upcard.engine.study.removal import correlations
+from upcard.engine.training.coach import wording as coach_words
+from upcard.engine.training.drills import catalogue
+from upcard.engine.training.grading.reasons import preference, rule_for, situation
+from upcard.engine.training.path.quizzes import MISSES_ALLOWED
+from upcard.engine.training.path.steps import why_optional
+
+PUBLISHED_SOURCE = (
+    "The Illustrious 18 are Don Schlesinger's: for shoes as Wizard of Odds lists them, and with "
+    "generated numbers for one or two decks."
+)
+# Reached as `game.NAME`.
+GAME: dict[str, Any] = {
+    "choices": CHOICES,
+    "chosen_token": chosen_token,
+    "rule_name": rule_name,
+    "rule_names": rule_names,
+    "rule_key": rule_key,
+    "published_source": PUBLISHED_SOURCE,
+    "menu_choices": menu_choices,
+    "keeps_its_shoe": keeps_its_shoe,
+    "key_count": key_count,
+    "first_count_with_edge": first_count_with_edge,
+    "has_published_numbers": has_published_numbers,
+    "games": COMMON_GAMES,
+    "counts": COUNTS,
+    "preset_key": preset_key,
+    "plain": plain,
+    "amount_text": amount_text,
+    "count_text": count_text,
+    "count_fields": count_fields,
+    "preset_fields": preset_fields,
+    "ranks": RANKS,
+    "upcards": UPCARDS,
+    "rank_text": rank_text,
+    "rank_name": rank_name,
+    "ranks_name": ranks_name,
+    "rank_plural": rank_plural,
+    "tables": TABLES,
+    "codes": CODES,
+    "row_label": row_label,
+}
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    **formats.FILTERS,
+    "duration": duration,
+    "typed": amount_text,
+    # The table
+    "preference": preference,
+    "rule_for": rule_for,
+    "situation": situation,
+    # The Lab
+    "chance": lab_words.chance,
+    "give_or_take": lab_words.give_or_take,
+    "percent_give_or_take": lab_words.percent_give_or_take,
+    "roughly": lab_words.roughly,
+}
+
+GLOBALS: dict[str, Any] = {
+    "drawing": drawing,
+    "game": SimpleNamespace(**GAME),
+    "glossary": GLOSSARY,
+    # The table and its review
+    "changed_settings": changed_settings,
+    "hand_label": hand_label,
+    "result_name": RESULTS.get,
+    # Drills
+    "catalogue": catalogue,
+    # The path
+    "keeps_its_shoe": keeps_its_shoe,
+    "misses_allowed": MISSES_ALLOWED,
+    "path_standing": path_standing,
+    "why_optional": why_optional,
+    # The coach
+    "coach_words": coach_words,
+    # The Lab
+    "count_correlations": correlations,
+    "estimate": Estimate,
+    "lab_plots": lab_plots,
+    "lab_words": lab_words,
+}
+
+
+def set_up_templates(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.globals.update(GLOBALS)
