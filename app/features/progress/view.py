@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from upcard.app.store.totals.progress import AnswerTotals
 from upcard.app.ui.figures import Figure, axis, figure, line
+from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import SHOWN_ROWS
@@ -15,17 +16,6 @@ from upcard.engine.training.drills.catalogue import Kind, drill_of
 from upcard.engine.training.drills.choosing import asking_about
 from upcard.engine.training.grading.answers import ChartCell, Skill
 
-SKILL_NAMES = {
-    Skill.CHART: "Chart plays",
-    Skill.TAGS: "Tags",
-    Skill.RUNNING_COUNT: "Running count",
-    Skill.COUNTDOWN: "Deck countdown",
-    Skill.DECKS: "Deck estimation",
-    Skill.TRUE_COUNT: "True count",
-    Skill.BET: "Bets",
-    Skill.DEVIATION: "Deviations",
-    Skill.INSURANCE: "Insurance",
-}
 RECENT_DAYS = 7
 HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade darker once its share missed passes each
 _MOST_DAILY_POINTS = 90
@@ -45,7 +35,7 @@ class SkillRecord(NamedTuple):
 
     @property
     def name(self) -> str:
-        return SKILL_NAMES[self.skill]
+        return skill_name(self.skill)
 
     @property
     def drill_address(self) -> str:
@@ -68,14 +58,14 @@ def skill_records(by_skill: Mapping[Skill, Days], today: date) -> list[SkillReco
     since = today - timedelta(RECENT_DAYS)
     return [
         SkillRecord(skill, summed(days.values()), summed(days[day] for day in days if day > since))
-        for skill in SKILL_NAMES
+        for skill in SKILL_LABELS
         if (days := by_skill.get(skill))
     ]
 
 
 def trends(skill: Skill, days: Days) -> tuple[Figure, Figure]:
     """Accuracy and speed, by day; or by week, once there are many days."""
-    period, name = "day", SKILL_NAMES[skill]
+    period, name = "day", skill_name(skill)
     if len(days) > _MOST_DAILY_POINTS:
         period, days = "week", _by_week(days)
     dates, totals = [day.isoformat() for day in days], list(days.values())
