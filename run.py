@@ -7,10 +7,13 @@ python run.py test [ARGS]   the same as `pytest [ARGS]`, on every core
 import hashlib
 import os
 import platform
+import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -28,6 +31,18 @@ def can_import(module: str) -> bool:
     return tried.returncode == 0
 
 
+def link_installed_names() -> None:
+    """Editors and mypy cannot follow pip's import hook, so they get folders with those names."""
+    package = ENVIRONMENT / "names" / "upcard"
+    shutil.rmtree(package, ignore_errors=True)  # the clone may have been moved or copied
+    package.mkdir(parents=True)
+    with suppress(OSError):  # Windows allows links only in Developer Mode, and Upcard needs none
+        for folder in ("app", "engine"):
+            (package / folder).symlink_to(ROOT / folder, target_is_directory=True)
+    site_packages = Path(sysconfig.get_path("purelib", "venv", {"base": ENVIRONMENT}))
+    (site_packages / "upcard-names.pth").write_text(os.path.relpath(package.parent, site_packages))
+
+
 def install(extras: str) -> None:
     """Do nothing if this folder still works, and was set up from the same project and lock."""
     wanted = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + f"{ROOT}{extras}".encode()
@@ -43,6 +58,7 @@ def install(extras: str) -> None:
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-c", LOCK, "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Set-up failed: see pip's message above.")
+    link_installed_names()
     done.touch()
 
 

@@ -17,9 +17,9 @@ from upcard.app.server.factory import create_app
 
 ANNOUNCE = """
 from upcard.app.cli import main
-from upcard.app.server import server
-server.is_loopback = lambda address: False
-server._run = server.WarmUp = lambda *arguments: None
+from upcard.app.server import serve
+serve.is_loopback = lambda address: False
+serve._run = serve.WarmUp = lambda *arguments: None
 main()
 """
 
@@ -88,25 +88,23 @@ def test_a_route_s_address_is_the_one_that_it_leaves_from(monkeypatch):
     assert network.default_route_address(socket.AF_INET) == "127.0.0.1"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Without pip, only links make Upcard importable.")
 @pytest.mark.parametrize("fate", ["removed", "upgraded"])
 def test_the_launcher_sets_up_again_when_its_python_has_changed(tmp_path, monkeypatch, fate):
     """An upgraded Python looks for packages in another folder, and so finds none."""
     environment, create, installs = tmp_path / ".venv", venv.create, []
     python = environment / run.PYTHON.relative_to(run.ENVIRONMENT)
 
-    def pip(command, **_):
-        installs.append(command)
-        (next(environment.rglob("site-packages")) / "upcard" / "app").mkdir(parents=True)
-
     monkeypatch.setattr(run, "ENVIRONMENT", environment)
     monkeypatch.setattr(run, "PYTHON", python)
     monkeypatch.setattr(venv, "create", lambda to, with_pip, **how: create(to, **how))
-    monkeypatch.setattr(subprocess, "call", pip)
+    monkeypatch.setattr(subprocess, "call", lambda pip, **_: installs.append(pip))
     run.install("")
     run.install("")
     assert len(installs) == 1
+    assert (environment / "names/upcard/engine").resolve() == run.ROOT / "engine"
     if fate == "removed":
-        next(python.parent.glob("python.exe"), python).unlink()
+        python.unlink()
     else:
         next(environment.rglob("site-packages")).rename(environment / "older-packages")
     run.install("")
