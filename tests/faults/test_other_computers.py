@@ -48,7 +48,11 @@ def test_a_windows_pipe_gets_the_qr_code(tmp_path):
 
 @pytest.mark.parametrize(
     ("file", "media_type"),
-    [("upcard.js", "text/javascript"), ("upcard.css", "text/css"), ("icon.svg", "image/svg+xml")],
+    [
+        ("js/upcard.js", "text/javascript"),
+        ("css/upcard.css", "text/css"),
+        ("icon.svg", "image/svg+xml"),
+    ],
 )
 def test_a_wrong_registry_does_not_stop_scripts_loading(tmp_path, file, media_type):
     mimetypes.add_type("text/plain", os.path.splitext(file)[1])

@@ -1,6 +1,6 @@
 // The calculator's card keys and copy buttons. The server reads whatever the fields then hold.
 
-import { toast } from "./upcard.js";
+import { toast } from "../upcard.js";
 
 const TOTAL = /^\s*(hard|soft|[hs]\s*\d|(1[1-9]|2[01])\s*$)/i;
 const LAST_CARD = /[\s,]*(10|[^\s,])[shcd♠♥♣♦]?[\s,]*$/i;
