@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.drill_player import faultless_reply
 from upcard.engine.counting.count import Count, DeckEstimate, Rounding
+from upcard.engine.counting.counted_cards import counted_cards
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_cards, rank_of
@@ -18,7 +19,6 @@ from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.training.drills.catalogue import LEVELS, Kind
 from upcard.engine.training.drills.choosing import asking_about, questions
 from upcard.engine.training.drills.dealing import ItemRecord
-from upcard.engine.training.drills.mark_counts import counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.drills.questions import (
@@ -194,7 +194,8 @@ def test_a_missed_count_can_be_replayed_with_colour_tags():
         kind=Kind.SINGLES, level=1, start=-12, is_fresh=True, frames=(frame,), pace=1
     )
     profile = Profile(count=COUNTS["red-seven"])
-    assert [step.running for step in counted_cards(question, profile.count)] == [-11, -11, -12, -11]
+    counted = counted_cards(profile.count, question.cards, question.start)
+    assert [step.running for step in counted] == [-11, -11, -12, -11]
     (answer,) = mark(question, "-13", profile).answers
     assert (answer.right, answer.error, answer.cards) == (False, -2, 4)
 

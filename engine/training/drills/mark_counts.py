@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
-from typing import NamedTuple
 
 from upcard.engine.common.numbers import parse_number, plain, signed
-from upcard.engine.counting.count import TAG_PLACES, Count, DeckEstimate, Working
+from upcard.engine.counting.count import TAG_PLACES, DeckEstimate, Working
+from upcard.engine.counting.counted_cards import counted_cards
 from upcard.engine.counting.working_text import working_text
 from upcard.engine.game.cards import CARDS_PER_DECK, card_text, is_red, rank_of, rank_text
 from upcard.engine.game.names import rank_name
@@ -37,18 +36,6 @@ _STEP_NAMES = {
 _CLOSE = "It was close: a deck estimate one step away gives your answer, so it passes."
 
 
-class CountedCard(NamedTuple):
-    card: int
-    tag: float
-    running: float  # with this card counted
-
-
-def counted_cards(question: CountQuestion, count: Count) -> list[CountedCard]:
-    tags = list(map(count.tag, question.cards))
-    _, *sums = (round(each, TAG_PLACES) for each in accumulate(tags, initial=question.start))
-    return list(map(CountedCard, question.cards, tags, sums))
-
-
 def mark_tag(question: TagQuestion, reply: str | None, profile: Profile) -> Marking:
     count, card = profile.count, question.card
     stated = None if reply is None else float(chosen(offers(question, profile), reply))
@@ -61,7 +48,10 @@ def mark_tag(question: TagQuestion, reply: str | None, profile: Profile) -> Mark
 
 
 def mark_count(question: CountQuestion, reply: str | None, profile: Profile) -> Marking:
-    stated, cards = _number(reply, "a count"), counted_cards(question, profile.count)
+    stated, cards = (
+        _number(reply, "a count"),
+        counted_cards(profile.count, question.cards, question.start),
+    )
     final, start = cards[-1].running, signed(question.start, TAG_PLACES)
     skill = Skill.COUNTDOWN if question.held_out else Skill.RUNNING_COUNT
     answer = _stated(skill, f"The count after {len(cards)} cards, from {start}", stated, final)

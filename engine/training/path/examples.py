@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from upcard.engine.counting.count import Working
+from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, UPCARDS, parse_cards, rank_text
 from upcard.engine.game.legality import legal_actions
@@ -32,10 +33,9 @@ from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
 from upcard.engine.training.drills.dealing import DrillRequest
-from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.questions import CountQuestion, Frame, PlayQuestion, Question
+from upcard.engine.training.drills.questions import CountQuestion, PlayQuestion, Question
 from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.path.signals import Signal, signals_for
 from upcard.engine.training.table.records import RoundRecord
@@ -145,17 +145,12 @@ class Examples:
         return dict(sorted(groups.items(), reverse=True))
 
     def tagged_cards(self) -> list[CountedCard]:
-        cards = tuple(parse_cards(_TAGGED_CARDS))
-        frame = Frame(hands=(cards,), beats=((0,) * len(cards),), length=1)
-        question = CountQuestion(
-            kind=Kind.SINGLES, level=1, start=0, is_fresh=True, frames=(frame,), pace=None
-        )
-        return counted_cards(question, self.profile.count)
+        return counted_cards(self.profile.count, parse_cards(_TAGGED_CARDS))
 
     def flashed(self) -> tuple[list[CountedCard], Marking]:
         question, marking = self._first(Kind.SINGLES, 1, lambda _: True)
         assert isinstance(question, CountQuestion)
-        return counted_cards(question, self.profile.count), marking
+        return counted_cards(self.profile.count, question.cards, question.start), marking
 
     def tray(self) -> Worked:
         middle = Shoe.full(self.profile.rules).size * 0.6

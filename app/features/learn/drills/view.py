@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.mark_counts import CountedCard, counted_cards
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.offers import Offer, offers
 from upcard.engine.training.drills.questions import CountQuestion, Depth, PlayQuestion, Question
@@ -62,7 +62,7 @@ class View:
         return surrenders_before_peek(self.profile.rules.flags, question.up)
 
     def counted_cards(self, question: CountQuestion) -> list[CountedCard]:
-        return counted_cards(question, self.profile.count)
+        return counted_cards(self.profile.count, question.cards, question.start)
 
     def discards(self, depth: Depth) -> int:
         return depth.discards(self.profile.rules)

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from upcard.engine.counting.count import TAG_PLACES
+from upcard.engine.counting.counted_cards import CountedCard
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.mark_counts import CountedCard
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.records import RoundRecord
 
