@@ -27,7 +27,7 @@ from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, 
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.play import BackCounting, Mistakes, WhileOut
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Row
 from upcard.engine.strategy.system import system_for
 
 CENTS = 100

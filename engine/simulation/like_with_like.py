@@ -14,7 +14,8 @@ from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.ramps import Reweighting
 from upcard.engine.simulation.run import pilot_run
 from upcard.engine.strategy.generate import insurance_index
-from upcard.engine.strategy.indices import IndexPlay, Indices, Row, Source
+from upcard.engine.strategy.indices import IndexPlay, Indices, Source
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.presets import has_published_indices
 
 
@@ -77,8 +78,8 @@ def matched_indices(sets: Sequence[Indices], model: Indices | None = None) -> li
     return list(map(cut, sets))
 
 
-def _choice(play: IndexPlay) -> tuple[Row, int, Action]:
-    return play.row, play.upcard, play.decides
+def _choice(play: IndexPlay) -> tuple[Position, Action]:
+    return play.position, play.decides
 
 
 def bet_range(plan: Plan) -> tuple[float, float]:

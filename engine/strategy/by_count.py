@@ -21,7 +21,7 @@ from upcard.engine.game.settlement import INSURANCE_PAYS
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.graph import SIZE
 from upcard.engine.strategy.chart import basic_chart, shown_values
-from upcard.engine.strategy.indices import ROWS, Row
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.row_values import Means, row_values
 
 _PENETRATION = 75  # percent of the shoe dealt
@@ -96,31 +96,35 @@ class ValuesByCount:
         """Of each typical shoe, before the deal. The middle one is the fresh shoe."""
         return self._shoes.tag_sums / self._shoes.size
 
-    def tilted(self, row: Row, upcard: int, length: Length = "dealt") -> Tilted:
+    def tilted(self, position: Position, length: Length = "dealt") -> Tilted:
         shoes, fresh = self._shoes, _TILTS // 2
-        chance, evs, _, cards = (array[:, ROWS.index(row)] for array in self._means[upcard, length])
-        seen, tags = 1 + cards[:, SIZE], shoes.rank_tags[upcard] + cards @ shoes.rank_tags
+        chance, evs, _, cards = (
+            array[:, position.row.number] for array in self._means[position.upcard, length]
+        )
+        seen, tags = 1 + cards[:, SIZE], shoes.rank_tags[position.upcard] + cards @ shoes.rank_tags
         mean_tags = (shoes.tag_sums - tags) / (shoes.size - seen)
         return Tilted(chance, evs, mean_tags, seen[fresh], tags[fresh])
 
-    def curves(self, row: Row, upcard: int, drawn: bool = False) -> Curves:
+    def curves(self, position: Position, drawn: bool = False) -> Curves:
         """Over the row's two-card hands, or with `drawn`, over all that an index can decide."""
         length: Length = "drawn" if drawn else "dealt"
-        chance, evs, mean_tags, *_ = self.tilted(row, upcard, length)
-        natural = self._means[upcard, length].natural[:, ROWS.index(row)]
+        chance, evs, mean_tags, *_ = self.tilted(position, length)
+        natural = self._means[position.upcard, length].natural[:, position.row.number]
         weights, columns = _average(self._moments, mean_tags, [*evs.T, natural])
         return Curves(weights * chance[_TILTS // 2], columns[:-1], columns[-1])
 
-    def plot(self, row: Row, upcard: int) -> Plot:
+    def plot(self, position: Position) -> Plot:
         """Where only stand and hit compete, hands of any length count, as they do for the index."""
-        curves = self.curves(row, upcard)
+        curves = self.curves(position)
         best = np.nan_to_num(curves.evs, nan=-np.inf).argmax(axis=0)
-        if not row.pair and (best[_common(curves)] <= HIT).all():
-            drawn = self.curves(row, upcard, drawn=True)
+        if not position.row.pair and (best[_common(curves)] <= HIT).all():
+            drawn = self.curves(position, drawn=True)
             curves = drawn if drawn.chance.any() else curves
         places = np.flatnonzero(_common(curves))
         means = Means(curves.chance, curves.evs.T, curves.natural, np.empty(0))
-        values = [shown_values(self.rules, upcard, means, place) for place in places.tolist()]
+        values = [
+            shown_values(self.rules, position.upcard, means, place) for place in places.tolist()
+        ]
         evs = {action: [at[action] for at in values] for action in values[0]} if values else {}
         return Plot(self.counts[places].tolist(), evs)
 

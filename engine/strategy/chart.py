@@ -20,8 +20,9 @@ from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.round import strategy_edge
 from upcard.engine.odds.solver import Plays
 from upcard.engine.strategy.charlie import ByCards, Drawing, drawing_rule
-from upcard.engine.strategy.playbook import TOTALS, CountStep, Playbook, build_playbook, pair_of
-from upcard.engine.strategy.row_values import PAIR_ROWS, Means, RowValues, row_values
+from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
+from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
+from upcard.engine.strategy.row_values import Means, RowValues, row_values
 from upcard.engine.strategy.tabulate import fixed_plays
 
 _MOST_PASSES = 5
@@ -65,43 +66,36 @@ class Chart:
     soft: Rows
     pairs: Rows
 
-    def cell(self, hand: Hand, upcard: int) -> Cell:
-        return self.cell_at(hand.total, hand.is_soft, upcard, bool(hand.pair))
+    def cell(self, position: Position) -> Cell:
+        row = position.row
+        rows = self.pairs if row.pair else self.soft if row.soft else self.hard
+        return rows[row.pair or row.total][position.upcard]
 
-    def cell_at(self, total: int, soft: bool, upcard: int, pair: bool = False) -> Cell:
-        if pair:
-            return self.pairs[pair_of(total, soft)][upcard]
-        return (self.soft if soft else self.hard)[total][upcard]
+    def ranking(self, position: Position, legal: Collection[Action]) -> list[Action]:
+        """The legal actions, best first. The hand is played as a pair only if it may be split."""
+        row = position.row
+        pair = row.as_pair if Action.SPLIT in legal else None
+        cell = self.cell(Position(pair, position.upcard) if pair else position.as_total)
+        return [action for action in cell.ranking(position.cards) if action in legal]
 
-    def ranking(
-        self, total: int, soft: bool, upcard: int, pair: bool, cards: int = 2
-    ) -> tuple[Action, ...]:
-        return self.cell_at(total, soft, upcard, pair).ranking(cards)
-
-    def hits_from(self, total: int, soft: bool, upcard: int) -> int | None:
-        return self.cell_at(total, soft, upcard).hits_from
+    def action(self, position: Position, legal: Collection[Action]) -> Action:
+        return self.ranking(position, legal)[0]
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action]) -> Action:
-        return self._first_legal(hand.total, hand.is_soft, upcard, legal, len(hand.ranks))
+        return self.action(Position.of(hand, upcard, Action.SPLIT in legal), legal)
+
+    def hits_from(self, position: Position) -> int | None:
+        return self.cell(position.as_total).hits_from
 
     @cached_property
     def playbook(self) -> Playbook:
         return build_playbook(
-            lambda *situation: [CountStep(self._first_legal(*situation))], self.hits_from
+            lambda position, legal: [CountStep(self.action(position, legal))], self.hits_from
         )
 
     @cached_property
     def plays(self) -> Plays:
         return fixed_plays(self.playbook, self.rules)
-
-    def _first_legal(
-        self, total: int, soft: bool, upcard: int, legal: Collection[Action], cards: int = 2
-    ) -> Action:
-        """A pair that may not be split is played as its total."""
-        for action in self.ranking(total, soft, upcard, Action.SPLIT in legal, cards):
-            if action in legal:
-                return action
-        raise ValueError("Standing is always legal.")
 
 
 @lru_cache(maxsize=128)
@@ -134,7 +128,7 @@ def _chart_given(rules: Rules, plays: Plays | None) -> Chart:
     values = {up: row_values(rules, counts, up, plays, ignore_surrender=True) for up in UPCARDS}
     hard: Rows = {}
     soft: Rows = {}
-    for row, (total, is_soft) in enumerate(TOTALS):
+    for row, (total, is_soft, _) in enumerate(TOTAL_ROWS):
         make_cell = _twenty_one if total == BEST_TOTAL else _total_cell
         cells = {up: make_cell(rules, up, values[up], row) for up in UPCARDS}
         (soft if is_soft else hard)[total] = cells
@@ -152,8 +146,8 @@ def _best_first(evs: dict[Action, float]) -> list[Action]:
 
 
 def _pair_cell(rules: Rules, upcard: int, values: RowValues, rank: int) -> Cell:
-    evs = shown_values(rules, upcard, values.dealt, PAIR_ROWS + rank)
-    return Cell(tuple(_best_first(evs)), evs, values.met.item(PAIR_ROWS + rank))
+    evs = shown_values(rules, upcard, values.dealt, Row.of_pair(rank).number)
+    return Cell(tuple(_best_first(evs)), evs, values.met.item(Row.of_pair(rank).number))
 
 
 def _total_cell(rules: Rules, upcard: int, values: RowValues, row: int) -> Cell:
@@ -175,6 +169,6 @@ def _drawing(values: RowValues, row: int) -> Drawing:
 def _twenty_one(rules: Rules, upcard: int, values: RowValues, row: int) -> Cell:
     """The one 21 that may hit is soft and a card short of a Charlie, which is a sure win."""
     evs = shown_values(rules, upcard, values.drawn, row)
-    if rules.charlie and TOTALS[row][1]:
+    if rules.charlie and ROWS[row].soft:
         return Cell((Action.HIT, Action.STAND), evs, values.met.item(row), rules.charlie - 1)
     return Cell((Action.STAND,), evs, values.met.item(row))

@@ -23,15 +23,8 @@ from upcard.engine.strategy.by_count import (
     values_by_count,
 )
 from upcard.engine.strategy.chart import Chart, basic_chart
-from upcard.engine.strategy.indices import (
-    DECISION_ORDER,
-    ROWS,
-    IndexPlay,
-    Indices,
-    MadeFor,
-    Row,
-    Source,
-)
+from upcard.engine.strategy.indices import DECISION_ORDER, IndexPlay, Indices, MadeFor, Source
+from upcard.engine.strategy.position import ROWS, Position, Row
 
 LEAST_GAIN = 1e-9  # per round: a play that wins less is not worth a line
 
@@ -65,7 +58,7 @@ def generate_indices(rules: Rules, count: Count) -> Indices:
         for row in ROWS
         if _is_met(row, rules)
         for upcard in UPCARDS
-        for play in _plays_for(values, chart, row, upcard)
+        for play in _plays_for(values, chart, Position(row, upcard))
     ]
     plays.sort(key=lambda play: -(play.gain or 0))
     index, gain = _insurance(rules, count)
@@ -100,11 +93,11 @@ def with_a_shoe(rules: Rules) -> Rules:
 
 def _gain(values: ValuesByCount, chart: Chart, indices: Indices, play: IndexPlay) -> float:
     """Over the counts that are nearer to its index than to another for the same choice."""
-    choices = _choices(values, chart, play.row, play.upcard)
+    choices = _choices(values, chart, play.position)
     choice = next((choice for choice in choices if choice.step == play.decides), None)
     if choice is None:
         return 0.0
-    same = [p for p in indices.plays_for(play.row, play.upcard) if p.decides == play.decides]
+    same = [p for p in indices.plays_for(play.position) if p.decides == play.decides]
     changes = [
         (play.at(count) == choice.step) - choice.chart_takes_it
         if min(same, key=lambda p: abs(count + 0.5 - p.index)) == play
@@ -134,34 +127,36 @@ def _insurance(rules: Rules, count: Count) -> tuple[int | None, float | None]:
     return int(counts[crossing.place]), crossing.gain
 
 
-def _plays_for(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[IndexPlay]:
-    for choice in _choices(values, chart, row, upcard):
+def _plays_for(values: ValuesByCount, chart: Chart, position: Position) -> Iterator[IndexPlay]:
+    for choice in _choices(values, chart, position):
         if crossing := _best_crossing(choice.gains, choice.chart_takes_it):
             other = choice.others[choice.other_evs[:, crossing.place - crossing.rising].argmax()]
             if choice.follows_total and other != Action.SPLIT:
                 continue
             above, below = (choice.step, other) if crossing.rising else (other, choice.step)
             index = int(values.counts[crossing.place])
-            yield IndexPlay(row, upcard, above, below, index, crossing.gain)
+            yield IndexPlay(position.row, position.upcard, above, below, index, crossing.gain)
 
 
-def _choices(values: ValuesByCount, chart: Chart, row: Row, upcard: int) -> Iterator[_DecisionStep]:
-    dealt = values.curves(row, upcard)
-    ranking = list(chart.ranking(row.total, row.soft, upcard, bool(row.pair)))
-    as_total = list(chart.ranking(row.total, row.soft, upcard, False))
+def _choices(values: ValuesByCount, chart: Chart, position: Position) -> Iterator[_DecisionStep]:
+    dealt = values.curves(position)
+    ranking = list(chart.cell(position).ranking(position.cards))
+    as_total = list(chart.cell(position.as_total).ranking(position.cards))
     for step in DECISION_ORDER:
         if step not in ranking or ranking == [step]:
             continue
         chart_takes_it = ranking[0] == step
         # A pair that is not split follows its total, unless the chart already tells them apart.
         follows_total = (
-            bool(row.pair) and step != Action.SPLIT and chart_takes_it == (as_total[0] == step)
+            bool(position.row.pair)
+            and step != Action.SPLIT
+            and chart_takes_it == (as_total[0] == step)
         )
         ranking = [action for action in ranking if action != step]
         as_total = [action for action in as_total if action != step]
         curves = dealt
-        if step == Action.STAND and not row.pair:
-            curves = values.curves(row, upcard, drawn=True)
+        if step == Action.STAND and not position.row.pair:
+            curves = values.curves(position, drawn=True)
         others = curves.evs[ranking]
         gains = curves.chance * (curves.evs[step] - others.max(axis=0))
         yield _DecisionStep(step, chart_takes_it, follows_total, ranking, others, gains)

@@ -12,16 +12,16 @@ from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.names import ranks_name
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.chart import Cell, Chart
-from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Row
+from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Legal
+from upcard.engine.strategy.position import ChartPlay, Position, Row
 from upcard.engine.strategy.system import HIT_OR_STAND, System, system_for
 
-TABLES = {
-    "Hard totals": tuple(Row(total) for total in range(5, 21)),
-    "Soft totals": tuple(Row(total, soft=True) for total in range(13, 21)),
-    "Pairs": tuple(map(Row.of_pair, UPCARDS)),
-}
-SHOWN_ROWS = tuple(row for rows in TABLES.values() for row in rows)
+HARD_TABLE = tuple(Row(total) for total in range(5, 21))
+SOFT_TABLE = tuple(Row(total, soft=True) for total in range(13, 21))
+PAIR_TABLE = tuple(map(Row.of_pair, UPCARDS))
+TABLES = {"Hard totals": HARD_TABLE, "Soft totals": SOFT_TABLE, "Pairs": PAIR_TABLE}
+SHOWN_ROWS = HARD_TABLE + SOFT_TABLE + PAIR_TABLE
+SHOWN_CELLS = tuple(Position(row, upcard) for row in SHOWN_ROWS for upcard in UPCARDS)
 CODES = {
     "H": "hit",
     "S": "stand",
@@ -46,7 +46,7 @@ class IndexInUse(NamedTuple):
     def needs_a_split(self) -> bool:
         """Whether it is for two cards that may not double or surrender, and for no longer hand."""
         is_two_cards = (
-            self.hits_from == 3 or self.play.row.pair or self.play.decides != Action.STAND
+            self.hits_from == 3 or self.play.position.row.pair or self.play.decides != Action.STAND
         )
         return self.unless is not None and bool(is_two_cards)
 
@@ -65,20 +65,11 @@ class IndexInUse(NamedTuple):
 
 @dataclass(frozen=True)
 class GridCell:
-    row: Row
-    upcard: int
-    action: Action
-    otherwise: Action | None  # where a double or a surrender is not allowed
+    position: Position
+    play: ChartPlay
     deviates: bool  # from the chart, at this count
     indices: tuple[IndexInUse, ...]
     hits_from: int | None  # under a Charlie: this many cards hit, where fewer might stand
-
-    @property
-    def code(self) -> str:
-        """Such as `H`, or `Ds` for double, else stand."""
-        return self.action.letter + (
-            "" if self.otherwise is None else self.otherwise.letter.lower()
-        )
 
     @property
     def index_labels(self) -> list[str]:
@@ -94,32 +85,26 @@ def row_label(row: Row) -> str:
     return ranks_name(row.example.ranks) if row.pair or row.soft else str(row.total)
 
 
-def row_cell(chart: Chart, row: Row, upcard: int) -> Cell:
-    rows = chart.pairs if row.pair else chart.soft if row.soft else chart.hard
-    return rows[row.pair or row.total][upcard]
-
-
-def opening_actions(rules: Rules, row: Row, upcard: int) -> frozenset[Action]:
-    """What the row's hand may do as it is dealt."""
-    legal = frozenset(legal_actions(rules.flags, row.example.state, upcard))
-    return legal if row.pair else legal - {Action.SPLIT}
+def opening_actions(rules: Rules, position: Position) -> frozenset[Action]:
+    """What the row's usual hand may do as it is dealt."""
+    legal = frozenset(legal_actions(rules.flags, position.row.example.state, position.upcard))
+    return legal if position.row.pair else legal - {Action.SPLIT}
 
 
 def chart_grid(
     rules: Rules, indices: Indices = NO_INDICES, count: float | None = None
-) -> dict[tuple[Row, int], GridCell]:
+) -> dict[Position, GridCell]:
     """The plays at a count that is already rounded; with none, the chart's own plays."""
     chart, counter = system_for(rules, NO_INDICES), system_for(rules, indices)
     system = chart if count is None else counter
     grid = {}
-    for row in SHOWN_ROWS:
-        for upcard in UPCARDS:
-            legal = opening_actions(rules, row, upcard)
-            plays = _plays(system, row, upcard, legal, count or 0)
-            deviates = plays != _plays(chart, row, upcard, legal, 0)
-            shown = tuple(indices_in_use(counter, indices.plays_for(row, upcard)))
-            hits_from = None if row.pair else counter.exception((row.total, row.soft, upcard))
-            grid[row, upcard] = GridCell(row, upcard, *plays, deviates, shown, hits_from)
+    for position in SHOWN_CELLS:
+        legal = opening_actions(rules, position)
+        play = _chart_play(system, position, legal, count or 0)
+        deviates = play != _chart_play(chart, position, legal, 0)
+        shown = tuple(indices_in_use(counter, indices.plays_for(position)))
+        hits_from = None if position.row.pair else counter.exception(position)
+        grid[position] = GridCell(position, play, deviates, shown, hits_from)
     return grid
 
 
@@ -129,27 +114,25 @@ def indices_in_use(system: System, plays: Iterable[IndexPlay]) -> list[IndexInUs
 
 
 def _in_use(system: System, play: IndexPlay) -> IndexInUse | None:
-    legal, unless = opening_actions(system.chart.rules, play.row, play.upcard), None
+    position = play.position
+    legal, unless = opening_actions(system.chart.rules, position), None
     while True:
-        for lower, higher in pairwise(system.steps(play.square, legal)):
+        for lower, higher in pairwise(system.steps(position, legal)):
             if lower.below == play.index and play.decides in (lower.action, higher.action):
-                is_drawing = play.decides == Action.STAND and not play.row.pair
-                hits_from = system.exception(play.square) if is_drawing else None
+                is_drawing = play.decides == Action.STAND and not position.row.pair
+                hits_from = system.exception(position) if is_drawing else None
                 working = replace(play, action=higher.action, below=lower.action)
                 return IndexInUse(working, unless, hits_from)
-        first = system.action(play.square, legal, play.index)
+        first = system.action(position, legal, play.index)
         if first in HIT_OR_STAND:
-            first = system.action(play.square, legal, nextafter(play.index, -inf))
+            first = system.action(position, legal, nextafter(play.index, -inf))
         if first in HIT_OR_STAND or first == Action.SPLIT:
             return None
         legal, unless = legal - {first}, first
 
 
-def _plays(
-    system: System, row: Row, upcard: int, legal: frozenset[Action], count: float
-) -> tuple[Action, Action | None]:
-    square = (row.total, row.soft, upcard)
-    action = system.action(square, legal, count)
+def _chart_play(system: System, position: Position, legal: Legal, count: float) -> ChartPlay:
+    action = system.action(position, legal, count)
     if action not in (Action.DOUBLE, Action.SURRENDER):
-        return action, None
-    return action, system.action(square, legal - {action, Action.SURRENDER}, count)
+        return ChartPlay(action)
+    return ChartPlay(action, system.action(position, legal - {action, Action.SURRENDER}, count))

@@ -1,75 +1,26 @@
 """Index plays: where a count overrules the chart."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations, pairwise
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words
-from upcard.engine.game.hand import Hand, make_ups, parse_total
-from upcard.engine.game.names import rank_name, ranks_name
-from upcard.engine.strategy.playbook import MAX_STEPS, TOTALS, CountStep
+from upcard.engine.game.cards import RANKS, rank_text
+from upcard.engine.strategy.playbook import MAX_STEPS, CountStep
+from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
 
 GAIN_ROUNDS = 10_000
 DECISION_ORDER = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
 
 
-class Row(NamedTuple):
-    """A row of the chart: `hard 16`, `soft 18` or `pair T`."""
-
-    total: int
-    soft: bool = False
-    pair: int = 0
-
-    @classmethod
-    def of_pair(cls, rank: int) -> "Row":
-        return cls(12, True, ACE) if rank == ACE else cls(2 * rank, False, rank)
-
-    @classmethod
-    def parse(cls, text: str) -> "Row":
-        """Also reads the labels of printed charts: `16`, `A,7`, `8-8`, `TT`."""
-        label = " ".join(typed_words(re.sub(r"[-/+]", " ", text), "a hand"))
-        if pair := re.fullmatch(r"(?:pair (?:of )?|p ?)(10|[2-9atjqk])s?|(10|[2-9a])'?s", label):
-            return cls.of_pair(parse_ranks(pair[1] or pair[2])[0])
-        if total := parse_total(f"hard {label}" if re.fullmatch(r"[4-9]|10", label) else label):
-            return cls(*total)
-        if re.fullmatch(r"(10|[2-9atjqk]) ?(10|[2-9atjqk])", label):
-            hand = Hand(parse_ranks(label))
-            if hand.pair or hand.is_soft:
-                return cls(hand.total, hand.is_soft, hand.pair)
-        raise InputError(f"{quoted(text)} is not a hand such as hard 16, soft 18 or pair 8.")
-
-    def __str__(self) -> str:
-        if self.pair:
-            return f"pair {rank_text(self.pair)}"
-        return f"{'soft' if self.soft else 'hard'} {self.total}"
-
-    @property
-    def title(self) -> str:
-        return ranks_name(self.example.ranks) if self.pair else str(self).title()
-
-    @property
-    def example(self) -> Hand:
-        """The most usual hand of this row."""
-        return Hand((self.pair,) * 2) if self.pair else _usual_hand(self.total, self.soft)
-
-
-@cache
-def _usual_hand(total: int, soft: bool) -> Hand:
-    return make_ups(total, soft)[0]
-
-
-ROWS = (*(Row(*total) for total in TOTALS), *map(Row.of_pair, RANKS))
-Square = tuple[int, bool, int]  # total, soft and upcard: a pair shares its total's square
 Legal = frozenset[Action]
 
 
@@ -101,11 +52,11 @@ class IndexPlay:
 
     @property
     def name(self) -> str:
-        return f"{self.row.title} against {rank_name(self.upcard)}"
+        return self.position.title
 
     @property
-    def square(self) -> Square:
-        return self.row.total, self.row.soft, self.upcard
+    def position(self) -> Position:
+        return Position(self.row, self.upcard)
 
     @property
     def decides(self) -> Action:
@@ -130,7 +81,7 @@ class Line:
     bounds: tuple[float, ...] = ()  # where each play after the first begins
 
     def __post_init__(self) -> None:
-        if (self.total, self.soft) not in TOTALS:
+        if self.position.row not in TOTAL_ROWS:
             raise InputError("Hard totals go from 4 to 21, and soft totals from -12 to -21.")
         if self.upcard not in RANKS:
             raise InputError(f"Upcards go from 1 (the ace) to 10, not {self.upcard}.")
@@ -146,7 +97,7 @@ class Line:
     @classmethod
     def tabulated(
         cls,
-        square: Square,
+        position: Position,
         legal: Legal,
         play_at: Callable[[float], Action],
         bounds: Iterable[float] = (),
@@ -158,18 +109,25 @@ class Line:
                 plays.append(play)
                 changes.append(bound)
         flags = Action.DOUBLE in legal, Action.SPLIT in legal, Action.SURRENDER in legal
-        return cls(*square, *flags, tuple(plays), tuple(changes))
+        return cls(
+            position.row.total,
+            position.row.soft,
+            position.upcard,
+            *flags,
+            tuple(plays),
+            tuple(changes),
+        )
 
     def simplified(self) -> "Line":
-        return Line.tabulated(self.square, self.legal, self.at, self.bounds)
+        return Line.tabulated(self.position, self.legal, self.at, self.bounds)
 
     @property
     def steps(self) -> list[CountStep]:
         return list(map(CountStep, self.plays, (*self.bounds, inf)))
 
     @property
-    def square(self) -> Square:
-        return self.total, self.soft, self.upcard
+    def position(self) -> Position:
+        return Position(Row(self.total, self.soft), self.upcard)
 
     @property
     def legal(self) -> Legal:
@@ -201,8 +159,8 @@ class MadeFor:
 class Indices:
     """Index plays, the most valuable first, and the count from which to insure (None: never).
 
-    Indices from a file also keep its `lines`. Those decide the squares that they name, and the
-    `plays` for such squares only describe them.
+    Indices from a file also keep its `lines`. Those decide the positions that they name, and the
+    `plays` for such positions only describe them.
     """
 
     plays: tuple[IndexPlay, ...] = ()
@@ -216,44 +174,46 @@ class Indices:
     def __post_init__(self) -> None:
         if self.insurance is not None:
             check_index(self.insurance)
-        for square, plays in self.by_square.items():
-            if square not in self.lines_by_square:
-                _check_square(plays)
+        for position, plays in self.by_total.items():
+            if position not in self.lines_by_total:
+                _check_clashes(plays)
 
     @cached_property
-    def by_square(self) -> dict[Square, list[IndexPlay]]:
-        """Each square's plays, by rising index."""
+    def by_total(self) -> dict[Position, list[IndexPlay]]:
+        """Each position's plays, by rising index."""
         found = defaultdict(list)
         for play in sorted(self.plays, key=lambda play: play.index):
-            found[play.square].append(play)
+            found[play.position.as_total].append(play)
         return dict(found)
 
     @cached_property
-    def lines_by_square(self) -> dict[Square, dict[Legal, Line]]:
-        found: dict[Square, dict[Legal, Line]] = defaultdict(dict)
+    def lines_by_total(self) -> dict[Position, dict[Legal, Line]]:
+        found: dict[Position, dict[Legal, Line]] = defaultdict(dict)
         for line in self.lines:
-            found[line.square][line.legal] = line
+            found[line.position][line.legal] = line
         return dict(found)
 
-    def stated_line(self, square: Square, legal: Legal, by_chart: Action) -> Line | None:
+    def stated_line(self, position: Position, legal: Legal, by_chart: Action) -> Line | None:
         """A file's. With none that can surrender, the chart decides that, and then the other."""
-        lines = self.lines_by_square.get(square, {})
+        lines = self.lines_by_total.get(position, {})
         if legal in lines:
             return lines[legal]
         if by_chart == Action.SURRENDER or not (line := lines.get(legal - {Action.SURRENDER})):
             return None
         return replace(line, can_surrender=True)
 
-    def plays_in_force(self, square: Square) -> list[IndexPlay]:
+    def plays_in_force(self, position: Position) -> list[IndexPlay]:
         """There are none where they only describe a file's lines."""
-        return [] if square in self.lines_by_square else self.by_square.get(square, [])
+        return [] if position in self.lines_by_total else self.by_total.get(position, [])
 
     @property
     def is_empty(self) -> bool:
         return not self.plays and not self.lines and self.insurance is None
 
-    def plays_for(self, row: Row, upcard: int) -> list[IndexPlay]:
-        return [p for p in self.by_square.get((row.total, row.soft, upcard), []) if p.row == row]
+    def plays_for(self, position: Position) -> list[IndexPlay]:
+        """By rising index. A pair's are only its own, without those of its total."""
+        cell = position.cell
+        return [play for play in self.by_total.get(cell.as_total, []) if play.position == cell]
 
     def insures(self, count: float) -> bool:
         return self.insurance is not None and count >= self.insurance
@@ -278,8 +238,8 @@ class Indices:
 
     def _with_plays(self, plays: tuple[IndexPlay, ...]) -> "Indices":
         """A file's lines stay in force wherever the plays are as they were."""
-        changed = {play.square for play in set(plays) ^ set(self.plays)}
-        lines = tuple(line for line in self.lines if line.square not in changed)
+        changed = {play.position.as_total for play in set(plays) ^ set(self.plays)}
+        lines = tuple(line for line in self.lines if line.position not in changed)
         return replace(self, plays=plays, lines=lines)
 
     def entries(self) -> list[dict[str, Any]]:
@@ -308,7 +268,7 @@ def check_index(index: float) -> None:
         raise InputError(f"An index is between -{MAX_COUNT} and {MAX_COUNT}, not {index:g}.")
 
 
-def _check_square(plays: list[IndexPlay]) -> None:
+def _check_clashes(plays: list[IndexPlay]) -> None:
     if len({play.index for play in plays}) >= MAX_STEPS:
         raise InputError(f"{plays[0].name} has more than {MAX_STEPS - 1} indices.")
     for earlier, later in combinations(plays, 2):

@@ -13,12 +13,12 @@ from upcard.engine.game.cards import RANKS, TEN
 from upcard.engine.game.rules import NO_CHARLIE
 from upcard.engine.game.totals import BEST_TOTAL, HandState, best_total, is_soft
 from upcard.engine.jit import shared
+from upcard.engine.strategy.position import TOTAL_ROWS, Position
 
 MAX_STEPS = 8
-TOTALS = [(total, False) for total in range(4, 22)] + [(total, True) for total in range(12, 22)]
 _OPTION_SETS = 1 << (len(Action) - 1)  # standing is always legal
-_SQUARES = (2, BEST_TOTAL + 1, TEN + 1)
-_SHAPE = (*_SQUARES, _OPTION_SETS, MAX_STEPS)
+_CELLS = (2, BEST_TOTAL + 1, TEN + 1)
+_SHAPE = (*_CELLS, _OPTION_SETS, MAX_STEPS)
 
 
 class Playbook(NamedTuple):
@@ -51,43 +51,34 @@ def choose(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: 
 
 
 def build_playbook(
-    steps_for: Callable[[int, bool, int, frozenset[Action]], Sequence[CountStep]],
-    hits_from: Callable[[int, bool, int], int | None],
+    steps_for: Callable[[Position, frozenset[Action]], Sequence[CountStep]],
+    hits_from: Callable[[Position], int | None],
 ) -> Playbook:
-    """Tabulate `steps_for(total, soft, upcard, legal)` and `hits_from(total, soft, upcard)`.
+    """Tabulate `steps_for(position, legal)` and `hits_from(position)` for every total and upcard.
 
-    Only a pair has split as an option.
+    Split is an option only for a total that a pair can make.
     """
     playbook = Playbook(
-        np.zeros(_SHAPE, np.int8), np.full(_SHAPE, np.inf), np.full(_SQUARES, NO_CHARLIE, np.int8)
+        np.zeros(_SHAPE, np.int8), np.full(_SHAPE, np.inf), np.full(_CELLS, NO_CHARLIE, np.int8)
     )
-    for (total, soft), upcard in product(TOTALS, RANKS):
-        playbook.hits_from[int(soft), total, upcard] = hits_from(total, soft, upcard) or NO_CHARLIE
-    for options in range(_OPTION_SETS):
-        legal = frozenset(action for action in Action if (options << 1 | 1) >> action & 1)
-        for total, soft in TOTALS:
-            if Action.SPLIT in legal and not pair_of(total, soft):
-                continue
-            for upcard in RANKS:
-                steps = steps_for(total, soft, upcard, legal)
-                for position, step in enumerate(steps):
-                    cell = (int(soft), total, upcard, options, position)
-                    playbook.plays[cell] = int(step.action)
-                    if position < len(steps) - 1:
-                        playbook.bounds[cell] = step.below
+    option_sets = [
+        frozenset(action for action in Action if (options << 1 | 1) >> action & 1)
+        for options in range(_OPTION_SETS)
+    ]
+    for row, upcard in product(TOTAL_ROWS, RANKS):
+        position, place = Position(row, upcard), (int(row.soft), row.total, upcard)
+        plays, bounds = playbook.plays[place], playbook.bounds[place]
+        playbook.hits_from[place] = hits_from(position) or NO_CHARLIE
+        for options, legal in enumerate(option_sets):
+            if row.as_pair or Action.SPLIT not in legal:
+                for number, (action, below) in enumerate(steps_for(position, legal)):
+                    plays[options, number], bounds[options, number] = int(action), below
     return playbook
 
 
 def checked_playbook(playbook: Playbook) -> Playbook:
     """For one that may have been made by hand: `choose` would read past a bad one's end."""
     shapes = [array.shape for array in playbook]
-    if shapes != [_SHAPE, _SHAPE, _SQUARES] or (playbook.bounds[..., -1] != np.inf).any():
+    if shapes != [_SHAPE, _SHAPE, _CELLS] or (playbook.bounds[..., -1] != np.inf).any():
         raise InputError("This playbook is not laid out as `build_playbook` makes them.")
     return playbook
-
-
-def pair_of(total: int, soft: bool) -> int:
-    """The rank whose pair has this total, or 0 if there is none."""
-    if soft:
-        return 1 if total == 12 else 0
-    return 0 if total % 2 else total // 2

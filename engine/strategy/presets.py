@@ -15,7 +15,8 @@ from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import HoleCard, Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.generate import generate_indices, made_for
-from upcard.engine.strategy.indices import IndexPlay, Indices, Row, Source
+from upcard.engine.strategy.indices import IndexPlay, Indices, Source
+from upcard.engine.strategy.position import Row
 
 INSURANCE = 3
 FEWEST_DECKS_IN_A_SHOE = 3
@@ -74,8 +75,8 @@ def published_indices(rules: Rules, count: Count) -> Indices:
     if keeps_its_shoe(rules) and has_published_numbers(rules, count):
         return published
     generated = generate_indices(rules, count)
-    choices = {(play.row, play.upcard, play.action) for play in published.plays}
-    plays = tuple(p for p in generated.plays if (p.row, p.upcard, p.action) in choices)
+    choices = {(play.position, play.action) for play in published.plays}
+    plays = tuple(p for p in generated.plays if (p.position, p.action) in choices)
     return replace(generated, plays=plays, source=Source.PUBLISHED)
 
 
@@ -84,7 +85,7 @@ def shoe_indices(rules: Rules, count: Count) -> Indices:
     plays = []
     for play in filter(lambda play: _fits(play, rules), _S17):
         changes = _H17_CHANGES if rules.hits_soft_17 else {}
-        index = changes.get((play.row.total, play.upcard), play.index)
+        index = changes.get((play.position.row.total, play.position.upcard), play.index)
         # Truncation calls -1.5 "-1", where the floored count is -2: the same line is one higher.
         shift = 1 if count.rounding == Rounding.TRUNCATE and index < 0 else 0
         plays.append(replace(play, index=index + shift))
@@ -102,9 +103,11 @@ def _is_offset(count: Count) -> bool:
 
 def _fits(play: IndexPlay, rules: Rules) -> bool:
     """They were worked out for a dealer whose natural takes one bet, and for late surrender."""
-    if play.upcard in (ACE, TEN):
+    if play.position.upcard in (ACE, TEN):
         if play.action == Action.DOUBLE and rules.hole_card == HoleCard.NONE:
             return False
         if play.action == Action.SURRENDER and rules.flags.early_surrender:
             return False
-    return play.action in legal_actions(rules.flags, play.row.example.state, play.upcard)
+    return play.action in legal_actions(
+        rules.flags, play.position.row.example.state, play.position.upcard
+    )

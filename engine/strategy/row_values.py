@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
-from upcard.engine.game.cards import ACE, RANKS, TEN
+from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.rules import NO_CHARLIE, Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.conditions import natural_rank
@@ -16,18 +16,15 @@ from upcard.engine.odds.round import pool_without, price_opening_hands
 from upcard.engine.odds.solver import Plays, Solution, follow_hits
 from upcard.engine.odds.workspace import UpcardSolver
 from upcard.engine.strategy.charlie import ByCards
-from upcard.engine.strategy.playbook import TOTALS
+from upcard.engine.strategy.position import ROW_COUNT, Row, row_number
 
-PAIR_ROWS = len(TOTALS) - 1  # add a rank for its pair's row
-ROW_COUNT = len(TOTALS) + len(RANKS)
-
-_ROW_OF_TOTAL = np.zeros((2, BEST_TOTAL + 1), np.int64)
-for _row, (_total, _soft) in enumerate(TOTALS):
-    _ROW_OF_TOTAL[int(_soft), _total] = _row
-_ROW_OF_NODE = _ROW_OF_TOTAL[IS_SOFT.astype(int), TOTAL]
+_ROW_OF_NODE = np.array([row_number(*total, 0) for total in zip(TOTAL, IS_SOFT, strict=True)]).clip(
+    0
+)
 _FIRST, _SECOND = (grid.ravel() for grid in np.mgrid[ACE : TEN + 1, ACE : TEN + 1])
 _DEALT = TWO_CARDS[_FIRST, _SECOND]
 _IS_PAIR = _FIRST == _SECOND
+_ROW_OF_PAIR = np.array([Row.of_pair(rank).number for rank in _FIRST])
 _ONLY_AS_PAIR = _IS_PAIR & np.isin(_FIRST, (ACE, 2, TEN))  # no other two cards make these totals
 _OFF_THE_PATH = 1e-6  # the weight of a hand that play never reaches: it still needs the right play
 
@@ -91,7 +88,7 @@ def row_values(
     in_play = longer & (COUNTS[:, SIZE] < rules.flags.charlie)
     np.add.at(met, _ROW_OF_NODE[in_play], (orders * chance)[in_play])
     in_pair_row = _IS_PAIR & (rules.max_hands > 1)
-    np.add.at(met, np.where(in_pair_row, PAIR_ROWS + _FIRST, _ROW_OF_NODE[_DEALT]), chance[_DEALT])
+    np.add.at(met, np.where(in_pair_row, _ROW_OF_PAIR, _ROW_OF_NODE[_DEALT]), chance[_DEALT])
     np.add.at(orders, _DEALT[(first_play == STAND) & (TOTAL[_DEALT] < BEST_TOTAL)], 1.0)
 
     nodes = np.flatnonzero(orders * chance * (COUNTS[:, SIZE] < rules.flags.charlie))
@@ -142,7 +139,7 @@ def _dealt_means(
     as_total = ~_IS_PAIR | _ONLY_AS_PAIR | (rules.max_hands == 1)
     unsplit = np.where(np.arange(len(Action)) == SPLIT, -np.inf, evs)
     nodes = np.concatenate([_DEALT[as_total], _DEALT[_IS_PAIR]])
-    rows = np.concatenate([_ROW_OF_NODE[_DEALT[as_total]], PAIR_ROWS + _FIRST[_IS_PAIR]])
+    rows = np.concatenate([_ROW_OF_NODE[_DEALT[as_total]], _ROW_OF_PAIR[_IS_PAIR]])
     dealt_evs = np.concatenate([unsplit[as_total], evs[_IS_PAIR]])
     return _means(rows, nodes, chance[nodes], dealt_evs, natural)
 

@@ -16,6 +16,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import HandOdds, NextCard, next_cards, price_hand
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import system_for
 
 MOST_MAKE_UP_CARDS = 4
@@ -59,7 +60,7 @@ class Situation:
     @property
     def hits_from(self) -> int | None:
         """The chart's Charlie exception, if this hand has enough cards for it."""
-        cell = basic_chart(self.rules).cell(self.hand, self.upcard)
+        cell = basic_chart(self.rules).cell(Position.of(self.hand, self.upcard, can_split=True))
         return cell.exception if cell.hits_with(len(self.hand.ranks)) else None
 
     @cached_property

@@ -10,8 +10,9 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.chart import Chart, basic_chart
 from upcard.engine.strategy.decision_order import line_from_plays
-from upcard.engine.strategy.indices import Indices, Legal, Line, Square
+from upcard.engine.strategy.indices import Indices, Legal, Line
 from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
+from upcard.engine.strategy.position import Position
 
 HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 
@@ -20,65 +21,62 @@ HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 class System:
     chart: Chart
     indices: Indices
-    _lines: dict[tuple[Square, Legal], Line] = field(default_factory=dict, init=False, repr=False)
+    _lines: dict[tuple[Position, Legal], Line] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def playbook(self) -> Playbook:
-        scratch = System(self.chart, self.indices)  # so that this one does not keep every line
         return build_playbook(
-            lambda total, soft, up, legal: scratch.steps((total, soft, up), legal),
-            self.chart.hits_from,
+            lambda position, legal: self._line_for(position, legal).steps, self.chart.hits_from
         )
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:
         """The play at a count that is already rounded. It is always one of `legal`."""
-        square = (hand.total, hand.is_soft, upcard)
-        return self.action(square, frozenset(legal), count, len(hand.ranks))
+        return self.action(Position.of(hand, upcard, Action.SPLIT in legal), legal, count)
 
     def nearest_index(
         self, hand: Hand, upcard: int, legal: Collection[Action], count: float
     ) -> tuple[Action, float, Action] | None:
         """The play below, the index and the play from it, for the change nearest to this count."""
-        steps = self.steps((hand.total, hand.is_soft, upcard), frozenset(legal), len(hand.ranks))
+        steps = self.steps(Position.of(hand, upcard, Action.SPLIT in legal), legal)
         changes = [(s.action, s.below, steps[i + 1].action) for i, s in enumerate(steps[:-1])]
         # A count lies between the bounds on either side of its own play: one of those is nearest.
         return min(changes, key=lambda change: abs(change[1] - count), default=None)
 
-    def exception(self, square: Square) -> int | None:
+    def exception(self, position: Position) -> int | None:
         """The number of cards from which a Charlie makes a hit of what might have stood."""
-        hits_from = self.chart.hits_from(*square)
-        if hits_from is None or square[0] == BEST_TOTAL:
+        hits_from = self.chart.hits_from(position)
+        if hits_from is None or position.row.total == BEST_TOTAL:
             return hits_from
-        plays = {step.action for step in self.steps(square, HIT_OR_STAND)}
+        plays = self.line(position.cell, HIT_OR_STAND).plays
         return hits_from if Action.STAND in plays else None
 
-    def steps(self, square: Square, legal: Legal, cards: int = 2) -> list[CountStep]:
+    def steps(self, position: Position, legal: Collection[Action]) -> list[CountStep]:
         """The plays by rising count."""
-        return self.line(square, legal, cards).steps
+        return self.line(position, legal).steps
 
-    def action(self, square: Square, legal: Legal, count: float, cards: int = 2) -> Action:
-        return self.line(square, legal, cards).at(count)
+    def action(self, position: Position, legal: Collection[Action], count: float) -> Action:
+        return self.line(position, legal).at(count)
 
-    def line(self, square: Square, legal: Legal, cards: int = 2) -> Line:
-        """The play at every count. Whatever the indices came from, this is what is followed."""
+    def line(self, position: Position, legal: Collection[Action]) -> Line:
+        """The play at every count. The hand is played as a pair only if it may be split."""
+        total, legal = position.cell.as_total, frozenset(legal)
         # Indices take no account of a Charlie, so they give way where the chart hits for one.
-        if Action.HIT in legal and self.chart.cell_at(*square).hits_with(cards):
-            return Line.tabulated(square, legal, lambda _: Action.HIT)
-        if (square, legal) not in self._lines:
-            self._lines[square, legal] = self._line_for(square, legal)
-        return self._lines[square, legal]
+        if Action.HIT in legal and self.chart.cell(total).hits_with(position.cards):
+            return Line.tabulated(total, legal, lambda _: Action.HIT)
+        if (total, legal) not in self._lines:
+            self._lines[total, legal] = self._line_for(total, legal)
+        return self._lines[total, legal]
 
-    def _line_for(self, square: Square, legal: Legal) -> Line:
-        ranked = self.chart.ranking(*square, Action.SPLIT in legal)
-        ranking = [action for action in (*ranked, Action.STAND) if action in legal]
+    def _line_for(self, total: Position, legal: Legal) -> Line:
+        ranking = [*self.chart.ranking(total, legal), Action.STAND]
         if Action.HIT not in legal:
             # Indices assume that a hand may hit. Where split aces may not, the chart knows better.
-            free = self._line_for(square, legal | {Action.HIT})
+            free = self._line_for(total, legal | {Action.HIT})
             plays = [action if action in legal else ranking[0] for action in free.plays]
             return replace(free, plays=tuple(plays)).simplified()
-        if stated := self.indices.stated_line(square, legal, ranking[0]):
+        if stated := self.indices.stated_line(total, legal, ranking[0]):
             return stated.simplified()
-        return line_from_plays(square, legal, self.indices.plays_in_force(square), ranking)
+        return line_from_plays(total, legal, self.indices.plays_in_force(total), ranking)
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,8 @@ from upcard.app.features.calculator.hand_command import command as hand_command
 from upcard.app.store.settings.profiles import current_profile, save_profile
 from upcard.engine.game.actions import Action
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.indices import IndexPlay, Indices, Row
+from upcard.engine.strategy.indices import IndexPlay, Indices
+from upcard.engine.strategy.position import Row
 
 
 def shown(client, **query):

@@ -11,7 +11,7 @@ from upcard.engine.game.games import single_changes
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.grid import chart_grid
 from upcard.engine.strategy.house_edge import payout_cost
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.presets import published_indices
 
 PRINTED_PIXELS = {"A4": (718, 1047), "Letter": (740, 980)}  # inside the margins
@@ -91,7 +91,7 @@ def test_back_from_the_calculator_finds_the_whole_page_at_the_same_count(chart):
 )
 def test_every_index_names_its_play_and_its_hands(hand, upcard, labels, conditions):
     rules = Rules.parse("6D H17 LS")
-    entry = chart_grid(rules, published_indices(rules, HI_LO))[Row.parse(hand), upcard]
+    entry = chart_grid(rules, published_indices(rules, HI_LO))[Position(Row.parse(hand), upcard)]
     assert entry.index_labels == labels
     assert [index.condition for index in entry.indices] == conditions
 

@@ -4,12 +4,13 @@ from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.practice.schedule import Reason, leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import TRAY, Topic
 from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.grading.answers import ChartCell, Skill
+from upcard.engine.training.grading.answers import Skill
 
 BASIC, COUNTER = Profile(), Profile(goal="counting")
 
@@ -69,7 +70,9 @@ def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():
     learner = Learner(BASIC, stands_on_soft_18=True).drill(Kind.HANDS, 3, 1, "soft 18 v T")
     assessment = learner.assessment()
     practice = leak_practice(learner.record, assessment, assessment.leaks[0], learner.now.date())
-    cells = [str(ChartCell.of(q.hand, q.up, False)) for q in sheet_of(learner, practice).questions]
+    cells = [
+        str(Position.of(q.hand, q.up, False).cell) for q in sheet_of(learner, practice).questions
+    ]
     assert {cell.split(" v ")[0] for cell in cells} == {"soft 18"}
     assert 1 / 3 < cells.count("soft 18 v T") / len(cells) < 2 / 3
 

@@ -26,7 +26,7 @@ from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.risk import RiskFigures
 from upcard.engine.simulation.run import simulate
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Row
 
 COUNTER = Plan.of(seed=1, play={"indices": "i18"}, bets={"ramp": "1:2,2:4,3:8"})
 

@@ -14,8 +14,9 @@ from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.chart import basic_chart, basic_edge
 from upcard.engine.strategy.edge import system_edge
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.indices import IndexPlay, Indices, Row
+from upcard.engine.strategy.indices import IndexPlay, Indices
 from upcard.engine.strategy.playbook import choose
+from upcard.engine.strategy.position import Row
 from upcard.engine.strategy.system import system_for
 
 STIFFS = Indices(

@@ -9,7 +9,8 @@ from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edge import system_edge
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.indices import NO_INDICES, Row
+from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.strategy.position import Row
 from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_playbook
 

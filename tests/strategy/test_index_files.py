@@ -20,8 +20,8 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.reading import decoded, indices_from_text
 from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.indices import ROWS, IndexPlay, Indices
-from upcard.engine.strategy.playbook import TOTALS
+from upcard.engine.strategy.indices import IndexPlay, Indices
+from upcard.engine.strategy.position import ROWS, Position
 from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_for
 
@@ -34,8 +34,11 @@ def read(text):
     return indices_from_text(text, RULES, HI_LO)
 
 
-def action(indices, square, count, *options):
-    return system_for(RULES, indices).action(square, frozenset({STAND, HIT, *options}), count)
+def action(indices, place, count, *options):
+    total, soft, upcard = place
+    return system_for(RULES, indices).action(
+        Position(Row(total, soft), upcard), frozenset({STAND, HIT, *options}), count
+    )
 
 
 def assert_survives_a_file(indices, rules):
@@ -213,7 +216,7 @@ def test_a_written_file_needs_no_fallback_and_no_chart(game):
     text, system = write_index_file(indices, rules, HI_LO), system_for(rules, indices)
     lines = every_line(text)
     assert f"# lines: {len(lines)}\n" in text
-    for hand in (hand for total in TOTALS for hand in make_ups(*total)):
+    for hand in (hand for row in TOTAL_ROWS for hand in make_ups(row.total, row.soft)):
         for upcard, split_hands in product(RANKS, (1, 2)):
             legal = {
                 STAND,
@@ -231,7 +234,9 @@ def test_a_written_file_reads_back_to_the_same_plays_in_the_same_order():
     indices = generate_indices(RULES, HI_LO).top(12)
     back = read(write_index_file(indices, RULES, HI_LO))
     assert sorted(map(str, back.plays)) == sorted(map(str, indices.plays))
-    squares = [list(dict.fromkeys(p.square for p in each.plays)) for each in (indices, back)]
+    squares = [
+        list(dict.fromkeys(p.position.as_total for p in each.plays)) for each in (indices, back)
+    ]
     assert squares[0] == squares[1]
 
 
@@ -239,7 +244,9 @@ def test_the_chart_in_a_written_file_does_not_follow_it_into_other_rules():
     text = write_index_file(published_indices(RULES, HI_LO), RULES, HI_LO)
     h17, options = Rules.parse("H17"), frozenset({STAND, HIT, DOUBLE})
     assert (
-        system_for(h17, indices_from_text(text, h17, HI_LO)).action((19, True, 6), options, 0)
+        system_for(h17, indices_from_text(text, h17, HI_LO)).action(
+            Position.parse("soft 19 v 6"), options, 0
+        )
         == DOUBLE
     )
 

@@ -4,6 +4,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.strategy.grid import chart_grid
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.stand_ins import fitted
 
 
@@ -15,7 +16,9 @@ def faultless_reply(question, profile):
             return _play(question, profile)
         case "chart":
             grid = chart_grid(rules)
-            codes = [grid[row, upcard].code for row in question.rows for upcard in UPCARDS]
+            codes = [
+                str(grid[Position(row, upcard)].play) for row in question.rows for upcard in UPCARDS
+            ]
             return ",".join(code if question.with_fallbacks else code[0] for code in codes)
         case "tag":
             return f"{count.tag(question.card):g}"
@@ -27,7 +30,7 @@ def faultless_reply(question, profile):
             true_count = count.working(rules, question.running, question.depth.unseen).true_count
             return f"{round(true_count, 1):g}"
         case "index" if question.cell:
-            plays = profile.indices.plays_for(*question.cell)
+            plays = profile.indices.plays_for(question.cell)
             return next(f"{p.index:g}" for p in plays if p.action == Action.parse(question.play))
         case "index":
             return f"{profile.indices.insurance:g}"

@@ -22,14 +22,14 @@ from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.outlook.player_plan import faultless_plan
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.dealing import ItemRecord
-from upcard.engine.training.grading.answers import ChartCell
 
 PROFILE = Profile()
-CELLS = [ChartCell(row, up) for row in SHOWN_ROWS for up in UPCARDS]
+CELLS = [Position(row, up) for row in SHOWN_ROWS for up in UPCARDS]
 ROUNDS = 20_000_000
 INSTINCT = 0.15  # a play that gives up this share of a bet is a third as likely to feel right
 FIRST_HALF_LIFE, MOST_GROWTH = 2.0, 6.0  # days; and the factor after the hardest recall
@@ -48,7 +48,7 @@ class Forgetful(Learner):
         born, chart = Random(self.seed), basic_chart(PROFILE.rules)
         self.traces, self.instincts, self.history, self.asked = {}, {}, {}, []
         for cell in CELLS:
-            values = cell.on(chart).values
+            values = chart.cell(cell).values
             weights = [exp(value / INSTINCT) for value in values.values()]
             self.instincts[cell] = born.choices(list(values), weights)[0]
 
@@ -56,7 +56,7 @@ class Forgetful(Learner):
     def day(self) -> int:
         return (self.now - FIRST_DAY).days
 
-    def recall(self, cell: ChartCell) -> float:
+    def recall(self, cell: Position) -> float:
         trace = self.traces.get(cell)
         return 0.5 ** ((self.day - trace.day) / trace.half_life) if trace else 0.0
 
@@ -76,7 +76,7 @@ class Forgetful(Learner):
         if question.insurance:
             return right
         legal = legal_actions(PROFILE.rules.flags, question.hand.state, question.up)
-        cell = ChartCell.of(question.hand, question.up, Action.SPLIT in legal)
+        cell = Position.of(question.hand, question.up, Action.SPLIT in legal).cell
         chance, instinct = self.recall(cell), self.instincts[cell]
         recalls = self.random.random() < chance
         half_life = self.traces[cell].half_life if chance else 0.0
@@ -91,7 +91,7 @@ class Forgetful(Learner):
         plays = [
             {"hand": c.row, "up": rank_text(c.upcard), "play": play, "rate": 1 - self.recall(c)}
             for c, play in self.instincts.items()
-            if play != c.on(chart).actions[0]
+            if play != chart.cell(c).actions[0]
         ]
         return {"wrong_plays": plays}
 

@@ -12,6 +12,7 @@ from upcard.engine.game.cards import parse_cards, rank_text
 from upcard.engine.game.hand import make_ups
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.sources import named_indices
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
@@ -48,7 +49,7 @@ def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(pro
     for play, unless, _ in lines:
         hand = play.row.example
         if unless:
-            hand = next(each for each in make_ups(*play.square[:2]) if len(each.ranks) == 3)
+            hand = next(each for each in make_ups(*play.position.row[:2]) if len(each.ranks) == 3)
         assert marked_right(profile, hand, play.upcard, ceil(play.index), play.action), play
         assert marked_right(profile, hand, play.upcard, ceil(play.index) - 1, play.below), play
 
@@ -60,7 +61,7 @@ def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profil
     (play,) = [
         play
         for play, *_ in examples.index_lines()
-        if play.square == (hand.total, hand.is_soft, upcard)
+        if play.position.as_total == Position.of(hand, upcard, can_split=False).cell
         and below.question.count < play.index < above.question.count
     ]
     for worked, taught in ((above, play.action), (below, play.below)):
@@ -80,7 +81,9 @@ def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not(
     profile = profile.changed(indices=named_indices("i18", profile.rules, profile.count))
     lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
     (line,) = [
-        e for e in lines if e.play.square == (15, False, 10) and e.play.action == Action.STAND
+        e
+        for e in lines
+        if e.play.position == Position.parse("hard 15 v T") and e.play.action == Action.STAND
     ]
     assert line.condition == "if you may not surrender"
 

@@ -10,12 +10,13 @@ from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.engine.common import numbers
-from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.names import rank_name
+from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.grid import CODES, TABLES, chart_grid, row_label
 from upcard.engine.strategy.indices import GAIN_ROUNDS, shown_gain
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.situation import best_by_make_up
 
 BET = 100  # so that an amount also reads as a percentage
@@ -67,11 +68,11 @@ def print_chart(rules: Rules) -> None:
         for upcard in UPCARDS:
             table.add_column(rank_name(upcard), width=4 if rules.charlie else 3)
         for row in rows:
-            entries = (grid[row, upcard] for upcard in UPCARDS)
-            codes = (Text(f"{e.code}{e.hits_from or ''}", _COLOURS[e.action]) for e in entries)
+            entries = (grid[Position(row, upcard)] for upcard in UPCARDS)
+            codes = (Text(f"{e.play}{e.hits_from or ''}", _COLOURS[e.play.action]) for e in entries)
             table.add_row(row_label(row), *codes)
         tables.append(table)
-    used = {entry.code for entry in grid.values()}
+    used = {str(entry.play) for entry in grid.values()}
     console = plain_console()
     console.print(f"{rules}\n", style="dim")
     console.print(Columns(tables, padding=(1, 4)))

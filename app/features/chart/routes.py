@@ -21,9 +21,10 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use, row_cell
+from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use
 from upcard.engine.strategy.house_edge import house_edge, payout_cost, rule_changes
-from upcard.engine.strategy.indices import IndexPlay, Row
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_for
 
 bp = Blueprint("chart", __name__, url_prefix="/chart")
@@ -56,15 +57,14 @@ def page() -> Response:
 
 @bp.get("/cell")
 def cell() -> str:
-    question, row, upcard = _cell_question()
+    question, position = _cell_question()
     count = _slider_count(question)
     return render_template(
         "chart/_cell.html",
-        row=row,
-        upcard=upcard,
+        position=position,
         rules=question.rules,
-        cell=row_cell(basic_chart(question.rules), row, upcard),
-        entry=chart_grid(question.rules, question.indices, count)[row, upcard],
+        cell=basic_chart(question.rules).cell(position),
+        entry=chart_grid(question.rules, question.indices, count)[position],
         true_count=count,
         question=question,
         link=_query(question),
@@ -74,14 +74,14 @@ def cell() -> str:
 
 @bp.get("/plot")
 def plot() -> str:
-    question, row, upcard = _cell_question()
+    question, position = _cell_question()
     rules, count = question.rules, question.count
     if rules.is_infinite:
         raise InputError("With infinite decks no card is ever removed, so there is no count.")
-    is_own = bool(question.indices.plays_for(row, upcard))
+    is_own = bool(question.indices.plays_for(position))
     indices = question.indices if is_own else generate_indices(rules, count)
-    used = indices_in_use(system_for(rules, indices), indices.plays_for(row, upcard))
-    shown = _figure(question, row, upcard, [each.play for each in used])
+    used = indices_in_use(system_for(rules, indices), indices.plays_for(position))
+    shown = _figure(question, position, [each.play for each in used])
     return render_template("chart/_plot.html", figure=shown, indices=used, is_own=is_own)
 
 
@@ -114,11 +114,11 @@ def _query(question: CalculatorQuery) -> dict[str, Any]:
     return {name: text for name, text in given.items() if text}
 
 
-def _cell_question() -> tuple[CalculatorQuery, Row, int]:
+def _cell_question() -> tuple[CalculatorQuery, Position]:
     row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
     if row not in SHOWN_ROWS:
         raise InputError(f"The chart has no row for {row}.")
-    return _question(), row, upcard
+    return _question(), Position(row, upcard)
 
 
 def _slider_count(question: CalculatorQuery) -> float | None:
@@ -138,6 +138,7 @@ def _view(question: CalculatorQuery) -> dict[str, Any]:
         "indices": indices,
         "true_count": count,
         "grid": grid,
+        "legend": sorted({entry.play for entry in grid.values()}, key=str),
         "deviations": sum(entry.deviates for entry in grid.values()),
         "slider": (
             math.floor(min(levels)) - _SLIDER_MARGIN,
@@ -150,8 +151,8 @@ def _view(question: CalculatorQuery) -> dict[str, Any]:
     }
 
 
-def _figure(question: CalculatorQuery, row: Row, upcard: int, plays: list[IndexPlay]) -> Figure:
-    counts, evs = values_by_count(question.rules, question.count).plot(row, upcard)
+def _figure(question: CalculatorQuery, position: Position, plays: list[IndexPlay]) -> Figure:
+    counts, evs = values_by_count(question.rules, question.count).plot(position)
     best = [max(at_count) for at_count in zip(*evs.values(), strict=True)]
     traces = []
     for action, values in evs.items():
@@ -170,7 +171,7 @@ def _figure(question: CalculatorQuery, row: Row, upcard: int, plays: list[IndexP
     ]
     kind = "true count" if question.count.is_balanced else "count"
     return figure(
-        f"The EV of each play with {row} against {rank_name(upcard)}, by {kind}",
+        f"The EV of each play with {position.row} against {rank_name(position.upcard)}, by {kind}",
         traces,
         xaxis=axis(f"{question.count} {kind}"),
         yaxis=axis("EV per unit bet", "+.2f"),

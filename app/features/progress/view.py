@@ -8,13 +8,12 @@ from typing import NamedTuple
 from upcard.app.store.totals.progress import AnswerTotals
 from upcard.app.ui.figures import Figure, axis, figure, line
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
-from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.grid import SHOWN_ROWS
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.grid import SHOWN_CELLS
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.catalogue import Kind, drill_of
 from upcard.engine.training.drills.choosing import asking_about
-from upcard.engine.training.grading.answers import ChartCell, Skill
+from upcard.engine.training.grading.answers import Skill
 
 RECENT_DAYS = 7
 HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade darker once its share missed passes each
@@ -44,7 +43,7 @@ class SkillRecord(NamedTuple):
 
 
 class HeatCell(NamedTuple):
-    cell: ChartCell
+    cell: Position
     totals: AnswerTotals
     heat: int  # 0 for no mistakes, up to len(HEAT_STEPS)
     kind: Kind  # of the drill that it starts
@@ -107,19 +106,19 @@ def trends(skill: Skill, days: Days) -> tuple[Figure, Figure]:
 
 def heat_map(
     by_chart: Mapping[str, AnswerTotals], by_index: Mapping[str, AnswerTotals], profile: Profile
-) -> dict[tuple[Row, int], HeatCell]:
+) -> dict[Position, HeatCell]:
     """A cell starts a deviation drill if that is where most of its mistakes were made."""
     cells = {}
-    for cell in (ChartCell(row, up) for row in SHOWN_ROWS for up in UPCARDS):
+    for cell in SHOWN_CELLS:
         plain, counted = (
             by_chart.get(str(cell), AnswerTotals()),
             by_index.get(str(cell), AnswerTotals()),
         )
         totals = summed((plain, counted))
-        deviates = counted.wrong > plain.wrong and profile.indices.plays_for(*cell)
+        deviates = counted.wrong > plain.wrong and profile.indices.plays_for(cell)
         heat = bisect_left(HEAT_STEPS, totals.wrong / max(totals.answers, 1))
         kind = Kind.DEVIATIONS if deviates else Kind.HANDS
-        cells[cell.row, cell.upcard] = HeatCell(cell, totals, heat, kind)
+        cells[cell] = HeatCell(cell, totals, heat, kind)
     return cells
 
 

@@ -28,7 +28,8 @@ from upcard.engine.simulation.plan.fields import (
     Share,
     Whole,
 )
-from upcard.engine.strategy.indices import Indices, Row
+from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.position import Row
 from upcard.engine.strategy.sources import NAMES, named_indices
 
 DEFAULT_PENETRATION = 75

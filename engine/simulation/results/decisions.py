@@ -13,7 +13,8 @@ from upcard.engine.simulation.kernels.tally import PROFIT, ROUNDS, SQUARES
 from upcard.engine.simulation.kernels.trials import TRIAL_REACH, TRIALS
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.strategy.generate import generate_indices
-from upcard.engine.strategy.indices import ROWS, IndexPlay, Row
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import ROWS, Row
 
 ENOUGH_TRIALS = 100
 _FIT_REACH = 5  # counts on either side of a crossing, over which the gap is close to a line

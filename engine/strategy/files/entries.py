@@ -17,7 +17,8 @@ from upcard.engine.game.cards import ACE, TEN, rank_text
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.grid import opening_actions
-from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Row
+from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_for
 
 MAX_CELL_LENGTH = 100
@@ -100,15 +101,21 @@ class PlayReader:
         if play not in self.plays:
             self.plays.append(play)
             # Checked here, where a clash with an earlier play can be given its row.
-            Indices(plays=tuple(other for other in self.plays if other.square == play.square))
+            Indices(
+                plays=tuple(
+                    other
+                    for other in self.plays
+                    if other.position.as_total == play.position.as_total
+                )
+            )
 
-    def read_cell(self, cell: str, row: Row, upcard: int, bare: Action | None) -> None:
+    def read_cell(self, cell: str, position: Position, bare: Action | None) -> None:
         """`bare` is the play that an index with no letter is for, if a heading has named it."""
         entries = _ENTRY.findall(cell) if len(cell) <= MAX_CELL_LENGTH else []
         names = {name for name, *_ in entries} - {""}
         if not entries or _ENTRY.sub("", cell) or not names <= PLAY_NAMES.keys():
             raise InputError(
-                f"{quoted(cell)} against {rank_text(upcard)} is not an index. "
+                f"{quoted(cell)} against {rank_text(position.upcard)} is not an index. "
                 "Write it as +3, or with its play: S0, D+1, P4, R-2."
             )
         for name, before, number, after in entries:
@@ -123,52 +130,60 @@ class PlayReader:
                     f"Write -{number.lstrip('+')}, or name the play, as in H<{number}."
                 )
             else:
-                play, under = _usual_play(row, upcard) if bare is None else bare, False
+                play, under = _usual_play(position) if bare is None else bare, False
                 # A truncated -1 takes in the counts just below -1, where the chart is to be left.
                 index += falls and index < 0 and self._rounding == Rounding.TRUNCATE
-                if after and (known := self._falling_play(play, row, upcard, falls, cell)):
-                    self.add(IndexPlay(row, upcard, known.action, play, index))
+                if after and (known := self._falling_play(play, position, falls, cell)):
+                    self.add(IndexPlay(position.row, position.upcard, known.action, play, index))
                     continue
-            other = self._alternative(row, upcard, play, under)
-            self.add(IndexPlay(row, upcard, *((other, play) if under else (play, other)), index))
+            other = self._alternative(position, play, under)
+            self.add(
+                IndexPlay(
+                    position.row,
+                    position.upcard,
+                    *((other, play) if under else (play, other)),
+                    index,
+                )
+            )
 
     def _falling_play(
-        self, play: Action, row: Row, upcard: int, falls: bool, cell: str
+        self, play: Action, position: Position, falls: bool, cell: str
     ) -> IndexPlay | None:
         """The generated play to follow, if `4+` or `0-` puts this action below the index.
 
         Read against this chart, the sign may seem to say so only because it was printed for other
         rules. So that is believed only of a play that really does get worse as the count rises.
         """
-        legal = opening_actions(self._rules, row, upcard)
+        legal = opening_actions(self._rules, position)
         if play != Action.SURRENDER:
             legal -= {Action.SURRENDER}
-        if play not in legal or (self._by_chart(row, upcard, legal) == play) == falls:
+        if play not in legal or (self._by_chart(position, legal) == play) == falls:
             return None
         known = generate_indices(self._rules, HI_LO)
-        for each in known.plays_for(row, upcard) or known.plays_for(Row(*row[:2]), upcard):
+        for each in known.plays_for(position) or known.plays_for(position.as_total):
             if each.decides == play:
                 return each if each.below == play else None
         raise InputError(
-            f"{quoted(cell)} against {rank_text(upcard)} does not fit the chart for these rules. "
+            f"{quoted(cell)} against {rank_text(position.upcard)} does not fit the chart for these rules. "
             f"Name the play to make at or above the index, as in {play.letter}{cell[:-1]}."
         )
 
-    def _alternative(self, row: Row, upcard: int, named: Action, under: bool) -> Action:
+    def _alternative(self, position: Position, named: Action, under: bool) -> Action:
         """The play on the other side of the index: the chart's, or else the usual other one."""
-        legal = opening_actions(self._rules, row, upcard) - {Action.SURRENDER}
+        legal = opening_actions(self._rules, position) - {Action.SURRENDER}
         if named not in (Action.STAND, Action.HIT):
-            return self._by_chart(row, upcard, legal - {named})
-        usual = [_usual_play(row, upcard)] if under else []
-        choices = (self._by_chart(row, upcard, legal), *usual, Action.HIT, Action.STAND)
+            return self._by_chart(position, legal - {named})
+        usual = [_usual_play(position)] if under else []
+        choices = (self._by_chart(position, legal), *usual, Action.HIT, Action.STAND)
         return next(action for action in choices if action != named)
 
-    def _by_chart(self, row: Row, upcard: int, legal: frozenset[Action]) -> Action:
-        return system_for(self._rules, NO_INDICES).action((row.total, row.soft, upcard), legal, 0)
+    def _by_chart(self, position: Position, legal: frozenset[Action]) -> Action:
+        return system_for(self._rules, NO_INDICES).action(position, legal, 0)
 
 
-def _usual_play(row: Row, upcard: int) -> Action:
+def _usual_play(position: Position) -> Action:
     """The play that published tables give an index for."""
+    row, upcard = position.row, position.upcard
     if row.pair:
         return Action.DOUBLE if row.pair == 5 else Action.SPLIT
     if row.soft:

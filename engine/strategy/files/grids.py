@@ -18,7 +18,7 @@ from upcard.engine.strategy.files.entries import (
 )
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance, stray_numbers
 from upcard.engine.strategy.files.tables import SPACE, TableRow, naming_row, table_rows
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Position, Row
 
 _CORNER = re.compile(r"hand|player|dealer|up ?card|total|\byou|\bvs?\b")
 _ONE_HAND = r"(?:hard |soft )?(?:[0-9]{1,2}|a[-, ]?(?:10|[2-9t]))"
@@ -147,7 +147,7 @@ class _GridReader:
         for column, cell in indices.items():
             if column not in self._upcards:
                 raise InputError(f"{quoted(cell)} is under no upcard.")
-            self._plays.read_cell(cell, hand, self._upcards[column], self._kind.play)
+            self._plays.read_cell(cell, Position(hand, self._upcards[column]), self._kind.play)
         return label
 
     def _check_same_table(self, row: TableRow, label: str, hand: Row) -> None:

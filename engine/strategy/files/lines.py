@@ -15,8 +15,8 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.origin import named_rules
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance
-from upcard.engine.strategy.indices import IndexPlay, Indices, Line, Row, Square
-from upcard.engine.strategy.playbook import pair_of
+from upcard.engine.strategy.indices import IndexPlay, Indices, Line
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_for
 
 END = 1000
@@ -32,7 +32,7 @@ _OTHER_LAYOUTS = (
 
 
 def read_lines(texts: list[str], remarks: Remarks) -> Indices:
-    lines: dict[tuple[Square, frozenset[Action]], tuple[int, Line]] = {}
+    lines: dict[tuple[Position, frozenset[Action]], tuple[int, Line]] = {}
     rest: tuple[int, Rules] | None = None
     for number, text in enumerate(texts, 1):
         body, _, comment = text.partition("#")
@@ -48,7 +48,7 @@ def read_lines(texts: list[str], remarks: Remarks) -> Indices:
                 remarks.read_title(body.strip(' \t,;|"'), among_plays=False)
             elif words:
                 line = _read_line(words)
-                first, same = lines.setdefault((line.square, line.legal), (number, line))
+                first, same = lines.setdefault((line.position, line.legal), (number, line))
                 if same != line:
                     raise InputError(f"It contradicts line {first}.")
         except InputError as error:
@@ -87,9 +87,9 @@ def _without_implied(lines: tuple[Line, ...], stated: int, rules: Rules) -> tupl
     """Upcard writes out the whole chart for other programs. Kept, it would outlive its rules."""
     system = system_for(rules, Indices(lines=lines[:stated]))
     edited = {
-        line.square for line in lines[stated:] if line != system.line(line.square, line.legal)
+        line.position for line in lines[stated:] if line != system.line(line.position, line.legal)
     }
-    return lines[:stated] + tuple(line for line in lines[stated:] if line.square in edited)
+    return lines[:stated] + tuple(line for line in lines[stated:] if line.position in edited)
 
 
 def _words(body: str) -> list[str]:
@@ -122,8 +122,9 @@ def _read_line(words: list[str]) -> Line:
         raise InputError("Plays are 1 stand, 2 hit, 3 double, 4 split and 5 surrender.")
     double, split, surrender = map(bool, flags)
     actions = tuple(Action(int(play) - 1) for play in plays)
-    square = (int(abs(total)), total < 0, int(upcard))
-    return Line(*square, double, split, surrender, actions, tuple(bounds))
+    return Line(
+        int(abs(total)), total < 0, int(upcard), double, split, surrender, actions, tuple(bounds)
+    )
 
 
 def _described(lines: tuple[Line, ...]) -> tuple[IndexPlay, ...]:
@@ -131,13 +132,15 @@ def _described(lines: tuple[Line, ...]) -> tuple[IndexPlay, ...]:
     found: dict[tuple[Row, int, Action, Action], IndexPlay] = {}
     for line in sorted(lines, key=lambda line: (line.can_split, not line.can_double)):
         total = Row(line.total, line.soft)
-        pair = pair_of(line.total, line.soft) if line.can_split else 0
-        if line.can_split and not pair:
+        row = total.as_pair if line.can_split else total
+        if row is None:
             continue
         for (below, action), index in zip(pairwise(line.plays), line.bounds, strict=True):
             of_total = found.get((total, line.upcard, action, below))
             if below != action and not (of_total and of_total.index == index):
-                play = IndexPlay(total._replace(pair=pair), line.upcard, action, below, index)
+                play = IndexPlay(row, line.upcard, action, below, index)
                 found.setdefault((play.row, line.upcard, action, below), play)
-    order = {square: n for n, square in enumerate(dict.fromkeys(line.square for line in lines))}
-    return tuple(sorted(found.values(), key=lambda play: order[play.square]))
+    order = {
+        position: n for n, position in enumerate(dict.fromkeys(line.position for line in lines))
+    }
+    return tuple(sorted(found.values(), key=lambda play: order[play.position.as_total]))

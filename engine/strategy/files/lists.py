@@ -16,6 +16,7 @@ from upcard.engine.strategy.files.entries import (
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance
 from upcard.engine.strategy.files.tables import TableRow, naming_row, table_rows
 from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import Position
 
 _HEADINGS = {
     "hand": r"(?:(?:player|your|my)s? ?)?(?:hand|total|cards)(?: ?total)?|player|situation",
@@ -121,9 +122,9 @@ def _read_play(cells: dict[str, str], kind: Headings, plays: PlayReader) -> None
             f"or >={index} to hit from it."
         )
     elif action is not None and (action == Action.HIT or index.startswith("<")):
-        plays.read_cell(f"{action} {index}", hand, upcard, action)
+        plays.read_cell(f"{action} {index}", Position(hand, upcard), action)
     else:
-        plays.read_cell(index, hand, upcard, kind.play if action is None else action)
+        plays.read_cell(index, Position(hand, upcard), kind.play if action is None else action)
 
 
 def _play(cell: str) -> Action | None:

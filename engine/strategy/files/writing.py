@@ -16,8 +16,8 @@ from upcard.engine.game.cards import RANKS
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.lines import COLUMNS, END, REST_HEADING
 from upcard.engine.strategy.files.remarks import NEVER
-from upcard.engine.strategy.indices import Indices, Line, Square
-from upcard.engine.strategy.playbook import TOTALS, pair_of
+from upcard.engine.strategy.indices import Indices, Line
+from upcard.engine.strategy.position import TOTAL_ROWS, Position
 from upcard.engine.strategy.system import System, system_for
 
 
@@ -26,14 +26,16 @@ def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
     if indices.made_for.count not in (None, count_text(count)):
         count = parse_count(indices.made_for.count or "")
     system = system_for(rules, indices)
-    every_square = ((*total, upcard) for total, upcard in product(TOTALS, RANKS))
+    every_total = (Position(row, upcard) for row in TOTAL_ROWS for upcard in RANKS)
     needed: list[Line] = []
     rest: list[Line] = []
-    for square in dict.fromkeys([*(play.square for play in indices.plays), *every_square]):
+    for position in dict.fromkeys(
+        [*(play.position.as_total for play in indices.plays), *every_total]
+    ):
         written: tuple[Line, ...] = ()
-        for legal in _option_sets(square, rules):
-            line = system.line(square, legal)
-            if line == System(system.chart, Indices(lines=written)).line(square, legal):
+        for legal in _option_sets(position, rules):
+            line = system.line(position, legal)
+            if line == System(system.chart, Indices(lines=written)).line(position, legal):
                 rest.append(line)
             else:
                 written += (line,)
@@ -52,10 +54,10 @@ def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
     return "\n".join(text) + "\n"
 
 
-def _option_sets(square: Square, rules: Rules) -> Iterator[frozenset[Action]]:
+def _option_sets(position: Position, rules: Rules) -> Iterator[frozenset[Action]]:
     """Those without surrender come first, since a line with it may follow from theirs."""
     surrenders = ((), (Action.SURRENDER,)) if rules.flags.surrender else ((),)
-    splits = ((), (Action.SPLIT,)) if pair_of(*square[:2]) else ((),)
+    splits = ((), (Action.SPLIT,)) if position.row.as_pair else ((),)
     for surrender, split, double in product(surrenders, splits, ((), (Action.DOUBLE,))):
         yield frozenset((Action.STAND, Action.HIT, *double, *split, *surrender))
 

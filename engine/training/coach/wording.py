@@ -6,14 +6,14 @@ from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import UPCARDS, parse_upcard
 from upcard.engine.game.names import rank_name
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice, Reason
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
 from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
-from upcard.engine.training.grading.answers import ChartCell, Skill
+from upcard.engine.training.grading.answers import Skill
 
 SKILL_WORDS = {
     Skill.CHART: "chart plays",
@@ -184,7 +184,7 @@ def _chart_story(leak: Leak, assessment: Assessment) -> str:
     upcards: dict[tuple[str, str, str], list[int]] = {}
     for case in leak.missed:
         mistake = _usual_reply(leak, case), assessment.prices.cases[case].right, case.part
-        upcards.setdefault(mistake, []).append(ChartCell.parse(case.topic.item).upcard)
+        upcards.setdefault(mistake, []).append(Position.parse(case.topic.item).upcard)
     sentences = []
     for (given, right, part), ups in list(upcards.items())[:_MOST_CLAUSES]:
         against = _listed([rank_name(up) for up in UPCARDS if up in ups])

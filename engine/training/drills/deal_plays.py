@@ -18,7 +18,8 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS, TABLES
-from upcard.engine.strategy.indices import IndexPlay, Row
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import Focus
 from upcard.engine.training.drills.dealing import (
     DrillRequest,
@@ -35,7 +36,6 @@ from upcard.engine.training.drills.questions import (
     IndexQuestion,
     PlayQuestion,
 )
-from upcard.engine.training.grading.answers import ChartCell
 
 INSURANCE_ITEM = "insurance"
 INDEX_PREFIX = "index "
@@ -62,17 +62,17 @@ Item = TypeVar("Item")
 
 def flash_hands(brief: DrillRequest) -> Iterator[PlayQuestion]:
     focused = brief.item in tuple(Focus)
-    cells = _cells_in(brief, Focus(brief.item)) if focused else [ChartCell.parse(brief.item)]
+    cells = _cells_in(brief, Focus(brief.item)) if focused else [Position.parse(brief.item)]
     if cells[0].row.total >= BEST_TOTAL:
         raise InputError("There is nothing to decide on 21.")
     share = 1 if brief.item == Focus.MANY_CARDS else brief.at_level(_MANY_CARD_SHARES)
     chart = basic_chart(brief.rules)
     for cell in _weighted(brief.random, cells, _cell_weights(brief, cells)):
-        many_cards, exception = brief.random.random() < share, cell.on(chart).exception
+        many_cards, exception = brief.random.random() < share, chart.cell(cell).exception
         if many_cards and exception and brief.random.random() < _EXCEPTION_SHARE:
             hand = hand_of_length(brief, cell, exception)
         else:
-            hand = hand_in(brief, *cell, many_cards)
+            hand = hand_in(brief, cell, many_cards)
         yield play_question(brief, hand, cell.upcard)
 
 
@@ -104,7 +104,10 @@ def deviations(brief: DrillRequest) -> Iterator[PlayQuestion]:
             by_count.setdefault(working.true_count, []).append(moment[:2])
     for play in _index_plays(brief):
         if play:
-            hand, upcard = hand_it_decides(brief, play) or play.row.example, play.upcard
+            hand, upcard = (
+                hand_it_decides(brief, play) or play.position.row.example,
+                play.position.upcard,
+            )
         else:
             shoe = brief.new_shoe()
             hand, upcard = Hand((rank_of(shoe.draw()), rank_of(shoe.draw()))), ACE
@@ -123,25 +126,25 @@ def index_recalls(brief: DrillRequest) -> Iterator[IndexQuestion]:
         yield IndexQuestion(
             kind=brief.kind,
             level=brief.level,
-            cell=ChartCell(play.row, play.upcard) if play else None,
+            cell=play.position if play else None,
             play=Choice.of(play.action) if play else Choice.INSURE,
             below=Choice.of(play.below) if play else Choice.DECLINE,
         )
 
 
-def neighbours(cell: ChartCell) -> list[ChartCell]:
+def neighbours(cell: Position) -> list[Position]:
     """The cells beside, above and below it on the chart."""
     rows = next((rows for rows in TABLES.values() if cell.row in rows), (cell.row,))
     down, across = rows.index(cell.row), UPCARDS.index(cell.upcard)
     places = ((down, across - 1), (down, across + 1), (down - 1, across), (down + 1, across))
     return [
-        ChartCell(rows[row], UPCARDS[column])
+        Position(rows[row], UPCARDS[column])
         for row, column in places
         if 0 <= row < len(rows) and 0 <= column < len(UPCARDS)
     ]
 
 
-def hand_of_length(brief: DrillRequest, cell: ChartCell, cards: int) -> Hand:
+def hand_of_length(brief: DrillRequest, cell: Position, cards: int) -> Hand:
     """A hand of the cell's total with this many cards, in an order that a player could draw."""
     full = Shoe.full(brief.rules)
     hands = [
@@ -166,22 +169,22 @@ def _make_ups(row: Row, cards: int) -> list[Hand]:
     return [hand for hand in make_ups(row.total, row.soft, cards) if len(hand.ranks) == cards]
 
 
-def _cells_in(brief: DrillRequest, focus: Focus) -> list[ChartCell]:
+def _cells_in(brief: DrillRequest, focus: Focus) -> list[Position]:
     rows = list(SHOWN_ROWS)
     if focus == Focus.MANY_CARDS:
         rows = [row for row in rows if not row.pair and row.total >= _LOWEST_MANY_CARD_TOTAL]
         rows.remove(Row(13, soft=True))  # only three aces make it
     elif focus != Focus.ALL:
         rows = list(TABLES[FOCUS_TABLES[focus]])
-    return [ChartCell(row, upcard) for row in rows for upcard in UPCARDS]
+    return [Position(row, upcard) for row in rows for upcard in UPCARDS]
 
 
-def _cell_weights(brief: DrillRequest, cells: list[ChartCell]) -> list[float]:
+def _cell_weights(brief: DrillRequest, cells: list[Position]) -> list[float]:
     """Each is the chance of a slip, times its cost, times (the root of) how often it is met."""
     chart, tempting = basic_chart(brief.rules), brief.at_level(_TEMPTING_GAPS)
     usual, missed, miss_rates = [], [], 0.0
     for cell in cells:
-        entry = cell.on(chart)
+        entry = chart.cell(cell)
         best, *others = sorted(entry.values.values(), reverse=True)
         gap = best - max(others, default=best)
         if entry.exception and brief.at_level(_MANY_CARD_SHARES):
@@ -214,7 +217,7 @@ def _index_plays(brief: DrillRequest, prefix: str = "") -> Iterator[IndexPlay | 
     taught: list[IndexPlay | None] = []
     weights = []
     for play in plays:
-        item = str(ChartCell(play.row, play.upcard)) if play else INSURANCE_ITEM
+        item = str(play.position) if play else INSURANCE_ITEM
         if len(taught) == most or wanted not in ("", item):
             continue
         if play is None or hand_it_decides(brief, play):
@@ -232,9 +235,11 @@ def hand_it_decides(brief: DrillRequest, play: IndexPlay) -> Hand | None:
     """With surrender on offer, say, only a longer 16 against a ten ever stands by its index."""
     for many_cards in (False, True):
         for _ in range(_HAND_ATTEMPTS):
-            hand = hand_in(brief, play.row, play.upcard, many_cards)
-            legal = legal_actions(brief.rules.flags, hand.state, play.upcard)
-            change = brief.profile.system.nearest_index(hand, play.upcard, legal, play.index)
+            hand = hand_in(brief, play.position, many_cards)
+            legal = legal_actions(brief.rules.flags, hand.state, play.position.upcard)
+            change = brief.profile.system.nearest_index(
+                hand, play.position.upcard, legal, play.index
+            )
             if change and change[1] == play.index:
                 return hand
     return None

@@ -15,7 +15,7 @@ from upcard.engine.game.totals import DEALER_STANDS_FROM
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.questions import Depth
 
@@ -123,8 +123,9 @@ def can_be_stated(brief: DrillRequest, moment: ShoePoint) -> bool:
     return brief.profile.count.deck_estimate.cards >= quarter or moment.unseen % quarter == 0
 
 
-def hand_in(brief: DrillRequest, row: Row, upcard: int, many_cards: bool) -> Hand:
+def hand_in(brief: DrillRequest, position: Position, many_cards: bool) -> Hand:
     """A hand of this row. It has the length wanted, if the row has such hands."""
+    row, upcard = position.row, position.upcard
     if row.pair:
         return row.example
     full, random = Shoe.full(brief.rules), brief.random

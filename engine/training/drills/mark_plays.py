@@ -29,12 +29,13 @@ from upcard.engine.strategy.grid import (
     indices_in_use,
     opening_actions,
 )
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.row_values import Means
 from upcard.engine.training.drills.deal_plays import INDEX_PREFIX, INSURANCE_ITEM
 from upcard.engine.training.drills.markings import NO_REPLY, Marking
 from upcard.engine.training.drills.offers import chosen, offers
 from upcard.engine.training.drills.questions import ChartQuestion, IndexQuestion, PlayQuestion
-from upcard.engine.training.grading.answers import NOISE, Answer, ChartCell, Skill
+from upcard.engine.training.grading.answers import NOISE, Answer, Skill
 
 _INDEX_TOLERANCE = 0.05  # a fractional index is shown, and may be recalled, a little rounded
 
@@ -52,7 +53,7 @@ def mark_play(question: PlayQuestion, reply: str | None, profile: Profile) -> Ma
 
 def mark_chart(question: ChartQuestion, reply: str | None, profile: Profile) -> Marking:
     """The reply is a code for each cell, row by row, with commas between. Blanks are not scored."""
-    cells = [ChartCell(*place) for place in product(question.rows, UPCARDS)]
+    cells = [Position(*place) for place in product(question.rows, UPCARDS)]
     codes = [""] * len(cells) if reply is None else reply.split(",")
     if len(codes) != len(cells) or (reply is not None and not any(codes)):
         raise InputError("Fill in the chart first. Leave blank any cell that you do not know.")
@@ -74,7 +75,7 @@ def mark_index(question: IndexQuestion, reply: str | None, profile: Profile) -> 
     if cell:
         between = (play.action, below.action)
         asked = min(
-            (p for p in profile.indices.plays_for(*cell) if (p.action, p.below) == between),
+            (p for p in profile.indices.plays_for(cell) if (p.action, p.below) == between),
             key=lambda each: abs(each.index - (stated or 0)),
         )
         used, *_ = indices_in_use(profile.system, [asked]) or [IndexInUse(asked, None, None)]
@@ -99,13 +100,13 @@ def _by_chart(question: PlayQuestion, given: str, profile: Profile) -> Marking:
     """As at the table, a play that is worth more with these very cards is not a mistake."""
     rules, hand, up = profile.rules, question.hand, question.up
     odds = price_hand(hand, up, Shoe.after(rules, (*hand.ranks, up)), rules)
-    cell = ChartCell.of(hand, up, Action.SPLIT in odds.actions)
+    cell = Position.of(hand, up, Action.SPLIT in odds.actions).cell
     expected = basic_chart(rules).play(hand, up, odds.actions)
     stake = profile.bets.flat_bet
     values = {str(action): stake * odds.actions[action].ev for action in odds.ranked}
     answer = _answer(question, given, str(expected), values, stake)
     answer = replace(answer, skill=Skill.CHART, item=str(cell))
-    working, on_chart = [], cell.on(basic_chart(rules))
+    working, on_chart = [], basic_chart(rules).cell(cell)
     if on_chart.exception and len(hand.ranks) > 2:
         working.append(
             f"For the Charlie, the chart hits this total with {on_chart.exception} or more cards."
@@ -136,7 +137,7 @@ def _never_insuring(question: PlayQuestion, given: str, profile: Profile) -> Mar
 def _by_system(question: PlayQuestion, given: str, profile: Profile, count: float) -> Marking:
     hand, up, stake = question.hand, question.up, profile.bets.amount(count)
     legal = legal_actions(profile.rules.flags, hand.state, up)
-    cell = ChartCell.of(hand, up, Action.SPLIT in legal)
+    cell = Position.of(hand, up, Action.SPLIT in legal).cell
     change: tuple[object, float, object] | None
     when = ""
     if question.insurance:
@@ -168,9 +169,9 @@ def _by_system(question: PlayQuestion, given: str, profile: Profile, count: floa
 
 
 def _condition(
-    profile: Profile, cell: ChartCell, change: tuple[Action, float, Action] | None
+    profile: Profile, cell: Position, change: tuple[Action, float, Action] | None
 ) -> str:
-    for used in indices_in_use(profile.system, profile.indices.plays_for(*cell)):
+    for used in indices_in_use(profile.system, profile.indices.plays_for(cell)):
         if (used.play.below, used.play.index, used.play.action) == change and used.condition:
             return f", {used.condition}"
     return ""
@@ -200,12 +201,12 @@ def _answer(
     )
 
 
-def _evs_at(profile: Profile, cell: ChartCell, hand: Hand, count: float) -> dict[Action, float]:
+def _evs_at(profile: Profile, cell: Position, hand: Hand, count: float) -> dict[Action, float]:
     """Over the shoes that have this count; nothing if no shoe reaches it."""
     values = values_by_count(profile.rules, profile.count)
-    if cell.on(profile.system.chart).hits_with(len(hand.ranks)):
+    if profile.system.chart.cell(cell).hits_with(len(hand.ranks)):
         return {}  # the curves leave out the hands that a Charlie decides
-    curves = values.curves(*cell, drawn=len(hand.ranks) > 2)
+    curves = values.curves(cell, drawn=len(hand.ranks) > 2)
     places = np.flatnonzero((values.counts == round(count)) & (curves.chance > 0)).tolist()
     means = Means(curves.chance, curves.evs.T, curves.natural, np.empty(0))
     return shown_values(profile.rules, cell.upcard, means, places[0]) if places else {}
@@ -218,16 +219,16 @@ def _insurance_evs(profile: Profile, count: float) -> dict[str, float]:
 
 
 def _mark_cell(entry: GridCell, code: str, with_fallbacks: bool, profile: Profile) -> Answer:
-    cell, stake = ChartCell(entry.row, entry.upcard), profile.bets.flat_bet
-    expected = entry.code if with_fallbacks else entry.action.letter
-    legal = opening_actions(profile.rules, *cell)
-    values = cell.on(basic_chart(profile.rules)).values
+    cell, stake = entry.position, profile.bets.flat_bet
+    expected = str(entry.play) if with_fallbacks else entry.play.action.letter
+    legal = opening_actions(profile.rules, cell)
+    values = basic_chart(profile.rules).cell(cell).values
     plays = [action for action in map(Action.parse, code) if action in legal]
     # "Double, else hit" is a plain hit in a cell that may not double.
-    is_right = code == expected or (plays == [entry.action] and len(expected) == 1)
+    is_right = code == expected or (plays == [entry.play.action] and len(expected) == 1)
     cost = None
-    if plays and plays[0] in values and entry.action in values:
-        cost = stake * max(values[entry.action] - values[plays[0]], 0.0)
+    if plays and plays[0] in values and entry.play.action in values:
+        cost = stake * max(values[entry.play.action] - values[plays[0]], 0.0)
     return Answer(
         skill=Skill.CHART,
         item=str(cell),

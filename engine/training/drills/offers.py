@@ -9,6 +9,7 @@ from upcard.engine.game.legality import why_not
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import CODES, opening_actions
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.questions import (
     BetQuestion,
     ChartQuestion,
@@ -68,7 +69,9 @@ def _plays(question: PlayQuestion, profile: Profile) -> list[Offer]:
 
 
 def _codes(question: ChartQuestion, profile: Profile) -> list[Offer]:
-    legal = {a for row in question.rows for a in opening_actions(profile.rules, row, upcard=2)}
+    legal = {
+        a for row in question.rows for a in opening_actions(profile.rules, Position(row, upcard=2))
+    }
     if not question.with_fallbacks:
         return [Offer(a.letter, str(a), a.letter) for a in _BUTTON_ORDER if a in legal]
     return [

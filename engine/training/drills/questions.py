@@ -10,9 +10,8 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Choice
-from upcard.engine.strategy.indices import Row
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import LEVELS, VARIANTS, Kind
-from upcard.engine.training.grading.answers import ChartCell
 
 Card = Annotated[int, Field(ge=0, lt=CARDS_PER_DECK)]
 Level = Annotated[int, Field(ge=min(LEVELS), le=max(LEVELS))]
@@ -118,7 +117,7 @@ class ConversionQuestion(_Question):
 
 class IndexQuestion(_Question):
     form: Literal["index"] = "index"
-    cell: Annotated[ChartCell, as_text(ChartCell)] | None  # None for insurance
+    cell: Annotated[Position, as_text(Position)] | None  # None for insurance
     play: Choice
     below: Choice
 

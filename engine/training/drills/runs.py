@@ -14,6 +14,7 @@ from pydantic import Field
 from upcard.engine.common.validation import Frozen
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.catalogue import (
     FLASHED_KINDS,
     LEVELS,
@@ -30,7 +31,7 @@ from upcard.engine.training.drills.dealing import ItemRecord
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import Level, Question
-from upcard.engine.training.grading.answers import ChartCell, Origin
+from upcard.engine.training.grading.answers import Origin
 
 MAX_QUESTIONS = 200
 FASTEST_PACE, SLOWEST_PACE = 0.1, 5.0
@@ -214,7 +215,7 @@ def planned_sheet(
     dealt = deal(plan.item, plan.size)
     if plan.kind == Kind.HANDS and plan.has_one_item:
         # The same cell every time would be answered without a look, so its neighbours join it.
-        others = neighbours(ChartCell.parse(plan.item))
+        others = neighbours(Position.parse(plan.item))
         for place in random.sample(range(1, plan.size), plan.size // 2 if others else 0):
             dealt[place : place + 1] = deal(str(random.choice(others)), 1)
     return Sheet(

@@ -19,6 +19,7 @@ from upcard.engine.play.round import Decision, Stage
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import system_for
 
 
@@ -159,7 +160,7 @@ def _hits_from(table: Table, decision: Decision) -> int | None:
     system = (
         table.profile.system if table.profile.is_counting else system_for(table.rules, NO_INDICES)
     )
-    return system.exception((decision.hand.total, decision.hand.is_soft, decision.upcard))
+    return system.exception(Position.of(decision.hand, decision.upcard, can_split=False))
 
 
 def _by_system(table: Table, decision: Decision, working: Working) -> Choice:

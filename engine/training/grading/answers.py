@@ -3,15 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
-
-from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import RANKS, rank_text
-from upcard.engine.game.hand import Hand
-from upcard.engine.game.names import rank_name
-from upcard.engine.strategy.chart import Cell, Chart
-from upcard.engine.strategy.grid import row_cell
-from upcard.engine.strategy.indices import Row
+from typing import Any
 
 NOISE = 1e-9  # a difference this small is only rounding
 HALF_A_CENT = 0.005
@@ -41,41 +33,11 @@ class Origin(StrEnum):
     RETRY = "retry"
 
 
-class ChartCell(NamedTuple):
-    """A cell of the chart. Its text, such as `hard 16 v T`, is the item of an answer about it."""
-
-    row: Row
-    upcard: int
-
-    @classmethod
-    def of(cls, hand: Hand, upcard: int, can_split: bool) -> "ChartCell":
-        """A pair that may not be split is played as its total."""
-        return cls(Row(hand.total, hand.is_soft, hand.pair if can_split else 0), upcard)
-
-    @classmethod
-    def parse(cls, text: str) -> "ChartCell":
-        row, _, up = text.partition(" v ")
-        for upcard in RANKS:
-            if up == rank_text(upcard):
-                return cls(Row.parse(row), upcard)
-        raise InputError(f"{quoted(text)} is not a cell of the chart, such as hard 16 v T.")
-
-    def __str__(self) -> str:
-        return f"{self.row} v {rank_text(self.upcard)}"
-
-    def on(self, chart: Chart) -> Cell:
-        return row_cell(chart, self.row, self.upcard)
-
-    @property
-    def title(self) -> str:
-        return f"{self.row.title} against {rank_name(self.upcard)}"
-
-
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     """`skill` and `item` together name what was asked, and stay the same from day to day.
 
-    The item is a `ChartCell`'s text for a play, and `index ` before that for recalling its index.
+    The item is a `Position`'s text for a play, and `index ` before that for recalling its index.
     It is a rank for a tag. It may be empty, for the skill as a whole.
     """
 

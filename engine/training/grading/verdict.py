@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from upcard.engine.game.cards import card_text
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.grading.advice import Advice
-from upcard.engine.training.grading.answers import Answer, ChartCell, Skill
+from upcard.engine.training.grading.answers import Answer, Skill
 
 
 class Mark(StrEnum):
@@ -56,7 +57,7 @@ class Verdict:
         if advice:
             details |= {"cards": " ".join(map(card_text, advice.cards)), "best": advice.best}
             if self.skill != Skill.INSURANCE:
-                item = str(ChartCell.of(advice.hand, advice.upcard, advice.can_split))
+                item = str(Position.of(advice.hand, advice.upcard, advice.can_split).cell)
         return Answer(
             skill=self.skill,
             item=item,

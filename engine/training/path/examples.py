@@ -28,7 +28,8 @@ from upcard.engine.strategy.grid import (
     row_label,
 )
 from upcard.engine.strategy.house_edge import house_edge
-from upcard.engine.strategy.indices import IndexPlay, Row
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
@@ -108,7 +109,9 @@ class Examples:
     def chart_lines(self, focus: str) -> list[ChartRule]:
         grid, lines = chart_grid(self.profile.rules), []
         rows = TABLES[FOCUS_TABLES[Focus(focus)]]
-        for plays, alike in groupby(rows, lambda row: _in_words([grid[row, u] for u in UPCARDS])):
+        for plays, alike in groupby(
+            rows, lambda row: _in_words([grid[Position(row, u)] for u in UPCARDS])
+        ):
             lines.append(ChartRule(_span(list(alike)), plays))
         return lines
 
@@ -116,7 +119,9 @@ class Examples:
         """Where a hand that may not double or surrender stands. Everywhere else it hits."""
         grid, cells = chart_grid(self.profile.rules), []
         for row in TABLES[FOCUS_TABLES[Focus(focus)]]:
-            if upcards := [up for up in UPCARDS if _stands_with_three_cards(grid[row, up])]:
+            if upcards := [
+                up for up in UPCARDS if _stands_with_three_cards(grid[Position(row, up)])
+            ]:
                 cells.append(f"{row} against {_ranges(upcards)}")
         return cells
 
@@ -124,7 +129,9 @@ class Examples:
         """Where a hand that would stand hits for a Charlie."""
         grid, lines = chart_grid(self.profile.rules), []
         rows = TABLES[FOCUS_TABLES[Focus(focus)]]
-        for plays, alike in groupby(rows, lambda row: _exceptions([grid[row, u] for u in UPCARDS])):
+        for plays, alike in groupby(
+            rows, lambda row: _exceptions([grid[Position(row, u)] for u in UPCARDS])
+        ):
             if plays:
                 lines.append(ChartRule(_span(list(alike), _total_label), plays))
         return lines
@@ -197,10 +204,10 @@ class Examples:
         )
         if not (hand := hand_it_decides(brief, play)):
             return []
-        dealt = play_question(brief, hand, play.upcard)
+        dealt = play_question(brief, hand, play.position.upcard)
         counts = (ceil(play.index) + _OFF_THE_INDEX, ceil(play.index) - _OFF_THE_INDEX)
-        legal = legal_actions(self.profile.rules.flags, hand.state, play.upcard)
-        decisions = [(hand, play.upcard, legal, count) for count in counts]
+        legal = legal_actions(self.profile.rules.flags, hand.state, play.position.upcard)
+        decisions = [(hand, play.position.upcard, legal, count) for count in counts]
         system, taught = self.profile.system, (play.below, play.index, play.action)
         if any(system.nearest_index(*decision) != taught for decision in decisions):
             return []  # another index of this hand lies as close
@@ -238,18 +245,18 @@ def _is_borne_out(worked: Worked) -> bool:
 
 
 def _stands_with_three_cards(entry: GridCell) -> bool:
-    return entry.otherwise == Action.STAND and entry.hits_from != 3
+    return entry.play.otherwise == Action.STAND and entry.hits_from != 3
 
 
 def _in_words(entries: list[GridCell]) -> str:
     """Such as `Stand against 2–6. Otherwise hit.`"""
     upcards: dict[Action, list[int]] = {}
     for entry in entries:
-        upcards.setdefault(entry.action, []).append(entry.upcard)
+        upcards.setdefault(entry.play.action, []).append(entry.position.upcard)
     if len(upcards) == 1:
-        return f"Always {entries[0].action}."
+        return f"Always {entries[0].play.action}."
     rest = next(
-        (play for play in (Action.HIT, Action.STAND) if play in upcards), entries[-1].action
+        (play for play in (Action.HIT, Action.STAND) if play in upcards), entries[-1].play.action
     )
     named = [f"{play} against {_ranges(ups)}" for play, ups in upcards.items() if play != rest]
     sentence = "; ".join(named)
@@ -261,7 +268,7 @@ def _exceptions(entries: list[GridCell]) -> str:
     upcards: dict[int, list[int]] = {}
     for entry in entries:
         if entry.hits_from:
-            upcards.setdefault(entry.hits_from, []).append(entry.upcard)
+            upcards.setdefault(entry.hits_from, []).append(entry.position.upcard)
     return "; ".join(f"{n} cards against {_ranges(ups)}" for n, ups in sorted(upcards.items()))
 
 

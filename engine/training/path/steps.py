@@ -9,6 +9,7 @@ from typing import NamedTuple
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import TABLES, GridCell, chart_grid
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.deal_plays import FOCUS_TABLES
 
@@ -144,19 +145,23 @@ def bases(profile: Profile) -> dict[str, str]:
         "deviations": _index_plays(profile),
     }
     for focus, title in FOCUS_TABLES.items():
-        rests_on[focus.value] = [_taught(grid[row, up]) for row in TABLES[title] for up in UPCARDS]
+        rests_on[focus.value] = [
+            _taught(grid[Position(row, up)]) for row in TABLES[title] for up in UPCARDS
+        ]
     found = {slug: digest(value) for slug, value in rests_on.items()}
     counted = [step.slug for step in steps_for(profile) if step.is_counting]
     return found | {"table": "".join(found[slug] for slug in (*_CHART_STEPS, *counted))}
 
 
 def _taught(entry: GridCell) -> str:
-    return f"{entry.code}{entry.hits_from or ''}"
+    return f"{entry.play}{entry.hits_from or ''}"
 
 
 def _index_plays(profile: Profile) -> list[str]:
     plays, insurance = profile.indices.plays, profile.indices.insurance
-    named = (f"{p.row} {p.upcard} {p.action} {p.below} {p.index:g}" for p in plays)
+    named = (
+        f"{p.position.row} {p.position.upcard} {p.action} {p.below} {p.index:g}" for p in plays
+    )
     return [*sorted(named), "" if insurance is None else f"{insurance:g}"]
 
 

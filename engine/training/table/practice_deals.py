@@ -12,6 +12,7 @@ from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.position import Position
 
 CLOSE_CALL = 0.03  # the most that the chart's play beats the runner-up by, per unit bet
 _ATTEMPTS = 200
@@ -68,7 +69,7 @@ def _openings(rules: Rules, kind: PracticeDeal) -> list[tuple[int, tuple[int, ..
 
 def _is_of_kind(hand: Hand, upcard: int, rules: Rules, kind: PracticeDeal) -> bool:
     if kind == PracticeDeal.CLOSE_CALLS:
-        values = basic_chart(rules).cell(hand, upcard).values
+        values = basic_chart(rules).cell(Position.of(hand, upcard, can_split=True)).values
         legal = legal_actions(rules.flags, hand.state, upcard)
         *_, runner_up, best = sorted(values[action] for action in legal if action in values)
         return best - runner_up <= CLOSE_CALL

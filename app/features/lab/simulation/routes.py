@@ -16,7 +16,7 @@ from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.decisions import tried_cell
 from upcard.engine.simulation.results.earnings import Precision
 from upcard.engine.simulation.results.report import count_data, report
-from upcard.engine.strategy.indices import ROWS, Row
+from upcard.engine.strategy.position import ROWS, Row
 
 bp = Blueprint("simulation", __name__, url_prefix="/simulation/<int:run_id>")
 

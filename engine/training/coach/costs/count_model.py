@@ -14,7 +14,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import Floats, values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.house_edge import house_edge
-from upcard.engine.strategy.indices import ROWS
+from upcard.engine.strategy.position import ROWS, Position
 from upcard.engine.training.coach.costs.hand_frequencies import Hands, evs_at, is_dealt
 from upcard.engine.training.coach.costs.round_starts import Places, RoundStarts
 from upcard.engine.training.coach.record import topics
@@ -125,8 +125,8 @@ def _chart_edges(moments: RoundStarts) -> Floats:
     chart, edges = basic_chart(rules), np.zeros(len(values.mean_tags))
     for row in (row for row in ROWS if is_dealt(profile, row)):
         for upcard in UPCARDS:
-            chance, evs, *_ = values.tilted(row, upcard)
-            ranking = chart.ranking(row.total, row.soft, upcard, bool(row.pair))
+            chance, evs, *_ = values.tilted(Position(row, upcard))
+            ranking = chart.cell(Position(row, upcard)).ranking(2)
             legal = [action for action in ranking if not np.isnan(evs[len(evs) // 2, action])]
             edges += np.nan_to_num(chance * evs[:, legal[0]]) if legal else 0
     edges = np.interp(moments.mean_tag, values.mean_tags, edges)

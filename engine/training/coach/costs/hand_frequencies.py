@@ -24,11 +24,10 @@ from upcard.engine.strategy.by_count import (
 )
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
-from upcard.engine.strategy.indices import ROWS, Row
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.row_values import row_values
 from upcard.engine.training.coach.costs.round_starts import RoundStarts
 from upcard.engine.training.coach.record.topics import counts_cards, lengths_of
-from upcard.engine.training.grading.answers import ChartCell
 
 _ONLY_AS_PAIRS = (Row(4), Row(20), Row(12, soft=True))
 _NEGLIGIBLE = 1e-9
@@ -37,7 +36,7 @@ _NEGLIGIBLE = 1e-9
 class Hands(NamedTuple):
     """A cell's hands of one length. With no cell, the offer of insurance."""
 
-    cell: ChartCell | None
+    cell: Position | None
     length: Length
     values: Tilted  # for a player who does not count, of the fresh shoe alone
 
@@ -59,22 +58,20 @@ def all_hands(profile: Profile) -> Iterator[Hands]:
     for upcard in UPCARDS:
         fresh = row_values(rules, Shoe.full(rules).counts, upcard, chart.plays, hits_from=hits_from)
         from_splits = _from_splits(profile, upcard, fresh.dealt.chance)
-        kinds = [
-            (row, each) for row in rows for each in lengths_of(profile, ChartCell(row, upcard))
-        ]
+        kinds = [(row, each) for row in rows for each in lengths_of(profile, Position(row, upcard))]
         for row, length in kinds:
-            place, means = ROWS.index(row), getattr(fresh, length)
+            place, means = row.number, getattr(fresh, length)
             chance = means.chance[place] * (is_dealt(profile, row) or length != "dealt")
             if chance < _NEGLIGIBLE:
                 continue
             if by_count:
-                values = by_count.tilted(row, upcard, length)
+                values = by_count.tilted(Position(row, upcard), length)
             else:
                 values = Tilted(np.ones(1), means.evs[[place]], np.zeros(1), 0, 0)
             if usual := values.chance[len(values.chance) // 2]:
                 scale = (chance + from_splits[row, length]) / usual
                 scaled = values._replace(chance=scale * values.chance)
-                yield Hands(ChartCell(row, upcard), length, scaled)
+                yield Hands(Position(row, upcard), length, scaled)
     yield Hands(None, "dealt", _insurance(profile))
 
 
@@ -141,8 +138,8 @@ def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row
         legal = legal_actions(rules.flags, hand.state, upcard)
         if chart.pairs[pair][upcard].actions[0] == Action.SPLIT and Action.HIT in legal:
             with_resplits = 2 / (1 - 2 * full[pair] / full.size) if rules.max_hands > 2 else 2
-            times = dealt[ROWS.index(Row.of_pair(pair))] * with_resplits * full[second] / full.size
-            is_free = chart.cell(hand, upcard).actions[0] in legal
+            times = dealt[Row.of_pair(pair).number] * with_resplits * full[second] / full.size
+            is_free = chart.cell(Position.of(hand, upcard, can_split=True)).actions[0] in legal
             found[Row(hand.total, hand.is_soft), "dealt" if is_free else "longer"] += times
     return found
 

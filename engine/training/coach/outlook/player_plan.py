@@ -10,12 +10,13 @@ from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, MIN_UNITS, Ramp
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.faults import Fault
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
 from upcard.engine.training.coach.record.topics import Case, CasePart
-from upcard.engine.training.grading.answers import ChartCell, Skill
+from upcard.engine.training.grading.answers import Skill
 
 _PAST_THE_INDEX = (CasePart.EDGE, CasePart.BEYOND)
 _LEAST_RATE = 1e-4
@@ -85,9 +86,11 @@ def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
         reply = _dearest_reply(assessment, faults)
         rate = _share(cost, (price.losses.get(reply, 0.0) for price in priced))
         if rate >= _LEAST_RATE:
-            row, upcard = ChartCell.parse(item)
+            cell = Position.parse(item)
             play = None if reply == UNKNOWN else reply
-            plays.append({"hand": row, "up": rank_text(upcard), "play": play, "rate": rate})
+            plays.append(
+                {"hand": cell.row, "up": rank_text(cell.upcard), "play": play, "rate": rate}
+            )
     return plays
 
 

@@ -9,6 +9,7 @@ from random import Random
 
 from upcard.engine.game.cards import ACE, rank_of
 from upcard.engine.game.hand import Hand
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.leaks import Assessment
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice
 from upcard.engine.training.coach.record import topics
@@ -19,7 +20,7 @@ from upcard.engine.training.drills.deal_plays import hand_of_length, play_questi
 from upcard.engine.training.drills.dealing import DrillRequest, ShoePoint, hand_in, sampled_moments
 from upcard.engine.training.drills.questions import Question
 from upcard.engine.training.drills.runs import Sheet
-from upcard.engine.training.grading.answers import ChartCell, Origin, Skill
+from upcard.engine.training.grading.answers import Origin, Skill
 
 HOME = "/progress"
 
@@ -67,10 +68,10 @@ class _Asker:
         return sampled_moments(self.brief, _SAMPLED_SHOES)
 
     def _play(self, brief: DrillRequest, topic: topics.Topic) -> Question:
-        profile, cell = self.profile, ChartCell.parse(topic.item)
+        profile, cell = self.profile, Position.parse(topic.item)
         counts: list[float | None] = [None]
         if topic.skill == Skill.DEVIATION:
-            plays = profile.indices.by_square.get(topics.square_of(cell), [])
+            plays = profile.indices.by_total.get(cell.as_total, [])
             counts = [at for play in plays for at in self._near(play.index)] or self._near(0)
         ways = list(product(topics.lengths_of(profile, cell), counts))
         cases = {way: topics.play_case(profile, cell, *way) for way in ways}
@@ -83,8 +84,8 @@ class _Asker:
         ]
         length, at = self.random.choices(list(cases), weights)[0] if any(weights) else ways[0]
         hand, hits_from = (
-            hand_in(brief, *cell, length != "dealt"),
-            cell.on(profile.system.chart).hits_from,
+            hand_in(brief, cell, length != "dealt"),
+            profile.system.chart.cell(cell).hits_from,
         )
         if hits_from and length == "near_charlie":
             hand = hand_of_length(brief, cell, hits_from)

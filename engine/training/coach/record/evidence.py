@@ -11,12 +11,13 @@ from upcard.engine.game.actions import Action
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.catalogue import VARIANTS, Kind
 from upcard.engine.training.drills.choosing import asking_about
-from upcard.engine.training.grading.answers import Answer, ChartCell, Origin, Skill
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
 
 UNKNOWN = "?"  # a wrong reply that says nothing of what the player would do, as when time ran out
 # Marks before a wrong reply that would be right if the count were a little out, or a long way out.
@@ -154,19 +155,19 @@ _READERS: dict[Skill, Callable[[Answer, Profile], _Reading]] = {
 
 
 @lru_cache(maxsize=32)
-def _cells(profile: Profile) -> dict[str, ChartCell]:
+def _cells(profile: Profile) -> dict[str, Position]:
     items = (topic.item for topic in topics.lessons(profile) if topic.skill == Skill.CHART)
-    return {item: ChartCell.parse(item) for item in items}
+    return {item: Position.parse(item) for item in items}
 
 
 def _count(answer: Answer, profile: Profile) -> float | None:
     return answer.count if topics.counts_cards(profile) else None
 
 
-def _length(play: _PlayAnswer, profile: Profile, cell: ChartCell) -> Length:
+def _length(play: _PlayAnswer, profile: Profile, cell: Position) -> Length:
     """Two cards that a split has barred from their cell's play count as a longer hand."""
     if play.cards > 2:
-        return "near_charlie" if cell.on(profile.system.chart).hits_with(play.cards) else "longer"
+        return "near_charlie" if profile.system.chart.cell(cell).hits_with(play.cards) else "longer"
     if cell.row.pair or play.expected not in (Choice.HIT, Choice.STAND):
         return "dealt"
     is_free = topics.declared_play(profile, cell, "dealt", play.at_count) in HIT_OR_STAND

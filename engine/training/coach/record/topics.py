@@ -17,8 +17,9 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length
 from upcard.engine.strategy.grid import CODES, GridCell, chart_grid, opening_actions
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import HIT_OR_STAND
-from upcard.engine.training.grading.answers import ChartCell, Skill
+from upcard.engine.training.grading.answers import Skill
 
 NEVER = "never"
 _NEAR = 2  # counts short of an index at which a player may deviate too soon
@@ -59,44 +60,43 @@ def counts_cards(profile: Profile) -> bool:
 def lessons(profile: Profile) -> dict[Topic, str]:
     """Every topic of this profile's goal, with its right answer in words."""
     found = {
-        Topic(Skill.CHART, str(ChartCell(*place))): _chart_lesson(entry)
+        Topic(Skill.CHART, str(place)): _chart_lesson(entry)
         for place, entry in chart_grid(profile.rules).items()
-        if not entry.row.pair or profile.rules.max_hands > 1
+        if not place.row.pair or profile.rules.max_hands > 1
     }
     found[INSURANCE] = NEVER
     if counts_cards(profile):
-        cells = [ChartCell.parse(topic.item) for topic in found if topic.item]
+        cells = [Position.parse(topic.item) for topic in found if topic.item]
         indexed = {Topic(Skill.DEVIATION, str(c)): _index_lesson(profile, c) for c in cells}
         found |= {topic: lesson for topic, lesson in indexed.items() if lesson}
         found |= _counting_lessons(profile)
     return found
 
 
-def legal_plays(profile: Profile, cell: ChartCell, length: Length) -> frozenset[Action]:
-    return opening_actions(profile.rules, *cell) if length == "dealt" else HIT_OR_STAND
+def legal_plays(profile: Profile, cell: Position, length: Length) -> frozenset[Action]:
+    return opening_actions(profile.rules, cell) if length == "dealt" else HIT_OR_STAND
 
 
-def lengths_of(profile: Profile, cell: ChartCell) -> tuple[Length, ...]:
+def lengths_of(profile: Profile, cell: Position) -> tuple[Length, ...]:
     """The kinds of hand that a cell is asked about."""
     if cell.row.pair:
         return ("dealt",)
-    is_near = cell.on(profile.system.chart).hits_from is not None
+    is_near = profile.system.chart.cell(cell).hits_from is not None
     return ("dealt", "longer", "near_charlie") if is_near else ("dealt", "longer")
 
 
-def declared_play(profile: Profile, cell: ChartCell, length: Length, count: float | None) -> Action:
+def declared_play(profile: Profile, cell: Position, length: Length, count: float | None) -> Action:
     """By the system; or with no count, by the chart."""
     if length == "near_charlie":
         return Action.HIT
-    legal, square = legal_plays(profile, cell, length), square_of(cell)
+    legal = legal_plays(profile, cell, length)
     if count is None:
-        ranking = profile.system.chart.ranking(*square, Action.SPLIT in legal)
-        return next(action for action in ranking if action in legal)
-    return profile.system.action(square, legal, count)
+        return profile.system.chart.action(cell, legal)
+    return profile.system.action(cell, legal, count)
 
 
-def play_case(profile: Profile, cell: ChartCell, length: Length, count: float | None) -> Case:
-    if length == "near_charlie" and cell.on(profile.system.chart).exception:
+def play_case(profile: Profile, cell: Position, length: Length, count: float | None) -> Case:
+    if length == "near_charlie" and profile.system.chart.cell(cell).exception:
         return Case(Topic(Skill.CHART, str(cell)), CasePart.CHARLIE)
     by_chart = declared_play(profile, cell, length, None)
     if count is not None and has_index(profile, cell):
@@ -120,9 +120,9 @@ def declared_insurance(profile: Profile, count: float | None) -> Choice:
     return Choice.INSURE if insures else Choice.DECLINE
 
 
-def has_index(profile: Profile, cell: ChartCell) -> bool:
+def has_index(profile: Profile, cell: Position) -> bool:
     indices = profile.system.indices
-    return square_of(cell) in indices.by_square or square_of(cell) in indices.lines_by_square
+    return cell.as_total in indices.by_total or cell.as_total in indices.lines_by_total
 
 
 def bet_case(profile: Profile, count: float, amount: float) -> Case:
@@ -139,10 +139,6 @@ def bet_size(profile: Profile, amount: float) -> str:
     return plain(amount / profile.bets.unit, 2)
 
 
-def square_of(cell: ChartCell) -> tuple[int, bool, int]:
-    return cell.row.total, cell.row.soft, cell.upcard
-
-
 def _side(deviates: list[bool]) -> CasePart:
     """From whether the play leaves the chart at this count, and at those on either side."""
     if deviates[_NEAR]:
@@ -151,14 +147,14 @@ def _side(deviates: list[bool]) -> CasePart:
 
 
 def _chart_lesson(entry: GridCell) -> str:
-    play = CODES.get(entry.code, str(entry.action))
+    play = CODES.get(str(entry.play), str(entry.play.action))
     return f"{play}; hit with {entry.hits_from} or more cards" if entry.hits_from else play
 
 
-def _index_lesson(profile: Profile, cell: ChartCell) -> str:
+def _index_lesson(profile: Profile, cell: Position) -> str:
     rules = []
     for length in lengths_of(profile, cell)[:2] * has_index(profile, cell):
-        steps = profile.system.steps(square_of(cell), legal_plays(profile, cell, length))
+        steps = profile.system.steps(cell, legal_plays(profile, cell, length))
         changes = [f"{new.action} from {signed(old.below)}" for old, new in pairwise(steps)]
         if changes:
             rules.append(", ".join([*changes, f"else {steps[0].action}"]))

@@ -1,0 +1,90 @@
+"""Cards, hands and plays as a learner reads them, and the keys that choose a play."""
+
+from collections.abc import Iterable
+
+from upcard.engine.common.numbers import signed
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import ACE
+from upcard.engine.play.moves import Choice
+from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, IndexInUse
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import ChartPlay, Position, Row
+
+TABLE_TITLES = {HARD_TABLE: "Hard totals", SOFT_TABLE: "Soft totals", PAIR_TABLE: "Pairs"}
+# As `aria-keyshortcuts` takes them. A button shows the first.
+CHOICE_KEYS = {Choice.of(action): action.letter for action in Action} | {
+    Choice.INSURE: "Y I",
+    Choice.DECLINE: "N",
+    Choice.PLAY_ON: "N",
+}
+_FALLBACK_KEYS = {"Ds": "X", "Rs": "T", "Rp": "Y", "Rd": "U"}
+
+
+def rank_name(rank: int) -> str:
+    """`A`, `7` or `10`. The notation's `T` is for typing, links and files."""
+    return "A" if rank == ACE else str(rank)
+
+
+def upcard_name(upcard: int) -> str:
+    """As it follows "against": `an ace`, `10`."""
+    return "an ace" if upcard == ACE else str(upcard)
+
+
+def ranks_name(ranks: Iterable[int]) -> str:
+    """Such as `10,6`."""
+    return ",".join(map(rank_name, ranks))
+
+
+def row_label(row: Row) -> str:
+    """As a chart's margin has it: `16`, `A,7` or `8,8`."""
+    return ranks_name(row.example.ranks) if row.pair or row.soft else str(row.total)
+
+
+def row_name(row: Row) -> str:
+    """Within a sentence: `hard 16`, `soft 18` or `8,8`."""
+    return ranks_name(row.example.ranks) if row.pair else str(row)
+
+
+def row_title(row: Row) -> str:
+    """`Hard 16`, `Soft 18` or `A,A`."""
+    return row_name(row).title()
+
+
+def position_name(position: Position) -> str:
+    """Within a sentence: `hard 16 against 10`."""
+    return f"{row_name(position.row)} against {rank_name(position.upcard)}"
+
+
+def position_title(position: Position) -> str:
+    """`Hard 16 against 10`."""
+    return f"{row_title(position.row)} against {rank_name(position.upcard)}"
+
+
+def choice_label(choice: Choice | Action) -> str:
+    """On a button: `Hit`, `Play on`."""
+    return str(choice).capitalize()
+
+
+def chart_play_name(play: ChartPlay) -> str:
+    """`split`, or `double, else hit`."""
+    return str(play.action) + ("" if play.otherwise is None else f", else {play.otherwise}")
+
+
+def chart_play_key(play: ChartPlay) -> str:
+    """The key that writes it into a blank chart."""
+    return _FALLBACK_KEYS.get(str(play), play.action.letter)
+
+
+def index_label(play: IndexPlay) -> str:
+    """A cell's small print: `S+3` for stand from +3, or `R<+2` for surrender below +2."""
+    return f"{play.decides.letter}{'<' * (play.action != play.decides)}{signed(play.index)}"
+
+
+def index_condition(index: IndexInUse) -> str:
+    """Such as `if you may not surrender`; empty if the index is for every hand of its row."""
+    if index.needs_a_split:
+        return f"if a split leaves you unable to {index.unless}"
+    limits = [f"if you may not {index.unless}"] if index.unless else []
+    if index.hits_from:
+        limits.append(f"with {'two' if index.hits_from == 3 else f'under {index.hits_from}'} cards")
+    return ", ".join(limits)
