@@ -12,7 +12,7 @@ from upcard.app.features.lab.simulation import plots as lab_plots
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats
+from upcard.app.ui import drawing, formats, plays
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.rule_names import (
     CHOICES,
@@ -34,6 +34,7 @@ from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
 from upcard.engine.strategy.grid import CODES, TABLES, row_label
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.presets import has_published_numbers
 from upcard.engine.study.removal import correlations
 from upcard.engine.training.coach import wording as coach_words
@@ -76,12 +77,24 @@ GAME: dict[str, Any] = {
     "tables": TABLES,
     "codes": CODES,
     "row_label": row_label,
+    "position": Position,
+    "choice_keys": plays.CHOICE_KEYS,
 }
 
 FILTERS: dict[str, Callable[..., Any]] = {
     **formats.FILTERS,
     "duration": duration,
-    "typed": amount_text,
+    # Cards, hands and plays
+    "chart_play_key": plays.chart_play_key,
+    "chart_play_name": plays.chart_play_name,
+    "choice_label": plays.choice_label,
+    "index_condition": plays.index_condition,
+    "index_label": plays.index_label,
+    "position_name": plays.position_name,
+    "position_title": plays.position_title,
+    "row_name": plays.row_name,
+    "row_title": plays.row_title,
+    "upcard_name": plays.upcard_name,
     # The table
     "preference": preference,
     "rule_for": rule_for,

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from upcard.engine.common.numbers import amount_text, grouped_text, money_text
+
 NO_VALUE = "–"
 
 
 def number(value: float | None, places: int = 0, signed: bool = False) -> str:
     """Such as `12,345.6`. With `signed`, a value that does not round to zero shows its sign."""
-    if value is None:
-        return NO_VALUE
-    digits = f"{abs(value):,.{places}f}"
-    if not digits.strip("0.,"):
-        return digits
-    return ("−" if value < 0 else "+" if signed else "") + digits
+    return NO_VALUE if value is None else grouped_text(value, places, signed)
 
 
 def signed(value: float | None, places: int = 0) -> str:
@@ -31,9 +28,14 @@ def percent(share: float | None, places: int = 1, signed: bool = False) -> str:
     return NO_VALUE if share is None else number(100 * share, places, signed) + "%"
 
 
-def money(amount: float | None, signed: bool = False) -> str:
-    """Cents only when there are some: `10`, `7.50`. It has no currency."""
-    return number(amount, 2, signed).removesuffix(".00")
+def money(amount: float | None, signed: bool = False, cents: bool = False) -> str:
+    """A stake or a balance: `1,000`, `7.50`. An EV, a cost or a rate asks for `cents`: `5.00`."""
+    return NO_VALUE if amount is None else money_text(amount, signed, cents)
+
+
+def typed(amount: float | None, grouped: bool = False) -> str:
+    """For a field, from which it is read back as the same number. Blank for no value."""
+    return "" if amount is None else amount_text(amount, grouped)
 
 
 def plural(count: float, noun: str, several: str | None = None) -> str:
@@ -42,5 +44,6 @@ def plural(count: float, noun: str, several: str | None = None) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (number, signed, short, percent, money, plural)
+    function.__name__: function
+    for function in (number, signed, short, percent, money, typed, plural)
 }

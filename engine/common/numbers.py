@@ -49,6 +49,20 @@ def amount_text(amount: float, grouped: bool = False) -> str:
     return f"{text}0" if _POINT_OR_THOUSANDS.fullmatch(text) else text
 
 
+def grouped_text(value: float, places: int = 0, signed: bool = False) -> str:
+    """Such as `−12,345.6`. With `signed`, a value that does not round to zero shows its sign."""
+    digits = f"{abs(value):,.{places}f}"
+    if not digits.strip("0.,"):
+        return digits
+    return ("−" if value < 0 else "+" if signed else "") + digits
+
+
+def money_text(amount: float, signed: bool = False, cents: bool = False) -> str:
+    """`1,000` or `7.50`, with no currency. With `cents`, a whole amount shows them too."""
+    text = grouped_text(amount, 2, signed)
+    return text if cents else text.removesuffix(".00")
+
+
 def is_number(text: str) -> bool:
     try:
         parse_number(text)

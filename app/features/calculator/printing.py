@@ -10,9 +10,9 @@ from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.engine.common import numbers
+from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.names import rank_name
-from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.grid import CODES, TABLES, chart_grid, row_label
 from upcard.engine.strategy.indices import GAIN_ROUNDS, shown_gain

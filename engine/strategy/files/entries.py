@@ -164,8 +164,8 @@ class PlayReader:
             if each.decides == play:
                 return each if each.below == play else None
         raise InputError(
-            f"{quoted(cell)} against {rank_text(position.upcard)} does not fit the chart for these rules. "
-            f"Name the play to make at or above the index, as in {play.letter}{cell[:-1]}."
+            f"{quoted(cell)} against {rank_text(position.upcard)} does not fit the chart for these "
+            f"rules. Name the play to make at or above the index, as in {play.letter}{cell[:-1]}."
         )
 
     def _alternative(self, position: Position, named: Action, under: bool) -> Action:
