@@ -21,7 +21,7 @@ from upcard.engine.strategy.files.reading import decoded, indices_from_text
 from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.indices import IndexPlay, Indices
-from upcard.engine.strategy.position import ROWS, Position
+from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
 from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_for
 
