@@ -62,6 +62,12 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr, requestCon
   if (refused) box.scrollIntoView({ block: "nearest" });
 });
 
+// A request that a newer one replaces is no error, though htmx would log it as two. One that really
+// fails is still logged, by the event that names the failure.
+htmx.logger = (_, name, detail) => {
+  if (name === "htmx:sendAbort" || name === "htmx:afterRequest") delete detail.error;
+};
+
 // A swap that removes the control just pressed would drop the focus at the top of the page.
 const pressed = new WeakSet();
 

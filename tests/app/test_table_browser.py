@@ -40,16 +40,26 @@ def test_a_split_is_played_by_keyboard_alone(page, database, check_accessible):
     assert stored(database).state.record.bets == (20,)
 
 
+def stop_the_clock(page):
+    page.clock.install()
+    page.goto("/")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+
+
 def test_a_slow_double_click_plays_one_card(page, database):
     store(database, game_with("23", "T9", "24"))
-    page.goto("/")
-    page.locator("#play-hit").hover()
-    for count in (1, 2):
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        page.wait_for_timeout(100)
+    stop_the_clock(page)
+    after_turn(page, page.locator("#play-hit").click)
+    page.clock.run_for(300)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_selector("#game:not(:has(.htmx-request))")
     expect(page.locator(".active .total")).to_have_text("Hard 7")
     assert hands_of(stored(database).table) == ["232"]
+    page.clock.run_for(100)
+    page.mouse.down(click_count=3)
+    page.mouse.up(click_count=3)
+    expect(page.locator(".active .total")).to_have_text("Hard 11")
 
 
 def test_on_a_phone_nothing_scrolls_or_moves_and_the_odds_are_a_tap_away(
@@ -98,7 +108,8 @@ def test_a_count_check_takes_typing_or_taps(page, database):
     page.locator("#count").fill("2")
     press(page, "Enter")
     expect(page.locator("#coach")).to_contain_text("3 too high")
-    page.get_by_role("button", name="One less").click()
+    for key in ("1", "Minus"):
+        page.get_by_role("button", name=key, exact=True).click()
     after_turn(page, page.get_by_role("button", name="Check").click)
     expect(page.locator("#coach")).to_contain_text("Right.")
 

@@ -1,9 +1,9 @@
 // Shows the cards of a counting question, at a set pace or as they are turned, and replays them.
 
-// A thumb that is racing through a deck taps once or twice more after the last card.
-const OVERRUN_MS = 400;
+import { clock } from "../controls/clock.js";
+import { guardNewQuestion } from "../controls/guard.js";
 
-export function flashCards(form, watch, signal) {
+export function flashCards(form, signal) {
   const beatMs = 1000 * Number(form.querySelector("[data-flash]").dataset.pace ?? 0);
   const frames = [...form.querySelectorAll(".frame")];
   const beats = frames.flatMap((frame) =>
@@ -15,7 +15,7 @@ export function flashCards(form, watch, signal) {
     cancelAnimationFrame(animation);
     for (const part of form.querySelectorAll("[data-phase]")) part.hidden = part.dataset.phase !== phase;
     form.querySelector(`button[data-phase=${phase}], [data-phase=${phase}] input`).focus({ preventScroll: true });
-    watch.run(phase === "asking" || (phase === "dealing" && !beatMs));
+    clock.run(phase === "asking" || (phase === "dealing" && !beatMs));
   }
 
   function show() {
@@ -29,10 +29,7 @@ export function flashCards(form, watch, signal) {
 
   function finish() {
     enter("asking");
-    if (beatMs) return;
-    const pad = form.querySelector("[data-keypad]");
-    pad.style.pointerEvents = "none";
-    setTimeout(() => (pad.style.pointerEvents = ""), OVERRUN_MS);
+    if (!beatMs) guardNewQuestion(); // a racing thumb taps once or twice more after the last card
   }
 
   // Each beat is timed from the start, so errors do not add up. A stall delays cards; it skips none.
@@ -46,7 +43,7 @@ export function flashCards(form, watch, signal) {
 
   function pause() {
     if (phase !== "dealing") return;
-    if (beatMs) watch.isFair = false;
+    if (beatMs) clock.isFair = false;
     enter("paused");
   }
 
@@ -55,7 +52,7 @@ export function flashCards(form, watch, signal) {
       enter("dealing");
       show();
       if (!beatMs) return;
-      watch.hasDealt = true;
+      clock.hasDealt = true;
       deal(performance.now());
     } else if (target.closest("[data-pause]")) {
       pause();
