@@ -5,9 +5,7 @@ python -m benchmarks.kills [--kills N] [--seed N]
 
 import argparse
 
-from tests.support.kills import (
-    kill_repeatedly,
-)
+from tests.support.kills import kill_repeatedly
 
 
 def main() -> None:

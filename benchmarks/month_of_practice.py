@@ -9,10 +9,7 @@ from statistics import fmean, stdev
 
 from scipy.stats import t
 
-from tests.support.forgetful_learner import (
-    PROFILE,
-    hourly_losses,
-)
+from tests.support.forgetful_learner import PROFILE, hourly_losses
 
 
 def with_margin(values: list[float]) -> str:

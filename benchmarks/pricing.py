@@ -21,7 +21,7 @@ from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
 
 RULES = Rules()
 SEED, SHOES, ROUNDS_APART = 1, 40, 29

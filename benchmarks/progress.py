@@ -15,12 +15,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.support.large_record import (
-    ANSWERS_A_ROUND,
-    COUNTER,
-    Careless,
-    fill,
-)
+from tests.support.large_record import ANSWERS_A_ROUND, COUNTER, Careless, fill
 from tests.support.learners import UNAIDED
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database

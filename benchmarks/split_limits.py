@@ -27,11 +27,11 @@ from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.pricing import price_hand
 from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
 from upcard.engine.odds.solver import Plays, action_ev
-from upcard.engine.odds.workspace import UpcardSolver, pool_of
+from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
+from upcard.engine.strategy.pricer_plays import counted_plays
 from upcard.engine.strategy.system import system_playbook
-from upcard.engine.strategy.tabulate import counted_plays
 
 WITHIN_REACH = 0.03  # a split this far behind the best play is not searched
 ALWAYS_STANDS = 18  # the search never draws to a hard total this high
@@ -88,27 +88,27 @@ class SplitSearch:
         shoe, hand = self.shoe.without(drawn), Hand((self.pair, *drawn), 2)
         own = -self.no_natural(shoe)
         if not hand.is_bust:
-            bench = self.bench(shoe, hand.ranks)
-            own = self.unless_natural(bench, shoe, hand, Action.STAND)
+            solver = self.solver(shoe, hand.ranks)
+            own = self.unless_natural(solver, shoe, hand, Action.STAND)
         return stake * own + self.second_hand(shoe)
 
     def second_hand(self, shoe: Shoe) -> float:
-        bench, value = self.bench(shoe, (self.pair,)), 0.0
+        solver, value = self.solver(shoe, (self.pair,)), 0.0
         if self.adapts:
-            bench.draw_best(Plays.new().hits)
+            solver.draw_best(Plays.new().hits)
         else:
-            bench.draw_by(self.plays.hits.copy())
+            solver.draw_by(self.plays.hits.copy())
         for rank in (rank for rank in RANKS if shoe[rank]):
             hand, left = Hand((self.pair, rank), 2), shoe.without([rank])
-            best = max(self.unless_natural(bench, left, hand, a) for a in self.choices(hand))
+            best = max(self.unless_natural(solver, left, hand, a) for a in self.choices(hand))
             value += shoe[rank] / shoe.size * best
         return value
 
-    def bench(self, shoe: Shoe, held: tuple[int, ...]) -> UpcardSolver:
+    def solver(self, shoe: Shoe, held: tuple[int, ...]) -> UpcardSolver:
         return UpcardSolver(self.rules, self.upcard, pool_of(shoe.plus(held).counts), node_of(held))
 
-    def unless_natural(self, bench: UpcardSolver, left: Shoe, hand: Hand, action: Action) -> float:
-        ev = action_ev(bench.deal, bench.solution, node_of(hand.ranks), action, True)
+    def unless_natural(self, solver: UpcardSolver, left: Shoe, hand: Hand, action: Action) -> float:
+        ev = action_ev(solver.conditions, solver.solution, node_of(hand.ranks), action, True)
         return ev + 1 - self.no_natural(left)
 
 
@@ -147,8 +147,8 @@ def leads(shoe: Shoe, rules: Rules, others: list[Plays]) -> tuple[float, float]:
     for upcard in (rank for rank in RANKS if shoe[rank]):
         each = [plays.at(upcard) for plays in (priced.best, *others)]
         plays = Plays(*map(np.stack, zip(*each, strict=True)))
-        bench = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
-        chances, evs = price_opening_hands(bench, plays, perfect=False)
+        solver = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
+        chances, evs = price_opening_hands(solver, plays, perfect=False)
         chosen = np.take_along_axis(evs, plays.opening[..., None], axis=-1)[..., 0]
         pairs = chosen.diagonal(axis1=1, axis2=2)[:, chances.diagonal() > 0]
         on_pairs += (pairs[0] - pairs[1:].max(axis=0)).tolist()

@@ -18,7 +18,7 @@ from upcard.engine.game.cards import rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.study import run_study
 

@@ -12,10 +12,11 @@ from upcard.app.features.lab.simulation import plots as lab_plots
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats, plays
+from upcard.app.ui import drawing, formats, plays, working
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.rule_names import (
     CHOICES,
+    COMMON_GAMES,
     chosen_token,
     menu_choices,
     rule_key,
@@ -29,13 +30,12 @@ from upcard.engine.common.numbers import amount_text, plain
 from upcard.engine.counting.notation import count_text
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
-from upcard.engine.game.games import COMMON_GAMES
 from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
+from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
 from upcard.engine.strategy.grid import CODES, TABLES, row_label
+from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
-from upcard.engine.strategy.presets import has_published_numbers
 from upcard.engine.study.removal import correlations
 from upcard.engine.training.coach import wording as coach_words
 from upcard.engine.training.drills import catalogue
@@ -84,6 +84,7 @@ GAME: dict[str, Any] = {
 FILTERS: dict[str, Callable[..., Any]] = {
     **formats.FILTERS,
     "duration": duration,
+    "divisor_name": working.divisor_name,
     # Cards, hands and plays
     "chart_play_key": plays.chart_play_key,
     "chart_play_name": plays.chart_play_name,

@@ -8,8 +8,8 @@ from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.reading import MAX_FILE_BYTES, decoded, read_index_text
+from upcard.engine.strategy.index_sets.sources import NAMES, named_indices
 from upcard.engine.strategy.indices import Indices
-from upcard.engine.strategy.sources import NAMES, named_indices
 
 
 def resolve_count(

@@ -24,7 +24,7 @@ MAX_COUNT = 999  # an index file ends its lines at 1000
 MAX_TAG = 20
 MAX_NAME_LENGTH = 60
 TAG_PLACES = 3
-DIVISORS = {0.5: "half decks", 1: "decks", 2: "double decks"}
+DIVISORS = (0.5, 1, 2)  # decks
 
 
 class DeckEstimate(StrEnum):
@@ -35,7 +35,7 @@ class DeckEstimate(StrEnum):
 
     @property
     def cards(self) -> int:
-        """The size of one step."""
+        """How many cards the estimate is rounded to."""
         return {"full": 52, "half": 26, "quarter": 13, "exact": 1}[self]
 
 
@@ -125,13 +125,8 @@ class Count:
         return self.imbalance == 0
 
     @property
-    def divisor_name(self) -> str:
-        """What a balanced count is divided by the number of: `decks`, `half decks`."""
-        return DIVISORS[self.per_decks]
-
-    @property
     def scale(self) -> "Count":
-        """Just what gives this count's numbers their meaning, without a player's own habits.
+        """This count's tags, start and divisor, with every other setting at its default.
 
         Indices and a ramp that were made for one count suit any other with an equal scale.
         """

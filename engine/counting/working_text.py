@@ -20,7 +20,9 @@ def working_text(count: Count, working: Working) -> str:
     if working.ace_adjustment:
         text = f"({text}, {signed(working.ace_adjustment)} for the aces)"
     if working.divisor is not None:
-        units = count.divisor_name.removesuffix("s" if working.divisor == 1 else "")
+        units = {0.5: "half decks", 1: "decks", 2: "double decks"}[count.per_decks].removesuffix(
+            "s" if working.divisor == 1 else ""
+        )
         text += f" ÷ {plain(working.divisor, 2)} {units} = {quotient}"
     elif working.quotient != working.running:
         text += f", adjusted for depth = {quotient}"

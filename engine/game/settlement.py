@@ -30,7 +30,7 @@ def awaits_natural(rules: RuleFlags, hand: HandState, surrendered: bool) -> bool
 
 @shared
 def takes_second_card(upcard: int, live: bool, awaited: bool) -> bool:
-    """With no hole card: whether a live hand, or a bet that awaits a natural, needs that card."""
+    """With no hole card: whether the dealer draws a second card. See the two functions above."""
     return live or (awaited and upcard in (ACE, TEN))
 
 

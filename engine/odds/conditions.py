@@ -34,11 +34,15 @@ def natural_rank(upcard: int) -> int:
 
 
 @shared
-def cards_left(deal: Conditions, node: int, rank: int) -> float:
-    return deal.pool[rank] - deal.removal * COUNTS[node, rank]  # type: ignore[no-any-return]
+def cards_left(conditions: Conditions, node: int, rank: int) -> float:
+    return conditions.pool[rank] - conditions.removal * COUNTS[node, rank]  # type: ignore[no-any-return]
 
 
 @shared
-def natural_chance(deal: Conditions, node: int) -> float:
-    rank = natural_rank(deal.upcard)
-    return cards_left(deal, node, rank) / max(cards_left(deal, node, SIZE), 1.0) if rank else 0.0
+def natural_chance(conditions: Conditions, node: int) -> float:
+    rank = natural_rank(conditions.upcard)
+    return (
+        cards_left(conditions, node, rank) / max(cards_left(conditions, node, SIZE), 1.0)
+        if rank
+        else 0.0
+    )

@@ -48,22 +48,22 @@ class Block(NamedTuple):
 
 @lean_kernel
 def fill_block(
-    deal: Conditions, block: Block, nodes: NDArray[np.uint16], first: int, end: int
+    conditions: Conditions, block: Block, nodes: NDArray[np.uint16], first: int, end: int
 ) -> None:
     """Give each lane one node's total, and the shoe that it leaves."""
     for lane in range(LANES):
         node = nodes[np.uint64(min(first + lane, end - 1))]
         for rank in range(TEN + 1):
             block.left[rank, lane] = COUNTS[node, rank]
-        is_charlie = COUNTS[node, SIZE] >= deal.rules.charlie
+        is_charlie = COUNTS[node, SIZE] >= conditions.rules.charlie
         block.left[PLAYER_TOTAL, lane] = UNBEATABLE if is_charlie else TOTAL[node]
     for rank in range(TEN + 1):
-        store(block.left, rank, deal.pool[rank] - load(block.left, rank) * deal.removal)
+        store(block.left, rank, conditions.pool[rank] - load(block.left, rank) * conditions.removal)
 
 
 @lean_kernel
-def sum_groups(deal: Conditions, dealer: DealerTable, block: Block, pair: int) -> None:
-    """The pass over the terms. It skips dealer totals that are too low to matter in any lane."""
+def sum_groups(conditions: Conditions, dealer: DealerTable, block: Block, pair: int) -> None:
+    """Sum the dealer's finished hands into `block.groups`, but for totals that every lane beats."""
     products, terms, runs, groups = block.products, dealer.terms, dealer.runs, dealer.groups
     split = np.uint64(pair)
     lowest = float(UNBEATABLE)
@@ -73,11 +73,11 @@ def sum_groups(deal: Conditions, dealer: DealerTable, block: Block, pair: int) -
         lead = total - load(block.left, PLAYER_TOTAL)
         ties_or_wins = at_least(lead + 1.0, 0.0) - at_least(lead, 0.0)  # 1 or 0 in each lane
         wins = at_least(lead, 0.0) - at_least(lead - 1.0, 0.0)
-        store(block.costs, total, ties_or_wins - (ties_or_wins - wins) * deal.push_score)
+        store(block.costs, total, ties_or_wins - (ties_or_wins - wins) * conditions.push_score)
 
     store(products, 0, spread(1.0))
     for row in range(np.uint16(1), dealer.sizes[split, PRODUCTS]):
-        gone = deal.removal * dealer.products[split, row, BEFORE]
+        gone = conditions.removal * dealer.products[split, row, BEFORE]
         count = load(block.left, dealer.products[split, row, RANK]) - gone
         store(products, row, load(products, dealer.products[split, row, EARLIER]) * count)
 
@@ -96,7 +96,7 @@ def sum_groups(deal: Conditions, dealer: DealerTable, block: Block, pair: int) -
 
 @lean_kernel
 def score_standing(
-    deal: Conditions, dealer: DealerTable, block: Block, pair: int, depth: int
+    conditions: Conditions, dealer: DealerTable, block: Block, pair: int, depth: int
 ) -> None:
     """Fill a row of `block.scores` from the summed groups, and the pair cards and size left."""
     split, falling = np.uint64(pair), block.products
@@ -105,7 +105,7 @@ def score_standing(
         store(
             falling,
             taken + 1,
-            load(falling, taken) * (load(block.left, pair) - deal.removal * taken),
+            load(falling, taken) * (load(block.left, pair) - conditions.removal * taken),
         )
 
     # The groups are brought over one denominator. A hand longer than the shoe has a numerator
@@ -113,12 +113,12 @@ def score_standing(
     cost, denominator, drawn = spread(0.0), spread(1.0), 0
     for group in range(dealer.sizes[split, GROUPS]):
         while drawn < dealer.groups[split, group, DRAWN]:
-            size = at_least(load(block.left, SIZE) - deal.removal * drawn, 1.0)
+            size = at_least(load(block.left, SIZE) - conditions.removal * drawn, 1.0)
             cost, denominator, drawn = cost * size, denominator * size, drawn + 1
         pair_cards = load(falling, dealer.groups[split, group, PAIR_CARDS])
         cost = cost + load(block.groups, group) * pair_cards
     score = 1.0 - cost / denominator
-    if natural_rank(deal.upcard):
-        naturals = load(block.left, natural_rank(deal.upcard))
+    if natural_rank(conditions.upcard):
+        naturals = load(block.left, natural_rank(conditions.upcard))
         score = score - naturals / at_least(load(block.left, SIZE), 1.0)
     store(block.scores, depth, score)

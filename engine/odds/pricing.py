@@ -17,7 +17,7 @@ from upcard.engine.odds.graph import node_of
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import TIE, Plays, action_ev, price_openings
 from upcard.engine.odds.splits import EV, HANDS, HANDS_WITHOUT_NATURAL, SCORE
-from upcard.engine.odds.workspace import UpcardSolver, pool_of
+from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 
 DEALER_OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
 _ROUNDING_NOISE = 1e-14
@@ -177,28 +177,30 @@ class _SolvedHand:
         self.plays = Plays.new(1)
         hits = self.plays.hits[0]
 
-        bench = UpcardSolver(rules, upcard, pool, root)
-        bench.draw_best(hits)
-        deal, solution = bench.deal, bench.solution
-        self.deal, self.natural = deal, float(natural_chance(deal, node))
+        solver = UpcardSolver(rules, upcard, pool, root)
+        solver.draw_best(hits)
+        conditions, solution = solver.conditions, solver.solution
+        self.conditions, self.natural = conditions, float(natural_chance(conditions, node))
         self.ruled_out = 0.0  # the chance of a natural, once the peek has shown that there is none
-        self.evs = {a: action_ev(deal, solution, node, a, was_split) for a in legal if a != SPLIT}
+        self.evs = {
+            a: action_ev(conditions, solution, node, a, was_split) for a in legal if a != SPLIT
+        }
         self.scores = solution.score[:, node].tolist()
         if SPLIT in legal:
             unused = np.empty((TEN + 1, TEN + 1, len(Action)))
-            price_openings(deal, solution, unused, self.plays.after_split[0], True)
-            self.split = self._split(bench)
+            price_openings(conditions, solution, unused, self.plays.after_split[0], True)
+            self.split = self._split(solver)
 
-        bench = UpcardSolver(rules, upcard, pool, root, FOR_WINS)
-        bench.draw_by(hits)
+        solver = UpcardSolver(rules, upcard, pool, root, FOR_WINS)
+        solver.draw_by(hits)
         self.wins = solution.score[:, node].tolist()
-        self.dealer_totals = bench.dealer_totals(node)
+        self.dealer_totals = solver.dealer_totals(node)
         if SPLIT in legal:
-            self.split_wins = self._split(bench)[SCORE]
+            self.split_wins = self._split(solver)[SCORE]
 
-    def _split(self, bench: UpcardSolver) -> list[list[float]]:
+    def _split(self, solver: UpcardSolver) -> list[list[float]]:
         limits = self.limit * (np.arange(TEN + 1) == self.hand.pair)
-        return bench.splits(limits, self.plays)[0, self.hand.pair].tolist()  # type: ignore[no-any-return]
+        return solver.splits(limits, self.plays)[0, self.hand.pair].tolist()  # type: ignore[no-any-return]
 
     def rule_out_natural(self) -> None:
         if self.natural == 1:
@@ -210,7 +212,7 @@ class _SolvedHand:
     def check_shoe_lasts(self) -> None:
         if self.rules.is_infinite or surely_lasts(self.unseen.counts, self.limit):
             return
-        run_out = RunOut(self.deal, self.node, self.plays.at(0))
+        run_out = RunOut(self.conditions, self.node, self.plays.at(0))
         for action in self.legal:
             if run_out.chance(action, self.limit) > MOST_RISK * (1 - self.ruled_out):
                 raise too_short(self.unseen.size, "this hand")

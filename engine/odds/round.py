@@ -17,7 +17,7 @@ from upcard.engine.odds.graph import SIZE, TWO_CARDS
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import Plays, price_openings
 from upcard.engine.odds.splits import EV, MAX_STRATEGIES
-from upcard.engine.odds.workspace import UpcardSolver, pool_of
+from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 
 _FEWEST_CARDS = 4
 # Four doubled hands that swing from lost to won move a value by 16; this leaves a margin.
@@ -28,7 +28,7 @@ _PLAYS_SHAPES = [array.shape for array in Plays.new(TEN + 1)]
 
 
 class Openings(NamedTuple):
-    """Against one upcard. EVs include the dealer's natural, and are -inf where not legal."""
+    """Two-card hands against one upcard. EVs include the dealer's natural; -inf if not legal."""
 
     chances: NDArray[np.float64]  # by first and second rank
     evs: NDArray[np.float64]  # by strategy, first rank, second rank and action
@@ -75,13 +75,13 @@ def _round_evs(
         if not shoe[upcard]:
             continue
         plays = by_upcard.at(upcard)
-        bench = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
-        openings = price_opening_hands(bench, plays, perfect)
+        solver = UpcardSolver(rules, upcard, pool_without(shoe.counts, upcard, rules))
+        openings = price_opening_hands(solver, plays, perfect)
         chosen = np.take_along_axis(openings.evs, plays.opening[..., None], axis=-1)[..., 0]
         dealt = openings.chances != 0
         totals += shoe[upcard] / shoe.size * (chosen[:, dealt] @ openings.chances[dealt])
         if may_run_out:
-            risks += shoe[upcard] / shoe.size * _risks(bench, openings, plays, perfect, shoe)
+            risks += shoe[upcard] / shoe.size * _risks(solver, openings, plays, perfect, shoe)
             if risks.max() > MOST_RISK:
                 raise too_short(shoe.size, "the round")
     return totals.tolist(), by_upcard
@@ -98,25 +98,25 @@ def pool_without(
 
 
 def price_opening_hands(
-    bench: UpcardSolver, plays: Plays, perfect: bool, every_split: bool = False
+    solver: UpcardSolver, plays: Plays, perfect: bool, every_split: bool = False
 ) -> Openings:
     """Price two-card hands under each strategy. With `perfect`, the first is set to the best.
 
     A pair that no strategy splits is priced for a split only with `every_split`. A fixed
     strategy resplits to its `max_hands`; perfect play stops at the best number of hands.
     """
-    deal, solution = bench.deal, bench.solution
+    conditions, solution = solver.conditions, solver.solution
     evs = np.full((len(plays.hits), TEN + 1, TEN + 1, len(Action)), -np.inf)
     for strategy, (hits, after_split) in enumerate(zip(plays.hits, plays.after_split, strict=True)):
         decide = perfect and strategy == 0
-        (bench.draw_best if decide else bench.draw_by)(hits)
-        price_openings(deal, solution, evs[strategy], after_split, decide)
+        (solver.draw_best if decide else solver.draw_by)(hits)
+        price_openings(conditions, solution, evs[strategy], after_split, decide)
     chances = solution.chance[TWO_CARDS]
     chances[:ACE], chances[:, :ACE] = 0, 0
     wanted = perfect or every_split or (plays.opening[:, _PAIRS, _PAIRS] == SPLIT).any(axis=0)
-    limits = _hand_limits(deal.rules) * (wanted & (chances.diagonal() != 0))
+    limits = _hand_limits(conditions.rules) * (wanted & (chances.diagonal() != 0))
     allowed = (_HANDS >= 2) & (limits[:, None] >= _HANDS)
-    by_limit = np.where(allowed, bench.splits(limits, plays)[:, :, EV], -np.inf)
+    by_limit = np.where(allowed, solver.splits(limits, plays)[:, :, EV], -np.inf)
     if perfect:
         plays.max_hands[0] = by_limit[0].argmax(axis=-1)
     hands = np.minimum(plays.max_hands, limits)[..., None]
@@ -132,7 +132,7 @@ def _hand_limits(rules: RuleFlags) -> NDArray[np.int64]:
 
 
 def _risks(
-    bench: UpcardSolver, openings: Openings, plays: Plays, perfect: bool, shoe: Shoe
+    solver: UpcardSolver, openings: Openings, plays: Plays, perfect: bool, shoe: Shoe
 ) -> NDArray[np.float64]:
     """By strategy, the chance that the shoe runs out in a way that could change the value."""
     risks = np.zeros(len(plays.hits))
@@ -141,12 +141,12 @@ def _risks(
         if first > second or (first != second and lasts_unsplit):
             continue
         evs, chosen = openings.evs[strategy, first, second], plays.opening[strategy, first, second]
-        run_out = RunOut(bench.deal, TWO_CARDS[first, second], plays.at(strategy))
+        run_out = RunOut(solver.conditions, TWO_CARDS[first, second], plays.at(strategy))
         rivals = np.flatnonzero(np.isfinite(evs)) if perfect and strategy == 0 else [chosen]
         worst = 0.0
         for action in rivals:
             if action == SPLIT or not lasts_unsplit:
-                risk = run_out.chance(int(action), hand_limit(bench.deal.rules, first))
+                risk = run_out.chance(int(action), hand_limit(solver.conditions.rules, first))
                 if evs[action] + _MOST_SWING * risk >= evs[chosen]:
                     worst = max(worst, risk)
         risks[strategy] += worst * openings.chances[first, second] * (1 if first == second else 2)

@@ -65,11 +65,11 @@ class _Shoes(NamedTuple):
 
 
 class RunOut:
-    """For the hand at `node`, which is played on by `plays`."""
+    """The risk of running out for the hand at `node`, which is played on by `plays`."""
 
-    def __init__(self, deal: Conditions, node: int, plays: Plays) -> None:
-        self._deal, self._node, self._plays = deal, node, plays
-        self._counts = (deal.pool - COUNTS[node])[1:].astype(np.int64)
+    def __init__(self, conditions: Conditions, node: int, plays: Plays) -> None:
+        self._conditions, self._node, self._plays = conditions, node, plays
+        self._counts = (conditions.pool - COUNTS[node])[1:].astype(np.int64)
         # A code packs the ten counts and, above them, the pips. Each has a spare top bit, which
         # is lost if more is taken than there is.
         fields = [*self._counts.tolist(), int(self._counts @ RANKS)]
@@ -78,10 +78,10 @@ class RunOut:
         self._spare_bits = int((self._masks + 1 << self._shifts).sum())
         self._pip = 1 << int(self._shifts[-1])
         self._start = _Shoes(np.array([(np.array(fields) << self._shifts).sum()]), np.ones(1))
-        self._threat = natural_rank(deal.upcard) if deal.rules.peeks else 0
+        self._threat = natural_rank(conditions.upcard) if conditions.rules.peeks else 0
 
     def chance(self, action: int, limit: int = 1) -> float:
-        """Before the peek. For a split, `limit` is the most hands that it can make."""
+        """Of running out after this action, before the peek. `limit` caps a split's hands."""
         if not self._counts.any():
             return 1.0
         if action == SPLIT:
@@ -107,7 +107,7 @@ class RunOut:
                     if cards.count(rank) >= self._counts[rank - 1]:
                         continue
                     child, more = CHILD.item(held, rank), tuple(sorted((*cards, rank)))
-                    if child == BUST or COUNTS[child, SIZE] >= self._deal.rules.charlie:
+                    if child == BUST or COUNTS[child, SIZE] >= self._conditions.rules.charlie:
                         dead[more] += orders
                     elif action == HIT and self._plays.hits[child]:
                         longer[child, more] += orders
@@ -160,7 +160,7 @@ class RunOut:
         return self._chance_of_play(shoes) - fitted
 
     def _for_the_dealer(self, shoes: _Shoes, must_draw: bool) -> float:
-        rules, upcard = self._deal.rules, self._deal.upcard
+        rules, upcard = self._conditions.rules, self._conditions.upcard
         if not must_draw:
             needs_card = rules.peeks or not rules.natural_takes_all
             return self._chance_of_play(shoes.within(0, self._pip)) if needs_card else 0.0

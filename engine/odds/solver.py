@@ -62,21 +62,21 @@ def surrender_ev(rules: RuleFlags, natural: float, was_split: bool) -> float:
 
 @shared
 def action_ev(
-    deal: Conditions, solution: Solution, node: int, action: int, was_split: bool
+    conditions: Conditions, solution: Solution, node: int, action: int, was_split: bool
 ) -> float:
     """Mean profit per opening bet, the dealer's natural included, for any action but a split."""
-    natural = natural_chance(deal, node)
+    natural = natural_chance(conditions, node)
     if action == SURRENDER:
-        return surrender_ev(deal.rules, natural, was_split)
+        return surrender_ev(conditions.rules, natural, was_split)
     ev: float = 2 * solution.score[action, node] - 1
     if action == DOUBLE:
-        return 2 * ev + (0.0 if deal.rules.natural_takes_all else natural)
+        return 2 * ev + (0.0 if conditions.rules.natural_takes_all else natural)
     return ev
 
 
 @shared
 def hand_at(node: int) -> HandState:
-    """All that hitting or standing depends on: it is never marked as a pair or as split."""
+    """A node's cards as a hand, for hitting or standing: never marked as a pair or as split."""
     return HandState(HARD_SUM[node], COUNTS[node, ACE] > 0, COUNTS[node, SIZE], 0, 0, 1)
 
 
@@ -92,9 +92,9 @@ def highest_safe_rank(node: int) -> int:
 
 @lean_kernel
 def price_standing(
-    deal: Conditions, dealer: DealerTable, block: Block, solution: Solution, root: int
+    conditions: Conditions, dealer: DealerTable, block: Block, solution: Solution, root: int
 ) -> int:
-    """List the nodes that can be drawn from `root`, and stand on each. Returns their number."""
+    """List the nodes that can be drawn from `root`, and price standing. Returns their number."""
     chance = solution.chance
     for node in range(NODES):
         chance[node] = 0.0
@@ -105,15 +105,15 @@ def price_standing(
             continue
         solution.nodes[reached] = node
         reached += 1
-        if can_draw(deal.rules, node):
-            per_card = chance[node] / max(cards_left(deal, node, SIZE), 1.0)
+        if can_draw(conditions.rules, node):
+            per_card = chance[node] / max(cards_left(conditions, node, SIZE), 1.0)
             for rank in range(ACE, highest_safe_rank(node) + 1):
-                chance[CHILD[node, rank]] = per_card * cards_left(deal, node, rank)
+                chance[CHILD[node, rank]] = per_card * cards_left(conditions, node, rank)
 
     for first in range(0, reached, LANES):
-        fill_block(deal, block, solution.nodes, first, reached)
-        sum_groups(deal, dealer, block, np.int64(NO_PAIR))  # type: ignore[arg-type]
-        score_standing(deal, dealer, block, np.int64(NO_PAIR), np.int64(0))  # type: ignore[arg-type]
+        fill_block(conditions, block, solution.nodes, first, reached)
+        sum_groups(conditions, dealer, block, np.int64(NO_PAIR))  # type: ignore[arg-type]
+        score_standing(conditions, dealer, block, np.int64(NO_PAIR), np.int64(0))  # type: ignore[arg-type]
         for lane in range(min(LANES, reached - first)):
             solution.score[STAND, solution.nodes[first + lane]] = block.scores[0, lane]
     return reached
@@ -121,28 +121,31 @@ def price_standing(
 
 @lean_kernel
 def price_drawing(
-    deal: Conditions, solution: Solution, reached: int, hits: NDArray[np.bool_], decide: bool
+    conditions: Conditions, solution: Solution, reached: int, hits: NDArray[np.bool_], decide: bool
 ) -> None:
-    """Hit and double each node, playing on by `hits`; or, with `decide`, fill it with the best."""
+    """Score a hit and a double at each node, playing on by `hits`.
+
+    With `decide`, `hits` is filled with the best play instead of being read.
+    """
     score = solution.score
     for position in range(reached - 1, -1, -1):
         node = solution.nodes[position]
-        if not can_draw(deal.rules, node):
+        if not can_draw(conditions.rules, node):
             hits[node] = False
             score[HIT, node] = score[DOUBLE, node] = np.nan
             continue
         hit = double = 0.0
         for rank in range(ACE, highest_safe_rank(node) + 1):
-            cards, child = cards_left(deal, node, rank), CHILD[node, rank]
+            cards, child = cards_left(conditions, node, rank), CHILD[node, rank]
             if cards != 0.0:
                 hit += cards * score[HIT if hits[child] else STAND, child]
                 double += cards * score[STAND, child]
-        per_card = 1.0 / max(cards_left(deal, node, SIZE), 1.0)
+        per_card = 1.0 / max(cards_left(conditions, node, SIZE), 1.0)
         score[HIT, node], score[DOUBLE, node] = hit * per_card, double * per_card
-        if cards_left(deal, node, SIZE) <= deal.rules.peeks * deal.removal:
+        if cards_left(conditions, node, SIZE) <= conditions.rules.peeks * conditions.removal:
             # Only the hole card is left. Like a dealer's run-out, this draw scores as a win if
             # it can, so that the hand is refused rather than quietly priced without it.
-            hopeful = highest_safe_rank(node) / TEN * (1 - natural_chance(deal, node))
+            hopeful = highest_safe_rank(node) / TEN * (1 - natural_chance(conditions, node))
             score[HIT, node] = score[DOUBLE, node] = hopeful
         if decide:
             hits[node] = score[HIT, node] > score[STAND, node] + TIE
@@ -150,7 +153,7 @@ def price_drawing(
 
 @lean_kernel
 def price_openings(
-    deal: Conditions,
+    conditions: Conditions,
     solution: Solution,
     evs: NDArray[np.float64],
     after_split: NDArray[np.int8],
@@ -160,32 +163,36 @@ def price_openings(
 
     With `decide`, also fill `after_split` with the best play of the same cards unsplit.
     """
-    rules = deal.rules
+    rules = conditions.rules
     for first in range(ACE, TEN + 1):
         for second in range(ACE, TEN + 1):
             node = TWO_CARDS[first, second]
             if solution.chance[node] == 0.0:
                 continue
-            legal = legal_mask(rules, two_cards(first, second, 1), deal.upcard, False)
+            legal = legal_mask(rules, two_cards(first, second, 1), conditions.upcard, False)
             split_hand = two_cards(first, second, max(rules.max_hands, 2))
-            legal_after_split = legal_mask(rules, split_hand, deal.upcard, False)
+            legal_after_split = legal_mask(rules, split_hand, conditions.upcard, False)
             best = -np.inf
             for action in (STAND, HIT, DOUBLE, SURRENDER):
                 if legal >> action & 1:
-                    evs[first, second, action] = action_ev(deal, solution, node, action, False)
+                    evs[first, second, action] = action_ev(
+                        conditions, solution, node, action, False
+                    )
                 if decide and legal_after_split >> action & 1:
-                    ev = action_ev(deal, solution, node, action, True)
+                    ev = action_ev(conditions, solution, node, action, True)
                     if ev > best + TIE:
                         best, after_split[first, second] = ev, action
             if TOTAL[node] == BEST_TOTAL:
-                evs[first, second, STAND] = rules.natural_pays * (1 - natural_chance(deal, node))
+                evs[first, second, STAND] = rules.natural_pays * (
+                    1 - natural_chance(conditions, node)
+                )
 
 
 @lean_kernel
 def follow_hits(
     solution: Solution, reached: int, hits: NDArray[np.bool_], orders: NDArray[np.float64]
 ) -> None:
-    """Carry the numbers of orders in `orders` on from each node that hits to its children."""
+    """`orders` counts the ways to reach each node. Extend it through every node that `hits`."""
     for position in range(reached):
         node = solution.nodes[position]
         if orders[node] != 0.0 and hits[node]:

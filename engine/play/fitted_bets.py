@@ -8,7 +8,7 @@ from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
-from upcard.engine.strategy.count_edges import count_edges, key_count
+from upcard.engine.strategy.edges.count_edges import count_edges, key_count
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
 BY_COUNT = ("ramp", "enter_at", "leave_at")

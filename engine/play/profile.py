@@ -19,10 +19,10 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
 from upcard.engine.play.bets import Ramp, stays_in
 from upcard.engine.play.fitted_bets import BY_COUNT, HI_LO_RAMP, CountBets, usual_ramp
-from upcard.engine.strategy.generate import made_for
+from upcard.engine.strategy.index_sets.generate import made_for
+from upcard.engine.strategy.index_sets.published import has_published_indices, published_indices
+from upcard.engine.strategy.index_sets.sources import for_another_count, refitted
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
-from upcard.engine.strategy.presets import has_published_indices, published_indices
-from upcard.engine.strategy.sources import for_another_count, refitted
 from upcard.engine.strategy.system import System, system_for
 
 MAX_MONEY = 1_000_000_000

@@ -64,7 +64,7 @@ class Decision:
         return legality.why_not(flags, choice.action, state, self.upcard, self.peeked)
 
     def choice_for(self, action: Action) -> Choice:
-        """What someone who means to take this action says at this stage."""
+        """The reply at this stage for one who will take this action: `PLAY_ON` for a hit, say."""
         if self.stage == Stage.INSURANCE:
             return Choice.DECLINE
         waits = self.stage == Stage.EARLY_SURRENDER and action != Action.SURRENDER

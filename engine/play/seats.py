@@ -59,4 +59,5 @@ class Seat:
         return self.bet * (bets + INSURANCE_STAKE * self.insured)
 
     def value_of(self, played: PlayedHand) -> Hand:
+        """One of this seat's hands as ranks, which is how rules and prices take it."""
         return Hand(tuple(rank_of(placed.card) for placed in played.cards), len(self.hands))

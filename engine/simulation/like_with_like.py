@@ -13,10 +13,10 @@ from upcard.engine.simulation.plan.money import SIMULATED, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.ramps import Reweighting
 from upcard.engine.simulation.run import pilot_run
-from upcard.engine.strategy.generate import insurance_index
+from upcard.engine.strategy.index_sets.generate import insurance_index
+from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import IndexPlay, Indices, Source
 from upcard.engine.strategy.position import Position
-from upcard.engine.strategy.presets import has_published_indices
 
 
 def with_count(plan: Plan, count: Count) -> Plan:

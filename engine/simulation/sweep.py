@@ -23,8 +23,8 @@ from upcard.engine.simulation.like_with_like import (
 from upcard.engine.simulation.plan.plan import MAX_ROUNDS, Plan
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.run import simulate
+from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import Source
-from upcard.engine.strategy.presets import has_published_indices
 
 MAX_VALUES = 20
 

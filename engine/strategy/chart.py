@@ -22,8 +22,8 @@ from upcard.engine.odds.solver import Plays
 from upcard.engine.strategy.charlie import ByCards, Drawing, drawing_rule
 from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
 from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
+from upcard.engine.strategy.pricer_plays import fixed_plays
 from upcard.engine.strategy.row_values import Means, RowValues, row_values
-from upcard.engine.strategy.tabulate import fixed_plays
 
 _MOST_PASSES = 5
 
@@ -90,7 +90,7 @@ class Chart:
     @cached_property
     def playbook(self) -> Playbook:
         return build_playbook(
-            lambda position, legal: [CountStep(self.action(position, legal))], self.hits_from
+            lambda position, legal: (CountStep(self.action(position, legal)),), self.hits_from
         )
 
     @cached_property

@@ -1,6 +1,6 @@
 """A way of playing as a lookup table, which the table, the simulator and the pricer all follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -33,8 +33,13 @@ class Playbook(NamedTuple):
 
 
 class CountStep(NamedTuple):
+    """A play that is right at counts under `below`, from where the step before it ends."""
+
     action: Action
     below: float = np.inf
+
+
+Steps = tuple[CountStep, ...]  # by rising count; the last has no bound
 
 
 @shared
@@ -51,7 +56,7 @@ def choose(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: 
 
 
 def build_playbook(
-    steps_for: Callable[[Position, frozenset[Action]], Sequence[CountStep]],
+    steps_for: Callable[[Position, frozenset[Action]], Steps],
     hits_from: Callable[[Position], int | None],
 ) -> Playbook:
     """Tabulate `steps_for(position, legal)` and `hits_from(position)` for every total and upcard.
@@ -77,7 +82,7 @@ def build_playbook(
 
 
 def checked_playbook(playbook: Playbook) -> Playbook:
-    """For one that may have been made by hand: `choose` would read past a bad one's end."""
+    """Refuse a playbook of the wrong shape, whose arrays `choose` would read past."""
     shapes = [array.shape for array in playbook]
     if shapes != [_SHAPE, _SHAPE, _CELLS] or (playbook.bounds[..., -1] != np.inf).any():
         raise InputError("This playbook is not laid out as `build_playbook` makes them.")

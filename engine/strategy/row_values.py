@@ -14,7 +14,7 @@ from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import COUNTS, IS_SOFT, NODES, SIZE, TOTAL, TWO_CARDS
 from upcard.engine.odds.round import pool_without, price_opening_hands
 from upcard.engine.odds.solver import Plays, Solution, follow_hits
-from upcard.engine.odds.workspace import UpcardSolver
+from upcard.engine.odds.upcard_solver import UpcardSolver
 from upcard.engine.strategy.charlie import ByCards
 from upcard.engine.strategy.position import ROW_COUNT, Row, row_number
 
@@ -63,14 +63,14 @@ def row_values(
     count toward the choice between stand and hit, as they do on printed charts. `hits_from` is
     a playbook's.
     """
-    bench = UpcardSolver(rules, upcard, pool_without(counts, upcard, rules))
+    solver = UpcardSolver(rules, upcard, pool_without(counts, upcard, rules))
     followed = Plays.new(1) if plays is None else plays.at(slice(upcard, upcard + 1))
-    openings = price_opening_hands(bench, followed, plays is None, every_split=True)
+    openings = price_opening_hands(solver, followed, plays is None, every_split=True)
     evs = openings.evs[0, _FIRST, _SECOND]
-    solution, deal = bench.solution, bench.deal
+    solution, conditions = solver.solution, solver.conditions
     chance = solution.chance * counts[upcard - 1] / sum(counts)
 
-    left = deal.pool - deal.removal * COUNTS
+    left = conditions.pool - conditions.removal * COUNTS
     threat = natural_rank(upcard)
     natural = left[:, threat] / np.maximum(left[:, SIZE], 1) if threat else np.zeros(NODES)
 
@@ -82,7 +82,7 @@ def row_values(
     np.add.at(orders, _DEALT[(first_play == HIT) & (chance[_DEALT] != 0)], 1.0)
     hits = followed.hits[0].copy()
     hits[_DEALT] = True
-    follow_hits(solution, bench.reached, hits, orders)
+    follow_hits(solution, solver.reached, hits, orders)
     longer = COUNTS[:, SIZE] > 2
     met = np.zeros(ROW_COUNT)
     in_play = longer & (COUNTS[:, SIZE] < rules.flags.charlie)

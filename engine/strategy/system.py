@@ -26,7 +26,8 @@ class System:
     @cached_property
     def playbook(self) -> Playbook:
         return build_playbook(
-            lambda position, legal: self._line_for(position, legal).steps, self.chart.hits_from
+            lambda position, legal: tuple(self._line_for(position, legal).steps),
+            self.chart.hits_from,
         )
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:

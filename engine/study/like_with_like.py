@@ -12,8 +12,8 @@ from upcard.engine.simulation.like_with_like import (
 )
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.play import NEVER
+from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import Indices, Source
-from upcard.engine.strategy.presets import has_published_indices
 from upcard.engine.study.plan import StudyPlan
 
 

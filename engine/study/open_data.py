@@ -8,15 +8,15 @@ from upcard.engine.counting.count import Count
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, TEN, UPCARDS, rank_text
-from upcard.engine.game.games import single_changes
 from upcard.engine.game.hand import Hand
+from upcard.engine.game.rule_changes import single_changes
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import DEALER_OUTCOMES, price_hand
 from upcard.engine.odds.round import price_round
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.effects import effects_of_removal
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.edges.effects import effects_of_removal
+from upcard.engine.strategy.index_sets.generate import generate_indices
 
 Row = dict[str, Any]
 

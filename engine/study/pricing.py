@@ -18,8 +18,8 @@ from upcard.engine.odds.solver import Plays
 from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.playbook import Playbook
+from upcard.engine.strategy.pricer_plays import counted_plays
 from upcard.engine.strategy.system import system_playbook
-from upcard.engine.strategy.tabulate import counted_plays
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.playing import StudyFelt, count_rounds, deal_shoe, replay_round
 

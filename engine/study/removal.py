@@ -9,7 +9,7 @@ from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.effects import effects_of_removal
+from upcard.engine.strategy.edges.effects import effects_of_removal
 
 
 class Correlations(NamedTuple):

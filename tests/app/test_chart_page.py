@@ -7,12 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from upcard.engine.counting.presets import HI_LO
-from upcard.engine.game.games import single_changes
+from upcard.engine.game.rule_changes import single_changes
 from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.edges.house_edge import payout_cost
 from upcard.engine.strategy.grid import chart_grid
-from upcard.engine.strategy.house_edge import payout_cost
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.strategy.presets import published_indices
 
 PRINTED_PIXELS = {"A4": (718, 1047), "Letter": (740, 980)}  # inside the margins
 SPILLING = """[...document.querySelectorAll(".chart-grid button > :not(.visually-hidden)")]

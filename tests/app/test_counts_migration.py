@@ -12,7 +12,7 @@ from upcard.app.store.database import FILE_NAME, Database
 from upcard.app.store.settings.profiles import list_profiles, parsed_profile
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.strategy.presets import published_indices
+from upcard.engine.strategy.index_sets.published import published_indices
 
 SAVED = Path(__file__).parents[1] / "data/schema_2/upcard.sqlite3.gz"
 

@@ -8,7 +8,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.strategy.house_edge import house_edge
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.training.coach.costs.luck import History, Sums, round_sums
 from upcard.engine.training.coach.outlook.outlook import TripOutlook
 from upcard.engine.training.grading.verdict import Mark

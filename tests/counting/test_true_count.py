@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from upcard.app.ui.working import working_text
 from upcard.engine.counting.count import Count, DeckEstimate, Rounding
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.counting.true_count import betting_count, true_count
-from upcard.engine.counting.working_text import working_text
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe

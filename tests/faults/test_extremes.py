@@ -22,8 +22,8 @@ from upcard.engine.simulation.plan.money import MAX_SEQUENCE
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.run import simulate
-from upcard.engine.strategy.edge import system_edge
-from upcard.engine.strategy.presets import published_indices
+from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.system import system_for
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.study import run_study

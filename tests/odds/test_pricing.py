@@ -12,7 +12,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import next_cards, price_hand
 from upcard.engine.odds.round import perfect_edge, price_round, strategy_edge
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.tabulate import fixed_plays
+from upcard.engine.strategy.pricer_plays import fixed_plays
 
 
 def spot(cards, up, line="6D S17", shoe=None, split_hands=1):

@@ -11,13 +11,13 @@ from upcard.engine.game.cards import parse_upcard
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds import workspace
+from upcard.engine.odds import upcard_solver
 from upcard.engine.odds.graph import NODES
 from upcard.engine.odds.pricing import next_cards, price_hand
 from upcard.engine.odds.round import price_round
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.row_values import row_values
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.pricing import Pricer
@@ -43,10 +43,10 @@ HANDS = [
 @pytest.fixture
 def check_unspoilt(monkeypatch):
     """Compares an answer from a new thread with one whose space is spoilt before every use."""
-    start = workspace.UpcardSolver.__init__
+    start = upcard_solver.UpcardSolver.__init__
 
     def start_spoilt(*args, **options):
-        space = workspace._space
+        space = upcard_solver._space
         work = space.split_work
         assert not any(map(np.any, (work.touched, work.orders, work.doubled, work.tallies)))
         for array in (*space.block, *space.solution, work.endings):
@@ -56,7 +56,7 @@ def check_unspoilt(monkeypatch):
     def check(answer):
         with ThreadPoolExecutor(1) as thread:
             fresh = thread.submit(answer).result()
-        monkeypatch.setattr(workspace.UpcardSolver, "__init__", start_spoilt)
+        monkeypatch.setattr(upcard_solver.UpcardSolver, "__init__", start_spoilt)
         np.testing.assert_equal(answer(), fresh)
 
     return check

@@ -9,7 +9,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, fitted_ramp, usual_ramp
 from upcard.engine.simulation.plan.files import read_plan
-from upcard.engine.strategy.count_edges import first_count_with_edge, key_count
+from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
 
 KO = COUNTS["ko"]
 

@@ -9,7 +9,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.fitted_bets import usual_ramp
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.files.reading import read_index_text
-from upcard.engine.strategy.presets import published_indices
+from upcard.engine.strategy.index_sets.published import published_indices
 
 KO = COUNTS["ko"]
 OWN = read_index_text("insurance 2\n16 10 0 0 0 2 0.5 1 1000", Rules()).stated

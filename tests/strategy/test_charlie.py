@@ -12,8 +12,8 @@ from upcard.engine.game.rules import NO_CHARLIE, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.chart import basic_chart, basic_edge
-from upcard.engine.strategy.edge import system_edge
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.indices import IndexPlay, Indices
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import Row

@@ -7,11 +7,11 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.strategy.edge import system_edge
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.index_sets.generate import generate_indices
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.strategy.position import Row
-from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_playbook
 
 RULES = Rules.parse("6D S17 LS")

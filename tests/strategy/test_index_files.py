@@ -19,10 +19,10 @@ from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.reading import decoded, indices_from_text
 from upcard.engine.strategy.files.writing import write_index_file
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.indices import IndexPlay, Indices
 from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
-from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_for
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = Action

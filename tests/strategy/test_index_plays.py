@@ -12,10 +12,10 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions, legal_mask
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import Row
-from upcard.engine.strategy.presets import published_indices
 from upcard.engine.strategy.system import system_for
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = Action

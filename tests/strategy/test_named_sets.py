@@ -11,11 +11,11 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.strategy.edge import system_edge
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.index_sets.generate import generate_indices
+from upcard.engine.strategy.index_sets.sources import named_indices, top_indices
 from upcard.engine.strategy.indices import Indices, MadeFor
 from upcard.engine.strategy.situation import Situation
-from upcard.engine.strategy.sources import named_indices, top_indices
 from upcard.engine.strategy.system import system_playbook
 
 SHOES = 60

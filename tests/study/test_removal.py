@@ -3,7 +3,7 @@ import pytest
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.effects import effects_of_removal
+from upcard.engine.strategy.edges.effects import effects_of_removal
 from upcard.engine.study.removal import correlations, ranked_counts
 
 RULES = Rules.parse("6D S17 SP2")

@@ -14,8 +14,8 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.strategy.edge import system_edge
-from upcard.engine.strategy.presets import published_indices
+from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.study import findings
 from upcard.engine.study.distributions import study_shapes

@@ -12,8 +12,8 @@ from upcard.engine.game.cards import parse_cards, rank_text
 from upcard.engine.game.hand import make_ups
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.position import Position
-from upcard.engine.strategy.sources import named_indices
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark

@@ -11,7 +11,7 @@ from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
-from upcard.engine.strategy.edge import system_edge
+from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.system import system_playbook
 

@@ -10,9 +10,9 @@ from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.index_sets.published import has_published_indices
+from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices, MadeFor, Source
-from upcard.engine.strategy.presets import has_published_indices
-from upcard.engine.strategy.sources import named_indices
 
 PREFIX = "set."
 _MAX_BYTES = 4 << 20  # unpacked

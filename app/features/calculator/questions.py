@@ -18,9 +18,9 @@ from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.situation import Situation, SystemPlay
-from upcard.engine.strategy.sources import named_indices
 
 _YES, _NO = ("1", "yes", "true", "on"), ("", "0", "no", "false", "off")
 

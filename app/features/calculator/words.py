@@ -1,9 +1,9 @@
 """What the calculator and `upcard hand` say about a hand."""
 
 from upcard.app.ui.formats import money, number, plural
+from upcard.app.ui.working import working_text
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
-from upcard.engine.counting.working_text import working_text
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.hand import Hand

@@ -37,7 +37,7 @@ def command(top: int | None, output: Path | None, as_json: bool, **given: Any) -
     from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
     from upcard.engine.game.shuffle import keeps_its_shoe
     from upcard.engine.strategy.files.writing import write_index_file
-    from upcard.engine.strategy.sources import top_indices
+    from upcard.engine.strategy.index_sets.sources import top_indices
 
     question = CalculatorQuery(TypedOptions.of(given), reads_files=True)
     if not (keeps_its_shoe(question.rules) or as_json):

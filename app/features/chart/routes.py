@@ -10,19 +10,19 @@ from htmx_flask import request
 
 from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
 from upcard.app.ui.figures import GREY, Figure, axis, figure, line
+from upcard.app.ui.rule_names import COMMON_GAMES
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
-from upcard.engine.game.games import COMMON_GAMES
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.edges.house_edge import house_edge, payout_cost, rule_changes
 from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use
-from upcard.engine.strategy.house_edge import house_edge, payout_cost, rule_changes
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_for

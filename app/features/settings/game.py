@@ -7,7 +7,7 @@ from upcard.app.features.settings.saving import edited_fields, save, show, typed
 from upcard.app.web.context import current_profile
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.house_edge import house_edge, payout_cost
+from upcard.engine.strategy.edges.house_edge import house_edge, payout_cost
 
 bp = Blueprint("game", __name__)
 

@@ -22,10 +22,10 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.files.writing import write_index_file
+from upcard.engine.strategy.index_sets.published import has_published_indices
+from upcard.engine.strategy.index_sets.sources import named_indices, top_indices
 from upcard.engine.strategy.indices import IndexPlay, Indices, shown_gain
 from upcard.engine.strategy.position import Row
-from upcard.engine.strategy.presets import has_published_indices
-from upcard.engine.strategy.sources import named_indices, top_indices
 
 bp = Blueprint("indices", __name__, url_prefix="/indices")
 bp.register_blueprint(index_import.bp)

@@ -28,9 +28,9 @@ from upcard.engine.simulation.plan.fields import (
     Share,
     Whole,
 )
+from upcard.engine.strategy.index_sets.sources import NAMES, named_indices
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.position import Row
-from upcard.engine.strategy.sources import NAMES, named_indices
 
 DEFAULT_PENETRATION = 75
 MAX_WRONG_PLAYS = 2000

@@ -12,7 +12,7 @@ from upcard.engine.simulation.kernel_inputs import cell_row
 from upcard.engine.simulation.kernels.tally import PROFIT, ROUNDS, SQUARES
 from upcard.engine.simulation.kernels.trials import TRIAL_REACH, TRIALS
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.strategy.generate import generate_indices
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import ROWS, Row
 

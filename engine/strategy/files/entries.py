@@ -15,8 +15,8 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, TEN, rank_text
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.generate import generate_indices
 from upcard.engine.strategy.grid import opening_actions
+from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_for

@@ -14,7 +14,7 @@ from upcard.engine.strategy.files.lists import columns_of, read_list
 from upcard.engine.strategy.files.origin import NamedCount, named_count, named_rules
 from upcard.engine.strategy.files.remarks import Remarks
 from upcard.engine.strategy.files.tables import delimiter_of
-from upcard.engine.strategy.generate import insurance_index
+from upcard.engine.strategy.index_sets.generate import insurance_index
 from upcard.engine.strategy.indices import Indices, MadeFor
 
 MAX_FILE_BYTES = 1_000_000  # a line for every hand, upcard and flag takes under a tenth of this

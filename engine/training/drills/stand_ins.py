@@ -9,9 +9,9 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, usual_ramp
 from upcard.engine.play.profile import Bets, Goal, Profile
-from upcard.engine.strategy.generate import generate_indices, with_a_shoe
+from upcard.engine.strategy.index_sets.generate import generate_indices, with_a_shoe
+from upcard.engine.strategy.index_sets.published import has_published_indices, published_indices
 from upcard.engine.strategy.indices import NO_INDICES, Source
-from upcard.engine.strategy.presets import has_published_indices, published_indices
 from upcard.engine.training.drills.catalogue import Kind
 
 GENERATED_PLAYS = 22

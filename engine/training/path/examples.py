@@ -19,6 +19,7 @@ from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.grid import (
     TABLES,
     GridCell,
@@ -27,7 +28,6 @@ from upcard.engine.strategy.grid import (
     indices_in_use,
     row_label,
 )
-from upcard.engine.strategy.house_edge import house_edge
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import Focus, Kind

@@ -9,7 +9,7 @@ from upcard.engine.counting.presets import preset_key
 from upcard.engine.game.cards import RANKS
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.effects import Effects, effects_of_removal
+from upcard.engine.strategy.edges.effects import Effects, effects_of_removal
 from upcard.engine.study.removal import ranked_counts
 
 bp = Blueprint("counts", __name__, url_prefix="/lab/counts")

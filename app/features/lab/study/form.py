@@ -14,8 +14,8 @@ from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.fitted_bets import BY_COUNT, CountBets
 from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices, Source
-from upcard.engine.strategy.sources import named_indices
 from upcard.engine.study.like_with_like import like_with_like, set_names
 from upcard.engine.study.plan import MAX_SYSTEMS, CountingSystem, StudyPlan, check_system_count
 

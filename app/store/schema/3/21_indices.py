@@ -16,10 +16,10 @@ from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.strategy.generate import made_for
+from upcard.engine.strategy.index_sets.generate import made_for
+from upcard.engine.strategy.index_sets.published import has_published_numbers, shoe_indices
+from upcard.engine.strategy.index_sets.sources import refitted
 from upcard.engine.strategy.indices import Indices, Source
-from upcard.engine.strategy.presets import has_published_numbers, shoe_indices
-from upcard.engine.strategy.sources import refitted
 
 COUNT, INDICES = TypeAdapter(Count), TypeAdapter(Indices)
 

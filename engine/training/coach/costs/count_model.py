@@ -13,7 +13,7 @@ from upcard.engine.game.cards import CARDS_PER_DECK, UPCARDS
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import Floats, values_by_count
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.house_edge import house_edge
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.position import ROWS, Position
 from upcard.engine.training.coach.costs.hand_frequencies import Hands, evs_at, is_dealt
 from upcard.engine.training.coach.costs.round_starts import Places, RoundStarts

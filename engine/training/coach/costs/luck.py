@@ -10,8 +10,8 @@ from upcard.engine.common.estimates import Z95
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.effects import effects_of_removal
-from upcard.engine.strategy.house_edge import house_edge
+from upcard.engine.strategy.edges.effects import effects_of_removal
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.verdict import Mark
 from upcard.engine.training.table.records import RoundRecord

@@ -16,7 +16,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
-from upcard.engine.strategy.house_edge import house_edge
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.training.coach.costs.count_model import CountModel, RoundAtCount
 from upcard.engine.training.coach.costs.hand_frequencies import (
     CountedMeetings,

@@ -14,7 +14,7 @@ from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import HoleCard, Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.strategy.generate import generate_indices, made_for
+from upcard.engine.strategy.index_sets.generate import generate_indices, made_for
 from upcard.engine.strategy.indices import IndexPlay, Indices, Source
 from upcard.engine.strategy.position import Row
 

@@ -18,7 +18,7 @@ _HIT_OR_STAND = 1 << HIT | 1 << STAND
 
 
 def fixed_plays(playbook: Playbook, rules: Rules) -> Plays:
-    """By upcard, for a playbook that needs no count."""
+    """The plays by upcard, for a playbook that needs no count, such as the chart's."""
     plays = Plays.new(TEN + 1)
     _fill_plays(checked_playbook(playbook), rules.flags, np.zeros((TEN + 1, NODES)), plays)
     return plays
@@ -27,7 +27,7 @@ def fixed_plays(playbook: Playbook, rules: Rules) -> Plays:
 def counted_plays(
     playbook: Playbook, rules: Rules, count: CountFlags, running: float, unseen: int
 ) -> Plays:
-    """By upcard, from the count before the deal. A decision also counts its hand and upcard."""
+    """The plays by upcard, from the count before the deal plus each hand and its upcard."""
     counts, plays = np.empty((TEN + 1, NODES)), Plays.new(TEN + 1)
     _fill_counts(count, float(running), float(unseen), counts)
     _fill_plays(checked_playbook(playbook), rules.flags, counts, plays)

@@ -1,4 +1,4 @@
-"""Games that are commonly dealt, and the games one rule away from a given one."""
+"""The games that are one rule away from a given one."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,19 +6,6 @@ from dataclasses import replace
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 
-COMMON_GAMES = {
-    name: Rules.parse(line)
-    for name, line in {
-        "Typical six-deck shoe": "6D H17",
-        "Las Vegas high-limit shoe": "6D S17 LS RSA",
-        "Las Vegas 6:5 shoe": "6D H17 6:5",
-        "Atlantic City": "8D S17 LS",
-        "Double deck": "2D H17",
-        "Reno single deck": "1D H17 D10 NDAS",
-        "Single deck 6:5": "1D H17 6:5",
-        "European, no hole card": "6D S17 D9 SP2 ENHC",
-    }.items()
-}
 _SINGLE_CHANGES = (
     "1D 2D 4D 6D 8D 3:2 6:5 1:1 H17 S17 DOA D9 D10 DAS NDAS SP4 SP2 NRSA RSA HSA DSA "
     "NS LS ES10 ES SAS PEEK ENHC CHARLIE5 CHARLIE6 CHARLIE7"

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from upcard.engine.game.games import single_changes
+from upcard.engine.game.rule_changes import single_changes
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.strategy.chart import basic_edge

@@ -6,9 +6,13 @@ from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.generate import generate_indices, ranked_by_gain
+from upcard.engine.strategy.index_sets.generate import generate_indices, ranked_by_gain
+from upcard.engine.strategy.index_sets.published import (
+    has_published_indices,
+    published_indices,
+    shoe_indices,
+)
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
-from upcard.engine.strategy.presets import has_published_indices, published_indices, shoe_indices
 
 NAMES = (Source.NONE, Source.PUBLISHED, Source.GENERATED)
 

@@ -5,7 +5,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import strategy_edge
 from upcard.engine.strategy.playbook import Playbook
-from upcard.engine.strategy.tabulate import counted_plays
+from upcard.engine.strategy.pricer_plays import counted_plays
 
 
 def system_edge(shoe: Shoe, rules: Rules, count: Count, playbook: Playbook) -> float:

@@ -15,8 +15,8 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.by_count import Floats, mean_tags_by_count
-from upcard.engine.strategy.effects import effects_of_removal
-from upcard.engine.strategy.house_edge import house_edge
+from upcard.engine.strategy.edges.effects import effects_of_removal
+from upcard.engine.strategy.edges.house_edge import house_edge
 
 _NEVER_MET = 1e-7  # a share of the rounds
 _LEAST_SLOPE = 1e-9
