@@ -13,10 +13,10 @@ from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.training.coach.costs.faults import price_error
+from upcard.engine.training.coach.costs.measured_errors import price_error
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
 from upcard.engine.training.coach.outlook.outlook import rounds_at_table
-from upcard.engine.training.coach.outlook.player_plan import faultless_plan
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 from upcard.engine.training.coach.record.topics import CasePart
 from upcard.engine.training.grading.answers import Skill
 

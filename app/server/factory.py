@@ -10,7 +10,7 @@ from htmx_flask import Htmx
 from upcard.app.server.security import protect
 from upcard.app.server.templating import set_up_templates
 from upcard.app.store.database import Database
-from upcard.app.store.totals.rebuilding import refresh_totals
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.transfer.backups import clear_partial_backups
 from upcard.app.web.errors import explain_failures
 

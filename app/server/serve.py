@@ -17,8 +17,8 @@ from upcard.app.server.network import link, listen, reachable_addresses
 from upcard.app.server.security import KEY_PARAMETER, LOOPBACK, Access, is_loopback
 from upcard.app.server.warm_up import WarmUp, WarmUpStep, table_steps
 from upcard.app.store.database import StoreError, usual_folder
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings.profiles import current_profile
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.engine.errors import InputError
 
 THREADS = 12

@@ -10,6 +10,7 @@ from jinja2 import StrictUndefined
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.lab.simulation import plots as lab_plots
 from upcard.app.features.learn.path.routes import path_standing
+from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.ui import drawing, formats, plays, working
@@ -37,7 +38,6 @@ from upcard.engine.strategy.grid import CODES, TABLES, row_label
 from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
-from upcard.engine.training.coach import wording as coach_words
 from upcard.engine.training.drills import catalogue
 from upcard.engine.training.grading.reasons import preference, rule_for, situation
 from upcard.engine.training.path.quizzes import MISSES_ALLOWED

@@ -11,9 +11,9 @@ from tests.support.table_player import counter, start_exam
 from upcard.app.features.progress.import_words import import_sentences
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import drills, exams, games, path, runs
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals import luck, memories
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer import backups, importing
 from upcard.app.store.transfer.importing import import_json

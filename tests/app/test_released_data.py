@@ -12,9 +12,9 @@ from tests.support.records import Installation, released, released_folder, rows_
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import FILE_NAME
 from upcard.app.store.history import exams, path, runs
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.memories import load_record
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.engine.training.coach.outlook import outlook
 
 EXPORT = released("export.json")

@@ -7,9 +7,9 @@ import pytest
 from tests.support.stacked import store, stored
 from tests.support.table_player import counter, drops_a_card, faultless_move, make_move, play_shoe
 from upcard.app.store.history import games
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.luck import luck_history
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Bets

@@ -5,14 +5,14 @@ from functools import cache
 import pytest
 
 from tests.support.learners import Learner
+from upcard.app.features.progress.coach import words as wording
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.costs.leaks import Area
-from upcard.engine.training.coach.outlook.player_plan import faultless_plan, plan_with_faults
 from upcard.engine.training.coach.outlook.simulate_me import simulate_me
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_faults
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 

@@ -12,10 +12,10 @@ from playwright.sync_api import expect
 from tests.support.learners import Learner
 from upcard.app.store.history import drills, exams, games
 from upcard.app.store.history.answers import record_answer
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.luck import luck_history
 from upcard.app.store.totals.memories import load_record
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.outlook import simulate_me

@@ -2,10 +2,10 @@ from random import Random
 
 from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
+from upcard.app.features.progress.coach import words as wording
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.practice.schedule import Reason, leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import TRAY, Topic

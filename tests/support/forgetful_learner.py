@@ -23,7 +23,7 @@ from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.coach.outlook.player_plan import faultless_plan
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.dealing import ItemRecord

@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 from tests.support.learners import Learner
+from upcard.app.features.progress.coach.words import leak_story
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.prices import price_list
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
-from upcard.engine.training.coach.wording import leak_story
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
 from sqlite3 import Connection
 
-from upcard.engine.training.coach.costs.luck import History, Sums
+from upcard.engine.training.coach.costs.luck import LuckHistory, Sums
 
 MOST_POINTS = 400
 _VALUES = f"VALUES ({', '.join('?' * len(Sums._fields))})"
@@ -15,13 +15,13 @@ def add_round(db: Connection, sums: Sums) -> None:
     db.execute(f"INSERT INTO luck_totals {_VALUES}", _latest(db).plus(sums))
 
 
-def luck_history(db: Connection) -> History:
+def luck_history(db: Connection) -> LuckHistory:
     """Evenly spaced, and always with the latest round."""
     rounds = _latest(db).rounds
     wanted = sorted({rounds * point // MOST_POINTS for point in range(MOST_POINTS + 1)})
     query = """SELECT * FROM luck_totals
         WHERE rounds IN (SELECT value FROM json_each(?)) ORDER BY rounds"""
-    return History([Sums(), *map(Sums._make, db.execute(query, [json.dumps(wanted)]))])
+    return LuckHistory([Sums(), *map(Sums._make, db.execute(query, [json.dumps(wanted)]))])
 
 
 def prepared_history(snapshot: Connection, rounds: Iterable[Sums]) -> Callable[[Connection], None]:

@@ -14,8 +14,8 @@ from typing import IO
 
 from upcard.app.store.database import Database, StoreError, patiently
 from upcard.app.store.history import answers
+from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.totals import progress
-from upcard.app.store.totals.rebuilding import refresh_totals
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer import merge_drills, merge_games
 from upcard.app.store.transfer.merge_settings import merge_settings

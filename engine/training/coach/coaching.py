@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import NAMED_LEAKS, Practice, todays_practice
 from upcard.engine.training.coach.record.memory import PlayerRecord
@@ -38,10 +37,6 @@ class Coaching:
     @property
     def _sum_of_areas(self) -> float:
         return sum(cost.value for cost in self.assessment.areas.values() if cost)
-
-    @cached_property
-    def changes(self) -> list[wording.Change]:
-        return wording.changes(self.record, self.assessment)
 
     @property
     def counts_cards(self) -> bool:

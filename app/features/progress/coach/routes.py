@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.learn.drills.routes import begin
+from upcard.app.features.progress.coach import words as wording
 from upcard.app.features.progress.coach.view import coaching
 from upcard.app.store.history import runs
 from upcard.app.store.settings.preferences import get_preference, set_preference
@@ -18,7 +19,6 @@ from upcard.engine.common.blocks import Runner
 from upcard.engine.common.numbers import parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
-from upcard.engine.training.coach import wording
 from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.coach.practice.schedule import leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet

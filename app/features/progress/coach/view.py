@@ -12,7 +12,7 @@ from upcard.app.web.context import database
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.coaching import Coaching
 from upcard.engine.training.coach.costs.leaks import assess
-from upcard.engine.training.coach.costs.luck import History
+from upcard.engine.training.coach.costs.luck import LuckHistory
 from upcard.engine.training.coach.costs.prices import LISTS_KEPT
 from upcard.engine.training.coach.record.topics import counts_cards
 
@@ -33,7 +33,7 @@ def is_quick(profile: Profile) -> bool:
     return not counts_cards(profile) or profile in _priced()
 
 
-def luck_figure(history: History) -> Figure:
+def luck_figure(history: LuckHistory) -> Figure:
     rounds, won, made, faultless, *_ = zip(*history.points, strict=True)
     low, high = (
         [ev + side * margin for ev, margin in zip(made, history.margins, strict=True)]

@@ -26,14 +26,14 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.row_values import row_values
-from upcard.engine.training.coach.costs.round_starts import RoundStarts
+from upcard.engine.training.coach.costs.count_distribution import CountDistribution
 from upcard.engine.training.coach.record.topics import counts_cards, lengths_of
 
 _ONLY_AS_PAIRS = (Row(4), Row(20), Row(12, soft=True))
 _NEGLIGIBLE = 1e-9
 
 
-class Hands(NamedTuple):
+class HandGroup(NamedTuple):
     """A cell's hands of one length. With no cell, the offer of insurance."""
 
     cell: Position | None
@@ -50,7 +50,7 @@ class HandFrequency(NamedTuple):
     worth: list[float]  # in money, by action; NaN where it is not legal
 
 
-def all_hands(profile: Profile) -> Iterator[Hands]:
+def hand_groups(profile: Profile) -> Iterator[HandGroup]:
     rules, chart = profile.rules, basic_chart(profile.rules)
     by_count = values_by_count(rules, profile.count) if counts_cards(profile) else None
     rows = [row for row in SHOWN_ROWS if not row.pair or rules.max_hands > 1]
@@ -71,8 +71,8 @@ def all_hands(profile: Profile) -> Iterator[Hands]:
             if usual := values.chance[len(values.chance) // 2]:
                 scale = (chance + from_splits[row, length]) / usual
                 scaled = values._replace(chance=scale * values.chance)
-                yield Hands(Position(row, upcard), length, scaled)
-    yield Hands(None, "dealt", _insurance(profile))
+                yield HandGroup(Position(row, upcard), length, scaled)
+    yield HandGroup(None, "dealt", _insurance(profile))
 
 
 def is_dealt(profile: Profile, row: Row) -> bool:
@@ -81,16 +81,16 @@ def is_dealt(profile: Profile, row: Row) -> bool:
     return can_split if row.pair else not (can_split and row in _ONLY_AS_PAIRS)
 
 
-def flat_meetings(hands: Hands, profile: Profile) -> list[HandFrequency]:
+def flat_frequencies(hands: HandGroup, profile: Profile) -> list[HandFrequency]:
     bets, chance = profile.bets, hands.values.chance.item()
     stake = chance * bets.flat_bet * bets.spots
     return [HandFrequency(None, chance * bets.spots, stake, (stake * hands.values.evs[0]).tolist())]
 
 
-class CountedMeetings:
+class CounterFrequencies:
     """The bet follows the count before the deal, and the play the count with the hand in it."""
 
-    def __init__(self, moments: RoundStarts) -> None:
+    def __init__(self, moments: CountDistribution) -> None:
         self.moments, profile = moments, moments.profile
         self.before = values_by_count(profile.rules, profile.count).mean_tags
         places = moments.places()
@@ -101,7 +101,7 @@ class CountedMeetings:
         self.mean_tag, self.unseen = moments.mean_tag[at], moments.unseen[self.rounds]
         self.places_after = moments.places(-moments.cards_per_round / 2)
 
-    def of(self, hands: Hands) -> list[HandFrequency]:
+    def of(self, hands: HandGroup) -> list[HandFrequency]:
         moments, values = self.moments, hands.values
         shift = round(values.tags / moments.step)
         sums = np.clip(self.sums + shift, 0, len(moments.sums) - 1)

@@ -10,9 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.coach.costs.faults import Fault, Faults, Uncertain, faults_of
+from upcard.engine.training.coach.costs.measured_errors import (
+    CaseError,
+    MeasuredErrors,
+    Uncertain,
+    measure_errors,
+)
+from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
-from upcard.engine.training.coach.costs.rates import DRAWS
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.memory import ON_RECORD, PlayerRecord
 from upcard.engine.training.coach.record.topics import Case, Topic
@@ -68,7 +73,7 @@ class Leak:
 
     skill: Skill
     item: str
-    faults: dict[Case, Fault]
+    faults: dict[Case, CaseError]
 
     @cached_property
     def uncertain(self) -> Uncertain:
@@ -114,7 +119,7 @@ class Leak:
 @dataclass(frozen=True, eq=False)
 class Assessment:
     prices: PriceList
-    faults: Faults
+    faults: MeasuredErrors
 
     @property
     def profile(self) -> Profile:
@@ -176,7 +181,7 @@ class Assessment:
 
     @cached_property
     def _gathered(self) -> list[Leak]:
-        gathered: dict[tuple[Skill, str], dict[Case, Fault]] = defaultdict(dict)
+        gathered: dict[tuple[Skill, str], dict[Case, CaseError]] = defaultdict(dict)
         for case, fault in self.faults.cases.items():
             skill, item = case.topic
             row = item.partition(" v ")[0] if skill == Skill.CHART else ""
@@ -191,7 +196,7 @@ class Assessment:
 
 def assess(record: PlayerRecord, profile: Profile) -> Assessment:
     prices = price_list(profile)
-    return Assessment(prices, faults_of(record.holding(profile), prices))
+    return Assessment(prices, measure_errors(record.holding(profile), prices))
 
 
 def _overlapped(losses: list[Uncertain], gain: float) -> list[Uncertain]:

@@ -64,7 +64,7 @@ def round_sums(record: RoundRecord, first: Profile) -> Sums:
 
 
 @dataclass(frozen=True)
-class History:
+class LuckHistory:
     points: Sequence[Sums]  # from before the first round to after the last
 
     @property

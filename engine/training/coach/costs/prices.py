@@ -17,15 +17,15 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.strategy.edges.house_edge import house_edge
-from upcard.engine.training.coach.costs.count_model import CountModel, RoundAtCount
+from upcard.engine.training.coach.costs.count_distribution import CountDistribution
 from upcard.engine.training.coach.costs.hand_frequencies import (
-    CountedMeetings,
+    CounterFrequencies,
     HandFrequency,
-    Hands,
-    all_hands,
-    flat_meetings,
+    HandGroup,
+    flat_frequencies,
+    hand_groups,
 )
-from upcard.engine.training.coach.costs.round_starts import RoundStarts
+from upcard.engine.training.coach.costs.miscount_costs import MiscountCosts, RoundAtCount
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import (
     MOST_CONVERSION_ERROR,
@@ -85,12 +85,12 @@ class PriceList:
 @lru_cache(maxsize=LISTS_KEPT)
 def price_list(profile: Profile) -> PriceList:
     """It takes about a second for a counter, and a tenth of that otherwise."""
-    hands, hourly = list(all_hands(profile)), profile.rounds_per_hour
+    hands, hourly = list(hand_groups(profile)), profile.rounds_per_hour
     if not topics.counts_cards(profile):
-        met = [(each, flat_meetings(each, profile)) for each in hands]
+        met = [(each, flat_frequencies(each, profile)) for each in hands]
         return PriceList(profile, dict(_play_prices(profile, met)))
-    moments = RoundStarts(profile)
-    counted, model = CountedMeetings(moments), CountModel(moments, hands)
+    moments = CountDistribution(profile)
+    counted, model = CounterFrequencies(moments), MiscountCosts(moments, hands)
     cases = [
         *_play_prices(profile, [(each, counted.of(each)) for each in hands]),
         *_bet_prices(model),
@@ -107,7 +107,7 @@ def price_list(profile: Profile) -> PriceList:
 
 
 def _play_prices(
-    profile: Profile, met: list[tuple[Hands, list[HandFrequency]]]
+    profile: Profile, met: list[tuple[HandGroup, list[HandFrequency]]]
 ) -> Iterator[tuple[Case, Price]]:
     graded: dict[Case, list[tuple[Action, HandFrequency]]] = defaultdict(list)
     for hands, meetings in met:
@@ -119,7 +119,7 @@ def _play_prices(
 
 
 def _graded(
-    profile: Profile, hands: Hands, meetings: list[HandFrequency]
+    profile: Profile, hands: HandGroup, meetings: list[HandFrequency]
 ) -> Iterator[tuple[Case, Action, HandFrequency]]:
     cell, length, _ = hands
     if cell and len(meetings) > 1 and not topics.has_index(profile, cell):
@@ -158,7 +158,7 @@ def _play_price(
     return Price(rounds * sum(rights.values()), by_reply, name, stakes[next_best])
 
 
-def _bet_prices(model: CountModel) -> Iterator[tuple[Case, Price]]:
+def _bet_prices(model: MiscountCosts) -> Iterator[tuple[Case, Price]]:
     """The likeliest slip is to the bet for a count one higher or lower."""
     profile = model.moments.profile
     bets, hourly = profile.bets, profile.rounds_per_hour
@@ -181,7 +181,7 @@ def _beside(count: float) -> tuple[float, float]:
     return count - 1, count + 1
 
 
-def _conversion_prices(model: CountModel) -> Iterator[tuple[Case, Price]]:
+def _conversion_prices(model: MiscountCosts) -> Iterator[tuple[Case, Price]]:
     moments, rounds = model.moments, model.moments.profile.rounds_per_hour
     errors = [e for e in range(-MOST_CONVERSION_ERROR, MOST_CONVERSION_ERROR + 1) if e]
     for part, negative in ((CasePart.USUAL, False), (CasePart.NEGATIVE, True)):

@@ -13,10 +13,10 @@ from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.run import simulate
-from upcard.engine.training.coach.costs.faults import Uncertain
 from upcard.engine.training.coach.costs.leaks import Assessment, Cost
-from upcard.engine.training.coach.costs.rates import DRAWS
-from upcard.engine.training.coach.outlook.player_plan import faultless_plan
+from upcard.engine.training.coach.costs.measured_errors import Uncertain
+from upcard.engine.training.coach.costs.miss_rates import DRAWS
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 
 ROUNDS = 50_000_000  # alone at the table; other players take their share of the time
 SEED = 21

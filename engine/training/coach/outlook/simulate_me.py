@@ -10,7 +10,7 @@ from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.sweep import simulate_all
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Cost
 from upcard.engine.training.coach.outlook.outlook import TripOutlook, rounds_at_table
-from upcard.engine.training.coach.outlook.player_plan import faultless_plan, plan_with_faults
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_faults
 from upcard.engine.training.grading.answers import Skill
 
 ROUNDS = 50_000_000

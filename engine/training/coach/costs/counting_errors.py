@@ -7,8 +7,8 @@ import numpy as np
 from upcard.engine.counting.count import TAG_PLACES, Count, DeckEstimate
 from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.strategy.by_count import Floats
-from upcard.engine.training.coach.costs.count_model import missed_sums
-from upcard.engine.training.coach.costs.rates import DRAWS
+from upcard.engine.training.coach.costs.miscount_costs import missed_sums
+from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.record.evidence import MOST_COUNT_ERROR
 from upcard.engine.training.coach.record.memory import RecentReplies
 

@@ -11,8 +11,8 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.coach.costs.faults import Fault
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
+from upcard.engine.training.coach.costs.measured_errors import CaseError
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
 from upcard.engine.training.coach.record.topics import Case, CasePart
@@ -54,7 +54,7 @@ def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Pl
     return plan.changed(mistakes=mistakes)
 
 
-def _of_skill(assessment: Assessment, skill: Skill) -> dict[Case, Fault]:
+def _of_skill(assessment: Assessment, skill: Skill) -> dict[Case, CaseError]:
     return {c: fault for c, fault in assessment.faults.cases.items() if c.topic.skill == skill}
 
 
@@ -75,7 +75,7 @@ def _missed_deviations(assessment: Assessment) -> float:
 
 def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
     """Each cell gets its dearest wrong play, as often as would cost what its mistakes do."""
-    prices, cells = assessment.prices.cases, defaultdict[str, dict[Case, Fault]](dict)
+    prices, cells = assessment.prices.cases, defaultdict[str, dict[Case, CaseError]](dict)
     for case, fault in _of_skill(assessment, Skill.CHART).items():
         cells[case.topic.item][case] = fault
     plays = []
@@ -99,7 +99,7 @@ def _topics_of(item: str) -> list[topics.Topic]:
     return [topics.Topic(skill, item) for skill in (Skill.CHART, Skill.DEVIATION)]
 
 
-def _dearest_reply(assessment: Assessment, faults: Mapping[Case, Fault]) -> str:
+def _dearest_reply(assessment: Assessment, faults: Mapping[Case, CaseError]) -> str:
     losses: dict[str, float] = defaultdict(float)
     for case, fault in faults.items():
         price = assessment.prices.cases[case]

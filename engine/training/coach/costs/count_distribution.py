@@ -23,7 +23,7 @@ _FEWEST_UNSEEN = 8
 Places = NDArray[np.int64]
 
 
-class RoundStarts:
+class CountDistribution:
     """Arrays are by round of the shoe, then running count. The running count is taken as normal."""
 
     def __init__(self, profile: Profile) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
-from upcard.engine.training.coach.costs import count_rates
+from upcard.engine.training.coach.costs import counting_errors
+from upcard.engine.training.coach.costs.miss_rates import DRAWS, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
-from upcard.engine.training.coach.costs.rates import DRAWS, miss_rates
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import UNKNOWN
 from upcard.engine.training.coach.record.memory import ON_RECORD, Memory, RecentReplies
@@ -43,7 +43,7 @@ class Uncertain(NamedTuple):
         return cls(float(draws.mean()) * is_shown, draws)
 
 
-class Fault(NamedTuple):
+class CaseError(NamedTuple):
     """Of one case."""
 
     tally: RecentReplies
@@ -52,17 +52,17 @@ class Fault(NamedTuple):
 
 
 @dataclass
-class Faults:
-    cases: dict[Case, Fault] = field(default_factory=dict)
+class MeasuredErrors:
+    cases: dict[Case, CaseError] = field(default_factory=dict)
     miss_rate: float = 0.0
     wrong_tag_rate: float = 0.0
     deck_bias: float = 0.0
     deck_spread: float = 0.0
 
 
-def faults_of(memories: Mapping[Topic, Memory], prices: PriceList) -> Faults:
+def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> MeasuredErrors:
     """Skills with no answers at all are left out. The same record always gives the same draws."""
-    random, tallies, faults = np.random.default_rng(_SEED), _tallies(memories), Faults()
+    random, tallies, faults = np.random.default_rng(_SEED), _tallies(memories), MeasuredErrors()
     measured = {case.topic.skill for case in tallies}
     groups: dict[tuple[object, float], list[Case]] = defaultdict(list)
     for case, price in prices.cases.items():
@@ -78,7 +78,7 @@ def faults_of(memories: Mapping[Topic, Memory], prices: PriceList) -> Faults:
         ):
             loss, losses = _loss(tally, prices.cases[case], random)
             cost = Uncertain(rate * loss * is_shown, draws * losses)
-            faults.cases[case] = Fault(tally, rate * is_shown, cost)
+            faults.cases[case] = CaseError(tally, rate * is_shown, cost)
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
             tag_rates = Uncertain(float(rates.means @ shares) * is_shown, rates.draws @ shares)
@@ -132,7 +132,7 @@ def _loss(
 
 
 def _add_count_keeping(
-    faults: Faults,
+    faults: MeasuredErrors,
     tallies: Mapping[Case, RecentReplies],
     tag_rates: Uncertain,
     prices: PriceList,
@@ -140,10 +140,10 @@ def _add_count_keeping(
 ) -> None:
     """Stated counts measure all of it. Wrong tags take the part of it that they explain."""
     case, count = Case(topics.RUNNING_COUNT, CasePart.USUAL), prices.profile.count
-    per_tag = count_rates.drops_per_wrong_tag(count)
+    per_tag = counting_errors.drops_per_wrong_tag(count)
     by_tags = in_all = Uncertain(tag_rates.value * per_tag, tag_rates.draws * per_tag)
     if tally := tallies.get(case):
-        draws = count_rates.dropped_cards(tally, count, random)
+        draws = counting_errors.dropped_cards(tally, count, random)
         in_all = Uncertain.of(draws, tally.mistakes >= ON_RECORD)
         by_tags = Uncertain(min(by_tags.value, in_all.value), np.minimum(by_tags.draws, draws))
     if not by_tags.value and tally:
@@ -155,7 +155,7 @@ def _add_count_keeping(
     )
     if tally:
         rest = Uncertain(total.value - of_tags.value, total.draws - of_tags.draws)
-        faults.cases[case] = Fault(tally, faults.miss_rate, rest)
+        faults.cases[case] = CaseError(tally, faults.miss_rate, rest)
     tags = {c: fault for c, fault in faults.cases.items() if c.topic.skill == Skill.TAGS}
     for tag, fault in tags.items():
         share = fault.rate * prices.cases[tag].times / tag_rates.value if tag_rates.value else None
@@ -165,25 +165,27 @@ def _add_count_keeping(
 
 
 def _add_tray(
-    faults: Faults,
+    faults: MeasuredErrors,
     tallies: Mapping[Case, RecentReplies],
     prices: PriceList,
     random: np.random.Generator,
 ) -> None:
     case = Case(topics.TRAY, CasePart.USUAL)
     if tally := tallies.get(case):
-        errors = count_rates.tray_errors(tally, prices.profile.count, random)
+        errors = counting_errors.tray_errors(tally, prices.profile.count, random)
         if is_shown := tally.mistakes >= ON_RECORD:
             faults.deck_bias, faults.deck_spread = (float(draws.mean()) for draws in errors)
         cost = Uncertain.of(prices.tray_cost(*errors), is_shown)
-        faults.cases[case] = Fault(tally, tally.mistakes / tally.answers * is_shown, cost)
+        faults.cases[case] = CaseError(tally, tally.mistakes / tally.answers * is_shown, cost)
 
 
 def price_error(profile: Profile) -> float:
     return COUNTER_PRICE_ERROR if topics.counts_cards(profile) else FLAT_PRICE_ERROR
 
 
-def _allow_for_price_errors(faults: Faults, error: float, random: np.random.Generator) -> None:
+def _allow_for_price_errors(
+    faults: MeasuredErrors, error: float, random: np.random.Generator
+) -> None:
     """One error for all of a skill's cases, since one approximation lies behind them."""
     scales = {skill: random.normal(1, error, DRAWS) for skill in Skill}
     for case, fault in faults.cases.items():

@@ -15,8 +15,8 @@ from upcard.engine.strategy.by_count import Floats, values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.position import ROWS, Position
-from upcard.engine.training.coach.costs.hand_frequencies import Hands, evs_at, is_dealt
-from upcard.engine.training.coach.costs.round_starts import Places, RoundStarts
+from upcard.engine.training.coach.costs.count_distribution import CountDistribution, Places
+from upcard.engine.training.coach.costs.hand_frequencies import HandGroup, evs_at, is_dealt
 from upcard.engine.training.coach.record import topics
 
 _ROUNDING_NOISE = 1e-12
@@ -30,10 +30,10 @@ class RoundAtCount(NamedTuple):
     edge: float
 
 
-class CountModel:
+class MiscountCosts:
     """Figures are money per round. Arrays are by round, running count and the player's count."""
 
-    def __init__(self, moments: RoundStarts, hands: list[Hands]) -> None:
+    def __init__(self, moments: CountDistribution, hands: list[HandGroup]) -> None:
         self.moments, profile = moments, moments.profile
         mean_tags = values_by_count(profile.rules, profile.count).mean_tags
         gains = _index_gains(moments, hands, mean_tags).T
@@ -114,7 +114,7 @@ def _at(by_count: Floats, places: Places) -> Floats:
     return np.take_along_axis(by_count, places[:, :, None], axis=2)[:, :, 0]
 
 
-def _chart_edges(moments: RoundStarts) -> Floats:
+def _chart_edges(moments: CountDistribution) -> Floats:
     """By round and running count.
 
     The typical shoes give how it varies. Its mean at any depth is the game's exact edge, since
@@ -134,11 +134,11 @@ def _chart_edges(moments: RoundStarts) -> Floats:
     return np.asarray(edges - means - house_edge(rules))
 
 
-def _index_gains(moments: RoundStarts, all_hands: list[Hands], mean_tags: Floats) -> Floats:
+def _index_gains(moments: CountDistribution, groups: list[HandGroup], mean_tags: Floats) -> Floats:
     """What the indices add to the edge, by typical shoe and the count that the player acts on."""
     profile, counts = moments.profile, moments.counts.tolist()
     gains = np.zeros((len(mean_tags), len(counts)))
-    for cell, length, values in all_hands:
+    for cell, length, values in groups:
         if not cell:
             insures = (topics.declared_insurance(profile, at) == Choice.INSURE for at in counts)
             usual, plays = Action.STAND, [Action.HIT if yes else Action.STAND for yes in insures]
