@@ -14,13 +14,21 @@ from numpy.typing import ArrayLike
 
 Trace = dict[str, Any]
 
+# Colours are the tokens of static/css/tokens.css, which the page looks up as it draws.
 GREEN, BLUE, AMBER, RED, PURPLE, GREY = COLOURS = (
-    "#14614b", "#2f6fb0", "#b07a12", "#b8434a", "#7356a8", "#6d756f",
+    "var(--plot-green)", "var(--plot-blue)", "var(--plot-amber)",
+    "var(--plot-red)", "var(--plot-purple)", "var(--plot-grey)",
 )  # fmt: skip
+SAGE, WASH, INK, SURFACE = "var(--plot-sage)", "var(--plot-wash)", "var(--ink)", "var(--surface)"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
-LOSS_TO_GAIN = [[0, RED], [0.5, "#f5f3ee"], [1, GREEN]]
+LOSS_TO_GAIN = [[0, RED], [0.5, "var(--paper)"], [1, GREEN]]
+SPARSE_TO_DENSE = [
+    [0, "var(--plot-sparse)"],
+    [0.5, "var(--plot-middling)"],
+    [1, "var(--plot-dense)"],
+]
 
-_INK, _MUTED, _GRID, _ZERO = "#1b2622", "#56615b", "#edeae2", "#868b85"
+_MUTED, _GRID, _ZERO = "var(--muted)", "var(--sunken)", "var(--line-strong)"
 _AXIS = {
     "gridcolor": _GRID,
     "zerolinecolor": _ZERO,
@@ -29,13 +37,13 @@ _AXIS = {
     "labelalias": {f"+{zero}": zero for zero in ("0", "0%", "0.0%", "0.00", "0.00%")},
 }
 _THEME = {
-    "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": _MUTED},
+    "font": {"family": "var(--font)", "size": 12, "color": _MUTED},
     "colorway": COLOURS,
     "paper_bgcolor": "rgba(0,0,0,0)",
     "plot_bgcolor": "rgba(0,0,0,0)",
     "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
     "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-    "hoverlabel": {"bgcolor": "#fff", "bordercolor": _ZERO, "font": {"color": _INK}},
+    "hoverlabel": {"bgcolor": SURFACE, "bordercolor": _ZERO, "font": {"color": INK}},
     "dragmode": False,  # so that a thumb on a plot scrolls the page
     "xaxis": {**_AXIS, "showgrid": False, "zeroline": False, "title": {"standoff": 8}},
     "yaxis": {**_AXIS, "title": {"standoff": 8}},

@@ -14,7 +14,7 @@ from upcard.app.ui.figures import plotly_script
 
 # All text is quoted, so that no spreadsheet splits a name at a semicolon and runs the rest.
 QUOTING: Final = csv.QUOTE_NONNUMERIC
-_REPORT_STYLES = ("css/upcard.css", "css/pages/lab.css")
+_REPORT_STYLES = ("tokens", "base", "components", "pages/lab")
 _FORMULA_STARTS = tuple("=+-@")
 _TYPES = {"csv": "text/csv", "json": "application/json", "html": "text/html", "toml": "text/plain"}
 
@@ -42,7 +42,7 @@ def json_text(data: Any) -> str:
 def report_text(template: str, **context: Any) -> str:
     """Render a template that extends `report.html`, with its styles and plotly inside it."""
     static = Path(current_app.static_folder or "")
-    styles = [(static / name).read_text(encoding="utf-8") for name in _REPORT_STYLES]
+    styles = [(static / f"css/{name}.css").read_text(encoding="utf-8") for name in _REPORT_STYLES]
     scripts = [
         path.read_text(encoding="utf-8") for path in (plotly_script(), static / "js/figures.js")
     ]

@@ -14,10 +14,16 @@ function loadPlotly() {
   return loading;
 }
 
+// Plotly needs the value of a token, such as "var(--ink)".
+function withTokens(_, value) {
+  const [, token] = (typeof value === "string" && value.match(/^var\((--[\w-]+)\)$/)) || [];
+  return token ? getComputedStyle(document.body).getPropertyValue(token) : value;
+}
+
 async function draw(box) {
   await loadPlotly();
   if (!box.isConnected) return;
-  const { data, layout } = JSON.parse(box.dataset.figure);
+  const { data, layout } = JSON.parse(box.dataset.figure, withTokens);
   await Plotly.newPlot(box, data, layout, CONFIG);
   box.dataset.drawn = "";
 }

@@ -50,7 +50,7 @@ def test_a_windows_pipe_gets_the_qr_code(tmp_path):
     ("file", "media_type"),
     [
         ("js/upcard.js", "text/javascript"),
-        ("css/upcard.css", "text/css"),
+        ("css/base.css", "text/css"),
         ("icon.svg", "image/svg+xml"),
     ],
 )

@@ -14,7 +14,7 @@ from upcard.engine.training.table.review.shoe import END_OF_ROUND, Review, Revie
 _GAP = 0.075  # between two plots, as a share of the height
 _LABEL_ROOM = 1 / 8  # of the axis. A price with a dearer one this near shows only on a hover
 _FEWEST_ROUNDS = 8  # that the axis has room for
-_STATED = {"symbol": "circle-open", "color": "#1b2622", "size": 9, "line": {"width": 2}}
+_STATED = {"symbol": "circle-open", "color": figures.INK, "size": 9, "line": {"width": 2}}
 _MISSED = {"symbol": "x", "color": RED, "size": 10}
 
 
@@ -26,7 +26,7 @@ class Panel(NamedTuple):
 
 def timeline(review: Review, edges: list[float | None]) -> Figure:
     rounds = [record.number + 1 for record in review.records]
-    edge = _line(rounds, edges, GREEN, "%{y:+.2%}", fill="tozeroy", fillcolor="rgba(20,97,75,.1)")
+    edge = _line(rounds, edges, GREEN, "%{y:+.2%}", fill="tozeroy", fillcolor=figures.WASH)
     panels = [Panel("Edge", [edge], {"tickformat": "+.1%"})]
     if review.was_counting:
         panels += _count_panels(review)
@@ -85,7 +85,7 @@ def _bets(review: Review, rounds: list[int]) -> list[Trace]:
     missed = [entry for entry in review.mistakes if entry.verdict.skill == Skill.BET]
     planned = [0 if e.verdict.expected == SIT_OUT else float(e.verdict.expected) for e in missed]
     return [
-        figures.bars(rounds, bets, marker={"color": "#8fb5a6"}, hovertemplate=_hover("%{y:,}")),
+        figures.bars(rounds, bets, marker={"color": figures.SAGE}, hovertemplate=_hover("%{y:,}")),
         figures.points(
             [entry.time for entry in missed],
             planned,
@@ -129,7 +129,7 @@ def _last_round(review: Review) -> int:
 
 def _title(text: str, y: float) -> dict[str, Any]:
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": y, "yanchor": "bottom"}
-    return {"text": f"<b>{text}</b>", "showarrow": False, "bgcolor": "#fff", **place}
+    return {"text": f"<b>{text}</b>", "showarrow": False, "bgcolor": figures.SURFACE, **place}
 
 
 def _line(x: Any, y: Any, colour: str, value: str = "%{y:+}", **more: Any) -> Trace:

@@ -5,12 +5,22 @@ from typing import Any
 import numpy as np
 
 from upcard.app.features.lab.study.words import BETTING_NAMES, FEWEST_ROUNDS
-from upcard.app.ui.figures import GREEN, GREY, Figure, axis, band, bars, figure, line, points
+from upcard.app.ui.figures import (
+    GREEN,
+    GREY,
+    SPARSE_TO_DENSE,
+    Figure,
+    axis,
+    band,
+    bars,
+    figure,
+    line,
+    points,
+)
 from upcard.engine.common.estimates import estimate_in
 from upcard.engine.study.report import Report
 
 _PERCENT = ".2~%"
-_DENSITY_SCALE = [[0, "#dcebe3"], [0.5, "#5fa488"], [1, "#0b3a2c"]]
 _RAREST, _DENSEST = -4, -1  # powers of ten, so that every density plot has one colour scale
 
 
@@ -37,7 +47,7 @@ def gain_plots(shapes: Report) -> dict[str, tuple[Figure, Figure]]:
 def _density(across: list[float], up: list[float], shares: list[list[float]]) -> dict[str, Any]:
     with np.errstate(divide="ignore"):
         shades = np.log10(shares).round(2)
-    scale = {"colorscale": _DENSITY_SCALE, "zmin": _RAREST, "zmax": _DENSEST, "showscale": False}
+    scale = {"colorscale": SPARSE_TO_DENSE, "zmin": _RAREST, "zmax": _DENSEST, "showscale": False}
     return {"type": "heatmap", "x": across, "y": up, "z": shades, "hoverinfo": "skip", **scale}
 
 

@@ -1,0 +1,98 @@
+"""The stylesheets keep to one scale, one palette and one home for each class."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SHEETS = {
+    path.relative_to(ROOT / "static/css").as_posix(): path.read_text("utf-8")
+    for path in sorted((ROOT / "static/css").rglob("*.css"))
+}
+STYLED = {name: text for name, text in SHEETS.items() if name != "tokens.css"}
+LENGTH = r"\d(rem|em|px|pt|%)"
+COLOUR = r"#[0-9a-f]{3,8}\b|\b(rgba?|hsla?|oklch)\(|(?<![\w-])(white|black|red|green|gr[ae]y)\b"
+
+
+def without_comments(sheet):
+    return re.sub(r"(?s)/\*.*?\*/", "", sheet)
+
+
+def declarations(sheet):
+    blocks = ";".join(re.findall(r"\{([^{}]*)\}", without_comments(sheet)))
+    return re.findall(r"([\w-]+):\s*([^;]+)", blocks)
+
+
+def selectors(sheet):
+    found = re.findall(r"([^{};]+)\{", without_comments(sheet))
+    return [each.strip() for each in found if not each.strip().startswith("@")]
+
+
+def sizes_off_the_scale(sheet):
+    """A chip's figure is part of its drawing, and grows with it."""
+    sizes = [value for name, value in declarations(sheet) if name in ("font", "font-size")]
+    return [
+        size
+        for size in sizes
+        if not re.search(r"inherit|var\(--(text-|chip-size)", size)
+        or re.search(LENGTH, re.sub(r"var\(.*?\)", "", size))
+    ]
+
+
+def colours(sheet):
+    return [value for _, value in declarations(sheet) if re.search(COLOUR, value)]
+
+
+def defined_classes(sheet):
+    """Those that head a selector: `.lesson .panel` defines `lesson`, and only adjusts a panel."""
+    text = ",".join(selectors(sheet))
+    text = re.sub(r"(^|,)\s*:(?:is|where)\(([^()]*)\)", r"\1\2", text)
+    while "(" in text:
+        text = re.sub(r"\([^()]*\)", "", text)
+    return set(re.findall(r"(?:^|,)\s*[a-z0-9]*\.([\w-]+)", text))
+
+
+def sources(*patterns):
+    return "\n".join(path.read_text("utf-8") for each in patterns for path in ROOT.glob(each))
+
+
+@pytest.mark.parametrize("name", STYLED)
+def test_sizes_and_colours_come_from_the_tokens(name):
+    assert sizes_off_the_scale(STYLED[name]) == []
+    assert colours(STYLED[name]) == []
+
+
+def test_templates_and_plots_have_no_colours_or_font_sizes_of_their_own():
+    styles = re.findall(r'style="([^"]*)"', sources("templates/**/*.html"))
+    assert [style for style in styles if re.search(f"{COLOUR}|font", style)] == []
+    assert re.findall(r'"#[0-9a-f]{3}(?:[0-9a-f]{3})?"', sources("app/**/*.py")) == []
+
+
+def test_each_class_is_defined_in_one_sheet():
+    homes = defaultdict(list)
+    for name, sheet in SHEETS.items():
+        for each in defined_classes(sheet):
+            homes[each].append(name)
+    assert homes["button"] == ["components.css"]
+    assert {each: names for each, names in homes.items() if len(names) > 1} == {}
+
+
+def test_every_token_is_used_and_every_variable_is_set():
+    text = "\n".join([*SHEETS.values(), sources("templates/**/*.html", "app/ui/figures.py")])
+    tokens = {name for name, _ in declarations(SHEETS["tokens.css"])}
+    assert tokens - set(re.findall(r"var\((--[\w-]+)", text)) == set()
+    assert (
+        set(re.findall(r"var\((--[\w-]+)\)", text)) - set(re.findall(r"(--[\w-]+):", text)) == set()
+    )
+
+
+def test_the_checks_see_what_they_look_for():
+    sheet = """/* .old { color: red; } */
+        .a .b, :is(.c, .d) > .e:not(.f, .g) { font: 600 14px var(--font); color: #fff; }
+        @media print { p.h { font-size: calc(var(--text-sm) + 1px); fill: var(--card-red); } }
+        .i { font-size: var(--text-sm); white-space: nowrap; } #j { font-size: smaller; }"""
+    assert defined_classes(sheet) == set("acdhi")
+    assert len(sizes_off_the_scale(sheet)) == 3
+    assert colours(sheet) == ["#fff"]
