@@ -1,4 +1,4 @@
-"""One block of a simulation: deal a batch of rounds, bet them, tally them, and repeat."""
+"""One block of a simulation: deal a batch of rounds, bet them, add them up, and repeat."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, stream_key
 from upcard.engine.simulation.kernel_inputs import betting_of, game_of, scales_of, trip_terms
 from upcard.engine.simulation.kernels.betting import TRIP, place_bets, play_trips
 from upcard.engine.simulation.kernels.dealing import deal_rounds
-from upcard.engine.simulation.kernels.lone_spot import SHEET, TAG_STEPS, play_steadily
+from upcard.engine.simulation.kernels.lone_spot import SHEET, TAG_STEPS, play_lone_spot
 from upcard.engine.simulation.kernels.lookup_tables import tabulate
 from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as_record
-from upcard.engine.simulation.kernels.rounds import TABLE
-from upcard.engine.simulation.kernels.tally import TRIP_TOTALS, RoundSums, Scales, add_rounds
+from upcard.engine.simulation.kernels.rounds import new_table
+from upcard.engine.simulation.kernels.sums import TRIP_TOTALS, RoundSums, Scales, add_rounds
 from upcard.engine.simulation.kernels.trials import TRIALS, deal_and_try
 from upcard.engine.simulation.plan.money import TripPlan
 from upcard.engine.simulation.plan.plan import Plan
@@ -29,40 +28,40 @@ _GROUP_STRIDE = 389  # so that blocks of few shoes or trips still fill different
 
 
 class BlockResult(NamedTuple):
-    tally: RoundSums
+    sums: RoundSums
     paths: NDArray[np.float64]  # the first trips' bankrolls, in ticks of a cent
 
     def plus(self, other: "BlockResult") -> "BlockResult":
-        return BlockResult(self.tally.plus(other.tally), np.concatenate([self.paths, other.paths]))
+        return BlockResult(self.sums.plus(other.sums), np.concatenate([self.paths, other.paths]))
 
 
 @dataclass(frozen=True, eq=False)
-class Work:
+class BlockPlayer:
     """Everything that a block needs, worked out once. Call it with the block's number."""
 
     plan: Plan
     seed: int
     games: Records
-    shortcuts: Records
+    lookup_tables: Records
     bettings: Records
     scales: Scales
-    quickly: bool
+    uses_lookups: bool  # they cover only a lone player whose dealer peeks
 
     @classmethod
-    def of(cls, plan: Plan, seed: int, edges: Mapping[float, float] | None = None) -> "Work":
+    def of(cls, plan: Plan, seed: int, edges: Mapping[float, float] | None = None) -> "BlockPlayer":
         game = game_of(plan)
         return cls(
             plan=plan,
             seed=seed,
             games=as_record(game),
-            shortcuts=as_record(tabulate(game)),
+            lookup_tables=as_record(tabulate(game)),
             bettings=as_record(betting_of(plan, edges or {})),
             scales=scales_of(plan),
-            quickly=game.rules.peeks and not plan.game.other_players,
+            uses_lookups=game.rules.peeks and not plan.game.other_players,
         )
 
     @property
-    def _portions(self) -> tuple[int, int]:
+    def _sizes(self) -> tuple[int, int]:
         """The rounds, or the trips, in the whole run and in one block."""
         rounds = BLOCK_ROUNDS // (self.plan.game.other_players + 1)
         if trip := self.plan.trip_played:
@@ -71,11 +70,11 @@ class Work:
 
     @property
     def blocks(self) -> int:
-        total, each = self._portions
+        total, each = self._sizes
         return -(-total // each)
 
     def __call__(self, block: int) -> BlockResult:
-        total, each = self._portions
+        total, each = self._sizes
         return self._play(block, min(each, total - block * each), max(KEPT_TRIPS - block * each, 0))
 
     def warm_up(self) -> None:
@@ -83,68 +82,59 @@ class Work:
         self._play(0, 0, 0)
 
     def batches(
-        self, block: int, rounds: int, tally: RoundSums
+        self, block: int, rounds: int, sums: RoundSums
     ) -> Iterator[tuple[Records, Records]]:
         """The block's first rounds and their results. Each batch overwrites the one before."""
-        tables = self._table(block)
+        tables = new_table(self.seed, block)
         entries, results = np.zeros(BATCH_ROUNDS, ROUND), np.zeros(BATCH_ROUNDS, OUTCOME)
         for dealt in range(0, max(rounds, 1), BATCH_ROUNDS):
             batch = entries[: rounds - dealt], results[: rounds - dealt]
             results.view(np.uint8).fill(0)
             if self.plan.try_every_action:
-                spares = np.zeros(1, ROUND), np.zeros(1, OUTCOME)
-                trials = tally.trials.reshape(TRIALS)
-                deal_and_try(self.games, tables, *batch, spares, trials, self.scales.centre)
+                trials = sums.trials.reshape(TRIALS)
+                deal_and_try(self.games, tables, *batch, trials, self.scales.centre)
             else:
-                deal_rounds(self.games, self.shortcuts, tables, *batch, self.quickly)
+                deal_rounds(self.games, self.lookup_tables, tables, *batch, self.uses_lookups)
             yield batch
 
-    def _table(self, block: int) -> Records:
-        tables = np.zeros(1, TABLE)
-        shoe = tables["shoe"]
-        shoe["card_stream"] = stream_key(self.seed, block, CARD_STREAM)
-        shoe["error_stream"] = stream_key(self.seed, block, ERROR_STREAM)
-        shoe["number"], shoe["dealt"] = -1, self.games["cut_card"]
-        return tables
+    def _play_lone_spot(self, block: int, rounds: int, sums: RoundSums) -> None:
+        terms = self.games, self.lookup_tables, self.bettings
+        scratch = new_table(self.seed, block), np.zeros(1, SHEET)
+        play_lone_spot(*terms, *scratch, sums, self.scales, rounds, block * _GROUP_STRIDE)
 
-    def _play_steadily(self, block: int, rounds: int, tally: RoundSums) -> None:
-        terms = self.games, self.shortcuts, self.bettings
-        scratch = self._table(block), np.zeros(1, SHEET)
-        play_steadily(*terms, *scratch, tally, self.scales, rounds, block * _GROUP_STRIDE)
-
-    def _play(self, block: int, portion: int, paths_wanted: int) -> BlockResult:
-        tally = RoundSums.empty(self.plan.try_every_action)
+    def _play(self, block: int, size: int, paths_wanted: int) -> BlockResult:
+        sums = RoundSums.empty(self.plan.try_every_action)
         if trip := self.plan.trip_played:
-            paths = np.zeros((min(portion, paths_wanted), CHECKPOINTS + 1))
-            self._play_trips(block, trip, portion, tally, paths)
-            return BlockResult(tally, paths)
-        if self.quickly and _is_steady(self.plan):
-            self._play_steadily(block, portion, tally)
+            paths = np.zeros((min(size, paths_wanted), CHECKPOINTS + 1))
+            self._play_trips(block, trip, size, sums, paths)
+            return BlockResult(sums, paths)
+        if self.uses_lookups and _suits_lone_spot(self.plan):
+            self._play_lone_spot(block, size, sums)
         else:
-            for entries, results in self.batches(block, portion, tally):
+            for entries, results in self.batches(block, size, sums):
                 place_bets(self.bettings, entries)
-                self._add(tally, block, entries, results)
-        return BlockResult(tally, np.zeros((0, CHECKPOINTS + 1)))
+                self._add(sums, block, entries, results)
+        return BlockResult(sums, np.zeros((0, CHECKPOINTS + 1)))
 
     def _play_trips(
-        self, block: int, trip: TripPlan, count: int, tally: RoundSums, paths: NDArray[np.float64]
+        self, block: int, trip: TripPlan, count: int, sums: RoundSums, paths: NDArray[np.float64]
     ) -> None:
         terms, trips = trip_terms(self.plan, trip, count), np.zeros(1, TRIP)
         trips["last_shoe"], paths[:, 0] = -1, terms.bankroll
         # A trip that ends in the middle of a shoe leaves the rest of that shoe unused.
         most_rounds = count * (trip.rounds + self.plan.game.cut_at)
-        for entries, results in self.batches(block, most_rounds, tally):
+        for entries, results in self.batches(block, most_rounds, sums):
             play_trips(self.bettings, terms, trips, entries, results, paths)
-            self._add(tally, block, entries, results)
+            self._add(sums, block, entries, results)
             if trips["number"] == count:
                 break
-        tally.trips[:] = [trips[name][0] for name in TRIP_TOTALS]
+        sums.trips[:] = [trips[name][0] for name in TRIP_TOTALS]
 
-    def _add(self, tally: RoundSums, block: int, entries: Records, results: Records) -> None:
-        add_rounds(tally, self.scales, entries, results, block * _GROUP_STRIDE)
+    def _add(self, sums: RoundSums, block: int, entries: Records, results: Records) -> None:
+        add_rounds(sums, self.scales, entries, results, block * _GROUP_STRIDE)
 
 
-def _is_steady(plan: Plan) -> bool:
+def _suits_lone_spot(plan: Plan) -> bool:
     """Whether a lone player's rounds differ only by their depth and running count."""
     game, count = plan.game, plan.play.count
     in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))

@@ -22,7 +22,7 @@ from upcard.engine.simulation.kernels.game import (
     ticks_per_bet,
 )
 from upcard.engine.simulation.kernels.records import padded
-from upcard.engine.simulation.kernels.tally import DEPTHS, Scales
+from upcard.engine.simulation.kernels.sums import DEPTHS, Scales
 from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, Method, TripPlan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.play import BackCounting, Mistakes, WhileOut

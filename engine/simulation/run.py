@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
-from upcard.engine.simulation.block import BlockResult, Work
+from upcard.engine.simulation.block import BlockPlayer, BlockResult
 from upcard.engine.simulation.plan.money import SIMULATED, BetMethod, Kelly, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import smoothed_edges
@@ -20,13 +20,13 @@ def simulate(plan: Plan, runner: Runner | None = None) -> Result:
     seed = new_seed() if plan.seed is None else plan.seed
     plan = plan.changed(seed=seed)
     edges = _kelly_edges(plan, runner)
-    work = Work.of(plan, seed, edges)
+    player = BlockPlayer.of(plan, seed, edges)
     if not runner.scheduler:
-        work.warm_up()
-    merged = run_blocks(work, work.blocks, BlockResult.plus, runner)
+        player.warm_up()
+    merged = run_blocks(player, player.blocks, BlockResult.plus, runner)
     return Result(
         plan=plan,
-        tally=merged.value.tally,
+        sums=merged.value.sums,
         partial=merged.partial,
         seconds=merged.seconds,
         fan=fan_of(plan, merged.value.paths),

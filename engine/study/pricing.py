@@ -12,16 +12,19 @@ from upcard.engine.counting.true_count import CountFlags
 from upcard.engine.errors import ShoeTooShortError
 from upcard.engine.game.cards import CARDS_PER_DECK, TEN, rank_of
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.game.shuffle import random_word, stream_key
 from upcard.engine.odds.round import PricedRound, price_round
 from upcard.engine.odds.solver import Plays
 from upcard.engine.play.profile import Bets
+from upcard.engine.simulation.kernel_inputs import game_of
+from upcard.engine.simulation.kernels.records import Records, as_record
+from upcard.engine.simulation.kernels.replays import count_rounds, deal_shoe, replay_round
+from upcard.engine.simulation.kernels.rounds import new_table
+from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.playbook import Playbook
 from upcard.engine.strategy.pricer_plays import counted_plays
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.study.plan import StudyPlan
-from upcard.engine.study.playing import StudyFelt, count_rounds, deal_shoe, replay_round
 
 REPLAYS = 2000  # of each priced round; together they cost a small part of pricing it
 _PICKING_STREAM = 100  # clear of the streams that deal cards and make mistakes
@@ -65,6 +68,7 @@ class Pricer:
     """Holds plain arrays, so that it can be sent to another machine."""
 
     plan: StudyPlan
+    games: Records
     chart: Plays
     counts: list[CountFlags]
     playbooks: list[Playbook]
@@ -73,7 +77,8 @@ class Pricer:
     def of(cls, plan: StudyPlan) -> "Pricer":
         counts = [system.count.flags(plan.rules) for system in plan.systems]
         playbooks = [system_playbook(system.indices, plan.rules) for system in plan.systems]
-        return cls(plan, basic_chart(plan.rules).plays, counts, playbooks)
+        game = game_of(Plan.of(game={"rules": plan.rules, "penetration": plan.penetration}))
+        return cls(plan, as_record(game), basic_chart(plan.rules).plays, counts, playbooks)
 
     def warm_up(self) -> None:
         """Load or compile every kernel, so that a run's time is only its work."""
@@ -81,14 +86,13 @@ class Pricer:
 
     def rounds_of(self, number: int) -> Iterator[PickedRound]:
         """The shoe has the cards that the table deals for this seed and number."""
-        plan, felt = self.plan, StudyFelt.new(self.plan.rules)
-        with np.errstate(over="ignore"):
-            key = random_word(stream_key(plan.seed), number)
+        plan, tables = self.plan, new_table(self.plan.seed, shoe_number=number)
         starts = np.zeros(plan.cut_card, np.int64)
-        starts = starts[: deal_shoe(felt, self.chart, key, plan.cut_card, starts)]
+        starts = starts[: deal_shoe(self.games, tables, self.chart, starts)]
+        cards = tables["shoe"]["cards"][0, : self.games["pack_size"][0]]
         counts = np.zeros((len(self.counts), len(starts)))
         for flags, by_round in zip(self.counts, counts, strict=True):
-            count_rounds(felt, flags, starts, by_round)
+            count_rounds(cards, flags, starts, by_round)
         bettors = [(plan.bets, counts[0]), *zip(plan.compared_bets, counts, strict=False)]
         amounts = [list(_amounts(bets, by_round.tolist())) for bets, by_round in bettors]
 
@@ -96,22 +100,28 @@ class Pricer:
         picked = pick_rounds(len(starts), plan.per_shoe, random)
         for place in picked:
             start = int(starts[place])
-            prices = self._prices(felt, start, random.integers(2**64, dtype=np.uint64))
+            prices = self._prices(tables, cards[:start], random.integers(2**64, dtype=np.uint64))
             weight = len(starts) / len(picked)
             own, *compared = (by_round[place] for by_round in amounts)
             yield PickedRound(number, weight, start, counts.item(0, place), own, compared, prices)
 
-    def _prices(self, felt: StudyFelt, start: int, key: np.uint64) -> Prices | None:
+    def _prices(self, tables: Records, gone: NDArray[np.uint8], key: np.uint64) -> Prices | None:
         try:
-            priced, plays = self._solve(felt.cards[:start]) if start else self._fresh_shoe
+            priced, plays = self._solve(gone) if len(gone) else self._fresh_shoe
         except ShoeTooShortError:
             return None
         basic, *systems = priced.strategies
         compared = len(self.plan.compared_bets)
         replayed = (priced.best, *plays[: compared or 1])
-        perfect, *played = (_played(felt, each, key, start) for each in replayed)
+        perfect, *played = (self._played(tables, each, key, len(gone)) for each in replayed)
         squares = [each.mean_square for each in played[:compared]]
         return Prices(basic, priced.perfect, systems, perfect, played[0], squares)
+
+    def _played(self, tables: Records, plays: Plays, key: np.uint64, start: int) -> Played:
+        profits = np.empty(1 + REPLAYS)
+        replay_round(self.games, tables.copy(), plays, key, start, profits)
+        replays = profits[1:]
+        return Played(profits.item(0), float(replays.mean()), float((replays**2).mean()))
 
     @cached_property
     def _fresh_shoe(self) -> _Solved:
@@ -140,10 +150,3 @@ def pick_rounds(rounds: int, wanted: int | None, random: np.random.Generator) ->
     picks = min(wanted or rounds, rounds)
     offset = int(random.integers(rounds))
     return [(offset + pick * rounds) // picks for pick in range(picks)]
-
-
-def _played(felt: StudyFelt, plays: Plays, key: np.uint64, start: int) -> Played:
-    profits = np.empty(1 + REPLAYS)
-    replay_round(felt._replace(cards=felt.cards.copy()), plays, key, start, profits)
-    replays = profits[1:]
-    return Played(profits.item(0), float(replays.mean()), float((replays**2).mean()))

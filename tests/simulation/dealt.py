@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from upcard.engine.simulation.block import Work
+from upcard.engine.simulation.block import BlockPlayer
 from upcard.engine.simulation.kernel_inputs import betting_of, trip_terms
 from upcard.engine.simulation.kernels.betting import TRIP, play_trips
 from upcard.engine.simulation.kernels.records import OUTCOME, PLAYED, ROUND, as_record
-from upcard.engine.simulation.kernels.tally import RoundSums
+from upcard.engine.simulation.kernels.sums import RoundSums
 from upcard.engine.simulation.plan.plan import Plan
 
 
 def dealt_rounds(plan, rounds, seed=1):
     """The entries and results of a run's first rounds."""
-    batches = Work.of(plan, seed).batches(0, rounds, RoundSums.empty())
+    batches = BlockPlayer.of(plan, seed).batches(0, rounds, RoundSums.empty())
     copies = [(entries.copy(), results.copy()) for entries, results in batches]
     return tuple(np.concatenate(part) for part in zip(*copies, strict=True))
 

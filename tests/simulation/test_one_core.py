@@ -1,4 +1,4 @@
-"""The simulator against the exact engine, against the table, and against its own shortcuts."""
+"""The simulator against the exact engine, against the table, and against its own lookups."""
 
 from dataclasses import replace
 
@@ -13,9 +13,9 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.simulation.block import Work
+from upcard.engine.simulation.block import BlockPlayer
 from upcard.engine.simulation.kernels.game import ticks_per_bet
-from upcard.engine.simulation.kernels.tally import PROFIT, ROUNDS
+from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.results.compare import difference
@@ -99,16 +99,18 @@ def test_the_table_and_the_simulator_agree_card_for_card(rules, fields):
     ],
 )
 def test_lookups_change_no_sum(values):
-    work = Work.of(Plan.of(rounds=200_000, **values), seed=3)
-    assert work.quickly
-    for quick, full in zip(work(0).tally, replace(work, quickly=False)(0).tally, strict=True):
+    player = BlockPlayer.of(Plan.of(rounds=200_000, **values), seed=3)
+    assert player.uses_lookups
+    for quick, full in zip(
+        player(0).sums, replace(player, uses_lookups=False)(0).sums, strict=True
+    ):
         np.testing.assert_array_equal(quick, full)
 
 
 def test_trying_every_action_leaves_the_rounds_as_they_were():
     plan = Plan.of(rounds=50_000, seed=2, game={"rules": "1D ES", "penetration": 100, "spots": 2})
     tried = simulate(plan.changed(try_every_action=True))
-    np.testing.assert_array_equal(tried.tally.groups, simulate(plan).tally.groups)
+    np.testing.assert_array_equal(tried.sums.groups, simulate(plan).sums.groups)
 
 
 @pytest.mark.parametrize(
@@ -117,8 +119,8 @@ def test_trying_every_action_leaves_the_rounds_as_they_were():
 def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     """Resplits and long hands are too rare in a real pack for an error in them to show."""
     shoe, rules = Shoe((60, 72, 6, 6, 6, 48, 6, 72, 6, 30)), Rules.parse(f"{line} CSM")
-    work = Work.of(Plan.of(rounds=3_000_000, game={"rules": rules}), seed=5)
-    work.games["pack"][0, : shoe.size] = np.repeat(4 * np.arange(10), shoe.counts)
-    groups = sum(work(block).tally.groups for block in range(work.blocks))
+    player = BlockPlayer.of(Plan.of(rounds=3_000_000, game={"rules": rules}), seed=5)
+    player.games["pack"][0, : shoe.size] = np.repeat(4 * np.arange(10), shoe.counts)
+    groups = sum(player(block).sums.groups for block in range(player.blocks))
     ev = ratio(groups[:, PROFIT] / (100 * 10 * ticks_per_bet(rules)), groups[:, ROUNDS])
     assert abs(ev.value - basic_edge(shoe, rules)) < 4 * ev.error

@@ -18,7 +18,7 @@ COUNTER = Plan.of(rounds=2_500_001, seed=4, play={"indices": "i18"}, bets={"ramp
 
 def assert_same(first, second):
     assert first.fan == second.fan
-    for ours, theirs in zip(first.tally, second.tally, strict=True):
+    for ours, theirs in zip(first.sums, second.sums, strict=True):
         np.testing.assert_array_equal(ours, theirs)
 
 

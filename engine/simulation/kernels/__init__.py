@@ -1,1 +1,1 @@
-"""The compiled loops that deal, play, bet and tally rounds."""
+"""The compiled loops that deal, play, bet and add up rounds."""

@@ -6,7 +6,7 @@ from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.play.bets import stays_in
 from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, KernelGame
 from upcard.engine.simulation.kernels.lookups import (
-    Shortcuts,
+    Lookups,
     is_covered,
     look_up,
     opens_with_one_face,
@@ -20,23 +20,23 @@ from upcard.engine.simulation.kernels.shoes import shuffle_next
 @lean_kernel
 def deal_rounds(
     games: Records,
-    shortcuts: Records,
+    lookup_tables: Records,
     tables: Records,
     entries: Records,
     results: Records,
-    quickly: bool,
+    uses_lookups: bool,
 ) -> None:
     """Fill `entries` and `results`, which must be zeroed, going on from where the table was left.
 
-    `quickly` needs a peeking dealer and no other players, and changes no result.
+    `uses_lookups` needs a peeking dealer and no other players, and changes no result.
     """
-    game, table, lookups = games[0], tables[0], shortcuts[0]
+    game, table, lookups = games[0], tables[0], lookup_tables[0]
     for number in range(len(entries)):
         entry = entries[number]
         open_round(game, table, entry)
-        alone = quickly and entry.spots == 1
-        if not (alone and _play_quickly(game, lookups, table, entry, results, number)):
-            play_round(game, table, entry, results[number])
+        alone = uses_lookups and entry.spots == 1
+        if not (alone and _play_by_lookup(game, lookups, table, entry, results, number)):
+            play_round(game, table, entry, results[number], None)
 
 
 @shared
@@ -76,9 +76,9 @@ def _take_seat(game: KernelGame, table: Record, entry: Record) -> bool:
 
 
 @shared
-def _play_quickly(
+def _play_by_lookup(
     game: KernelGame,
-    lookups: Shortcuts,
+    lookups: Lookups,
     table: Record,
     entry: Record,
     results: Records,

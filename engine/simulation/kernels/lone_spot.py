@@ -1,7 +1,7 @@
 """The fastest loop: one spot alone at the table, whose bet follows depth and running count alone.
 
 Rounds that the lookups cover are only added up, by those two. The true count, the bet and the
-tally's bins are then worked out once for each sum, not once for each round.
+bins are then worked out once for each sum, not once for each round.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.lookups import (
     DEALER_ENDINGS,
     PLAYER_ENDINGS,
-    Shortcuts,
+    Lookups,
     is_covered,
     look_up,
     opens_with_one_face,
@@ -28,7 +28,7 @@ from upcard.engine.simulation.kernels.shoes import (
     shuffle_next,
     within_shoe,
 )
-from upcard.engine.simulation.kernels.tally import (
+from upcard.engine.simulation.kernels.sums import (
     TOTALS,
     RoundSums,
     Scales,
@@ -64,19 +64,25 @@ SHEET = np.dtype(
 
 
 @lean_kernel
-def play_steadily(
+def play_lone_spot(
     games: Records,
-    shortcuts: Records,
+    lookup_tables: Records,
     bettings: Records,
     tables: Records,
     sheets: Records,
-    tally: RoundSums,
+    sums: RoundSums,
     scales: Scales,
     rounds: int,
     first_group: int,
 ) -> None:
-    """Add the rounds to `tally`. The sheet must be zeroed."""
-    game, lookups, betting, table, sheet = games[0], shortcuts[0], bettings[0], tables[0], sheets[0]
+    """Add the rounds to `sums`. The sheet must be zeroed."""
+    game, lookups, betting, table, sheet = (
+        games[0],
+        lookup_tables[0],
+        bettings[0],
+        tables[0],
+        sheets[0],
+    )
     shoe, entry = table.shoe, sheet.entry
     entry.status, entry.spots, pairs = PLAYED, 1, 0
     wanted = min(game.cut_card + LOOK_AHEAD, game.pack_size - _CARDS_PER_ROUND) * (not game.endless)
@@ -101,18 +107,18 @@ def play_steadily(
                 profit, squares = profit + won, squares + won * won
                 sheet.endings[player, dealer] += 1
                 pairs += opens_with_one_face(shoe, start)
-                add_offer(tally, scales, entry)
+                add_offer(sums, scales, entry)
                 start = dealt
             else:
                 shoe.dealt, sheet.result = start, sheet.no_result
                 count_before_deal(game, shoe, table.judgement, entry)
                 place_bet(betting, entry)
-                play_round(game, table, entry, sheet.result)
-                add_round(tally, scales, group, entry, sheet.result)
+                play_round(game, table, entry, sheet.result, None)
+                add_round(sums, scales, group, entry, sheet.result)
                 start = shoe.dealt
-        add_to_group(tally, group, covered, covered, bets, profit, squares)
-    tally.totals[_MATCHING_PAIRS] += pairs
-    _add_sheet(game, lookups, betting, table, sheet, tally, scales)
+        add_to_group(sums, group, covered, covered, bets, profit, squares)
+    sums.totals[_MATCHING_PAIRS] += pairs
+    _add_sheet(game, lookups, betting, table, sheet, sums, scales)
 
 
 @shared
@@ -144,11 +150,11 @@ def _add_to_cell(cell: Record, result: Record) -> int:
 @shared
 def _add_sheet(
     game: KernelGame,
-    lookups: Shortcuts,
+    lookups: Lookups,
     betting: Betting,
     table: Record,
     sheet: Record,
-    tally: RoundSums,
+    sums: RoundSums,
     scales: Scales,
 ) -> None:
     entry = sheet.entry
@@ -157,8 +163,8 @@ def _add_sheet(
             cell = sheet.cells[column, dealt]
             if cell.rounds:
                 _describe(game, betting, table, dealt, np.uint64(column), entry)
-                add_by_count(tally, scales, entry, cell.rounds, cell.ticks, cell.squares)
-                add_stakes(tally, scales, cell.bet, cell.rounds, cell.rounds + cell.doubles)
+                add_by_count(sums, scales, entry, cell.rounds, cell.ticks, cell.squares)
+                add_stakes(sums, scales, cell.bet, cell.rounds, cell.rounds + cell.doubles)
     for player in range(PLAYER_ENDINGS):
         for dealer in range(DEALER_ENDINGS):
-            add_events(tally, 1, lookups.outcomes[player, dealer], sheet.endings[player, dealer])
+            add_events(sums, 1, lookups.outcomes[player, dealer], sheet.endings[player, dealer])

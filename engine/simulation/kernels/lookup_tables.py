@@ -31,8 +31,8 @@ from upcard.engine.simulation.kernels.lookups import (
     DEALER_STATES,
     PLAYER_ENDINGS,
     PLAYER_STATES,
+    Lookups,
     Machine,
-    Shortcuts,
 )
 from upcard.engine.simulation.kernels.records import OUTCOME
 from upcard.engine.simulation.kernels.rounds import score_hand
@@ -138,7 +138,7 @@ class _Dealer(_States):
         return self.ending(ending, ending)
 
 
-def tabulate(game: KernelGame) -> Shortcuts:
+def tabulate(game: KernelGame) -> Lookups:
     """For a dealer who peeks."""
     player, dealer = _Player(game), _Dealer(game)
     openings = [
@@ -159,7 +159,7 @@ def tabulate(game: KernelGame) -> Shortcuts:
             live[ending] = is_live(game.rules, example[0], example[2])
             for column, dealt in enumerate(dealer.endings):
                 outcomes[ending, column] = _outcome(game, *example, *dealt)
-    return Shortcuts(
+    return Lookups(
         openings=chosen.reshape(COUPLES, COUPLES),
         dealer_openings=np.tile(
             np.reshape(dealer_openings, (TEN, TEN, 2)).astype(np.uint8), (TEN, TEN, 1)

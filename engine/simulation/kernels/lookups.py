@@ -36,7 +36,7 @@ class Machine(NamedTuple):
     taken: NDArray[np.uint8]  # how many of the two cards are drawn
 
 
-class Shortcuts(NamedTuple):
+class Lookups(NamedTuple):
     openings: NDArray[np.uint16]  # by first card and upcard, then second card and hole card
     dealer_openings: NDArray[np.uint8]  # likewise, then by whether the player is live
     live: NDArray[np.uint8]  # by the player's ending
@@ -46,7 +46,7 @@ class Shortcuts(NamedTuple):
 
 
 @shared
-def look_up(lookups: Shortcuts, shoe: Record, start: int) -> tuple[np.uint64, np.uint64, int]:
+def look_up(lookups: Lookups, shoe: Record, start: int) -> tuple[np.uint64, np.uint64, int]:
     """The player's ending, the dealer's, and the cards dealt by then, if `is_covered`."""
     first, second = _couple(shoe, start), _couple(shoe, start + 2)
     opening = lookups.openings[first, second]

@@ -89,19 +89,19 @@ def insures(game: KernelGame, shoe: Record, count: float) -> bool:
 def fallible_play(
     game: KernelGame,
     shoe: Record,
-    moment: int,
+    decision: int,
     hand: HandState,
     upcard: int,
     legal: int,
     count: float,
 ) -> int:
-    """`moment` tells this decision from the shoe's others."""
+    """The action, after any slip. `decision` is a number that no other in this shoe has."""
     slips = game.slips
-    forgets = chance(shoe, moment, DEVIATION) < slips.missed_deviation
+    forgets = chance(shoe, decision, DEVIATION) < slips.missed_deviation
     playbook = game.chart if forgets else game.playbook
     action = choose(playbook, hand, upcard, legal, count)
     cell = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
-    if chance(shoe, moment, WRONG_PLAY) >= slips.cell_rates[cell]:
+    if chance(shoe, decision, WRONG_PLAY) >= slips.cell_rates[cell]:
         return action
     wrong = int(slips.cell_plays[cell])
     if wrong == NEXT_BEST:

@@ -1,9 +1,12 @@
-"""One round for every seat, in the table's order, on the game's own functions."""
+"""One round for every seat, in the table's order, on the game's own functions.
+
+Simulations and studies both play their rounds here.
+"""
 
 import numpy as np
 
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
 from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import (
@@ -16,6 +19,7 @@ from upcard.engine.game.settlement import (
     spot_profit,
     takes_second_card,
 )
+from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, SHOE_CAPACITY, stream_key
 from upcard.engine.game.totals import (
     BEST_TOTAL,
     HandState,
@@ -27,6 +31,8 @@ from upcard.engine.game.totals import (
     with_card,
 )
 from upcard.engine.jit import shared, subroutine
+from upcard.engine.odds.graph import CHILD, TWO_CARDS
+from upcard.engine.odds.solver import Plays
 from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame, cell_of
 from upcard.engine.simulation.kernels.player import (
     JUDGEMENT,
@@ -34,7 +40,15 @@ from upcard.engine.simulation.kernels.player import (
     fallible_play,
     insures,
 )
-from upcard.engine.simulation.kernels.records import NO_OFFER, OFFER_LOST, OFFER_WON, Record
+from upcard.engine.simulation.kernels.records import (
+    NO_OFFER,
+    OFFER_LOST,
+    OFFER_WON,
+    OUTCOME,
+    ROUND,
+    Record,
+    Records,
+)
 from upcard.engine.simulation.kernels.shoes import SHOE, draw, rank_at, start_round
 from upcard.engine.strategy.playbook import choose
 
@@ -74,6 +88,8 @@ TABLE = np.dtype(
         ("forced_cards", "i8"),  # with this many cards, the first spot takes `forced_action`
         ("forced_action", "i8"),
         ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
+        ("spare_entry", ROUND),  # for a round of which only `first_spot_profit` is wanted
+        ("spare_result", OUTCOME),
         ("seats", _SEAT, MAX_SEATS),
         ("shoe", SHOE),
     ],
@@ -81,23 +97,39 @@ TABLE = np.dtype(
 )
 
 
+def new_table(seed: int, block: int = 0, shoe_number: int = 0) -> Records:
+    """One TABLE, whose first round shuffles this shoe of the block."""
+    tables = np.zeros(1, TABLE)
+    shoe = tables["shoe"]
+    shoe["card_stream"] = stream_key(seed, block, CARD_STREAM)
+    shoe["error_stream"] = stream_key(seed, block, ERROR_STREAM)
+    shoe["number"], shoe["dealt"] = shoe_number - 1, SHOE_CAPACITY
+    return tables
+
+
 @subroutine
-def play_round(game: KernelGame, table: Record, entry: Record, result: Record) -> None:
-    """Deal to the other players and `entry.spots`, play, and add the spots to `result`."""
+def play_round(
+    game: KernelGame, table: Record, entry: Record, result: Record, plays: Plays | None
+) -> None:
+    """Deal to the other players and `entry.spots`, play, and add the spots to `result`.
+
+    With `plays`, every hand follows them instead of the game's playbooks, and never insures.
+    Numba compiles each case on its own, so the choice costs nothing while dealing.
+    """
     rules, shoe = game.rules, table.shoe
     _deal(game, table, game.seating.other_players + entry.spots)
     if surrenders_before_peek(rules, table.upcard):
         for place in range(table.seat_count):
             seat = table.seats[place]
             hand = two_cards(seat.first, seat.second, 1)
-            seat.gave_up = _decide(game, table, place, hand, False) == SURRENDER
+            seat.gave_up = _decide(game, table, place, hand, False, plays) == SURRENDER
     entry.offer = NO_OFFER
-    if table.upcard == ACE:
+    if plays is None and table.upcard == ACE:
         _offer_insurance(game, table, entry)
     ended = rules.peeks and makes_natural(table.upcard, rank_at(game, shoe, table.hole))
     live = awaited = False
     for place in range(table.seat_count):
-        seat_live, seat_awaits = _play_seat(game, table, place, ended)
+        seat_live, seat_awaits = _play_seat(game, table, place, ended, plays)
         live |= seat_live
         awaited |= seat_awaits or table.seats[place].insured
     total, natural = _play_dealer(game, table, live, awaited)
@@ -134,11 +166,15 @@ def _offer_insurance(game: KernelGame, table: Record, entry: Record) -> None:
 
 
 @subroutine
-def _decide(game: KernelGame, table: Record, place: int, hand: HandState, peeked: bool) -> int:
+def _decide(
+    game: KernelGame, table: Record, place: int, hand: HandState, peeked: bool, plays: Plays | None
+) -> int:
     upcard, shoe, spot = table.upcard, table.shoe, place - game.seating.other_players
     legal = legal_mask(game.rules, hand, upcard, peeked)
     if legal == 1 << STAND:
         return STAND
+    if plays is not None:
+        return _play_by_cards(plays, table, table.seats[place], hand, legal)
     count = 0.0
     if spot >= 0 and (game.follows_count or table.notes_decisions):
         count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
@@ -150,13 +186,33 @@ def _decide(game: KernelGame, table: Record, place: int, hand: HandState, peeked
             noted.kind, noted.total, _ = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
             noted.legal, noted.count = legal, count
     if spot >= 0 and game.slips.in_play:
-        moment = shoe.dealt * MAX_SEATS + place
-        return fallible_play(game, shoe, moment, hand, upcard, legal, count)
+        decision = shoe.dealt * MAX_SEATS + place
+        return fallible_play(game, shoe, decision, hand, upcard, legal, count)
     return choose(game.playbook if spot >= 0 else game.chart, hand, upcard, legal, count)
 
 
 @shared
-def _play_seat(game: KernelGame, table: Record, place: int, ended: bool) -> tuple[bool, bool]:
+def _play_by_cards(plays: Plays, table: Record, seat: Record, hand: HandState, legal: int) -> int:
+    """The action in `plays` for the hand's exact cards. Those that it drew were the last dealt."""
+    shoe, upcard, first = table.shoe, table.upcard, seat.first
+    first_hit = shoe.dealt - (hand.cards - 2)
+    second = seat.second if hand.hands == 1 else rank_of(shoe.cards[first_hit - 1])
+    if hand.cards > 2:
+        node = TWO_CARDS[first, second]
+        for position in range(first_hit, shoe.dealt):
+            node = CHILD[node, rank_of(shoe.cards[position])]
+        return HIT if plays.hits[upcard, node] else STAND
+    if hand.hands == 1:
+        return int(plays.opening[upcard, first, second])
+    if legal >> SPLIT & 1 and hand.hands < plays.max_hands[upcard, first]:
+        return SPLIT
+    return int(plays.after_split[upcard, first, second])
+
+
+@shared
+def _play_seat(
+    game: KernelGame, table: Record, place: int, ended: bool, plays: Plays | None
+) -> tuple[bool, bool]:
     """Whether a hand is left live, and whether one would mind a dealer natural."""
     rules, shoe, seat = game.rules, table.shoe, table.seats[place]
     hand = two_cards(seat.first, seat.second, 1)
@@ -166,7 +222,7 @@ def _play_seat(game: KernelGame, table: Record, place: int, ended: bool) -> tupl
             hand = two_cards(seat.first, draw(game, shoe), hands)
         action = SURRENDER if seat.gave_up else STAND if ended else HIT
         while action in (HIT, SPLIT) and not is_finished(rules, hand):
-            action = _decide(game, table, place, hand, rules.peeks)
+            action = _decide(game, table, place, hand, rules.peeks, plays)
             if action == SPLIT:
                 hands += 1
                 hand = two_cards(seat.first, draw(game, shoe), hands)

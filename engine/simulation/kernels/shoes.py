@@ -33,6 +33,7 @@ SHOE = np.dtype(
         ("discards", "i8"),
         ("ready", "i8"),  # the cards before this position are in their final order
         ("end", "i8"),
+        ("shuffles_as_dealt", "?"),  # with no look-ahead, so that undealt cards keep their places
         ("cards", "u1", SHOE_CAPACITY),
         ("couples", "u1", SHOE_CAPACITY + 1),  # the two ranks that end before each position
         ("tags", "f8", SHOE_CAPACITY + 1),  # the player's sum over the cards before each position
@@ -58,7 +59,7 @@ def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
     cards, pack = shoe.cards, game.pack
     for position in range(len(pack)):
         cards[position] = pack[position]
-    _prepare(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
+    _shuffle_up_to(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
 
 
 @shared
@@ -71,7 +72,7 @@ def start_round(game: KernelGame, shoe: Record) -> None:
 @shared
 def rank_at(game: KernelGame, shoe: Record, position: int) -> int:
     if position >= shoe.ready:
-        _reach(game, shoe, position)
+        _shuffle_past(game, shoe, position)
     return rank_of(shoe.cards[np.uint64(position)])
 
 
@@ -82,15 +83,16 @@ def draw(game: KernelGame, shoe: Record) -> int:
 
 
 @subroutine
-def _reach(game: KernelGame, shoe: Record, position: int) -> None:
+def _shuffle_past(game: KernelGame, shoe: Record, position: int) -> None:
+    stop = position + (1 if shoe.shuffles_as_dealt else LOOK_AHEAD)
     while shoe.ready <= position:
         if shoe.ready == shoe.end:
             shoe.end = refill(shoe.cards, game.pack[: game.pack_size], shoe.end, shoe.discards)
-        _prepare(game, shoe, min(position + LOOK_AHEAD, shoe.end))
+        _shuffle_up_to(game, shoe, min(stop, shoe.end))
 
 
 @subroutine
-def _prepare(game: KernelGame, shoe: Record, stop: int) -> None:
+def _shuffle_up_to(game: KernelGame, shoe: Record, stop: int) -> None:
     start = shoe.ready
     shuffle_more(game, shoe, stop - start, game.endless)
     if game.slips.in_tags or game.counting.ace_weight:

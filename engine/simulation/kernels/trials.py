@@ -21,23 +21,17 @@ def deal_and_try(
     tables: Records,
     entries: Records,
     results: Records,
-    spares: tuple[Records, Records],
     trials: NDArray[np.float64],
     centre: float,
 ) -> None:
-    """As `deal_rounds`, with the same rounds, and add what each action won to `trials`.
-
-    `spares` hold one entry and one result. A record does not keep its array alive, so the caller
-    owns them.
-    """
+    """As `deal_rounds`, with the same rounds, and add what each action won to `trials`."""
     game, table = games[0], tables[0]
-    spare_entry, spare_result = spares[0][0], spares[1][0]
     for number in range(len(entries)):
         entry = entries[number]
         open_round(game, table, entry)
-        start, spare_entry.spots = table.shoe.dealt, entry.spots
+        start, table.spare_entry.spots = table.shoe.dealt, entry.spots
         table.notes_decisions, table.forced_cards = True, 0
-        play_round(game, table, entry, results[number])
+        play_round(game, table, entry, results[number], None)
         end, table.notes_decisions = table.shoe.dealt, False
         for cards in range(2, len(table.decisions)):
             noted = table.decisions[cards]
@@ -50,7 +44,7 @@ def deal_and_try(
             for action in range(SURRENDER + 1):
                 if noted.legal >> action & 1 and cards < hits_from:
                     table.shoe.dealt, table.forced_cards, table.forced_action = start, cards, action
-                    play_round(game, table, spare_entry, spare_result)
+                    play_round(game, table, table.spare_entry, table.spare_result, None)
                     ticks = np.rint(table.first_spot_profit * game.ticks)
                     sums = trials[cell][action]
                     sums[0] += 1

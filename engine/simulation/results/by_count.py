@@ -7,7 +7,7 @@ import numpy as np
 from upcard.engine.common.estimates import Estimate, Values, divided, mean_and_sd
 from upcard.engine.counting.count import Rounding
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED
-from upcard.engine.simulation.kernels.tally import (
+from upcard.engine.simulation.kernels.sums import (
     BETS,
     COUNT_REACH,
     DEPTHS,
@@ -44,15 +44,15 @@ class DepthMap(NamedTuple):
 
 
 def whole_counts(result: Result) -> list[int]:
-    """The count of each row of the tally's arrays."""
+    """The count of each row of the arrays by count."""
     centre = int(result.scales.centre)
     return list(range(centre - COUNT_REACH, centre + COUNT_REACH + 1))
 
 
 def by_count(result: Result) -> list[CountRow]:
     """A count that is not rounded falls to the whole count below it."""
-    played = result.tally.by_count[AT_MINIMUM:].sum(axis=0)
-    watched = result.tally.by_count[WATCHED, :, ROUNDS]
+    played = result.sums.by_count[AT_MINIMUM:].sum(axis=0)
+    watched = result.sums.by_count[WATCHED, :, ROUNDS]
     return [
         _row(result, count, sums, unplayed)
         for count, sums, unplayed in zip(whole_counts(result), played, watched, strict=True)
@@ -61,23 +61,20 @@ def by_count(result: Result) -> list[CountRow]:
 
 
 def bet_counts(result: Result) -> tuple[Values, Values]:
-    """The counts that a ramp can tell apart, and the tally's sums by status and by those counts.
+    """The counts that a ramp can tell apart, and the run's sums by status and by those counts.
 
     They are whole, or for a count that is not rounded, the middle of each quarter.
     """
-    whole, tally, count = (
-        np.array(whole_counts(result), float),
-        result.tally,
-        result.plan.play.counting,
-    )
+    whole, count = np.array(whole_counts(result), float), result.plan.play.counting
+    by_whole, by_quarter = result.sums.by_count, result.sums.by_fine_count
     if count.rounding != Rounding.NONE:
-        return whole, tally.by_count
-    counts = whole[0] + (np.arange(len(tally.by_fine_count)) + 0.5) / FINE_STEPS
+        return whole, by_whole
+    counts = whole[0] + (np.arange(len(by_quarter)) + 0.5) / FINE_STEPS
     # Quarters are not kept by status, so rounds sat out are shared among them as the rest are.
-    rounds = tally.by_fine_count[:, ROUNDS].reshape(-1, FINE_STEPS) + _TRACE
+    rounds = by_quarter[:, ROUNDS].reshape(-1, FINE_STEPS) + _TRACE
     shares = (rounds / rounds.sum(axis=1, keepdims=True)).reshape(-1, 1)
-    sums = np.repeat(tally.by_count, FINE_STEPS, axis=1) * shares
-    sums[PLAYED] = tally.by_fine_count - sums[AT_MINIMUM]
+    sums = np.repeat(by_whole, FINE_STEPS, axis=1) * shares
+    sums[PLAYED] = by_quarter - sums[AT_MINIMUM]
     return np.clip(counts, count.lowest, count.highest), sums
 
 
@@ -94,7 +91,7 @@ def by_fine_count(result: Result) -> list[CountRow]:
     lowest = whole_counts(result)[0]
     return [
         _row(result, lowest + place / FINE_STEPS, sums)
-        for place, sums in enumerate(result.tally.by_fine_count)
+        for place, sums in enumerate(result.sums.by_fine_count)
         if sums[ROUNDS]
     ]
 
@@ -108,7 +105,7 @@ def _row(result: Result, count: float, sums: Values, watched: float = 0) -> Coun
 
 
 def by_depth(result: Result) -> DepthMap:
-    sums, game = result.tally.by_depth, result.plan.game
+    sums, game = result.sums.by_depth, result.plan.game
     enough = sums[..., ROUNDS] >= ENOUGH_ROUNDS
     rows = np.flatnonzero(enough.any(axis=1))
     ev = np.full(enough.shape, np.nan)

@@ -31,7 +31,7 @@ def matching_pair_chance(rules: Rules) -> float:
 
 
 def self_checks(result: Result) -> list[SelfCheck]:
-    total = result.tally.total
+    total = result.sums.total
     if not (hands := total("spots")):
         return []
     checks = [_pairs(total("matching_pairs") / hands, hands, result.plan.game.rules)]

@@ -9,7 +9,7 @@ from upcard.engine.common.estimates import Estimate, Values, mean_and_sd
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.simulation.kernel_inputs import cell_row
-from upcard.engine.simulation.kernels.tally import PROFIT, ROUNDS, SQUARES
+from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS, SQUARES
 from upcard.engine.simulation.kernels.trials import TRIAL_REACH, TRIALS
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.strategy.index_sets.generate import generate_indices
@@ -73,7 +73,7 @@ def implied_indices(result: Result) -> list[ImpliedIndex]:
 
 def _sums(result: Result, row: Row, upcard: int) -> Values:
     """By two cards or more, count and action, for a bet of one."""
-    sums = result.tally.trials.reshape(TRIALS)[:, *cell_row(row), upcard]
+    sums = result.sums.trials.reshape(TRIALS)[:, *cell_row(row), upcard]
     return np.asarray(sums / [1, result.ticks, result.ticks**2])
 
 

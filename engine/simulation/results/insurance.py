@@ -35,7 +35,7 @@ class Offers(NamedTuple):
 
 
 def insurance_by_count(result: Result) -> list[Offers]:
-    rows = zip(whole_counts(result), result.tally.insurance.tolist(), strict=True)
+    rows = zip(whole_counts(result), result.sums.insurance.tolist(), strict=True)
     return [Offers(count, int(offers), int(tens)) for count, (offers, tens) in rows if offers]
 
 
@@ -52,8 +52,8 @@ def cautious_index(rows: list[Offers]) -> int | None:
     """The lowest count that clears a third by a margin, and from which the share never drops."""
     rows = well_sampled(rows)
     for place, row in enumerate(rows):
-        steady = not any(_drops(*neighbours) for neighbours in pairwise(rows[place:]))
-        if row.share >= BREAK_EVEN + CAUTIOUS_MARGIN and steady:
+        holds = not any(_drops(*neighbours) for neighbours in pairwise(rows[place:]))
+        if row.share >= BREAK_EVEN + CAUTIOUS_MARGIN and holds:
             return row.at_count
     return None
 

@@ -16,7 +16,7 @@ from upcard.engine.counting.count import Rounding
 from upcard.engine.errors import InputError
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED
-from upcard.engine.simulation.kernels.tally import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
+from upcard.engine.simulation.kernels.sums import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
 from upcard.engine.simulation.plan.fields import Amount, Large, Level, PlanSection, Risk
 from upcard.engine.simulation.plan.money import BetMethod, Kelly, Method
 from upcard.engine.simulation.plan.plan import Plan
@@ -66,7 +66,7 @@ class Reweighting:
     @cached_property
     def _sums(self) -> Values:
         """By status and count: rounds, profit and squares for a bet of one on each spot."""
-        return self._in_bets(self.result.tally.by_count)
+        return self._in_bets(self.result.sums.by_count)
 
     def _in_bets(self, sums: Values) -> Values:
         ticks = self.result.ticks

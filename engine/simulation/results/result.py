@@ -19,7 +19,7 @@ from upcard.engine.common.estimates import (
 from upcard.engine.common.validation import checked
 from upcard.engine.simulation.kernel_inputs import scales_of
 from upcard.engine.simulation.kernels.game import ticks_per_bet
-from upcard.engine.simulation.kernels.tally import (
+from upcard.engine.simulation.kernels.sums import (
     HANDS,
     INITIAL,
     PROFIT,
@@ -37,7 +37,7 @@ from upcard.engine.simulation.results.earnings import Earnings
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
     plan: Plan  # with the seed that was used
-    tally: RoundSums
+    sums: RoundSums
     partial: bool
     seconds: float
     fan: dict[str, list[float]]  # percentiles of the trips' bankrolls, at each checkpoint
@@ -48,17 +48,16 @@ class Result:
         return {
             **{name: getattr(self, name) for name in ("partial", "seconds", "fan")},
             "plan": self.plan.to_data(),
-            "tally": self.tally.to_data(),
+            "tally": self.sums.to_data(),
             "kelly_edges": list(self.kelly_edges.items()),
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Result":
         plan = checked(Plan, data["plan"])
-        tally = RoundSums.from_data(data["tally"], plan.try_every_action)
-        return cls(
-            **{**data, "plan": plan, "tally": tally, "kelly_edges": dict(data["kelly_edges"])}
-        )
+        sums = RoundSums.from_data(data["tally"], plan.try_every_action)
+        kept = {name: data[name] for name in ("partial", "seconds", "fan")}
+        return cls(plan=plan, sums=sums, kelly_edges=dict(data["kelly_edges"]), **kept)
 
     @property
     def ticks(self) -> int:
@@ -74,15 +73,15 @@ class Result:
 
     @property
     def group_rounds(self) -> Values:
-        return self.tally.groups[:, ROUNDS]
+        return self.sums.groups[:, ROUNDS]
 
     @property
     def group_profits(self) -> Values:
-        return self.tally.groups[:, PROFIT] / (self.ticks * self.unit_cents)
+        return self.sums.groups[:, PROFIT] / (self.ticks * self.unit_cents)
 
     @property
     def group_squares(self) -> Values:
-        return self.tally.groups[:, SQUARES] / (self.ticks * self.unit_cents) ** 2
+        return self.sums.groups[:, SQUARES] / (self.ticks * self.unit_cents) ** 2
 
     @property
     def rounds(self) -> int:
@@ -124,13 +123,13 @@ class Result:
     @property
     def average_total_bet(self) -> float | None:
         """With doubles, splits and insurance."""
-        staked = self.tally.total("twice_staked") / 2 / self.unit_cents
+        staked = self.sums.total("twice_staked") / 2 / self.unit_cents
         return divided(staked, self.rounds_played)
 
     @cached_property
     def measures(self) -> dict[str, tuple[Estimate, Estimate]]:
         """The EV and the SD, by what they are per."""
-        earnings, groups, profits = self.earnings, self.tally.groups, self.group_profits
+        earnings, groups, profits = self.earnings, self.sums.groups, self.group_profits
         played_sd = earnings.sd.times(self._scaled_by(self.rounds_played))
         return {
             "round": (earnings.ev, earnings.sd),
@@ -150,8 +149,8 @@ class Result:
     @cached_property
     def rates(self) -> dict[str, Estimate]:
         """A surrender is a loss. Naturals and the like are per opening hand."""
-        total, played, hands = self.tally.total, self.rounds_played, self.hands
-        groups = self.tally.groups
+        total, played, hands = self.sums.total, self.rounds_played, self.hands
+        groups = self.sums.groups
         rates = {"hands_per_round": ratio(groups[:, HANDS], groups[:, ROUNDS_PLAYED])}
         for name, size in (("round", played), ("hand", hands)):
             won, lost = total(f"{name}s_won"), total(f"{name}s_lost")
@@ -166,11 +165,11 @@ class Result:
     @property
     def bet_sizes(self) -> dict[float, int]:
         """The rounds played with each bet on a spot, in units."""
-        bets = self.tally.bets
+        bets = self.sums.bets
         return {binned_units(int(size)): int(bets[size]) for size in np.flatnonzero(bets)}
 
     def _sum(self, column: int) -> int:
-        return int(self.tally.groups[:, column].sum())
+        return int(self.sums.groups[:, column].sum())
 
     def _scaled_by(self, parts: int) -> float | None:
         """From an SD per round to one per part, such that the parts' variances add up to it."""

@@ -7,7 +7,7 @@ import numpy as np
 from upcard.engine.common.estimates import Estimate, Values, mean_and_sd, proportion
 from upcard.engine.simulation.kernel_inputs import CENTS
 from upcard.engine.simulation.kernels.game import ticks_per_bet
-from upcard.engine.simulation.kernels.tally import TRIP_TOTALS
+from upcard.engine.simulation.kernels.sums import TRIP_TOTALS
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.result import Result
 
@@ -27,7 +27,7 @@ class TripFigures(NamedTuple):
 def trip_figures(result: Result) -> TripFigures | None:
     if not result.plan.trip_played:
         return None
-    totals = dict(zip(TRIP_TOTALS, result.tally.trips.tolist(), strict=True))
+    totals = dict(zip(TRIP_TOTALS, result.sums.trips.tolist(), strict=True))
     trips, scale = totals["number"], result.ticks * CENTS
     profit, sd = mean_and_sd(trips, totals["profit"] / scale, totals["squares"] / scale**2)
     chances = (proportion(totals[name], trips) for name in ("ruined", "reached_goal", "ahead"))

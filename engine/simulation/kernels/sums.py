@@ -28,7 +28,7 @@ FINE_STEPS = 4  # to one whole count
 DEPTHS = 12
 BET_STEPS, FINELY_BINNED_UNITS, BET_BINS = 10, 100, 11_000
 
-# The last axis of the arrays in a tally. Those by count hold results for a bet of one.
+# The last axis of the arrays in `RoundSums`. Those by count hold results for a bet of one.
 ROUNDS, PROFIT, SQUARES, INITIAL, HANDS, ROUNDS_PLAYED = range(6)
 SPOTS, BETS = 3, 4
 OFFERS, TENS = range(2)
@@ -38,7 +38,7 @@ TRIP_TOTALS = ("number", "ruined", "reached_goal", "ahead", "profit", "squares")
 
 
 class Scales(NamedTuple):
-    """Where a round falls in a tally's arrays."""
+    """Where a round falls in the arrays of `RoundSums`."""
 
     centre: float  # of the counts
     running_centre: float
@@ -82,16 +82,16 @@ class RoundSums(NamedTuple):
     def to_data(self) -> dict[str, Any]:
         """For JSON: the places and values of each array's entries that are not zero."""
         return {
-            name: [np.flatnonzero(sums).tolist(), sums[sums != 0].tolist()]
-            for name, sums in self._asdict().items()
+            name: [np.flatnonzero(array).tolist(), array[array != 0].tolist()]
+            for name, array in self._asdict().items()
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any], with_trials: bool) -> "RoundSums":
-        tally = cls.empty(with_trials)
-        for name, sums in tally._asdict().items():
-            sums.put(*data[name])
-        return tally
+        sums = cls.empty(with_trials)
+        for name, array in sums._asdict().items():
+            array.put(*data[name])
+        return sums
 
 
 @shared
@@ -108,35 +108,35 @@ def _bet_bin(units: float) -> np.uint64:
 
 
 def binned_units(bet_bin: int) -> float:
-    """The bet that an entry of `Tally.bets` counts, to a tenth of a unit for smaller bets."""
+    """The bet that an entry of `RoundSums.bets` counts, to a tenth of a unit for smaller bets."""
     return max(bet_bin / BET_STEPS, bet_bin - FINELY_BINNED_UNITS * (BET_STEPS - 1))
 
 
 @shared
-def _add(sums: Sums, rounds: float, profit: float, squares: float) -> None:
-    sums[ROUNDS] += rounds
-    sums[PROFIT] += profit
-    sums[SQUARES] += squares
+def _add(row: Sums, rounds: float, profit: float, squares: float) -> None:
+    row[ROUNDS] += rounds
+    row[PROFIT] += profit
+    row[SQUARES] += squares
 
 
 @shared
-def _add_played(sums: Sums, entry: Record, rounds: float, ticks: float, squares: float) -> None:
-    spots, bets = sums[SPOTS] + rounds * entry.spots, sums[BETS] + rounds * entry.bet
-    _add(sums, rounds, ticks, squares)
-    sums[SPOTS], sums[BETS] = spots, bets
+def _add_played(row: Sums, entry: Record, rounds: float, ticks: float, squares: float) -> None:
+    spots, bets = row[SPOTS] + rounds * entry.spots, row[BETS] + rounds * entry.bet
+    _add(row, rounds, ticks, squares)
+    row[SPOTS], row[BETS] = spots, bets
 
 
 @shared
-def add_offer(tally: RoundSums, scales: Scales, entry: Record) -> None:
+def add_offer(sums: RoundSums, scales: Scales, entry: Record) -> None:
     if entry.offer != NO_OFFER:
-        offers = tally.insurance[_bin(entry.offer_count, scales.centre, 1)]
+        offers = sums.insurance[_bin(entry.offer_count, scales.centre, 1)]
         offers[OFFERS] += 1
         offers[TENS] += entry.offer == OFFER_WON
 
 
 @shared
 def add_to_group(
-    tally: RoundSums,
+    sums: RoundSums,
     group: int,
     rounds: float,
     hands: float,
@@ -145,23 +145,23 @@ def add_to_group(
     squares: float,
 ) -> None:
     """Rounds that were all played. `bets` is over all spots, and `won` is in ticks of a cent."""
-    sums = tally.groups[group & (GROUPS - 1)]
-    _add(sums, rounds, won, squares)
-    sums[INITIAL] += bets
-    sums[HANDS] += hands
-    sums[ROUNDS_PLAYED] += rounds
+    row = sums.groups[group & (GROUPS - 1)]
+    _add(row, rounds, won, squares)
+    row[INITIAL] += bets
+    row[HANDS] += hands
+    row[ROUNDS_PLAYED] += rounds
 
 
 @shared
-def add_stakes(tally: RoundSums, scales: Scales, bet: float, rounds: float, stakes: float) -> None:
+def add_stakes(sums: RoundSums, scales: Scales, bet: float, rounds: float, stakes: float) -> None:
     """Rounds with one bet, which was put out `stakes` times in all."""
-    tally.totals[_AT_MAXIMUM] += rounds * (bet >= scales.ceiling)
-    tally.totals[_TWICE_STAKED] += 2 * bet * stakes
+    sums.totals[_AT_MAXIMUM] += rounds * (bet >= scales.ceiling)
+    sums.totals[_TWICE_STAKED] += 2 * bet * stakes
 
 
 @shared
 def add_by_count(
-    tally: RoundSums, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
+    sums: RoundSums, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
 ) -> None:
     """Rounds that were all played as `entry` describes."""
     whole, fine = (
@@ -170,16 +170,16 @@ def add_by_count(
     )
     running = _bin(entry.running, scales.running_centre, 1)
     depth = np.uint64(entry.dealt * scales.depths_per_card)
-    _add_played(tally.by_count[entry.status, whole], entry, rounds, ticks, squares)
-    _add_played(tally.by_fine_count[fine], entry, rounds, ticks, squares)
-    _add_played(tally.by_depth[running, depth], entry, rounds, ticks, squares)
-    tally.bets[_bet_bin(entry.bet / scales.unit)] += rounds
+    _add_played(sums.by_count[entry.status, whole], entry, rounds, ticks, squares)
+    _add_played(sums.by_fine_count[fine], entry, rounds, ticks, squares)
+    _add_played(sums.by_depth[running, depth], entry, rounds, ticks, squares)
+    sums.bets[_bet_bin(entry.bet / scales.unit)] += rounds
 
 
 @shared
-def add_events(tally: RoundSums, spots: int, result: Record, rounds: int) -> None:
+def add_events(sums: RoundSums, spots: int, result: Record, rounds: int) -> None:
     """Rounds that all had this result. The order is that of TOTALS."""
-    totals = tally.totals
+    totals = sums.totals
     totals[0] += rounds * result.hands_won
     totals[1] += rounds * result.hands_lost
     totals[2] += rounds * result.naturals
@@ -195,24 +195,24 @@ def add_events(tally: RoundSums, spots: int, result: Record, rounds: int) -> Non
 
 
 @shared
-def add_round(tally: RoundSums, scales: Scales, group: int, entry: Record, result: Record) -> None:
-    add_offer(tally, scales, entry)
+def add_round(sums: RoundSums, scales: Scales, group: int, entry: Record, result: Record) -> None:
+    add_offer(sums, scales, entry)
     if entry.status == WATCHED:
-        tally.groups[group & (GROUPS - 1), ROUNDS] += 1
-        tally.by_count[WATCHED, _bin(entry.count, scales.centre, 1), ROUNDS] += 1
+        sums.groups[group & (GROUPS - 1), ROUNDS] += 1
+        sums.by_count[WATCHED, _bin(entry.count, scales.centre, 1), ROUNDS] += 1
         return
     ticks, bet, hands = float(result.ticks), entry.bet, entry.spots + result.splits
-    add_to_group(tally, group, 1.0, hands, bet * entry.spots, bet * ticks, (bet * ticks) ** 2)
-    add_by_count(tally, scales, entry, 1.0, ticks, ticks * ticks)
-    add_stakes(tally, scales, bet, 1.0, hands + result.doubles + INSURANCE_STAKE * result.insured)
-    add_events(tally, entry.spots, result, 1)
+    add_to_group(sums, group, 1.0, hands, bet * entry.spots, bet * ticks, (bet * ticks) ** 2)
+    add_by_count(sums, scales, entry, 1.0, ticks, ticks * ticks)
+    add_stakes(sums, scales, bet, 1.0, hands + result.doubles + INSURANCE_STAKE * result.insured)
+    add_events(sums, entry.spots, result, 1)
 
 
 @lean_kernel
 def add_rounds(
-    tally: RoundSums, scales: Scales, entries: Records, results: Records, first_group: int
+    sums: RoundSums, scales: Scales, entries: Records, results: Records, first_group: int
 ) -> None:
     for number in range(len(entries)):
         entry = entries[number]
         if entry.status != UNUSED:
-            add_round(tally, scales, entry.group + first_group, entry, results[number])
+            add_round(sums, scales, entry.group + first_group, entry, results[number])
