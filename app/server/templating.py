@@ -9,6 +9,7 @@ from jinja2 import StrictUndefined
 
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.lab.simulation import plots as lab_plots
+from upcard.app.features.learn.path import words as path_words
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
@@ -41,7 +42,6 @@ from upcard.engine.study.removal import correlations
 from upcard.engine.training.drills import catalogue
 from upcard.engine.training.grading.reasons import preference, rule_for, situation
 from upcard.engine.training.path.quizzes import MISSES_ALLOWED
-from upcard.engine.training.path.steps import why_optional
 
 PUBLISHED_SOURCE = (
     "The Illustrious 18 are Don Schlesinger's: for shoes as Wizard of Odds lists them, and with "
@@ -100,6 +100,16 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "preference": preference,
     "rule_for": rule_for,
     "situation": situation,
+    # The path
+    "charlie_in_words": path_words.charlie_in_words,
+    "exam_title": path_words.exam_title,
+    "plays_in_words": path_words.plays_in_words,
+    "row_span": path_words.row_span,
+    "standard_name": path_words.standard_name,
+    "step_about": path_words.step_about,
+    "step_title": path_words.step_title,
+    "total_span": path_words.total_span,
+    "upcard_ranges": path_words.upcard_ranges,
     # The Lab
     "chance": lab_words.chance,
     "give_or_take": lab_words.give_or_take,
@@ -118,10 +128,8 @@ GLOBALS: dict[str, Any] = {
     # Drills
     "catalogue": catalogue,
     # The path
-    "keeps_its_shoe": keeps_its_shoe,
     "misses_allowed": MISSES_ALLOWED,
     "path_standing": path_standing,
-    "why_optional": why_optional,
     # The coach
     "coach_words": coach_words,
     # The Lab

@@ -5,10 +5,13 @@ import pytest
 
 from tests.support.drill_player import faultless_reply, wrong_reply
 from tests.support.table_player import PROFILES, counter, play_shoe, start_exam
+from upcard.app.features.learn.path.words import plays_in_words, row_span
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import drills, exams, path
 from upcard.app.store.history.drills import add_reply
+from upcard.app.store.migrations import SCHEMA
 from upcard.app.store.settings import profiles
+from upcard.engine.game.actions import Action
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.offers import offers
@@ -34,7 +37,7 @@ def quiz_fields(quiz, misses=0):
     fields = {"seed": quiz.seed, quiz.step.slug: quiz.digest}
     for number, puzzle in enumerate(quiz.puzzles):
         wrong = next(option for option in puzzle.options if option != puzzle.answer)
-        fields[f"{quiz.step.slug}-{number}"] = wrong if number < misses else puzzle.answer
+        fields[f"{quiz.step.slug}-{number}"] = str(wrong if number < misses else puzzle.answer)
     return fields
 
 
@@ -120,12 +123,12 @@ def test_a_quiz_allows_one_miss(client, database, misses, status):
 
 @pytest.mark.parametrize(
     ("rules", "dealer", "natural"),
-    [("H17 3:2", "Draws a card", "+15"), ("S17 6:5", "Stands", "+12")],
+    [("H17 3:2", Action.HIT, 15), ("S17 6:5", Action.STAND, 12)],
 )
 def test_the_rules_quiz_follows_the_players_rules(rules, dealer, natural):
     for seed in range(20):
         asked = Quiz.on(STEPS_BY_SLUG["rules"], Profile(rules=rules), seed).puzzles
-        assert (asked[2].answer, asked[4].answer, asked[5].answer) == (dealer, natural, "0")
+        assert (asked[2].answer, asked[4].answer, asked[5].answer) == (dealer, natural, 0)
         assert all(puzzle.options.count(puzzle.answer) == 1 for puzzle in asked)
 
 
@@ -136,13 +139,17 @@ def test_a_quiz_is_not_marked_against_other_rules_than_it_was_set_by(client, dat
     assert (response.status_code, "settings" in response.text) == (400, True)
 
 
+def lesson_lines(rules, focus):
+    lines = examples_for(Profile(rules=rules), None).chart_lines(focus)
+    return {row_span(rows): plays_in_words(upcards) for rows, upcards in lines}
+
+
 def test_lessons_are_worked_from_the_players_own_rules_and_count(client, database):
-    lines = dict(examples_for(Profile(rules="6D S17"), None).chart_lines("hard"))
+    lines = lesson_lines("6D S17", "hard")
     assert lines["11"] == "Double against 2–10. Otherwise hit."
     assert lines["13 to 16"] == "Stand against 2–6. Otherwise hit."
-    assert dict(examples_for(Profile(rules="6D H17"), None).chart_lines("hard"))["11"] == (
-        "Always double."
-    )
+    assert lesson_lines("6D H17", "hard")["11"] == "Always double."
+    assert lesson_lines("6D ES10", "pairs")["8,8"] == "Surrender against 10. Otherwise split."
     assert "but stand on soft 18 against 2–6, and on soft 19 against 6." in (
         client.get("/drills/path/soft").text
     )
@@ -182,6 +189,25 @@ def test_placement_does_not_skip_for_slow_or_unasked_answers(client, database):
         client, database, client.post("/drills/placement", data=quiz_fields(quiz)), seconds=9
     )
     assert [slug for slug, s in statuses(database).items() if s == "placed"] == ["rules", "signals"]
+
+
+def test_placement_counts_an_answer_with_no_time_as_slow(client, database):
+    started = client.post("/drills/placement", data=placement_fields(Profile()))
+    answer_run(client, database, started)
+    with database.write() as db:
+        db.execute("UPDATE drill_replies SET seconds = NULL WHERE number = 0")
+    assert [statuses(database)[slug] for slug in ("hard", "soft")] == ["to do", "placed"]
+    with database.write() as db:  # as if the first release had stored it
+        db.execute((SCHEMA / "3" / "71_placements.sql").read_text())
+    assert statuses(database)["hard"] == "placed"
+
+
+def test_the_digests_of_stored_passes_stay_as_released():
+    found = bases(Profile(rules="6D H17 DAS", goal="counting"))
+    assert (found["rules"], found["signals"]) == ("0b80c4330b", "2e38e77b22")
+    assert found["table"] == (
+        "e961df788fcd3b17fb5035e471df9b704c88c067704c88c067acb6bf6be3454e963f4296405de913bb6527c1d9"
+    )
 
 
 def test_a_pass_holds_until_the_right_answers_change(client, database):

@@ -1,5 +1,6 @@
 """A scripted player at the table, and the unusual profiles that it must cope with."""
 
+from upcard.app.features.learn.path.words import exam_title
 from upcard.app.store.history import exams, games
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.moves import Choice
@@ -68,7 +69,7 @@ def play_shoe(database, name, game, player=faultless_move, seconds=1.0):
 
 def start_exam(database, setup, profile, seed=1):
     name = exams.new_name()
-    game = setup.game(profile, seed, f"/drills/test-out/{name}")
+    game = setup.game(profile, seed, exam_title(setup), f"/drills/test-out/{name}")
     with database.write() as db:
         exams.start(db, name, setup, profile, game)
     return name, game

@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from upcard.app.features.learn.path.words import charlie_in_words, total_span
+from upcard.app.ui.plays import index_condition
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_cards, rank_text
@@ -13,7 +15,7 @@ from upcard.engine.game.hand import make_ups
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.index_sets.sources import named_indices
-from upcard.engine.strategy.position import Position
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark
@@ -85,13 +87,16 @@ def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not(
         for e in lines
         if e.play.position == Position.parse("hard 15 v T") and e.play.action == Action.STAND
     ]
-    assert line.condition == "if you may not surrender"
+    assert index_condition(line) == "if you may not surrender"
 
 
 def test_the_chart_lessons_list_a_charlies_exceptions():
     examples = examples_for(Profile(rules="CHARLIE5"), Kind.HANDS)
-    assert ("12", "3 cards against 4, 5; 4 cards against 6") in examples.charlie_lines("hard")
-    assert not [cell for cell in examples.stands_instead("soft") if "soft 18" in cell]
+    lines = {
+        total_span(rows): charlie_in_words(ups) for rows, ups in examples.charlie_lines("hard")
+    }
+    assert lines["12"] == "3 cards against 4, 5; 4 cards against 6"
+    assert Row(18, soft=True) not in examples.stands_instead("soft")
     assert not examples_for(Profile(), Kind.HANDS).charlie_lines("soft")
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from upcard.app.store.history import exams
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.path.sheets import PlacementSection
-from upcard.engine.training.path.steps import CheckKind, PathStep, bases, steps_for, why_optional
+from upcard.engine.training.path.steps import CheckKind, PathStep, bases, is_optional, steps_for
 
+# In the placement quiz, a reply with no time, as after a pause, is over par.
 _PASSED = """CASE
-    WHEN run IS NULL THEN is_passed
+    WHEN is_passed NOT NULL THEN is_passed
     WHEN NOT is_placement THEN (SELECT is_passed FROM drill_runs WHERE id = run)
     ELSE (
-        SELECT count(*) = try.questions AND min(is_right) AND ifnull(avg(seconds), 0) <= par
+        SELECT count(seconds) = try.questions AND min(is_right) AND avg(seconds) <= par
         FROM drill_replies AS reply WHERE reply.run = try.run
         AND number BETWEEN first_question AND first_question + try.questions - 1
     ) END"""
@@ -56,7 +57,7 @@ def statuses(db: Connection, profile: Profile) -> dict[PathStep, Status]:
             found[step] = Status.PASSED
         elif (step.slug, now[step.slug], True) in passes:
             found[step] = Status.PLACED
-        elif why_optional(step, profile):
+        elif is_optional(step, profile):
             found[step] = Status.OPTIONAL
         else:
             was_passed = any(slug == step.slug for slug, _, _ in passes)

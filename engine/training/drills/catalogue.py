@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE
+
 LEVELS = {1: "Learner", 2: "Steady", 3: "Sharp", 4: "Casino"}
 PASS_MARK = 0.9  # the share right at which the next level is offered
 
@@ -31,6 +33,9 @@ class Focus(StrEnum):
     SOFT = "soft"
     PAIRS = "pairs"
     MANY_CARDS = "many"
+
+
+FOCUS_ROWS = {Focus.HARD: HARD_TABLE, Focus.SOFT: SOFT_TABLE, Focus.PAIRS: PAIR_TABLE}
 
 
 @dataclass(frozen=True)

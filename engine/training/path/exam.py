@@ -41,7 +41,6 @@ class Length(StrEnum):
 
 
 class Format(NamedTuple):
-    title: str
     rounds: int  # about this many, in whole shoes
     fewest_shoes: int
     speed: Speed
@@ -50,26 +49,25 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    Length.REHEARSAL: Format("The full table", 15, 1, Speed.RELAXED, Checks.OFTEN, 8),
-    Length.STANDARD: Format("Test-out", 50, 3, Speed.CASINO, Checks.SOMETIMES, 4),
-    Length.LONG: Format("Test-out", 100, 6, Speed.CASINO, Checks.SOMETIMES, 4),
+    Length.REHEARSAL: Format(15, 1, Speed.RELAXED, Checks.OFTEN, 8),
+    Length.STANDARD: Format(50, 3, Speed.CASINO, Checks.SOMETIMES, 4),
+    Length.LONG: Format(100, 6, Speed.CASINO, Checks.SOMETIMES, 4),
 }
 
 
 class Standard(NamedTuple):
-    title: str
     mark: float  # the share that must be right
     step: str  # the lesson on the path that teaches it
 
 
 STANDARDS: dict[str, Standard] = {
-    Skill.CHART: Standard("Chart plays", 0.97, "hard"),
-    Skill.DEVIATION: Standard("Deviations", 0.9, "deviations"),
-    Skill.INSURANCE: Standard("Insurance", 0.9, "table"),
-    Skill.BET: Standard("Bets", 0.9, "bets"),
-    Skill.RUNNING_COUNT: Standard("Running count", 0.8, "running-count"),
-    Skill.TRUE_COUNT: Standard("True count", 0.75, "true-count"),
-    PAYOUTS: Standard("Payouts", 0.75, "rules"),
+    Skill.CHART: Standard(0.97, "hard"),
+    Skill.DEVIATION: Standard(0.9, "deviations"),
+    Skill.INSURANCE: Standard(0.9, "table"),
+    Skill.BET: Standard(0.9, "bets"),
+    Skill.RUNNING_COUNT: Standard(0.8, "running-count"),
+    Skill.TRUE_COUNT: Standard(0.75, "true-count"),
+    PAYOUTS: Standard(0.75, "rules"),
 }
 
 
@@ -88,14 +86,14 @@ class ExamOptions(Frozen):
         return dealt.changed(other_players=self.other_players)
 
     def shoes(self, profile: Profile) -> int:
-        """Where every round is shuffled, each is a shoe."""
+        """How many the test deals. In a game that shuffles after every round, each is a shoe."""
         watches = profile.is_counting and profile.bets.enter_at is not None
         rounds = self.format.rounds * (BACK_COUNTERS_ROUNDS if watches else 1)
         needed = ceil(rounds / _rounds_per_shoe(self.seated(profile)))
         return max(needed, self.format.fewest_shoes)
 
     def rounds(self, profile: Profile) -> int:
-        """Roughly."""
+        """About how many the test deals."""
         return self.shoes(profile) * _rounds_per_shoe(self.seated(profile))
 
     def skills(self, profile: Profile) -> list[str]:
@@ -106,7 +104,7 @@ class ExamOptions(Frozen):
             skills += [Skill.TRUE_COUNT] * profile.count.is_balanced
         return skills + [PAYOUTS] * self.mispays
 
-    def game(self, profile: Profile, seed: int, exit_link: str = "/") -> Game:
+    def game(self, profile: Profile, seed: int, title: str, exit_link: str) -> Game:
         options = TableOptions(
             mode=Mode.QUIZ,
             speed=self.format.speed,
@@ -119,7 +117,7 @@ class ExamOptions(Frozen):
             asks_true_count=True,
         )
         terms = Terms(
-            title=self.format.title,
+            title=title,
             last_shoe=self.shoes(profile) - 1,
             origin=Origin.TEST_OUT,
             exit_link=exit_link,

@@ -6,14 +6,13 @@ from functools import lru_cache
 from itertools import groupby, islice
 from math import ceil
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from upcard.engine.counting.count import Working
 from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, UPCARDS, parse_cards, rank_text
 from upcard.engine.game.legality import legal_actions
-from upcard.engine.game.names import rank_name
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.moves import Choice, Deal
@@ -21,24 +20,22 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.grid import (
-    TABLES,
     GridCell,
     IndexInUse,
     chart_grid,
     indices_in_use,
-    row_label,
 )
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.training.drills.catalogue import Focus, Kind
+from upcard.engine.training.drills.catalogue import FOCUS_ROWS, Focus, Kind
 from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.deal_plays import FOCUS_TABLES, hand_it_decides, play_question
+from upcard.engine.training.drills.deal_plays import hand_it_decides, play_question
 from upcard.engine.training.drills.dealing import DrillRequest
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.markings import Marking
 from upcard.engine.training.drills.questions import CountQuestion, PlayQuestion, Question
 from upcard.engine.training.drills.stand_ins import fitted
-from upcard.engine.training.path.signals import Signal, signals_for
+from upcard.engine.training.path.quizzes import signalled_actions
 from upcard.engine.training.table.records import RoundRecord
 
 _SEED = 21  # so that a lesson reads the same each time
@@ -56,12 +53,14 @@ _CHART_EXAMPLES = {  # the upcard is last
     "table": "Ah 2s 4d 5c",  # too many cards to double
 }
 
+Key = TypeVar("Key")
 
-class ChartRule(NamedTuple):
-    """Rows of the chart that are played alike, and their plays in words."""
 
-    hands: str
-    plays: str
+class ChartLine(NamedTuple, Generic[Key]):
+    """Neighbouring rows of the chart that are played alike."""
+
+    rows: list[Row]
+    upcards: dict[Key, list[int]]  # against which each play, or each exception, applies
 
 
 class Worked(NamedTuple):
@@ -95,8 +94,8 @@ class Examples:
         return insurance_ev(Shoe.after(self.profile.rules, [ACE]))
 
     @property
-    def signals(self) -> dict[Action, Signal]:
-        return signals_for(self.profile.rules)
+    def signalled_actions(self) -> list[Action]:
+        return signalled_actions(self.profile.rules)
 
     def opening_round(self) -> RoundRecord:
         table = Table(self.profile.changed(burn_cards=0), _SEED)
@@ -106,35 +105,17 @@ class Examples:
         record.update(table)
         return record
 
-    def chart_lines(self, focus: str) -> list[ChartRule]:
-        grid, lines = chart_grid(self.profile.rules), []
-        rows = TABLES[FOCUS_TABLES[Focus(focus)]]
-        for plays, alike in groupby(
-            rows, lambda row: _in_words([grid[Position(row, u)] for u in UPCARDS])
-        ):
-            lines.append(ChartRule(_span(list(alike)), plays))
-        return lines
+    def chart_lines(self, focus: Focus) -> list[ChartLine[Action]]:
+        return self._lines(focus, lambda cell: cell.play.action)
 
-    def stands_instead(self, focus: str) -> list[str]:
+    def stands_instead(self, focus: Focus) -> dict[Row, list[int]]:
         """Where a hand that may not double or surrender stands. Everywhere else it hits."""
-        grid, cells = chart_grid(self.profile.rules), []
-        for row in TABLES[FOCUS_TABLES[Focus(focus)]]:
-            if upcards := [
-                up for up in UPCARDS if _stands_with_three_cards(grid[Position(row, up)])
-            ]:
-                cells.append(f"{row} against {_ranges(upcards)}")
-        return cells
+        lines = self._lines(focus, _stands_with_three_cards)
+        return {row: ups[True] for rows, ups in lines if True in ups for row in rows}
 
-    def charlie_lines(self, focus: str) -> list[ChartRule]:
-        """Where a hand that would stand hits for a Charlie."""
-        grid, lines = chart_grid(self.profile.rules), []
-        rows = TABLES[FOCUS_TABLES[Focus(focus)]]
-        for plays, alike in groupby(
-            rows, lambda row: _exceptions([grid[Position(row, u)] for u in UPCARDS])
-        ):
-            if plays:
-                lines.append(ChartRule(_span(list(alike), _total_label), plays))
-        return lines
+    def charlie_lines(self, focus: Focus) -> list[ChartLine[int]]:
+        """Where a hand that would stand hits for a Charlie, by the cards that it then needs."""
+        return [line for line in self._lines(focus, lambda cell: cell.hits_from) if line.upcards]
 
     def chart_play(self, slug: str) -> Worked:
         *cards, upcard = parse_cards(_CHART_EXAMPLES[slug])
@@ -197,6 +178,19 @@ class Examples:
     def discards(self, unseen: int) -> int:
         return Shoe.full(self.profile.rules).size - unseen
 
+    def _lines(self, focus: Focus, key: Callable[[GridCell], Key | None]) -> list[ChartLine[Key]]:
+        """Cells whose key is None are left out."""
+        grid = chart_grid(self.profile.rules)
+
+        def by_key(row: Row) -> dict[Key, list[int]]:
+            upcards: dict[Key, list[int]] = {}
+            for upcard in UPCARDS:
+                if (found := key(grid[Position(row, upcard)])) is not None:
+                    upcards.setdefault(found, []).append(upcard)
+            return upcards
+
+        return [ChartLine(list(rows), ups) for ups, rows in groupby(FOCUS_ROWS[focus], by_key)]
+
     def _either_side(self, play: IndexPlay) -> list[Worked]:
         """A little way off, since at the index itself the two plays are worth much the same."""
         brief = DrillRequest(
@@ -246,45 +240,3 @@ def _is_borne_out(worked: Worked) -> bool:
 
 def _stands_with_three_cards(entry: GridCell) -> bool:
     return entry.play.otherwise == Action.STAND and entry.hits_from != 3
-
-
-def _in_words(entries: list[GridCell]) -> str:
-    """Such as `Stand against 2–6. Otherwise hit.`"""
-    upcards: dict[Action, list[int]] = {}
-    for entry in entries:
-        upcards.setdefault(entry.play.action, []).append(entry.position.upcard)
-    if len(upcards) == 1:
-        return f"Always {entries[0].play.action}."
-    rest = next(
-        (play for play in (Action.HIT, Action.STAND) if play in upcards), entries[-1].play.action
-    )
-    named = [f"{play} against {_ranges(ups)}" for play, ups in upcards.items() if play != rest]
-    sentence = "; ".join(named)
-    return f"{sentence[0].upper()}{sentence[1:]}. Otherwise {rest}."
-
-
-def _exceptions(entries: list[GridCell]) -> str:
-    """Such as `3 cards against 2; 4 cards against 3–6`."""
-    upcards: dict[int, list[int]] = {}
-    for entry in entries:
-        if entry.hits_from:
-            upcards.setdefault(entry.hits_from, []).append(entry.position.upcard)
-    return "; ".join(f"{n} cards against {_ranges(ups)}" for n, ups in sorted(upcards.items()))
-
-
-def _ranges(upcards: list[int]) -> str:
-    """Such as `2–6, 8, 9`. The ace comes after the ten."""
-    parts = []
-    for _, run in groupby(enumerate(upcards), lambda pair: UPCARDS.index(pair[1]) - pair[0]):
-        names = [rank_name(upcard) for _, upcard in run]
-        parts += [f"{names[0]}–{names[-1]}"] if len(names) > 2 else names
-    return ", ".join(parts)
-
-
-def _total_label(row: Row) -> str:
-    return str(row.total)
-
-
-def _span(rows: list[Row], label: Callable[[Row], str] = row_label) -> str:
-    first, last = label(rows[0]), label(rows[-1])
-    return first if len(rows) == 1 else f"{first} {'and' if len(rows) == 2 else 'to'} {last}"

@@ -1,10 +1,10 @@
 """Multiple-choice checks for the steps that no drill covers: the rules, and hand signals."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
 
-from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game import settlement
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_cards, rank_of
@@ -13,10 +13,11 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import dealer_draws
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import hard_sum_and_ace, total_of
-from upcard.engine.training.path.signals import signals_for
+from upcard.engine.strategy.position import Row
 from upcard.engine.training.path.steps import PathStep, digest
 
 MISSES_ALLOWED = 1
+BUST = "bust"
 
 # Each list is one idea, with several ways to ask it. No hand is long enough for a Charlie.
 _TOTALS = (
@@ -29,16 +30,38 @@ _SHOWDOWNS = (
     (("Kc 8d", "9s 9h"), ("7h 5c 7s", "Td 9c"), ("Ah 9d", "Qs Kh")),
     (("Td 6s 9h", "Kc 7d"), ("9c 4d Qs", "8h Jc"), ("8s 5h", "6d Tc 9s")),
 )
+_SIGNALLED = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
+
+# A reply names an option by its `str`, such as `soft 18`, `hit` or `15.0`.
+PuzzleOption = Row | Action | float | str
+
+
+class PuzzleKind(StrEnum):
+    TOTAL = "total"  # its options are rows of the chart, and `BUST`
+    DEALER = "dealer"  # to hit or to stand
+    PAYOUT = "payout"  # money won
+    FACE_UP = "face up"  # plays, each shown as its signal
+    HAND_HELD = "hand held"
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    prompt: str
-    options: tuple[str, ...]
-    answer: str
-    why: str
+    kind: PuzzleKind
+    options: tuple[PuzzleOption, ...]
+    answer: PuzzleOption
     cards: tuple[int, ...] = ()
     dealer: tuple[int, ...] = ()
+
+    @property
+    def hand(self) -> Hand:
+        return _hand(self.cards)
+
+    @property
+    def dealers_hand(self) -> Hand:
+        return _hand(self.dealer)
+
+    def is_answered_by(self, reply: str | None) -> bool:
+        return reply == str(self.answer)
 
 
 @dataclass(frozen=True)
@@ -58,14 +81,20 @@ class Quiz:
 
     @property
     def digest(self) -> str:
-        """It changes if the player's settings change the questions."""
+        """It changes if the player's settings change the questions or their answers."""
         return digest(self.puzzles)
 
     def right(self, replies: Sequence[str | None]) -> int:
-        return sum(each.answer == reply for each, reply in zip(self.puzzles, replies, strict=True))
+        return sum(map(Puzzle.is_answered_by, self.puzzles, replies))
 
     def passes(self, replies: Sequence[str | None]) -> bool:
         return self.right(replies) >= len(self.puzzles) - self.misses_allowed
+
+
+def signalled_actions(rules: Rules) -> list[Action]:
+    """The plays that these rules offer, each of which has a hand signal."""
+    offered = {Action.SPLIT: rules.max_hands > 1, Action.SURRENDER: rules.flags.surrender}
+    return [action for action in _SIGNALLED if offered.get(action, True)]
 
 
 def _rules(profile: Profile, random: Random) -> Iterator[Puzzle]:
@@ -81,52 +110,30 @@ def _rules(profile: Profile, random: Random) -> Iterator[Puzzle]:
 
 def _total(cards: tuple[int, ...]) -> Puzzle:
     hand, low = _hand(cards), hard_sum_and_ace(cards)[0]
-    if hand.is_soft:
-        options = (f"Hard {low}", f"Soft {hand.total}", f"Hard {hand.total}")
-        why = f"With an ace as 11 it is {hand.total}. That ace can still drop to 1, so it is soft."
-    else:
-        options = (f"Hard {low}", f"Soft {low}", "Bust")
-        why = "As 11 the ace would take it past 21, so the ace is 1, and the hand is hard."
-    return Puzzle("What is this hand?", options, hand.label.capitalize(), why, cards)
+    options = (Row(low), Row(hand.total, soft=True), Row(hand.total) if hand.is_soft else BUST)
+    return Puzzle(PuzzleKind.TOTAL, options, Row(hand.total, hand.is_soft), cards)
 
 
 def _dealers_turn(cards: tuple[int, ...], rules: Rules) -> Puzzle:
     draws = dealer_draws(rules.hits_soft_17, *hard_sum_and_ace(cards))
-    rule = "hits soft 17" if rules.hits_soft_17 else "stands on every 17"
-    why = f"That is {_hand(cards).label}. Your dealer hits 16 or less, and {rule}."
-    options = ("Draws a card", "Stands")
-    return Puzzle("What does the dealer do?", options, options[not draws], why, dealer=cards)
+    answer = Action.HIT if draws else Action.STAND
+    return Puzzle(PuzzleKind.DEALER, (Action.HIT, Action.STAND), answer, dealer=cards)
 
 
 def _payout(cards: tuple[int, ...], dealer: tuple[int, ...], rules: Rules, bet: float) -> Puzzle:
-    hand, total = _hand(cards), total_of(dealer)
-    result = settlement.outcome(rules.flags, hand.state, False, total, False)
-    won = settlement.hand_profit(rules.flags, result, False)
-    why = {
-        settlement.WON_NATURAL: f"It is a natural, which pays {rules.payout} at your table.",
-        settlement.PUSHED: f"You both have {total}, so it is a push, and your bet comes back.",
-        settlement.LOST: f"You bust with {hand.total}, which loses whatever the dealer has.",
-        settlement.WON: f"The dealer busts with {total}, so any hand still standing wins.",
-    }[result]
-    amounts = sorted({-1.0, 0.0, 1.0, rules.flags.natural_pays})
-    options = tuple(dict.fromkeys(signed(bet * amount) for amount in amounts))
-    prompt = f"You bet {plain(bet, 2)}. What do you win or lose?"
-    return Puzzle(prompt, options, signed(bet * won), why, cards, dealer)
+    result = settlement.outcome(rules.flags, _hand(cards).state, False, total_of(dealer), False)
+    won = float(bet * settlement.hand_profit(rules.flags, result, False))
+    options = tuple(bet * each for each in sorted({-1.0, 0.0, 1.0, rules.flags.natural_pays}))
+    return Puzzle(PuzzleKind.PAYOUT, options, won, cards, dealer)
 
 
 def _signals(profile: Profile, random: Random) -> Iterator[Puzzle]:
-    signals = signals_for(profile.rules)
-    shuffled = random.sample(list(signals.values()), len(signals))
-    options = tuple(signal.face_up for signal in shuffled)
-    for action in random.sample(list(signals), len(signals)):
-        answer = signals[action].face_up
-        prompt = f"The cards are face up, and you want to {action}."
-        yield Puzzle(prompt, options, answer, f"To {action}: {answer.lower()}.")
-    options = tuple(signal.hand_held for signal in shuffled)
+    actions = signalled_actions(profile.rules)
+    options = tuple(random.sample(actions, len(actions)))
+    for action in random.sample(actions, len(actions)):
+        yield Puzzle(PuzzleKind.FACE_UP, options, action)
     for action in random.sample((Action.HIT, Action.STAND), 2):
-        answer = signals[action].hand_held
-        prompt = f"You are holding your cards, and you want to {action}."
-        yield Puzzle(prompt, options, answer, f"To {action}: {answer.lower()}.")
+        yield Puzzle(PuzzleKind.HAND_HELD, options, action)
 
 
 def _cards(text: str) -> tuple[int, ...]:
@@ -137,7 +144,4 @@ def _hand(cards: tuple[int, ...]) -> Hand:
     return Hand(tuple(map(rank_of, cards)))
 
 
-_QUIZZES: dict[str, Callable[[Profile, Random], Iterator[Puzzle]]] = {
-    "rules": _rules,
-    "signals": _signals,
-}
+_QUIZZES = {"rules": _rules, "signals": _signals}

@@ -31,9 +31,9 @@ def par_of(step: PathStep) -> float:
     return median(par for each in pars for par in each)
 
 
-def check_sheet(step: PathStep, profile: Profile, random: Random) -> Sheet:
+def check_sheet(step: PathStep, profile: Profile, random: Random, title: str = "") -> Sheet:
     asked = _dealt(step, profile, random, is_placement=False)
-    return Sheet(title=step.title, profile=profile, questions=tuple(asked), origin=Origin.LESSON)
+    return Sheet(title=title, profile=profile, questions=tuple(asked), origin=Origin.LESSON)
 
 
 def practice_sheet(step: PathStep, profile: Profile, random: Random) -> Sheet:

@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.grid import TABLES, GridCell, chart_grid
+from upcard.engine.strategy.grid import GridCell, chart_grid
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.catalogue import Focus, Kind
-from upcard.engine.training.drills.deal_plays import FOCUS_TABLES
+from upcard.engine.training.drills.catalogue import FOCUS_ROWS, Kind
 
 _DIGEST_LENGTH = 10
-_CHART_STEPS = ("hard", "soft", "pairs")
 
 
 class CheckKind(StrEnum):
@@ -38,8 +36,6 @@ class CheckQuestions(NamedTuple):
 @dataclass(frozen=True)
 class PathStep:
     slug: str
-    title: str
-    about: str
     check: CheckKind = CheckKind.DRILL
     parts: tuple[CheckQuestions, ...] = ()
     is_counting: bool = False
@@ -49,60 +45,33 @@ class PathStep:
         return sum(part.in_check for part in self.parts)
 
 
-def _chart_step(focus: Focus, about: str) -> PathStep:
-    part = CheckQuestions(Kind.HANDS, 2, 20, 7, focus)
-    return PathStep(focus.value, FOCUS_TABLES[focus], about, parts=(part,))
-
-
-def _counting_step(slug: str, title: str, about: str, *parts: CheckQuestions) -> PathStep:
-    return PathStep(slug, title, about, parts=parts, is_counting=True)
+def _counting_step(slug: str, *parts: CheckQuestions) -> PathStep:
+    return PathStep(slug, parts=parts, is_counting=True)
 
 
 STEPS = (
-    PathStep(
-        "rules",
-        "The rules",
-        "What the cards are worth, who wins, and what it pays.",
-        CheckKind.QUIZ,
+    PathStep("rules", CheckKind.QUIZ),
+    *(
+        PathStep(focus.value, parts=(CheckQuestions(Kind.HANDS, 2, 20, 7, focus),))
+        for focus in FOCUS_ROWS
     ),
-    _chart_step(Focus.HARD, "Most of your hands: when to hit, stand and double."),
-    _chart_step(Focus.SOFT, "Hands with an ace that can still drop from 11 to 1."),
-    _chart_step(Focus.PAIRS, "When two hands are better than one."),
-    PathStep("signals", "Hand signals", "How to tell a real dealer what you want.", CheckKind.QUIZ),
-    _counting_step(
-        "tags", "Tags", "The number that each card adds.", CheckQuestions(Kind.TAGS, 2, 30, 8)
-    ),
+    PathStep("signals", CheckKind.QUIZ),
+    _counting_step("tags", CheckQuestions(Kind.TAGS, 2, 30, 8)),
     _counting_step(
         "running-count",
-        "The running count",
-        "Add up every card as it is shown.",
         CheckQuestions(Kind.SINGLES, 2, 3, 0),
         CheckQuestions(Kind.PAIRS, 2, 4, 1),
         CheckQuestions(Kind.ROUNDS, 2, 3, 2),
     ),
-    _counting_step(
-        "tray",
-        "The tray",
-        "Judge the decks left from the discards.",
-        CheckQuestions(Kind.DECKS, 2, 10, 4),
-    ),
+    _counting_step("tray", CheckQuestions(Kind.DECKS, 2, 10, 4)),
     _counting_step(
         "true-count",
-        "The true count",
-        "Allow for the decks that are left.",
         CheckQuestions(Kind.CONVERSION, 2, 12, 3),
         CheckQuestions(Kind.TRAY_CONVERSION, 2, 8, 2),
     ),
-    _counting_step(
-        "bets", "Bets", "Bet more when the shoe favours you.", CheckQuestions(Kind.BETS, 2, 10, 4)
-    ),
-    _counting_step(
-        "deviations",
-        "Deviations",
-        "When the count overrules the chart.",
-        CheckQuestions(Kind.DEVIATIONS, 2, 20, 7),
-    ),
-    PathStep("table", "The full table", "All of it at once, with other players.", CheckKind.TABLE),
+    _counting_step("bets", CheckQuestions(Kind.BETS, 2, 10, 4)),
+    _counting_step("deviations", CheckQuestions(Kind.DEVIATIONS, 2, 20, 7)),
+    PathStep("table", CheckKind.TABLE),
 )
 STEPS_BY_SLUG = {step.slug: step for step in STEPS}
 
@@ -111,25 +80,23 @@ def steps_for(profile: Profile) -> list[PathStep]:
     return [step for step in STEPS if profile.is_counting or not step.is_counting]
 
 
-def why_optional(step: PathStep, profile: Profile) -> str | None:
-    """Why this player can do without the step. It stays open to them."""
+def is_optional(step: PathStep, profile: Profile) -> bool:
+    """Whether this player's system can do without the step. It stays open to them."""
     count, indices = profile.count, profile.indices
-    converts = count.is_balanced or count.depth_base or count.depth_multiplier
-    if step.slug in ("tray", "true-count") and not converts:
-        return f"{count} acts on the running count alone."
-    if step.slug == "bets" and not profile.bets.ramp.steps:
-        return "Your bets are flat."
-    if step.slug == "deviations" and not indices.plays and indices.insurance is None:
-        return "You have no indices."
-    return None
+    if step.slug in ("tray", "true-count"):
+        return not (count.is_balanced or count.depth_base or count.depth_multiplier)
+    if step.slug == "bets":
+        return not profile.bets.ramp.steps
+    return step.slug == "deviations" and not indices.plays and indices.insurance is None
 
 
 @lru_cache(maxsize=16)
 def bases(profile: Profile) -> dict[str, str]:
     """For each step, a digest of its right answers. A pass holds for as long as that does.
 
-    The full table's is all the others', the chart's first: so a counter's pass at the table
-    begins with the basis of a basic strategy player's, and holds for that goal too.
+    The full table's digest joins the others', with the chart's first. So a counter's begins with
+    a basic strategy player's, and a counter's pass at the table holds for both goals.
+    Digests are stored: a change to what goes into one would undo players' passes.
     """
     rules, count, grid = profile.rules, profile.count, chart_grid(profile.rules)
     judging = (count.deck_estimate, count.from_tray)
@@ -144,13 +111,11 @@ def bases(profile: Profile) -> dict[str, str]:
         "bets": (str(profile.bets.ramp), profile.bets.enter_at, profile.bets.leave_at),
         "deviations": _index_plays(profile),
     }
-    for focus, title in FOCUS_TABLES.items():
-        rests_on[focus.value] = [
-            _taught(grid[Position(row, up)]) for row in TABLES[title] for up in UPCARDS
-        ]
+    for focus, rows in FOCUS_ROWS.items():
+        rests_on[focus.value] = [_taught(grid[Position(row, up)]) for row in rows for up in UPCARDS]
     found = {slug: digest(value) for slug, value in rests_on.items()}
     counted = [step.slug for step in steps_for(profile) if step.is_counting]
-    return found | {"table": "".join(found[slug] for slug in (*_CHART_STEPS, *counted))}
+    return found | {"table": "".join(found[slug] for slug in (*FOCUS_ROWS, *counted))}
 
 
 def _taught(entry: GridCell) -> str:

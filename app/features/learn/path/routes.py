@@ -8,6 +8,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from upcard.app.features.learn.drills.routes import begin
+from upcard.app.features.learn.path.words import step_title
 from upcard.app.store.history import drills, exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
@@ -85,7 +86,9 @@ def practise(slug: str) -> ResponseReturnValue:
 def check(slug: str) -> ResponseReturnValue:
     step, profile, try_id = _step(slug, CheckKind.DRILL), current_profile(), _new_id()
     home = url_for(".lesson", slug=slug)
-    sheet = _ending_here(sheets.check_sheet(step, profile, Random()), try_id, home)
+    sheet = _ending_here(
+        sheets.check_sheet(step, profile, Random(), step_title(step)), try_id, home
+    )
     with database().write() as db:
         run = drills.start_run(db, sheet)
         path.add_check(db, try_id, step, profile, run.id)

@@ -1,0 +1,85 @@
+"""What the path's steps and tests are called, and the chart as a lesson puts it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from upcard.app.ui.plays import rank_name, row_label
+from upcard.app.ui.skills import skill_name
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.strategy.position import Row
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.path.exam import PAYOUTS, ExamOptions, Length
+from upcard.engine.training.path.steps import PathStep
+
+
+class StepWords(NamedTuple):
+    title: str
+    about: str
+
+
+_STEPS = {
+    "rules": StepWords("The rules", "What the cards are worth, who wins, and what it pays."),
+    "hard": StepWords("Hard totals", "Most of your hands: when to hit, stand and double."),
+    "soft": StepWords("Soft totals", "Hands with an ace that can still drop from 11 to 1."),
+    "pairs": StepWords("Pairs", "When two hands are better than one."),
+    "signals": StepWords("Hand signals", "How to tell a real dealer what you want."),
+    "tags": StepWords("Tags", "The number that each card adds."),
+    "running-count": StepWords("The running count", "Add up every card as it is shown."),
+    "tray": StepWords("The tray", "Judge the decks left from the discards."),
+    "true-count": StepWords("The true count", "Allow for the decks that are left."),
+    "bets": StepWords("Bets", "Bet more when the shoe favours you."),
+    "deviations": StepWords("Deviations", "When the count overrules the chart."),
+    "table": StepWords("The full table", "All of it at once, with other players."),
+}
+
+
+def step_title(step: PathStep) -> str:
+    return _STEPS[step.slug].title
+
+
+def step_about(step: PathStep) -> str:
+    return _STEPS[step.slug].about
+
+
+def exam_title(setup: ExamOptions) -> str:
+    return _STEPS["table"].title if setup.length == Length.REHEARSAL else "Test-out"
+
+
+def standard_name(skill: str) -> str:
+    return "Payouts" if skill == PAYOUTS else skill_name(Skill(skill))
+
+
+def row_span(rows: Sequence[Row], label: Callable[[Row], str] = row_label) -> str:
+    """Such as `13 to 16`, or `A,2 and A,3`."""
+    first, last = label(rows[0]), label(rows[-1])
+    return first if len(rows) == 1 else f"{first} {'and' if len(rows) == 2 else 'to'} {last}"
+
+
+def total_span(rows: Sequence[Row]) -> str:
+    return row_span(rows, lambda row: str(row.total))
+
+
+def upcard_ranges(upcards: Iterable[int]) -> str:
+    """Such as `2–6, 8, 9`. The ace comes after the ten."""
+    parts = []
+    for _, run in groupby(enumerate(upcards), lambda pair: UPCARDS.index(pair[1]) - pair[0]):
+        names = [rank_name(upcard) for _, upcard in run]
+        parts += [f"{names[0]}–{names[-1]}"] if len(names) > 2 else names
+    return ", ".join(parts)
+
+
+def plays_in_words(upcards: dict[Action, list[int]]) -> str:
+    """Such as `Stand against 2–6. Otherwise hit.`"""
+    last = next(play for play, ups in upcards.items() if UPCARDS[-1] in ups)
+    rest = next(play for play in (Action.HIT, Action.STAND, last) if play in upcards)
+    named = "; ".join(
+        f"{play} against {upcard_ranges(ups)}" for play, ups in upcards.items() if play != rest
+    )
+    return f"{named[0].upper()}{named[1:]}. Otherwise {rest}." if named else f"Always {rest}."
+
+
+def charlie_in_words(upcards: dict[int, list[int]]) -> str:
+    """Such as `3 cards against 2; 4 cards against 3–6`."""
+    return "; ".join(f"{n} cards against {upcard_ranges(upcards[n])}" for n in sorted(upcards))
