@@ -1,6 +1,6 @@
 """How numbers are written on pages: a real minus sign, never "−0", and a dash for no value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from upcard.engine.common.numbers import amount_text, grouped_text, money_text
@@ -43,7 +43,13 @@ def plural(count: float, noun: str, several: str | None = None) -> str:
     return f"{short(count)} {noun if count == 1 else several or noun + 's'}"
 
 
+def listed(words: Iterable[object]) -> str:
+    """Such as `2, 3 and 4`."""
+    *others, last = [*map(str, words)] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (number, signed, short, percent, money, typed, plural)
+    for function in (number, signed, short, percent, money, typed, plural, listed)
 }

@@ -1,7 +1,7 @@
 """What an import added, in words, for the Progress page and the terminal."""
 
 from upcard.app.store.transfer.merging import Added
-from upcard.app.ui.formats import plural
+from upcard.app.ui.formats import listed, plural
 from upcard.engine.errors import quoted
 
 
@@ -18,7 +18,7 @@ def import_sentences(added: Added) -> list[str]:
     }
     sentences = []
     if new := [plural(number, noun) for noun, number in counts.items() if number]:
-        sentences.append(f"Imported {_listed(new)}.")
+        sentences.append(f"Imported {listed(new)}.")
     if added.continued:
         sentences.append(f"Brought {_occasions(added.continued)} up to date.")
     if added.parted:
@@ -28,7 +28,7 @@ def import_sentences(added: Added) -> list[str]:
     if added.took_settings:
         sentences.append("Nothing had been set up here, so the file’s settings are now in use.")
     elif added.profiles:
-        names = _listed([quoted(name) for name in added.profiles])
+        names = listed([quoted(name) for name in added.profiles])
         sentences.append(f"Your settings are unchanged; the file’s are kept as {names}.")
     if added.took_table:
         sentences.append("The table goes on from where the file left it.")
@@ -37,7 +37,3 @@ def import_sentences(added: Added) -> list[str]:
 
 def _occasions(number: int) -> str:
     return "1 shoe, drill or test" if number == 1 else f"{number:,} shoes, drills or tests"
-
-
-def _listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
