@@ -32,10 +32,9 @@ from upcard.engine.common.numbers import amount_text, plain
 from upcard.engine.counting.notation import count_text
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
-from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
-from upcard.engine.strategy.grid import CODES, TABLES, row_label
+from upcard.engine.strategy.grid import CODES, TABLES
 from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
@@ -71,12 +70,13 @@ GAME: dict[str, Any] = {
     "ranks": RANKS,
     "upcards": UPCARDS,
     "rank_text": rank_text,
-    "rank_name": rank_name,
-    "ranks_name": ranks_name,
+    "rank_name": plays.rank_name,
+    "ranks_name": plays.ranks_name,
     "rank_plural": rank_plural,
     "tables": TABLES,
     "codes": CODES,
-    "row_label": row_label,
+    "table_titles": plays.TABLE_TITLES,
+    "row_label": plays.row_label,
     "position": Position,
     "choice_keys": plays.CHOICE_KEYS,
 }

@@ -17,6 +17,7 @@ CHOICE_KEYS = {Choice.of(action): action.letter for action in Action} | {
     Choice.DECLINE: "N",
     Choice.PLAY_ON: "N",
 }
+GAIN_ROUNDS = 10_000
 _FALLBACK_KEYS = {"Ds": "X", "Rs": "T", "Rp": "Y", "Rd": "U"}
 
 
@@ -78,6 +79,11 @@ def chart_play_key(play: ChartPlay) -> str:
 def index_label(play: IndexPlay) -> str:
     """A cell's small print: `S+3` for stand from +3, or `R<+2` for surrender below +2."""
     return f"{play.decides.letter}{'<' * (play.action != play.decides)}{signed(play.index)}"
+
+
+def shown_gain(gain: float | None) -> float | None:
+    """An index's gain as tables show it: units per `GAIN_ROUNDS` rounds."""
+    return None if gain is None else gain * GAIN_ROUNDS
 
 
 def index_condition(index: IndexInUse) -> str:

@@ -43,7 +43,7 @@ class Cell:
 
     @property
     def exception(self) -> int | None:
-        """`hits_from`, where `actions` put standing before hitting."""
+        """`hits_from`, if fewer cards would stand; otherwise None."""
         drawing = next(action for action in self.actions if action in (STAND, HIT))
         return self.hits_from if drawing == STAND else None
 
@@ -59,7 +59,7 @@ Rows = dict[int, dict[int, Cell]]
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Each table is by total (or the pair's rank), then upcard."""
+    """Each table is by total (or the pair's rank), then upcard: `chart.hard[16][10]`."""
 
     rules: Rules
     hard: Rows
@@ -73,10 +73,12 @@ class Chart:
 
     def ranking(self, position: Position, legal: Collection[Action]) -> list[Action]:
         """The legal actions, best first. The hand is played as a pair only if it may be split."""
-        row = position.row
-        pair = row.as_pair if Action.SPLIT in legal else None
-        cell = self.cell(Position(pair, position.upcard) if pair else position.as_total)
-        return [action for action in cell.ranking(position.cards) if action in legal]
+        row, upcard, cards, _ = position
+        if Action.SPLIT in legal and (pair := row.as_pair):
+            cell = self.pairs[pair.pair][upcard]
+        else:
+            cell = (self.soft if row.soft else self.hard)[row.total][upcard]
+        return [action for action in cell.ranking(cards) if action in legal]
 
     def action(self, position: Position, legal: Collection[Action]) -> Action:
         return self.ranking(position, legal)[0]
@@ -100,7 +102,10 @@ class Chart:
 
 @lru_cache(maxsize=128)
 def basic_chart(rules: Rules) -> Chart:
-    """Start from the best play, then price the chart by its own later plays until it holds."""
+    """The chart for these rules.
+
+    The first is priced with perfect later play, and each next by the one before, until two agree.
+    """
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
@@ -116,7 +121,7 @@ def basic_edge(shoe: Shoe, rules: Rules) -> float:
 
 
 def shown_values(rules: Rules, upcard: int, means: Means, row: int) -> dict[Action, float]:
-    """A row's EVs as one hand's are shown: given no natural, unless it may surrender early."""
+    """A row's EVs per unit bet. After a peek they are given no natural, like a single hand's."""
     evs = {a: ev for a, ev in zip(Action, means.evs[row].tolist(), strict=True) if not isnan(ev)}
     before_peek = SURRENDER in evs and surrenders_before_peek(rules.flags, upcard)
     ruled_out = means.natural.item(row) if rules.peeks_under(upcard) and not before_peek else 0.0

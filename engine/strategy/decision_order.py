@@ -1,53 +1,73 @@
-"""Index plays written out as a line, which is the one form that a system follows.
+"""What indices say to do at each count, for one total, upcard and set of legal actions.
 
 An index play settles one choice, and leaves the others to the chart and to other plays. They are
-made in the order surrender, split, double, then hit or stand.
+made in the order surrender, split, double, then hit or stand. A file's line settles them all.
 """
 
+from collections.abc import Callable, Iterable
 from functools import partial
+from math import inf
 
 from upcard.engine.game.actions import Action
-from upcard.engine.strategy.indices import DECISION_ORDER, IndexPlay, Legal, Line
+from upcard.engine.strategy.indices import DECISION_ORDER, IndexPlay, Indices, Legal, Line
+from upcard.engine.strategy.playbook import CountStep, Steps
 from upcard.engine.strategy.position import Position
 
 
-def line_from_plays(
-    position: Position, legal: Legal, plays: list[IndexPlay], ranking: list[Action]
-) -> Line:
-    """`plays` are the position's, by rising index. `ranking` is the chart's order of `legal`."""
-    entries = [
-        play
-        for play in plays
-        if {play.action, play.below} <= legal
-        and (Action.SPLIT in legal or not play.position.row.pair)
-    ]
-    settle = _settle_pair if Action.SPLIT in legal else _settle
-    bounds = [play.index for play in entries]
-    return Line.tabulated(position, legal, partial(settle, entries, ranking), bounds)
+def index_steps(indices: Indices, total: Position, legal: Legal, ranking: list[Action]) -> Steps:
+    """`ranking` is the chart's order of `legal`, which decides whatever the indices do not."""
+    if lines := indices.lines_for(total):
+        if line := _line_that_holds(lines, legal, ranking[0]):
+            return steps_of(line.at, line.bounds)
+    elif plays := [play for play in indices.plays_sharing(total) if _is_open(play, legal)]:
+        settle = _settle_pair if Action.SPLIT in legal else _settle
+        return steps_of(partial(settle, plays, ranking), (play.index for play in plays))
+    return (CountStep(ranking[0]),)
 
 
-def _settle_pair(entries: list[IndexPlay], ranking: list[Action], count: float) -> Action:
-    own = [play for play in entries if play.position.row.pair]
+def steps_of(play_at: Callable[[float], Action], bounds: Iterable[float]) -> Steps:
+    """`bounds` are the rising counts at which the play may change. Those where it does are kept."""
+    steps, play = [], play_at(-inf)
+    for bound in bounds:
+        if (higher := play_at(bound)) != play:
+            steps.append(CountStep(play, bound))
+            play = higher
+    return (*steps, CountStep(play))
+
+
+def _line_that_holds(lines: list[Line], legal: Legal, by_chart: Action) -> Line | None:
+    """With no line that can surrender, the chart decides that, and then the line without it."""
+    by_options = {line.legal: line for line in lines}
+    if legal in by_options or by_chart == Action.SURRENDER:
+        return by_options.get(legal)
+    return by_options.get(legal - {Action.SURRENDER})
+
+
+def _is_open(play: IndexPlay, legal: Legal) -> bool:
+    is_this_hand = Action.SPLIT in legal or not play.row.pair
+    return is_this_hand and play.action in legal and play.below in legal
+
+
+def _settle_pair(plays: list[IndexPlay], ranking: list[Action], count: float) -> Action:
+    own = [play for play in plays if play.row.pair]
     if _settle(own, _without(Action.SURRENDER, ranking), count) == Action.SPLIT:
         return _settle(own, ranking, count)
     # The total's indices now apply, except where the pair has one of its own.
     settled = {play.decides for play in own}
-    entries = own + [
-        play for play in entries if not play.position.row.pair and play.decides not in settled
-    ]
-    return _settle(entries, _without(Action.SPLIT, ranking), count, of_pair=True)
+    plays = own + [play for play in plays if not play.row.pair and play.decides not in settled]
+    return _settle(plays, _without(Action.SPLIT, ranking), count, of_pair=True)
 
 
 def _settle(
-    entries: list[IndexPlay], ranking: list[Action], count: float, of_pair: bool = False
+    plays: list[IndexPlay], ranking: list[Action], count: float, of_pair: bool = False
 ) -> Action:
-    """`entries` are by rising index, and `ranking` is the chart's order of the open actions."""
+    """`plays` are by rising index, and `ranking` is the chart's order of the open actions."""
     for step in DECISION_ORDER:
-        deciding = [play for play in entries if play.decides == step]
+        deciding = [play for play in plays if play.decides == step]
         if deciding:
             reached = [play for play in deciding if count >= play.index]
             named = reached[-1].action if reached else deciding[0].below
-            if of_pair and not deciding[0].position.row.pair and named != step:
+            if of_pair and not deciding[0].row.pair and named != step:
                 # What the total does instead may not suit the pair: one deck stands on 7,7 v T.
                 ranking = _without(step, ranking)
             else:  # the play that is named leads the ranking, unless a later step overrules it

@@ -6,7 +6,6 @@ from itertools import pairwise
 from math import inf, nextafter
 from typing import NamedTuple
 
-from upcard.engine.common.numbers import signed
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions
@@ -70,14 +69,6 @@ class GridCell:
     deviates: bool  # from the chart, at this count
     indices: tuple[IndexInUse, ...]
     hits_from: int | None  # under a Charlie: this many cards hit, where fewer might stand
-
-    @property
-    def index_labels(self) -> list[str]:
-        """Such as `S+3` for stand from +3, or `R<+2` for surrender below +2."""
-        return [
-            f"{play.decides.letter}{'<' * (play.action != play.decides)}{signed(play.index)}"
-            for play, *_ in self.indices
-        ]
 
 
 def row_label(row: Row) -> str:

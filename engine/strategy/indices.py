@@ -1,25 +1,20 @@
 """Index plays: where a count overrules the chart."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import combinations, pairwise
-from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
-from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import RANKS, rank_text
-from upcard.engine.strategy.playbook import MAX_STEPS, CountStep
+from upcard.engine.strategy.playbook import MAX_STEPS, Steps
 from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
 
-GAIN_ROUNDS = 10_000
 DECISION_ORDER = (Action.SURRENDER, Action.SPLIT, Action.DOUBLE, Action.STAND)
-
 
 Legal = frozenset[Action]
 
@@ -29,6 +24,7 @@ class IndexPlay:
     """`action` is right at or above `index`, and `below` under it.
 
     `gain` is what following it adds to the EV of a round, or None if that is not known.
+    Plan files and the store hold these fields by name, as they do those of `Line`.
     """
 
     row: Row
@@ -43,16 +39,9 @@ class IndexPlay:
             raise InputError(f"{quoted(self.row)} against {self.upcard} is not on the chart.")
         check_index(self.index)
         if self.action == self.below:
-            raise InputError(f"{self.name} has the same play on both sides of its index.")
+            raise InputError(f"The index for {self.position} has the same play on both sides.")
         if Action.SPLIT in (self.action, self.below) and not self.row.pair:
-            raise InputError(f"{self.name} cannot be split. Name the pair, as in pair 8.")
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.action} at {signed(self.index)} or more, else {self.below}"
-
-    @property
-    def name(self) -> str:
-        return self.position.title
+            raise InputError(f"A total, {self.row}, cannot be split. Name the pair, as in pair 8.")
 
     @property
     def position(self) -> Position:
@@ -60,7 +49,7 @@ class IndexPlay:
 
     @property
     def decides(self) -> Action:
-        """The step of the decision order that it settles; STAND for hit or stand."""
+        """The choice that it settles: to surrender, split or double, or STAND for hit or stand."""
         return next(step for step in DECISION_ORDER if step in (self.action, self.below))
 
     def at(self, count: float) -> Action:
@@ -69,7 +58,7 @@ class IndexPlay:
 
 @dataclass(frozen=True)
 class Line:
-    """A hand's play at every count, as in an index file. It holds for exactly these flags."""
+    """A line of an index file: a total's play at every count, for exactly these options."""
 
     total: int
     soft: bool
@@ -95,35 +84,10 @@ class Line:
             raise InputError(f"It says to {action}, but can_{action} is 0.")
 
     @classmethod
-    def tabulated(
-        cls,
-        position: Position,
-        legal: Legal,
-        play_at: Callable[[float], Action],
-        bounds: Iterable[float] = (),
-    ) -> "Line":
-        """`bounds` are the counts at which the play may change. Those where it does are kept."""
-        plays, changes = [play_at(-inf)], []
-        for bound in sorted(bounds):
-            if (play := play_at(bound)) != plays[-1]:
-                plays.append(play)
-                changes.append(bound)
+    def of(cls, position: Position, legal: Legal, steps: Steps) -> "Line":
+        row, (plays, bounds) = position.row, zip(*steps, strict=True)
         flags = Action.DOUBLE in legal, Action.SPLIT in legal, Action.SURRENDER in legal
-        return cls(
-            position.row.total,
-            position.row.soft,
-            position.upcard,
-            *flags,
-            tuple(plays),
-            tuple(changes),
-        )
-
-    def simplified(self) -> "Line":
-        return Line.tabulated(self.position, self.legal, self.at, self.bounds)
-
-    @property
-    def steps(self) -> list[CountStep]:
-        return list(map(CountStep, self.plays, (*self.bounds, inf)))
+        return cls(row.total, row.soft, position.upcard, *flags, plays, bounds[:-1])
 
     @property
     def position(self) -> Position:
@@ -136,6 +100,9 @@ class Line:
 
     def at(self, count: float) -> Action:
         return self.plays[sum(count >= bound for bound in self.bounds)]
+
+
+_Entry = TypeVar("_Entry", IndexPlay, Line)
 
 
 class Source(StrEnum):
@@ -159,8 +126,9 @@ class MadeFor:
 class Indices:
     """Index plays, the most valuable first, and the count from which to insure (None: never).
 
-    Indices from a file also keep its `lines`. Those decide the positions that they name, and the
-    `plays` for such positions only describe them.
+    `plays` is the list that a player reads, learns and edits. A file can say more than a play can,
+    such as one index with a double allowed and another without, so its `lines` are kept as well.
+    A total that has lines is played by them, and editing its plays drops them.
     """
 
     plays: tuple[IndexPlay, ...] = ()
@@ -174,52 +142,39 @@ class Indices:
     def __post_init__(self) -> None:
         if self.insurance is not None:
             check_index(self.insurance)
-        for position, plays in self.by_total.items():
-            if position not in self.lines_by_total:
+        for total, plays in self._plays_by_total.items():
+            if not self.lines_for(total):
                 _check_clashes(plays)
 
     @cached_property
-    def by_total(self) -> dict[Position, list[IndexPlay]]:
-        """Each position's plays, by rising index."""
-        found = defaultdict(list)
-        for play in sorted(self.plays, key=lambda play: play.index):
-            found[play.position.as_total].append(play)
-        return dict(found)
+    def _plays_by_total(self) -> dict[Position, list[IndexPlay]]:
+        return _by_total(sorted(self.plays, key=lambda play: play.index))
 
     @cached_property
-    def lines_by_total(self) -> dict[Position, dict[Legal, Line]]:
-        found: dict[Position, dict[Legal, Line]] = defaultdict(dict)
-        for line in self.lines:
-            found[line.position][line.legal] = line
-        return dict(found)
-
-    def stated_line(self, position: Position, legal: Legal, by_chart: Action) -> Line | None:
-        """A file's. With none that can surrender, the chart decides that, and then the other."""
-        lines = self.lines_by_total.get(position, {})
-        if legal in lines:
-            return lines[legal]
-        if by_chart == Action.SURRENDER or not (line := lines.get(legal - {Action.SURRENDER})):
-            return None
-        return replace(line, can_surrender=True)
-
-    def plays_in_force(self, position: Position) -> list[IndexPlay]:
-        """There are none where they only describe a file's lines."""
-        return [] if position in self.lines_by_total else self.by_total.get(position, [])
+    def _lines_by_total(self) -> dict[Position, list[Line]]:
+        return _by_total(self.lines)
 
     @property
     def is_empty(self) -> bool:
         return not self.plays and not self.lines and self.insurance is None
 
     def plays_for(self, position: Position) -> list[IndexPlay]:
-        """By rising index. A pair's are only its own, without those of its total."""
-        cell = position.cell
-        return [play for play in self.by_total.get(cell.as_total, []) if play.position == cell]
+        """That row's, by rising index. A pair's do not include those of its total."""
+        return [play for play in self.plays_sharing(position) if play.row == position.row]
+
+    def plays_sharing(self, position: Position) -> list[IndexPlay]:
+        """A total's and its pair's together, such as hard 16's and 8,8's, by rising index."""
+        return self._plays_by_total.get(position.cell.as_total, [])
+
+    def lines_for(self, position: Position) -> list[Line]:
+        """A file's lines for this total and upcard, one for each set of options that it names."""
+        return self._lines_by_total.get(position.cell.as_total, [])
 
     def insures(self, count: float) -> bool:
         return self.insurance is not None and count >= self.insurance
 
     def top(self, number: int) -> "Indices":
-        """The first plays. Insurance is kept, and is not one of them."""
+        """Only the first `number` plays, and insurance."""
         if number < 0:
             raise InputError(f"The number of plays to keep cannot be {number}.")
         if number >= len(self.plays):
@@ -227,6 +182,7 @@ class Indices:
         return replace(self._with_plays(self.plays[:number]), limit=number)
 
     def edited(self, plays: Iterable[IndexPlay], insurance: float | None) -> "Indices":
+        """With these plays and this insurance index. Any change makes the set a player's own."""
         plays = tuple(plays)
         if (plays, insurance) == (self.plays, self.insurance):
             return self
@@ -237,7 +193,7 @@ class Indices:
         )
 
     def _with_plays(self, plays: tuple[IndexPlay, ...]) -> "Indices":
-        """A file's lines stay in force wherever the plays are as they were."""
+        """Without the lines of each total whose plays change."""
         changed = {play.position.as_total for play in set(plays) ^ set(self.plays)}
         lines = tuple(line for line in self.lines if line.position not in changed)
         return replace(self, plays=plays, lines=lines)
@@ -258,25 +214,29 @@ class Indices:
         return entries
 
 
-def shown_gain(gain: float | None) -> float | None:
-    """A gain as tables show it: units per `GAIN_ROUNDS` rounds."""
-    return None if gain is None else gain * GAIN_ROUNDS
-
-
 def check_index(index: float) -> None:
     if not abs(index) <= MAX_COUNT:
         raise InputError(f"An index is between -{MAX_COUNT} and {MAX_COUNT}, not {index:g}.")
 
 
+def _by_total(entries: Iterable[_Entry]) -> dict[Position, list[_Entry]]:
+    found: dict[Position, list[_Entry]] = {}
+    for entry in entries:
+        found.setdefault(entry.position.as_total, []).append(entry)
+    return found
+
+
 def _check_clashes(plays: list[IndexPlay]) -> None:
     if len({play.index for play in plays}) >= MAX_STEPS:
-        raise InputError(f"{plays[0].name} has more than {MAX_STEPS - 1} indices.")
+        raise InputError(f"There are more than {MAX_STEPS - 1} indices for {plays[0].position}.")
     for earlier, later in combinations(plays, 2):
         if (earlier.row, earlier.decides) != (later.row, later.decides):
             continue
         between = any(earlier.index < play.index < later.index for play in plays)
         if earlier.index == later.index or (earlier.action == later.action and not between):
-            raise InputError(f"{later.name} has two indices for one choice. Keep one of them.")
+            raise InputError(
+                f"There are two indices for one choice on {later.position}. Keep one of them."
+            )
 
 
 def _bare(index: float) -> float:

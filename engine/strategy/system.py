@@ -1,7 +1,7 @@
 """The chart and a set of indices together: what a counter plays."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from upcard.engine.game.actions import Action
@@ -9,9 +9,9 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.chart import Chart, basic_chart
-from upcard.engine.strategy.decision_order import line_from_plays
-from upcard.engine.strategy.indices import Indices, Legal, Line
-from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
+from upcard.engine.strategy.decision_order import index_steps, steps_of
+from upcard.engine.strategy.indices import Indices, Legal
+from upcard.engine.strategy.playbook import CountStep, Playbook, Steps, build_playbook
 from upcard.engine.strategy.position import Position
 
 HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
@@ -21,14 +21,13 @@ HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 class System:
     chart: Chart
     indices: Indices
-    _lines: dict[tuple[Position, Legal], Line] = field(default_factory=dict, init=False, repr=False)
+    _steps: dict[tuple[Position, Legal], Steps] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @cached_property
     def playbook(self) -> Playbook:
-        return build_playbook(
-            lambda position, legal: tuple(self._line_for(position, legal).steps),
-            self.chart.hits_from,
-        )
+        return build_playbook(self._steps_for, self.chart.hits_from)
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:
         """The play at a count that is already rounded. It is always one of `legal`."""
@@ -48,36 +47,41 @@ class System:
         hits_from = self.chart.hits_from(position)
         if hits_from is None or position.row.total == BEST_TOTAL:
             return hits_from
-        plays = self.line(position.cell, HIT_OR_STAND).plays
+        plays = [step.action for step in self.steps(position.cell, HIT_OR_STAND)]
         return hits_from if Action.STAND in plays else None
 
-    def steps(self, position: Position, legal: Collection[Action]) -> list[CountStep]:
-        """The plays by rising count."""
-        return self.line(position, legal).steps
-
     def action(self, position: Position, legal: Collection[Action], count: float) -> Action:
-        return self.line(position, legal).at(count)
+        return _action_at(self.steps(position, legal), count)
 
-    def line(self, position: Position, legal: Collection[Action]) -> Line:
-        """The play at every count. The hand is played as a pair only if it may be split."""
-        total, legal = position.cell.as_total, frozenset(legal)
-        # Indices take no account of a Charlie, so they give way where the chart hits for one.
-        if Action.HIT in legal and self.chart.cell(total).hits_with(position.cards):
-            return Line.tabulated(total, legal, lambda _: Action.HIT)
-        if (total, legal) not in self._lines:
-            self._lines[total, legal] = self._line_for(total, legal)
-        return self._lines[total, legal]
+    def steps(self, position: Position, legal: Collection[Action]) -> Steps:
+        """The plays by rising count. The hand is played as a pair only if it may be split."""
+        key = position, frozenset(legal)
+        if key not in self._steps:
+            # Indices take no account of a Charlie, so they give way where the chart hits for one.
+            if Action.HIT in legal and self.chart.cell(position.as_total).hits_with(position.cards):
+                return (CountStep(Action.HIT),)
+            self._steps[key] = self._steps_for(position.cell.as_total, key[1])
+        return self._steps[key]
 
-    def _line_for(self, total: Position, legal: Legal) -> Line:
-        ranking = [*self.chart.ranking(total, legal), Action.STAND]
-        if Action.HIT not in legal:
-            # Indices assume that a hand may hit. Where split aces may not, the chart knows better.
-            free = self._line_for(total, legal | {Action.HIT})
-            plays = [action if action in legal else ranking[0] for action in free.plays]
-            return replace(free, plays=tuple(plays)).simplified()
-        if stated := self.indices.stated_line(total, legal, ranking[0]):
-            return stated.simplified()
-        return line_from_plays(total, legal, self.indices.plays_in_force(total), ranking)
+    def _steps_for(self, total: Position, legal: Legal) -> Steps:
+        ranking = self.chart.ranking(total, legal)
+        if Action.HIT in legal:
+            return index_steps(self.indices, total, legal, ranking)
+        # Indices assume that a hand may hit. Where split aces may not, the chart knows better.
+        free = self._steps_for(total, legal | {Action.HIT})
+
+        def play_at(count: float) -> Action:
+            action = _action_at(free, count)
+            return action if action in legal else ranking[0]
+
+        return steps_of(play_at, (step.below for step in free[:-1]))
+
+
+def _action_at(steps: Steps, count: float) -> Action:
+    for step in steps:
+        if count < step.below:
+            break
+    return step.action
 
 
 @lru_cache(maxsize=32)

@@ -3,6 +3,8 @@
 import io
 import json
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -131,7 +133,7 @@ def test_downloaded_indices_upload_unchanged(client, profile):
     )
     indices = profile().indices
     assert (indices.source, indices.insurance) == ("own", 3)
-    assert sorted(map(str, indices.plays)) == sorted(map(str, before))
+    assert Counter(indices.plays) == Counter(replace(play, gain=None) for play in before)
 
 
 def test_another_counts_indices_are_not_relabelled(client, profile):

@@ -183,8 +183,10 @@ def test_every_action_wins_what_the_engine_says():
 
 def test_the_implied_index_is_near_the_generated_one():
     plan = Plan.of(rounds=2_000_000, seed=1, try_every_action=True, game={"rules": "LS"})
-    implied = {(f.play.name, f.play.action): f for f in decisions.implied_indices(simulate(plan))}
-    for name, action in [("Hard 16", Action.STAND), ("Hard 15", Action.SURRENDER)]:
-        found = implied[f"{name} against 10", action]
+    implied = {
+        (str(f.play.position), f.play.action): f for f in decisions.implied_indices(simulate(plan))
+    }
+    for name, action in [("hard 16", Action.STAND), ("hard 15", Action.SURRENDER)]:
+        found = implied[f"{name} v T", action]
         assert abs(found.crossing.value - (found.play.index - 0.5)) < 0.5 + 3 * found.crossing.error
         assert found.crossing.error < 1

@@ -1,5 +1,6 @@
 """Index files, read and written."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -67,14 +68,18 @@ def test_with_no_surrender_line_the_chart_decides_surrender_first():
     assert action(both, (16, False, 10), 5, DOUBLE, SURRENDER) == STAND
 
 
-@pytest.mark.parametrize("text", ["\n", "# no exceptions", "# Mine\n# insurance: +3"])
+@pytest.mark.parametrize("text", ["\n", "# no exceptions", "# Mine\n# insurance is for suckers"])
 def test_a_file_with_no_plays_is_refused(text):
     with pytest.raises(InputError, match="no index plays"):
         read(text)
 
 
-def test_insurance_alone_is_a_set():
-    assert (read("Take insurance at +5").plays, read("Take insurance at +5").insurance) == ((), 5)
+@pytest.mark.parametrize(
+    ("text", "index"),
+    [("Take insurance at +5", 5), ("# insurance: +3", 3), ("# Mine\n# insurance: never", None)],
+)
+def test_insurance_alone_is_a_set(text, index):
+    assert (read(text).plays, read(text).insurance) == ((), index)
 
 
 def test_a_file_written_for_an_empty_set_reads():
@@ -233,7 +238,7 @@ def test_a_written_file_needs_no_fallback_and_no_chart(game):
 def test_a_written_file_reads_back_to_the_same_plays_in_the_same_order():
     indices = generate_indices(RULES, HI_LO).top(12)
     back = read(write_index_file(indices, RULES, HI_LO))
-    assert sorted(map(str, back.plays)) == sorted(map(str, indices.plays))
+    assert Counter(back.plays) == Counter(replace(play, gain=None) for play in indices.plays)
     squares = [
         list(dict.fromkeys(p.position.as_total for p in each.plays)) for each in (indices, back)
     ]

@@ -66,9 +66,9 @@ def test_a_grid_as_spreadsheets_copy_and_save_it(text):
 
 
 def test_a_row_of_indices_is_not_taken_for_a_row_of_upcards():
-    assert [play.name for play in read(";;T;A\n;10;4;3").plays] == [
-        "Hard 10 against 10",
-        "Hard 10 against A",
+    assert [str(play.position) for play in read(";;T;A\n;10;4;3").plays] == [
+        "hard 10 v T",
+        "hard 10 v A",
     ]
 
 

@@ -9,14 +9,20 @@ from upcard.app.features.calculator.json_objects import JsonObject
 from upcard.app.features.calculator.questions import CalculatorQuery
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
+from upcard.app.ui.plays import (
+    GAIN_ROUNDS,
+    TABLE_TITLES,
+    chart_play_name,
+    rank_name,
+    row_label,
+    shown_gain,
+)
 from upcard.engine.common import numbers
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
-from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.grid import CODES, TABLES, chart_grid, row_label
-from upcard.engine.strategy.indices import GAIN_ROUNDS, shown_gain
-from upcard.engine.strategy.position import Position
+from upcard.engine.strategy.grid import chart_grid
+from upcard.engine.strategy.position import CHART_PLAYS, Position
 from upcard.engine.strategy.situation import best_by_make_up
 
 BET = 100  # so that an amount also reads as a percentage
@@ -62,7 +68,7 @@ def print_edge(answer: JsonObject) -> None:
 
 def print_chart(rules: Rules) -> None:
     grid, tables = chart_grid(rules), []
-    for title, rows in TABLES.items():
+    for rows, title in TABLE_TITLES.items():
         table = Table(box=None, title=title, title_justify="left", title_style="bold", padding=0)
         table.add_column(width=6)
         for upcard in UPCARDS:
@@ -72,12 +78,13 @@ def print_chart(rules: Rules) -> None:
             codes = (Text(f"{e.play}{e.hits_from or ''}", _COLOURS[e.play.action]) for e in entries)
             table.add_row(row_label(row), *codes)
         tables.append(table)
-    used = {str(entry.play) for entry in grid.values()}
+    used = {entry.play for entry in grid.values()}
     console = plain_console()
     console.print(f"{rules}\n", style="dim")
     console.print(Columns(tables, padding=(1, 4)))
     console.print()
-    console.print(Columns([f"{c:2} {CODES[c]}" for c in CODES if c in used], padding=(0, 4)))
+    legend = [f"{play!s:2} {chart_play_name(play)}" for play in CHART_PLAYS if play in used]
+    console.print(Columns(legend, padding=(0, 4)))
     if rules.charlie:
         console.print(
             "A number is for the Charlie: with that many cards or more, hit. "

@@ -1,13 +1,13 @@
 """What the calculator and `upcard hand` say about a hand."""
 
 from upcard.app.ui.formats import money, number, plural
+from upcard.app.ui.plays import ranks_name, upcard_name
 from upcard.app.ui.working import working_text
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.hand import Hand
-from upcard.engine.game.names import ranks_name, upcard_name
 from upcard.engine.strategy.situation import MOST_MAKE_UP_CARDS, Cause, Situation, SystemPlay
 
 DOING = {

@@ -10,13 +10,13 @@ from htmx_flask import request
 
 from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
 from upcard.app.ui.figures import GREY, Figure, axis, figure, line
+from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
-from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart

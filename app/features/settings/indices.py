@@ -14,17 +14,18 @@ from upcard.app.features.settings.saving import (
     show,
     typed_numbers,
 )
+from upcard.app.ui.plays import choice_label, position_name, rank_name, shown_gain
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import parse_upcard
+from upcard.engine.game.cards import UPCARDS, parse_upcard, rank_text
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.index_sets.sources import named_indices, top_indices
-from upcard.engine.strategy.indices import IndexPlay, Indices, shown_gain
+from upcard.engine.strategy.indices import IndexPlay, Indices
 from upcard.engine.strategy.position import Row
 
 bp = Blueprint("indices", __name__, url_prefix="/indices")
@@ -42,8 +43,10 @@ def page() -> str:
         other_count=None if their_count.scale == profile.count.scale else their_count,
         other_rules=None if made_for.rules == str(profile.rules) else made_for.rules,
         published=has_published_indices(profile.count),
-        actions=list(Action),
-        per_rounds=shown_gain,
+        actions=[(str(action), choice_label(action)) for action in Action],
+        upcards=[(rank_text(upcard), rank_name(upcard)) for upcard in UPCARDS],
+        shown_gain=shown_gain,
+        code_of=_code_of,
     )
 
 
@@ -85,14 +88,18 @@ def _with_edits(indices: Indices) -> Indices:
     return indices.edited([*_edited_plays(indices), *_added_play()], insurance)
 
 
+def _code_of(play: IndexPlay) -> str:
+    return f"{play.position} {play.below} {float(play.index)} {play.action}"
+
+
 def _edited_plays(indices: Indices) -> Iterator[IndexPlay]:
     """Each row of the form names its play, and a blank index removes it."""
     named, typed = request.form.getlist("play"), request.form.getlist("index")
-    if named != list(map(str, indices.plays)) or len(typed) != len(named):
+    if named != list(map(_code_of, indices.plays)) or len(typed) != len(named):
         raise InputError("These indices have changed in another tab. Reload the page to edit them.")
     for play, text in zip(indices.plays, typed, strict=True):
         if text.strip():
-            index = parse_number(text, f"an index for {play.name}")
+            index = parse_number(text, f"an index for {position_name(play.position)}")
             yield play if index == play.index else replace(play, index=index, gain=None)
 
 

@@ -13,10 +13,9 @@ from upcard.engine.common.numbers import is_number, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.files.origin import named_rules
 from upcard.engine.strategy.files.remarks import Remarks, is_about_insurance
 from upcard.engine.strategy.indices import IndexPlay, Indices, Line
-from upcard.engine.strategy.position import Position, Row
+from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import system_for
 
 END = 1000
@@ -54,26 +53,14 @@ def read_lines(texts: list[str], remarks: Remarks) -> Indices:
         except InputError as error:
             hint = "" if lines or any(str(END) in text for text in texts) else _OTHER_LAYOUTS
             raise InputError(f"Line {number} of the index file: {error}{hint}") from None
-    if not lines:
-        _check_is_meant_to_be_empty(texts, remarks)
-    found = tuple(line for _, line in lines.values())
-    if rest:
-        found = _without_implied(found, *rest)
-    return Indices(plays=_described(found), lines=found)
-
-
-def _check_is_meant_to_be_empty(texts: list[str], remarks: Remarks) -> None:
-    """It is if Upcard wrote it, or if it gives an insurance index outside its comments."""
-    if not remarks.states_insurance:
+    if not lines and not remarks.states_insurance:
         raise InputError(
             f"There are no index plays in it.{_OTHER_LAYOUTS} A line of an index file is: {COLUMNS}"
         )
-    bodies = (text.partition("#")[0] for text in texts)
-    if not named_rules(remarks.comments) and not any(map(is_about_insurance, bodies)):
-        raise InputError(
-            "There are no index plays in it, only comments. "
-            "For insurance and nothing else, take the # off its line."
-        )
+    found = tuple(line for _, line in lines.values())
+    if rest:
+        found = _without_implied(found, *rest)
+    return Indices(plays=_plays_in(found), lines=found)
 
 
 def _rules_of_the_rest(comment: str) -> Rules | None:
@@ -84,10 +71,15 @@ def _rules_of_the_rest(comment: str) -> Rules | None:
 
 
 def _without_implied(lines: tuple[Line, ...], stated: int, rules: Rules) -> tuple[Line, ...]:
-    """Upcard writes out the whole chart for other programs. Kept, it would outlive its rules."""
+    """Drop the lines after the first `stated`, unless they were edited.
+
+    They only spell out the chart for other programs, and would not follow a change of rules.
+    """
     system = system_for(rules, Indices(lines=lines[:stated]))
     edited = {
-        line.position for line in lines[stated:] if line != system.line(line.position, line.legal)
+        line.position
+        for line in lines[stated:]
+        if line != Line.of(line.position, line.legal, system.steps(line.position, line.legal))
     }
     return lines[:stated] + tuple(line for line in lines[stated:] if line.position in edited)
 
@@ -127,20 +119,18 @@ def _read_line(words: list[str]) -> Line:
     )
 
 
-def _described(lines: tuple[Line, ...]) -> tuple[IndexPlay, ...]:
+def _plays_in(lines: tuple[Line, ...]) -> tuple[IndexPlay, ...]:
     """Each change of play in the lines, once: a pair's is left out if it is only its total's."""
-    found: dict[tuple[Row, int, Action, Action], IndexPlay] = {}
+    found: dict[tuple[Position, Action, Action], IndexPlay] = {}
     for line in sorted(lines, key=lambda line: (line.can_split, not line.can_double)):
-        total = Row(line.total, line.soft)
-        row = total.as_pair if line.can_split else total
+        total = line.position
+        row = total.row.as_pair if line.can_split else total.row
         if row is None:
             continue
         for (below, action), index in zip(pairwise(line.plays), line.bounds, strict=True):
-            of_total = found.get((total, line.upcard, action, below))
+            of_total = found.get((total, action, below))
             if below != action and not (of_total and of_total.index == index):
-                play = IndexPlay(row, line.upcard, action, below, index)
-                found.setdefault((play.row, line.upcard, action, below), play)
-    order = {
-        position: n for n, position in enumerate(dict.fromkeys(line.position for line in lines))
-    }
-    return tuple(sorted(found.values(), key=lambda play: order[play.position.as_total]))
+                play = IndexPlay(row, total.upcard, action, below, index)
+                found.setdefault((play.position, action, below), play)
+    order = list(dict.fromkeys(line.position for line in lines))
+    return tuple(sorted(found.values(), key=lambda play: order.index(play.position.as_total)))

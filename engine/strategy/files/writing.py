@@ -34,8 +34,9 @@ def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
     ):
         written: tuple[Line, ...] = ()
         for legal in _option_sets(position, rules):
-            line = system.line(position, legal)
-            if line == System(system.chart, Indices(lines=written)).line(position, legal):
+            steps = system.steps(position, legal)
+            line = Line.of(position, legal, steps)
+            if steps == System(system.chart, Indices(lines=written)).steps(position, legal):
                 rest.append(line)
             else:
                 written += (line,)

@@ -7,6 +7,7 @@ from upcard.app.features.lab.simulation import sweep_words
 from upcard.app.features.lab.words import chance, figure_range, give_or_take, percent_give_or_take
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import money, number, percent, plural, short
+from upcard.app.ui.plays import position_title
 from upcard.engine.common.numbers import signed
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
@@ -107,7 +108,9 @@ def _indices(result: Result) -> Table:
     for found in implied_indices(result)[:_INDICES_SHOWN]:
         play, implied = found.play, short(found.implied, signed=True)
         crossing = give_or_take(found.crossing, 1, signed=True)
-        table.add_row(play.name, str(play.action), signed(play.index), implied, crossing)
+        table.add_row(
+            position_title(play.position), str(play.action), signed(play.index), implied, crossing
+        )
     return table
 
 

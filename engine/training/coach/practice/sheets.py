@@ -71,7 +71,7 @@ class _Asker:
         profile, cell = self.profile, Position.parse(topic.item)
         counts: list[float | None] = [None]
         if topic.skill == Skill.DEVIATION:
-            plays = profile.indices.by_total.get(cell.as_total, [])
+            plays = profile.indices.plays_sharing(cell)
             counts = [at for play in plays for at in self._near(play.index)] or self._near(0)
         ways = list(product(topics.lengths_of(profile, cell), counts))
         cases = {way: topics.play_case(profile, cell, *way) for way in ways}

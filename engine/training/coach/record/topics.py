@@ -122,7 +122,7 @@ def declared_insurance(profile: Profile, count: float | None) -> Choice:
 
 def has_index(profile: Profile, cell: Position) -> bool:
     indices = profile.system.indices
-    return cell.as_total in indices.by_total or cell.as_total in indices.lines_by_total
+    return bool(indices.plays_sharing(cell) or indices.lines_for(cell))
 
 
 def bet_case(profile: Profile, count: float, amount: float) -> Case:
