@@ -71,7 +71,7 @@ def print_json(answer: dict[str, Any]) -> None:
 
 @contextmanager
 def writing(output: Path) -> Iterator[None]:
-    """A file that cannot be written is bad input."""
+    """Turns a failure to write this file into an `InputError`."""
     try:
         yield
     except OSError as error:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from upcard.engine.common.numbers import money_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import CARDS_PER_DECK
@@ -55,7 +56,7 @@ class Deal:
         if not self.bets and not self.others:
             raise InputError("A round needs at least one player.")
         if not all(0 < bet <= MAX_MONEY for bet in self.bets):
-            raise InputError(f"A bet is more than nothing, and at most {MAX_MONEY:,}.")
+            raise InputError(f"A bet is more than nothing, and at most {money_text(MAX_MONEY)}.")
         if not all(0 <= card < CARDS_PER_DECK for card in self.stacked):
             raise InputError(f"Cards go from 0 to {CARDS_PER_DECK - 1}.")
 

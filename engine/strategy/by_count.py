@@ -34,13 +34,12 @@ _CARDS_AT_FIRST_DECISION = 3
 _RARE = 1e-3  # counts that are met less often than this are left off a plot
 
 Floats = NDArray[np.float64]
-Length = Literal[
-    "dealt", "drawn", "longer", "near_charlie"
-]  # which hands of a row, as in `RowValues`
+# Which hands of a row are averaged: each is a field of `RowValues`.
+Length = Literal["dealt", "drawn", "longer", "near_charlie"]
 
 
 class Curves(NamedTuple):
-    """One row against one upcard, by count."""
+    """The chance and the values of one position, at each of `ValuesByCount.counts`."""
 
     chance: Floats  # that a round meets the row at this count
     evs: Floats  # by action, then count, with the dealer's natural; NaN where not legal
@@ -48,14 +47,14 @@ class Curves(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """Values as one hand's are shown, at the counts that a player will meet."""
+    """Each action's EV per unit bet, as `shown_values` gives it, at all but the rarest counts."""
 
     counts: list[int]
     evs: dict[Action, list[float]]
 
 
 class Tilted(NamedTuple):
-    """One row against one upcard, in each typical shoe, by rising mean tag."""
+    """The chance and the values of one position in each typical shoe, by rising mean tag."""
 
     chance: Floats  # that a round meets the row
     evs: Floats  # by shoe, then action, as in `Curves`
@@ -82,18 +81,20 @@ class _TypicalShoes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ValuesByCount:
+    """Every position's values, for one game and count. `values_by_count` makes it."""
+
     rules: Rules
-    _moments: _DecisionPoints
+    _points: _DecisionPoints
     _shoes: _TypicalShoes
     _means: dict[tuple[int, Length], Means]  # by upcard too; each array is by tilt first
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        return self._moments.counts
+        return self._points.counts
 
     @property
     def mean_tags(self) -> Floats:
-        """Of each typical shoe, before the deal. The middle one is the fresh shoe."""
+        """Each typical shoe's mean tag, before the deal. The middle one is the fresh shoe."""
         return self._shoes.tag_sums / self._shoes.size
 
     def tilted(self, position: Position, length: Length = "dealt") -> Tilted:
@@ -110,11 +111,11 @@ class ValuesByCount:
         length: Length = "drawn" if drawn else "dealt"
         chance, evs, mean_tags, *_ = self.tilted(position, length)
         natural = self._means[position.upcard, length].natural[:, position.row.number]
-        weights, columns = _average(self._moments, mean_tags, [*evs.T, natural])
+        weights, columns = _average(self._points, mean_tags, [*evs.T, natural])
         return Curves(weights * chance[_TILTS // 2], columns[:-1], columns[-1])
 
     def plot(self, position: Position) -> Plot:
-        """Where only stand and hit compete, hands of any length count, as they do for the index."""
+        """Over two-card hands; or, like its index, over all hands if it only hits or stands."""
         curves = self.curves(position)
         best = np.nan_to_num(curves.evs, nan=-np.inf).argmax(axis=0)
         if not position.row.pair and (best[_common(curves)] <= HIT).all():
@@ -138,20 +139,20 @@ def values_by_count(rules: Rules, count: Count) -> ValuesByCount:
         for length in get_args(Length):
             by_tilt = [getattr(value, length) for value in values]
             means[upcard, length] = Means(*map(np.stack, zip(*by_tilt, strict=True)))
-    return ValuesByCount(rules, _moments(rules, count), shoes, means)
+    return ValuesByCount(rules, _decision_points(rules, count), shoes, means)
 
 
 def insurance_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The counts, the chance of an ace up at each, and the EV per unit of insurance."""
-    shoes, moments = _typical_shoes(rules, count), _moments(rules, count)
+    shoes, points = _typical_shoes(rules, count), _decision_points(rules, count)
     mean_tags = (shoes.tag_sums - shoes.rank_tags[ACE]) / (shoes.size - 1)
     evs = (INSURANCE_PAYS + 1) * shoes.counts[:, TEN - 1] / (shoes.size - 1) - 1
-    weights, columns = _average(moments, mean_tags, [evs])
-    return moments.counts, weights * Shoe.full(rules)[ACE] / shoes.size, columns[0]
+    weights, columns = _average(points, mean_tags, [evs])
+    return points.counts, weights * Shoe.full(rules)[ACE] / shoes.size, columns[0]
 
 
 def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:
-    """The chance of an ace up, and as the one action, the EV per unit of insurance."""
+    """In each typical shoe: the chance of an ace up, and the EV per unit of insurance."""
     shoes = _typical_shoes(rules, count)
     evs = (INSURANCE_PAYS + 1) * shoes.counts[:, [TEN - 1]] / (shoes.size - 1) - 1
     mean_tags = (shoes.tag_sums - shoes.rank_tags[ACE]) / (shoes.size - 1)
@@ -160,10 +161,10 @@ def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:
 
 def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
-    tags, moments = _card_tags(count), _moments(rules, count)
+    tags, points = _card_tags(count), _decision_points(rules, count)
     surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
-    shares, columns = _average(moments, tags.mean() + surplus, [surplus])
-    return moments.counts, shares, columns[0]
+    shares, columns = _average(points, tags.mean() + surplus, [surplus])
+    return points.counts, shares, columns[0]
 
 
 def _common(curves: Curves) -> NDArray[np.bool_]:
@@ -171,25 +172,25 @@ def _common(curves: Curves) -> NDArray[np.bool_]:
 
 
 def _average(
-    moments: _DecisionPoints, mean_tags: Floats, columns: list[Floats]
+    points: _DecisionPoints, mean_tags: Floats, columns: list[Floats]
 ) -> tuple[Floats, Floats]:
-    """Each count's share of the moments, and each column's mean there. Columns are by tilt."""
-    size = len(moments.counts)
+    """Each count's share of the decisions, and each column's mean there. Columns are by tilt."""
+    size = len(points.counts)
     means = np.full((len(columns), size), np.nan)
     centre = mean_tags[_TILTS // 2]
     if np.isnan(centre):
         return np.zeros(size), means
     # The running count is a sum of many tags, so it is taken as normal at each depth.
-    distance = (moments.mean_tag - centre) ** 2 / (2 * moments.variance[:, None])
+    distance = (points.mean_tag - centre) ** 2 / (2 * points.variance[:, None])
     weights = np.exp(distance.min(axis=1, keepdims=True) - distance)
     weights = (weights / weights.sum(axis=1, keepdims=True) / len(weights)).ravel()
-    shares = np.bincount(moments.bucket, weights, size).astype(np.float64)
+    shares = np.bincount(points.bucket, weights, size).astype(np.float64)
     known = np.flatnonzero(~np.isnan(mean_tags))
     known = known[mean_tags[known].argsort()]
     for mean, column in zip(means, columns, strict=True):
         if not np.isnan(column[_TILTS // 2]):
-            values = np.interp(moments.mean_tag.ravel(), mean_tags[known], column[known])
-            sums = np.bincount(moments.bucket, weights * values, size)
+            values = np.interp(points.mean_tag.ravel(), mean_tags[known], column[known])
+            sums = np.bincount(points.bucket, weights * values, size)
             np.divide(sums, shares, out=mean, where=shares > 0)
     return shares, means
 
@@ -222,7 +223,7 @@ def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
         widest *= 0.95
 
 
-def _moments(rules: Rules, count: Count) -> _DecisionPoints:
+def _decision_points(rules: Rules, count: Count) -> _DecisionPoints:
     tags, size, flags = _card_tags(count), Shoe.full(rules).size, count.flags(rules)
     unseen = _unseen_by_depth(rules)
     variance = max(tags.var(), 10.0**-TAG_PLACES) * (

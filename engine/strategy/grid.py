@@ -35,7 +35,7 @@ CODES = {
 
 
 class IndexInUse(NamedTuple):
-    """An index as it works in one game, beside the chart and the other indices."""
+    """An index play, and which hands of its row it really decides in one game."""
 
     play: IndexPlay  # with the plays that the system really makes on each side
     unless: Action | None  # the index is only for a hand that may not do this
@@ -43,7 +43,7 @@ class IndexInUse(NamedTuple):
 
     @property
     def needs_a_split(self) -> bool:
-        """Whether it is for two cards that may not double or surrender, and for no longer hand."""
+        """Whether only a split hand, which may not double or surrender, ever uses it."""
         is_two_cards = (
             self.hits_from == 3 or self.play.position.row.pair or self.play.decides != Action.STAND
         )
@@ -100,7 +100,7 @@ def chart_grid(
 
 
 def indices_in_use(system: System, plays: Iterable[IndexPlay]) -> list[IndexInUse]:
-    """Those that change a play. Under surrender, standing on 15 v 10 is only for longer hands."""
+    """The plays that decide some hand. With surrender, 15 v T stands only on longer hands."""
     return [used for play in plays if (used := _in_use(system, play))]
 
 

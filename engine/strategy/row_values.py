@@ -30,7 +30,7 @@ _OFF_THE_PATH = 1e-6  # the weight of a hand that play never reaches: it still n
 
 
 class Means(NamedTuple):
-    """By row. EVs include the dealer's natural, and are NaN where there is no such hand or play."""
+    """Means by `Row.number`. EVs include the dealer's natural; NaN for no such hand or play."""
 
     chance: NDArray[np.float64]  # that a round meets this row and upcard
     evs: NDArray[np.float64]  # by action
@@ -39,7 +39,7 @@ class Means(NamedTuple):
 
 
 class RowValues(NamedTuple):
-    """Against one upcard."""
+    """Every row's means against one upcard, over several kinds of hand."""
 
     dealt: Means  # over two-card hands, for every action
     drawn: Means  # over hands of any length as play reaches them, for stand and hit
@@ -57,7 +57,7 @@ def row_values(
     ignore_surrender: bool = False,
     hits_from: NDArray[np.int8] | None = None,
 ) -> RowValues:
-    """With later decisions made by `plays`, or by the best play if there are none.
+    """Each row's values from this shoe, with later decisions made by `plays`, or else perfectly.
 
     `counts` need not be whole. With `ignore_surrender`, hands that would be surrendered still
     count toward the choice between stand and hit, as they do on printed charts. `hits_from` is

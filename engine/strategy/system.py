@@ -19,6 +19,8 @@ HIT_OR_STAND = frozenset({Action.HIT, Action.STAND})
 
 @dataclass(frozen=True, eq=False)
 class System:
+    """Every count given to it is already rounded."""
+
     chart: Chart
     indices: Indices
     _steps: dict[tuple[Position, Legal], Steps] = field(
@@ -30,7 +32,7 @@ class System:
         return build_playbook(self._steps_for, self.chart.hits_from)
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:
-        """The play at a count that is already rounded. It is always one of `legal`."""
+        """The action for this hand at this count. It is always one of `legal`."""
         return self.action(Position.of(hand, upcard, Action.SPLIT in legal), legal, count)
 
     def nearest_index(
@@ -43,7 +45,7 @@ class System:
         return min(changes, key=lambda change: abs(change[1] - count), default=None)
 
     def exception(self, position: Position) -> int | None:
-        """The number of cards from which a Charlie makes a hit of what might have stood."""
+        """Under a Charlie, the number of cards from which this total hits, if fewer may stand."""
         hits_from = self.chart.hits_from(position)
         if hits_from is None or position.row.total == BEST_TOTAL:
             return hits_from

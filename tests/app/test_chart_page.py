@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from upcard.app.ui.plays import index_condition, index_label
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rule_changes import single_changes
 from upcard.engine.game.rules import Rules
@@ -92,8 +93,8 @@ def test_back_from_the_calculator_finds_the_whole_page_at_the_same_count(chart):
 def test_every_index_names_its_play_and_its_hands(hand, upcard, labels, conditions):
     rules = Rules.parse("6D H17 LS")
     entry = chart_grid(rules, published_indices(rules, HI_LO))[Position(Row.parse(hand), upcard)]
-    assert entry.index_labels == labels
-    assert [index.condition for index in entry.indices] == conditions
+    assert [index_label(index.play) for index in entry.indices] == labels
+    assert [index_condition(index) for index in entry.indices] == conditions
 
 
 def test_a_charlies_exceptions_are_in_the_cells_and_their_dialogs(chart, check_accessible):

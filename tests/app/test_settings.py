@@ -11,8 +11,11 @@ from upcard.app.features.calculator.questions import TypedOptions
 from upcard.app.store.settings import profiles
 from upcard.app.web.count_form import count_fields
 from upcard.engine.counting.presets import COUNTS, HI_LO
+from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import TOKENS, Rules
 from upcard.engine.play.profile import Bets
+from upcard.engine.strategy.indices import IndexPlay
+from upcard.engine.strategy.position import Row
 
 KO = COUNTS["ko"]
 
@@ -80,7 +83,7 @@ def test_indices_are_generated_cut_and_edited(page, profile, check_accessible):
     page.locator("[name=index]").last.fill("")
     page.locator("#save").click()
     expect(page.get_by_text("4 plays and insurance")).to_be_visible()
-    assert "Hard 16 against 10: stand at −2 or more, else hit" in map(str, profile().indices.plays)
+    assert IndexPlay(Row(16), 10, Action.STAND, Action.HIT, -2) in profile().indices.plays
 
 
 def test_stakes_are_read_as_people_write_money(client, profile):

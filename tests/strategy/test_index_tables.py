@@ -30,13 +30,13 @@ T,T\t\t4
 insurance\t2
 """
 GRID_PLAYS = [
-    "Hard 16 against 10: stand at 0 or more, else hit",
-    "Hard 16 against 10: surrender at −3 or more, else hit",
-    "Hard 12 against 2: stand at +3 or more, else hit",
-    "Hard 12 against 6: stand at −1.5 or more, else hit",
-    "Hard 11 against A: double at +1 or more, else hit",
-    "Soft 19 against 6: double at +1 or more, else stand",
-    "10,10 against 6: split at +4 or more, else stand",
+    "hard 16 v 10: hit 0 stand",
+    "hard 16 v 10: hit -3 surrender",
+    "hard 12 v 2: hit 3 stand",
+    "hard 12 v 6: hit -1.5 stand",
+    "hard 11 v 1: hit 1 double",
+    "soft 19 v 6: stand 1 double",
+    "pair T v 6: stand 4 split",
 ]
 
 
@@ -62,7 +62,7 @@ def plays(text, *game):
     ],
 )
 def test_a_grid_as_spreadsheets_copy_and_save_it(text):
-    assert (list(map(str, read(text).plays)), read(text).insurance) == (GRID_PLAYS, 2)
+    assert (plays(text), read(text).insurance) == (GRID_PLAYS, 2)
 
 
 def test_a_row_of_indices_is_not_taken_for_a_row_of_upcards():
@@ -79,12 +79,12 @@ def test_a_grids_numbers_may_be_in_any_format():
 
 def test_a_grids_sections_say_what_its_bare_numbers_mean():
     text = "Surrender;9;10\n15;2;0\nSoft\n;5;6\n19;1\nPairs;5;6\n10;5\nHard;2;4\n13;H<-1"
-    assert list(map(str, read(text).plays)) == [
-        "Hard 15 against 9: surrender at +2 or more, else hit",
-        "Hard 15 against 10: surrender at 0 or more, else hit",
-        "Soft 19 against 5: double at +1 or more, else stand",
-        "10,10 against 5: split at +5 or more, else stand",
-        "Hard 13 against 2: stand at −1 or more, else hit",
+    assert plays(text) == [
+        "hard 15 v 9: hit 2 surrender",
+        "hard 15 v 10: hit 0 surrender",
+        "soft 19 v 5: stand 1 double",
+        "pair T v 5: stand 5 split",
+        "hard 13 v 2: hit -1 stand",
     ]
 
 

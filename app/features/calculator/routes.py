@@ -11,8 +11,9 @@ from htmx_flask import request
 from upcard.app.features.calculator import words as sentences
 from upcard.app.features.calculator.linked_indices import PREFIX
 from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
+from upcard.app.ui.formats import typed
 from upcard.app.web.context import current_profile
-from upcard.engine.common.numbers import amount_text, parse_amount
+from upcard.engine.common.numbers import money_text, parse_amount
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, parse_ranks
@@ -31,7 +32,7 @@ _COUNTING = ("indices", "true_count", "deck_estimate", "rounding")
 def page() -> Response:
     profile = current_profile()
     options = _options(profile)
-    bet = request.args.get("bet", "").strip() or amount_text(profile.bets.unit)
+    bet = request.args.get("bet", "").strip() or typed(profile.bets.unit)
     question = CalculatorQuery(options, profile=profile)
     link = url_for(".page", **link_options(question), bet=bet)
     view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
@@ -90,7 +91,7 @@ def _prompt(question: CalculatorQuery) -> str | None:
 def _parse_bet(text: str) -> float:
     bet = parse_amount(text, "a bet")
     if not 0.01 <= bet <= MAX_MONEY:
-        raise InputError(f"A bet is between 0.01 and {MAX_MONEY:,}.")
+        raise InputError(f"A bet is between 0.01 and {money_text(MAX_MONEY)}.")
     return bet
 
 

@@ -21,7 +21,7 @@ def change() -> Response:
 
 
 def _with_edits(profile: Profile) -> Profile:
-    """Tags and settings go together, so an edit to one saves them all. Each habit stands alone."""
+    """An edit to a tag or a setting saves them all. Each of `HABITS` is saved only if edited."""
     fields, edited = count_fields(profile.count), edited_fields()
     habits = {name: edited.get(name, fields[name]) for name in HABITS}
     is_another = any(name in edited for name in fields.keys() - HABITS)

@@ -40,7 +40,7 @@ def shown_fields() -> dict[str, str]:
 
 
 def edited_fields() -> dict[str, str]:
-    """The others are not saved, since another tab may have changed them meanwhile."""
+    """The fields that were changed. Only they are saved: another tab may have changed the rest."""
     shown = shown_fields()
     return {name: text for name, text in request.form.items() if text != shown.get(name)}
 

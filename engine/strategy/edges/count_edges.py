@@ -23,13 +23,13 @@ _LEAST_SLOPE = 1e-9
 
 
 class CountEdges(NamedTuple):
-    """Empty if a higher count is no better for the player."""
+    """What each count adds to the edge. Empty if a higher count is no better for the player."""
 
     counts: NDArray[np.int64]  # rising
     gains: Floats  # over the edge of a fresh shoe; they never fall
 
     def gain_from(self, count: float) -> float:
-        """Where the counts below this one end, and the rest begin. Infinite past either end."""
+        """The gain halfway between this count's and the one below. Infinite past either end."""
         place = int(np.searchsorted(self.counts, count))
         return float(np.r_[-np.inf, self.gains, np.inf][place : place + 2].mean())
 
@@ -49,7 +49,7 @@ def count_edges(rules: Rules, count: Count) -> CountEdges:
 
 
 def key_count(rules: Rules, count: Count) -> int | None:
-    """As books give it: where the edge begins with this many decks, `S17` and the usual rules."""
+    """The count at which the edge begins, as books give it: for `S17` and the usual rules."""
     return first_count_with_edge(Rules(decks=rules.decks, hits_soft_17=False), count)
 
 

@@ -66,14 +66,14 @@ class Headings:
         return cls(plays[0] if len(plays) == 1 else None, hands[0] if hands else None)
 
     def refined(self, inner: "Headings") -> "Headings":
-        """With a heading that comes straight after this one."""
+        """These headings, with another that comes straight after them."""
         if inner.hands and self.hands:
             return inner
         return Headings(self.play if inner.play is None else inner.play, inner.hands or self.hands)
 
 
 def hand_of(label: str, kind: Headings) -> Row:
-    """A note in brackets, as in `A,8 (19)`, has to agree with the hand."""
+    """The row that a label names. A note in brackets, as in `A,8 (19)`, has to agree."""
     if noted := re.fullmatch(r"([^()]{1,20}?) ?\(([^()]{1,20})\)", label):
         row = hand_of(noted[1], kind)
         if noted[2] == str(row.total):
@@ -110,7 +110,7 @@ class PlayReader:
             )
 
     def read_cell(self, cell: str, position: Position, bare: Action | None) -> None:
-        """`bare` is the play that an index with no letter is for, if a heading has named it."""
+        """Add a cell's plays. `bare` is the play for an index with no letter, if a heading says."""
         entries = _ENTRY.findall(cell) if len(cell) <= MAX_CELL_LENGTH else []
         names = {name for name, *_ in entries} - {""}
         if not entries or _ENTRY.sub("", cell) or not names <= PLAY_NAMES.keys():

@@ -127,13 +127,12 @@ class _GridReader:
         return has_cells or self._names_hands(" ".join(row.cells[:first]).strip())
 
     def _read_hand(self, row: TableRow) -> str:
-        """Returns its label."""
+        """Add the plays in a hand's row, and return the hand's label."""
         side, *rest = [cell for cell in row.cells[: min(self._upcards)] if cell] or [""]
         label, cells = self._by_column(row)
         if rest and not stray_numbers(side) and Headings.of(side) != Headings():
-            self._name_kind(
-                Headings.of(side)
-            )  # a title down the side, in a cell that spans its rows
+            # A title down the side, in a cell that spans its rows.
+            self._name_kind(Headings.of(side))
             label = label.removeprefix(side).strip()
         indices = {column: cell for column, cell in cells.items() if not NO_INDEX.fullmatch(cell)}
         if not indices and (self._names_hands(label) or not re.search("[0-9]", label)):

@@ -93,7 +93,7 @@ def _words(body: str) -> list[str]:
 
 
 def _is_title(words: list[str]) -> bool:
-    """A line with a slip in it is not one."""
+    """Whether it has too few numbers to be a line of plays, even one with a slip in it."""
     return sum(map(is_number, words)) < min(len(words), _KEY_FIELDS)
 
 

@@ -35,13 +35,13 @@ _WHOLE = tuple(field.name for field in fields(Count))
 
 @dataclass(frozen=True)
 class NamedCount:
-    """A title gives a count's tags, but may be silent on how it is started and divided."""
+    """The count that a text names. `known` lists the fields of it that the text settles."""
 
     count: Count
     known: tuple[str, ...] = _TAGS
 
     def suits(self, count: Count) -> bool:
-        """Estimating decks or rounding in another way leaves an index its meaning."""
+        """Whether its indices serve this count, which may judge decks or round in another way."""
         theirs, mine = self.count.scale, count.scale
         return all(getattr(theirs, name) == getattr(mine, name) for name in self.known)
 

@@ -31,6 +31,8 @@ _PUNCTUATION = re.compile(r"(?:[\s;|:=\"()*#]|>=|[,./](?![0-9])|(?<![0-9]),)+")
 
 @dataclass
 class Remarks:
+    """Collects them as a text is read."""
+
     titles: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)  # those on a line of their own
     states_insurance: bool = False
@@ -62,7 +64,7 @@ class Remarks:
 
 
 def is_about_insurance(text: str) -> bool:
-    """Not a title that only mentions it, such as `Hi-Lo with insurance`."""
+    """Whether a row gives an insurance index, unlike the title `Hi-Lo with insurance`."""
     if _index_words(text) is not None:
         return True
     return "insur" in text.lower() and bool(stray_numbers(text))

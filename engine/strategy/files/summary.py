@@ -1,4 +1,4 @@
-"""What a set of indices will and will not do in a game, beyond what its plays say."""
+"""For a preview: the plays that a game does not allow, and those made at every count."""
 
 from typing import NamedTuple
 

@@ -27,7 +27,7 @@ class TableRow(NamedTuple):
 
 
 def delimiter_of(lines: list[str], is_heading: Callable[[list[str]], object]) -> str | None:
-    """The one that makes a heading of the most lines. Spaces are a last resort."""
+    """The delimiter under which the most lines read as a heading. Spaces are a last resort."""
     short = [line for line in lines if line.strip() and len(line) <= _MOST_HEADING_LENGTH]
 
     def headings(mark: str) -> int:

@@ -22,7 +22,7 @@ from upcard.engine.strategy.system import System, system_for
 
 
 def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
-    """Indices that were made for another count or game are labelled with that one."""
+    """The file's text. Indices made for another count or game are labelled with that one."""
     if indices.made_for.count not in (None, count_text(count)):
         count = parse_count(indices.made_for.count or "")
     system = system_for(rules, indices)
@@ -56,7 +56,7 @@ def write_index_file(indices: Indices, rules: Rules, count: Count) -> str:
 
 
 def _option_sets(position: Position, rules: Rules) -> Iterator[frozenset[Action]]:
-    """Those without surrender come first, since a line with it may follow from theirs."""
+    """Each set of legal actions. Those with surrender come last, as they may follow the rest."""
     surrenders = ((), (Action.SURRENDER,)) if rules.flags.surrender else ((),)
     splits = ((), (Action.SPLIT,)) if position.row.as_pair else ((),)
     for surrender, split, double in product(surrenders, splits, ((), (Action.DOUBLE,))):

@@ -48,7 +48,7 @@ class _DecisionStep(NamedTuple):
 
 @lru_cache(maxsize=16)
 def generate_indices(rules: Rules, count: Count) -> Indices:
-    """Gains are per round, on flat bets. Where every round has a full shoe, there are none."""
+    """Every index that gains, the best first. There are none where each round has a full shoe."""
     empty = Indices(source=Source.GENERATED, made_for=made_for(rules, count))
     if not keeps_its_shoe(rules):
         return empty
@@ -87,13 +87,13 @@ def ranked_by_gain(indices: Indices, rules: Rules, count: Count) -> Indices:
 
 
 def with_a_shoe(rules: Rules) -> Rules:
-    """The nearest game that can be counted."""
+    """The same rules, dealt to a cut card from a finite shoe, so that they can be counted."""
     return replace(rules, decks=rules.decks or Rules.decks, shuffles_every_round=False)
 
 
 def _gain(values: ValuesByCount, chart: Chart, indices: Indices, play: IndexPlay) -> float:
-    """Over the counts that are nearer to its index than to another for the same choice."""
-    choices = _choices(values, chart, play.position)
+    """What a play adds to a round, over the counts nearer to its index than to a rival's."""
+    choices = _decision_steps(values, chart, play.position)
     choice = next((choice for choice in choices if choice.step == play.decides), None)
     if choice is None:
         return 0.0
@@ -115,7 +115,7 @@ def _is_met(row: Row, rules: Rules) -> bool:
 
 
 def insurance_index(rules: Rules, count: Count) -> float | None:
-    """None if no count that arises makes insurance pay."""
+    """The count from which insurance pays; None if no count that arises does."""
     return _insurance(rules, count)[0] if keeps_its_shoe(rules) else None
 
 
@@ -128,7 +128,7 @@ def _insurance(rules: Rules, count: Count) -> tuple[int | None, float | None]:
 
 
 def _plays_for(values: ValuesByCount, chart: Chart, position: Position) -> Iterator[IndexPlay]:
-    for choice in _choices(values, chart, position):
+    for choice in _decision_steps(values, chart, position):
         if crossing := _best_crossing(choice.gains, choice.chart_takes_it):
             other = choice.others[choice.other_evs[:, crossing.place - crossing.rising].argmax()]
             if choice.follows_total and other != Action.SPLIT:
@@ -138,7 +138,9 @@ def _plays_for(values: ValuesByCount, chart: Chart, position: Position) -> Itera
             yield IndexPlay(position.row, position.upcard, above, below, index, crossing.gain)
 
 
-def _choices(values: ValuesByCount, chart: Chart, position: Position) -> Iterator[_DecisionStep]:
+def _decision_steps(
+    values: ValuesByCount, chart: Chart, position: Position
+) -> Iterator[_DecisionStep]:
     dealt = values.curves(position)
     ranking = list(chart.cell(position).ranking(position.cards))
     as_total = list(chart.cell(position.as_total).ranking(position.cards))
@@ -163,7 +165,10 @@ def _choices(values: ValuesByCount, chart: Chart, position: Position) -> Iterato
 
 
 def _best_crossing(gains: Floats, chart_takes_it: bool) -> _Crossing | None:
-    """`gains` is what a play adds to a round at each count. The chart always or never takes it."""
+    """The change of sign in `gains` at which leaving the chart wins most, if any does.
+
+    `gains` is what a play adds to a round at each count. The chart always or never takes it.
+    """
     known: NDArray[np.int64] = np.flatnonzero(~np.isnan(gains))
     gains = gains[known]
     best = None

@@ -58,14 +58,14 @@ def has_published_indices(count: Count) -> bool:
 
 
 def has_published_numbers(rules: Rules, count: Count) -> bool:
-    """They are for a shoe, and a count that can fall on both sides of each."""
+    """Whether the printed numbers hold: in a shoe, with a count that can pass each of them."""
     indices = [*(play.index for play in _S17), *_H17_CHANGES.values()]
     is_shoe = (rules.decks or 0) >= FEWEST_DECKS_IN_A_SHOE
     return is_shoe and count.lowest < min(indices) and count.highest >= max(indices)
 
 
 def published_indices(rules: Rules, count: Count) -> Indices:
-    """The plays that suit these rules. Where every round has a full shoe, there are none."""
+    """The published plays that suit these rules, with generated numbers where theirs fail."""
     if not has_published_indices(count):
         raise InputError(
             "The Illustrious 18 belong to Hi-Lo, started at 0 and divided by whole decks. "
@@ -102,7 +102,7 @@ def _is_offset(count: Count) -> bool:
 
 
 def _fits(play: IndexPlay, rules: Rules) -> bool:
-    """They were worked out for a dealer whose natural takes one bet, and for late surrender."""
+    """Whether a play suits these rules. The set assumes a peek or OBO, and late surrender."""
     if play.position.upcard in (ACE, TEN):
         if play.action == Action.DOUBLE and rules.hole_card == HoleCard.NONE:
             return False

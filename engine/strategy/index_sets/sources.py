@@ -39,7 +39,7 @@ def refitted(indices: Indices, rules: Rules, count: Count) -> Indices:
 
 
 def for_another_count(indices: Indices, rules: Rules, count: Count) -> Indices:
-    """A player's own indices mean nothing in another count, so as many are generated for it."""
+    """Like `refitted`, but a player's own are replaced by as many generated ones."""
     if indices.source != Source.OWN:
         return refitted(indices, rules, count)
     if indices.is_empty:
@@ -55,7 +55,7 @@ def top_indices(indices: Indices, number: int, rules: Rules, count: Count) -> In
 
 
 def _cut(indices: Indices, limit: int | None) -> Indices:
-    """A game with no indices remembers the limit, for the next one that has some."""
+    """The top `limit` plays. An empty set keeps the limit, for a later game that has indices."""
     if limit is None:
         return indices
     return indices.top(limit) if indices.plays else replace(indices, limit=limit)
