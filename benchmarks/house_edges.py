@@ -25,7 +25,7 @@ def edge_is_met(row: dict[str, str], rounds: int, seed: int) -> bool:
     result = simulate(Plan.of(rounds=rounds, seed=seed, game={"rules": row["rules"], **dealing}))
     ours, error = -100 * result.ev_per_round, 100 * result.standard_error
     published = float(row["house_edge_percent"])
-    allowed = POINTS_WITH_FEW_DECKS if result.plan.game.rules.decks in (1, 2) else POINTS
+    allowed = POINTS_WITH_FEW_DECKS if result.plan.rules.decks in (1, 2) else POINTS
     met = abs(ours - published) <= allowed + 4 * error
     print(
         f"{row['rules']:20} {row['cut_card'] or 'none':>8} {published:+9.3f} "

@@ -1,7 +1,7 @@
 """Bets carried from one count to another: the same bets, at the counts that give the same edge."""
 
 from math import floor
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
 from upcard.engine.common.validation import Frozen, as_text
 from upcard.engine.counting.count import MAX_COUNT, Count
@@ -11,11 +11,12 @@ from upcard.engine.play.bets import Ramp
 from upcard.engine.strategy.edges.count_edges import count_edges, key_count
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
-BY_COUNT = ("ramp", "enter_at", "leave_at")
 
 
 class CountBets(Frozen):
     """The part of a player's bets that is stated in counts, with the count and decks it is for."""
+
+    STATED: ClassVar = ("ramp", "enter_at", "leave_at")
 
     count: Count = HI_LO
     decks: int | None = Rules.decks
@@ -24,11 +25,19 @@ class CountBets(Frozen):
     leave_at: float | None = None
 
     @property
+    def stated(self) -> dict[str, Any]:
+        """The fields that a set-up's bets also have."""
+        return {name: getattr(self, name) for name in self.STATED}
+
+    @property
     def is_usual(self) -> bool:
         return (self.count.scale, self.ramp) == (HI_LO, HI_LO_RAMP)
 
     def fitted(self, rules: Rules, count: Count) -> "CountBets":
-        """A true count means the same in any number of decks, but a running count does not."""
+        """These bets for another count or game, each starting at the count of equal edge.
+
+        A true count means the same in any number of decks, but a running count does not.
+        """
         target = {"count": count, "decks": rules.decks}
         if count.scale == self.count.scale and (count.is_balanced or rules.decks == self.decks):
             return self.model_copy(update=target)
@@ -83,17 +92,10 @@ class CountBets(Frozen):
 
         A ramp that was taken over unfitted is still in the scale of the count that it came from.
         """
-        was_never_fitted = all(getattr(self, name) == getattr(source, name) for name in BY_COUNT)
-        return source if was_never_fitted or self.is_fit_of(source) else self
+        return source if self.stated == source.stated or self.is_fit_of(source) else self
 
     def _fit_here(self, source: "CountBets") -> "CountBets":
         return source.fitted(Rules(decks=self.decks), self.count)
-
-
-def fitted_ramp(
-    ramp: Ramp, from_rules: Rules, from_count: Count, rules: Rules, count: Count
-) -> Ramp:
-    return CountBets(count=from_count, decks=from_rules.decks, ramp=ramp).fitted(rules, count).ramp
 
 
 def usual_ramp(rules: Rules, count: Count) -> Ramp:

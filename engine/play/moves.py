@@ -7,7 +7,7 @@ from upcard.engine.common.numbers import money_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import CARDS_PER_DECK
-from upcard.engine.play.profile import MAX_MONEY, MAX_OTHER_PLAYERS, MAX_SPOTS
+from upcard.engine.play.setup import MAX_MONEY, MAX_OTHER_PLAYERS, MAX_SPOTS
 
 
 class Choice(StrEnum):

@@ -2,38 +2,24 @@
 
 from dataclasses import replace
 from enum import StrEnum
-from math import inf
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import (
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import Field, StringConstraints, model_validator
 
-from upcard.engine.common.validation import Frozen, as_text, checked
-from upcard.engine.counting.count import MAX_COUNT, MAX_NAME_LENGTH, Count
+from upcard.engine.common.validation import Frozen, checked
+from upcard.engine.counting.count import MAX_NAME_LENGTH, Count
 from upcard.engine.counting.presets import HI_LO
-from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
-from upcard.engine.play.bets import Ramp, stays_in
-from upcard.engine.play.fitted_bets import BY_COUNT, HI_LO_RAMP, CountBets, usual_ramp
+from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, usual_ramp
+from upcard.engine.play.setup import Cards, Money, RampText, Setup, Stakes
 from upcard.engine.strategy.index_sets.generate import made_for
 from upcard.engine.strategy.index_sets.published import has_published_indices, published_indices
 from upcard.engine.strategy.index_sets.sources import for_another_count, refitted
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 from upcard.engine.strategy.system import System, system_for
 
-MAX_MONEY = 1_000_000_000
-MAX_SPOTS = 3
-MAX_OTHER_PLAYERS = 6
 MAX_BURN_CARDS = 52
 CARDS_PER_HAND = 2.7  # the usual mean, for the dealer too
-
-
-Money = Annotated[float, Field(ge=0.01, le=MAX_MONEY)]
-CountLevel = Annotated[float, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
 
 
 class Goal(StrEnum):
@@ -41,44 +27,12 @@ class Goal(StrEnum):
     COUNTING = "counting"
 
 
-class Bets(Frozen):
-    ramp: Annotated[Ramp, as_text(Ramp)] = HI_LO_RAMP
-    unit: Money = 10
+class Bets(Stakes):
+    """At a real table, which always has limits."""
+
+    ramp: RampText = HI_LO_RAMP
     table_minimum: Money = 5
     table_maximum: Money = 1000
-    enter_at: CountLevel | None = None  # back-counting: play from this count up
-    leave_at: CountLevel | None = None  # and stop at this count or below
-    spots: int = Field(default=1, ge=1, le=MAX_SPOTS)
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        if self.table_minimum > self.table_maximum:
-            raise InputError("The table minimum is above the table maximum.")
-        enter, leave = self.enter_at, self.leave_at
-        if enter is not None and leave is not None and leave >= enter:
-            raise InputError("The count to leave at must be below the count to enter at.")
-        return self
-
-    def within_limits(self, amount: float) -> float:
-        return min(max(amount, self.table_minimum), self.table_maximum)
-
-    @property
-    def flat_bet(self) -> float:
-        """One unit, or the nearest bet that the table takes."""
-        return self.within_limits(self.unit)
-
-    def amount(self, count: float) -> float:
-        """The ramp's bet on each spot, in money."""
-        return self.within_limits(round(self.unit * self.ramp.units(count), 2))
-
-    def plays(self, count: float, was_playing: bool) -> bool:
-        """Whether a back-counter is in the next round. With no entry or exit count, always."""
-        enter, leave = (-inf if at is None else at for at in (self.enter_at, self.leave_at))
-        return stays_in(count, was_playing, enter, leave)
-
-    def planned(self, count: float, was_playing: bool) -> float:
-        """The bet on each spot in the next round; 0 to sit it out."""
-        return self.amount(count) if self.plays(count, was_playing) else 0.0
 
 
 class SetAside(Frozen):
@@ -98,21 +52,21 @@ class SetAside(Frozen):
         return self.bets is not None and not self.bets.is_fit_of(self.bets_fitted_from)
 
 
-class Profile(Frozen):
-    """The count, the indices and the ramp are kept, but not followed, while the goal is basic."""
+class _Player(Frozen):
+    """A base of its own keeps these first in a profile's JSON, which the store compares as text."""
 
     name: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)
     ] = "My game"
     goal: Goal = Goal.BASIC
-    rules: Annotated[Rules, as_text(Rules)] = Rules()
-    count: Count = HI_LO
+
+
+class Profile(Setup, _Player):
+    """The count, the indices and the ramp are kept, but not followed, while the goal is basic."""
+
     indices: Indices = published_indices(Rules(), HI_LO)
     bets: Bets = Bets()
-    penetration: float = Field(default=75, ge=1, le=100)  # percent dealt before the cut card
-    burn_cards: int = Field(default=1, ge=0, le=MAX_BURN_CARDS)
-    other_players: int = Field(default=0, ge=0, le=MAX_OTHER_PLAYERS)
-    rounds_per_hour: float = Field(default=100, ge=1, le=10_000)
+    burn_cards: Cards = Field(default=1, le=MAX_BURN_CARDS)
     bankroll: Money = 1000
     bets_fitted_from: CountBets = CountBets()  # bets that differ from its fit are the player's own
     set_aside: tuple[SetAside, ...] = ()
@@ -136,13 +90,10 @@ class Profile(Frozen):
             fitted["bets"] = {**bets, "ramp": usual_ramp(bare.rules, bare.count)}
         return fitted
 
-    @model_validator(mode="after")
-    def _burns_less_than_it_deals(self) -> Self:
-        if keeps_its_shoe(self.rules) and self.burn_cards >= self.cut_card:
-            raise InputError(
-                f"The cut card comes after {self.cut_card} cards, so fewer than that can be burnt."
-            )
-        return self
+    def __hash__(self) -> int:
+        """Caches hash a profile on every request, so the indices and the rest are left to `==`."""
+        game = self.rules.decks, self.rules.hits_soft_17, self.penetration, self.other_players
+        return hash((self.name, self.goal, self.count.tags, self.bets.ramp.steps, game))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Profile":
@@ -178,13 +129,8 @@ class Profile(Frozen):
     def has_fitted_ramp(self) -> bool:
         return self.bets.ramp == self.bets_fitted_from.fitted(self.rules, self.count).ramp
 
-    @property
-    def _count_bets(self) -> CountBets:
-        typed = {name: getattr(self.bets, name) for name in BY_COUNT}
-        return CountBets(count=self.count, decks=self.rules.decks, **typed)
-
     def _bets_for(self, rules: Rules, count: Count) -> dict[str, Any]:
-        bets, source = self._count_bets, self.bets_fitted_from
+        bets, source = self.count_bets, self.bets_fitted_from
         if count.scale == self.count.scale:
             bets = bets.following(source, rules, count)
         elif (kept := self._kept_for(count)).bets:
@@ -193,7 +139,7 @@ class Profile(Frozen):
         else:
             source = bets.as_source(source)
             bets = source.fitted(rules, count)
-        moved = self.bets.model_copy(update={name: getattr(bets, name) for name in BY_COUNT})
+        moved = self.bets.model_copy(update=bets.stated)
         return {"bets": moved, "bets_fitted_from": source}
 
     def _kept_for(self, count: Count) -> SetAside:
@@ -201,9 +147,9 @@ class Profile(Frozen):
         return next(kept, SetAside(count=count))
 
     def _set_aside_for(self, count: Count) -> tuple[SetAside, ...]:
-        """What cannot be worked out again, for every count but this one."""
+        """The indices and bets to keep for every count but `count`, unless they can be remade."""
         others = tuple(each for each in self.set_aside if each.count.scale != count.scale)
-        bets, source = self._count_bets, self.bets_fitted_from
+        bets, source = self.count_bets, self.bets_fitted_from
         is_from_another = source.count.scale != self.count.scale and bets.is_fit_of(source)
         left = SetAside(
             count=self.count,
@@ -223,17 +169,13 @@ class Profile(Frozen):
         return CARDS_PER_HAND * (self.other_players + self.bets.spots + 1)
 
     @property
-    def cut_card(self) -> int:
-        return cut_card_at(self.rules, self.penetration)
-
-    @property
     def system(self) -> System:
         """What this player has declared: the chart, with the indices if they are counting."""
         return system_for(self.rules, self.indices if self.is_counting else NO_INDICES)
 
 
 def _labelled(indices: Indices, rules: Rules, count: Count) -> Indices:
-    """A player's own indices are for the count and game that they have, unless they say not."""
+    """Own indices that name no count are marked as made for this count and game."""
     if indices.source != Source.OWN or indices.made_for.count:
         return indices
     return replace(indices, made_for=made_for(rules, count))

@@ -16,9 +16,9 @@ from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as
 from upcard.engine.simulation.kernels.rounds import new_table
 from upcard.engine.simulation.kernels.sums import TRIP_TOTALS, RoundSums, Scales, add_rounds
 from upcard.engine.simulation.kernels.trials import TRIALS, deal_and_try
+from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import TripPlan
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.play import Mistakes
 
 BLOCK_ROUNDS = 1_000_000  # for one seat; changing it changes what a seed gives
 BATCH_ROUNDS = 16_384  # few enough to stay in the processor's cache
@@ -57,13 +57,13 @@ class BlockPlayer:
             lookup_tables=as_record(tabulate(game)),
             bettings=as_record(betting_of(plan, edges or {})),
             scales=scales_of(plan),
-            uses_lookups=game.rules.peeks and not plan.game.other_players,
+            uses_lookups=game.rules.peeks and not plan.other_players,
         )
 
     @property
     def _sizes(self) -> tuple[int, int]:
         """The rounds, or the trips, in the whole run and in one block."""
-        rounds = BLOCK_ROUNDS // (self.plan.game.other_players + 1)
+        rounds = BLOCK_ROUNDS // (self.plan.other_players + 1)
         if trip := self.plan.trip_played:
             return self.plan.trip_count, max(1, rounds // max(trip.rounds, CHECKPOINTS))
         return self.plan.rounds, rounds
@@ -122,7 +122,7 @@ class BlockPlayer:
         terms, trips = trip_terms(self.plan, trip, count), np.zeros(1, TRIP)
         trips["last_shoe"], paths[:, 0] = -1, terms.bankroll
         # A trip that ends in the middle of a shoe leaves the rest of that shoe unused.
-        most_rounds = count * (trip.rounds + self.plan.game.cut_at)
+        most_rounds = count * (trip.rounds + self.plan.cut_card)
         for entries, results in self.batches(block, most_rounds, sums):
             play_trips(self.bettings, terms, trips, entries, results, paths)
             self._add(sums, block, entries, results)
@@ -136,7 +136,12 @@ class BlockPlayer:
 
 def _suits_lone_spot(plan: Plan) -> bool:
     """Whether a lone player's rounds differ only by their depth and running count."""
-    game, count = plan.game, plan.play.count
+    bets, count = plan.bets, plan.count
     in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))
-    extras = (plan.back_counting, plan.try_every_action, count.ace_weight, game.most_spots > 1)
+    extras = (
+        plan.bets.is_back_counting,
+        plan.try_every_action,
+        count.ace_weight,
+        bets.most_spots > 1,
+    )
     return in_steps and not any(extras) and plan.mistakes == Mistakes()

@@ -12,10 +12,7 @@ from upcard.engine.simulation.kernels import betting
 from upcard.engine.simulation.kernels.betting import Betting, KellySizing, Steps, TripTerms
 from upcard.engine.simulation.kernels.game import (
     CELLS,
-    HARD,
     NEXT_BEST,
-    PAIR,
-    SOFT,
     KernelGame,
     Seating,
     Slips,
@@ -23,11 +20,17 @@ from upcard.engine.simulation.kernels.game import (
 )
 from upcard.engine.simulation.kernels.records import padded
 from upcard.engine.simulation.kernels.sums import DEPTHS, Scales
-from upcard.engine.simulation.plan.money import MAX_EDGES, MAX_SEQUENCE, SLOPE, Method, TripPlan
+from upcard.engine.simulation.plan.mistakes import Mistakes
+from upcard.engine.simulation.plan.money import (
+    MAX_EDGES,
+    MAX_SEQUENCE,
+    SLOPE,
+    Method,
+    TripPlan,
+    WhileOut,
+)
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.play import BackCounting, Mistakes, WhileOut
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.position import Row
 from upcard.engine.strategy.system import system_for
 
 CENTS = 100
@@ -49,9 +52,7 @@ def cents(money: float) -> float:
 
 
 def game_of(plan: Plan) -> KernelGame:
-    table, rules = plan.game, plan.game.rules
-    indices = plan.play.indices_for(rules)
-    insurance = plan.play.insurance_index(indices)
+    rules, indices, insurance = plan.rules, plan.index_set, plan.insurance_index
     has_plays = bool(indices.plays or indices.lines)
     pack, chart = fresh_pack(rules), basic_chart(rules).playbook
     return KernelGame(
@@ -60,9 +61,9 @@ def game_of(plan: Plan) -> KernelGame:
         pack=padded(pack, MAX_DECKS * CARDS_PER_DECK),
         pack_size=len(pack),
         endless=rules.is_infinite,
-        cut_card=table.cut_at,
-        burn_cards=table.burn_cards if keeps_its_shoe(rules) else 0,
-        counting=plan.play.counting.flags(rules),
+        cut_card=plan.cut_card,
+        burn_cards=plan.burn_cards if keeps_its_shoe(rules) else 0,
+        counting=plan.count.flags(rules),
         insure_from=np.inf if insurance is None else float(insurance),
         follows_count=has_plays,
         seating=_seating(plan),
@@ -73,30 +74,25 @@ def game_of(plan: Plan) -> KernelGame:
 
 
 def _seating(plan: Plan) -> Seating:
-    steps = plan.game.spots_by_count.steps
-    wong = plan.back_counting or BackCounting.model_construct()
+    bets, steps = plan.bets, plan.bets.spots_by_count.steps
+    enter_at, leave_at = bets.entry_and_exit
     return Seating(
-        other_players=plan.game.other_players,
-        varies=bool(steps or plan.back_counting),
+        other_players=plan.other_players,
+        varies=bool(steps or bets.is_back_counting),
         spots_from=padded(np.array([count for count, _ in steps]), MAX_STEPS + 1, np.inf),
-        spots=padded([plan.game.spots, *(int(spots) for _, spots in steps)], MAX_STEPS + 1),
-        enter_at=-np.inf if wong.enter_at is None else float(wong.enter_at),
-        leave_at=-np.inf if wong.leave_at is None else float(wong.leave_at),
-        by_running_count=wong.by_running_count,
-        while_out=list(WhileOut).index(wong.while_out),
+        spots=padded([plan.bets.spots, *(int(spots) for _, spots in steps)], MAX_STEPS + 1),
+        enter_at=enter_at,
+        leave_at=leave_at,
+        by_running_count=bets.by_running_count,
+        while_out=list(WhileOut).index(bets.while_out),
     )
-
-
-def cell_row(row: Row) -> tuple[int, int]:
-    """A row of the chart as the first two parts of a cell."""
-    return (PAIR, row.pair) if row.pair else (SOFT if row.soft else HARD, row.total)
 
 
 def _slips(mistakes: Mistakes) -> Slips:
     rates, plays = np.zeros(CELLS), np.full(CELLS, NEXT_BEST, np.int8)
     for wrong in mistakes.wrong_plays:
         upcards = [parse_upcard(wrong.up)] if wrong.up else list(RANKS)
-        cells = *cell_row(wrong.hand), upcards
+        cells = wrong.hand.number, upcards
         rates[cells], plays[cells] = wrong.rate, NEXT_BEST if wrong.play is None else wrong.play
     judging = (mistakes.deck_bias, mistakes.deck_spread, mistakes.conversion_slip_rate)
     return Slips(
@@ -119,18 +115,18 @@ def _slips(mistakes: Mistakes) -> Slips:
 
 def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
     """`edges` is Kelly's table by count."""
-    table, bets = plan.game, plan.bets
+    bets = plan.bets
     sequence = bets.line if bets.method == Method.LABOUCHERE else bets.sequence
-    ramp = [(count, cents(units * table.unit)) for count, units in bets.ramp.steps]
+    ramp = [(count, cents(units * bets.unit)) for count, units in bets.ramp.steps]
     return Betting(
         method=_METHODS[bets.method],
-        unit=cents(table.unit),
-        floor=cents(table.table_minimum or 0),
-        ceiling=cents(table.largest_bet),
-        smallest=cents(table.smallest_bet),
-        ramp=_steps(cents(table.unit), ramp),
+        unit=cents(bets.unit),
+        floor=cents(bets.table_minimum or 0),
+        ceiling=cents(bets.largest_bet),
+        smallest=cents(bets.smallest_bet),
+        ramp=_steps(cents(bets.unit), ramp),
         kelly=_kelly(plan, edges),
-        sequence=padded([cents(units * table.unit) for units in sequence], MAX_SEQUENCE),
+        sequence=padded([cents(units * bets.unit) for units in sequence], MAX_SEQUENCE),
         sequence_size=len(sequence),
         advances_on_win=bets.advance_on == "win",
         after_win=bets.after_win / 100,
@@ -162,20 +158,20 @@ def _kelly(plan: Plan, edges: Mapping[float, float]) -> KellySizing:
 
 
 def trip_terms(plan: Plan, trip: TripPlan, count: int) -> TripTerms:
-    ticks = float(ticks_per_bet(plan.game.rules))
+    ticks = float(ticks_per_bet(plan.rules))
     goal = cents(trip.goal) * ticks if trip.goal else np.inf
     return TripTerms(ticks, cents(plan.bankroll) * ticks, goal, trip.rounds, count)
 
 
 def scales_of(plan: Plan) -> Scales:
-    count, table = plan.play.counting, plan.game
-    running = count.running_range(table.rules)
+    count, bets = plan.count, plan.bets
+    running = count.running_range(plan.rules)
     middle = float(round((running.start + running.final) / 2))
-    allowance = count.depth_base + count.depth_multiplier * (table.rules.decks or 0) / 2
+    allowance = count.depth_base + count.depth_multiplier * (plan.rules.decks or 0) / 2
     return Scales(
         centre=0.0 if count.is_balanced else float(round(middle - allowance)),
         running_centre=middle,
-        depths_per_card=DEPTHS / table.cut_at,
-        unit=cents(table.unit),
-        ceiling=cents(table.largest_bet),
+        depths_per_card=DEPTHS / plan.cut_card,
+        unit=cents(bets.unit),
+        ceiling=cents(bets.largest_bet),
     )

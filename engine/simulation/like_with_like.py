@@ -7,53 +7,64 @@ from typing import Any
 from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.count import Count
 from upcard.engine.errors import InputError
-from upcard.engine.game.actions import Action
-from upcard.engine.play.fitted_bets import CountBets
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.fitted_bets import usual_ramp
 from upcard.engine.simulation.plan.money import SIMULATED, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.ramps import Reweighting
 from upcard.engine.simulation.run import pilot_run
 from upcard.engine.strategy.index_sets.generate import insurance_index
 from upcard.engine.strategy.index_sets.published import has_published_indices
-from upcard.engine.strategy.indices import IndexPlay, Indices, Source
-from upcard.engine.strategy.position import Position
+from upcard.engine.strategy.indices import Indices, Source
+
+
+def set_name_for(indices: str | Indices, count: Count) -> str:
+    """The set that stands in for `indices` with another count: generated, unless that fits too."""
+    if indices == Source.NONE or (indices == Source.PUBLISHED and has_published_indices(count)):
+        return str(indices)
+    return Source.GENERATED
 
 
 def with_count(plan: Plan, count: Count) -> Plan:
     """The plan for another count, with all that it states in counts moved to the same edge."""
-    rules, own, wong = plan.game.rules, plan.play.counting, plan.back_counting
-    play: dict[str, Any] = {"count": count, "deck_estimate": own.deck_estimate}
-    play["rounding"] = own.rounding
-    if count.scale == own.scale:
+    count = count.judged(plan.count.deck_estimate, plan.count.rounding)
+    play: dict[str, Any] = {"count": count}
+    if count.scale == plan.count.scale:
         return plan.changed(play=play)
-    if wong and wong.by_running_count and own.is_balanced:
+    if plan.bets.by_running_count and plan.count.is_balanced:
         raise InputError(
-            f"Back-counting by the running count of {own} has no equal in {count}. "
+            f"Back-counting by the running count of {plan.count} has no equal in {count}. "
             "Enter and leave by the true count instead."
         )
-    count = count.judged(own.deck_estimate, own.rounding)
-    indices = plan.play.indices
-    if indices != Source.NONE and not (
-        indices == Source.PUBLISHED and has_published_indices(count)
-    ):
-        play["indices"] = Source.GENERATED.value
-    if isinstance(plan.play.insurance, float):
-        play["insurance"] = insurance_index(rules, count)
+    play["indices"] = set_name_for(plan.indices, count)
+    if isinstance(plan.insurance, float):
+        play["insurance"] = insurance_index(plan.rules, count)
+    return _with_moved_bets(plan, plan.rules, count).changed(play=play)
 
-    def moved(**stated: Any) -> CountBets:
-        return CountBets(count=own, decks=rules.decks, **stated).fitted(rules, count)
 
-    changes: dict[str, Any] = {"play": play}
-    if plan.bets.ramp.steps:
-        changes["bets"] = {"ramp": moved(ramp=plan.bets.ramp).ramp}
-    if plan.bets.method == Method.KELLY:
+def with_rules(plan: Plan, rules: Rules) -> Plan:
+    """The plan for other rules. An unbalanced count's bets move with the number of decks."""
+    if not plan.count.is_balanced and rules.decks and plan.rules.decks not in (rules.decks, None):
+        is_usual = plan.bets.ramp == usual_ramp(plan.rules, plan.count)
+        plan = _with_moved_bets(plan, rules, plan.count)
+        if is_usual:
+            plan = plan.changed(bets={"ramp": usual_ramp(rules, plan.count)})
+    return plan.changed(game={"rules": rules})
+
+
+def _with_moved_bets(plan: Plan, rules: Rules, count: Count) -> Plan:
+    bets, moved = plan.bets, plan.count_bets.fitted(rules, count)
+    changes: dict[str, Any] = {"back_counting": None}
+    if bets.ramp.steps:
+        changes["bets"] = {"ramp": moved.ramp}
+    if bets.method == Method.KELLY:
         changes["kelly"] = {"edge": SIMULATED}
-    if plan.game.spots_by_count.steps:
-        changes["game"] = {"spots_by_count": moved(ramp=plan.game.spots_by_count).ramp}
-    if wong:
-        seat = moved(enter_at=wong.enter_at, leave_at=wong.leave_at)
-        levels = {"enter_at": seat.enter_at, "leave_at": seat.leave_at, "by_running_count": False}
-        changes["back_counting"] = None if seat.enter_at is seat.leave_at is None else levels
+    if bets.spots_by_count.steps:
+        spots = plan.count_bets.model_copy(update={"ramp": bets.spots_by_count})
+        changes["game"] = {"spots_by_count": spots.fitted(rules, count).ramp}
+    if moved.enter_at is not None or moved.leave_at is not None:
+        levels = {"enter_at": moved.enter_at, "leave_at": moved.leave_at}
+        changes["back_counting"] = levels | {"by_running_count": False}
     return plan.changed(**changes)
 
 
@@ -67,29 +78,27 @@ def matched_indices(sets: Sequence[Indices], model: Indices | None = None) -> li
     chosen = [model] if model else [each for each in sets_in_use if each.source != Source.GENERATED]
     model = min(chosen, key=lambda each: (len(each.plays), repr(each.plays)), default=Indices())
     size = min((len(each.plays) for each in (*sets_in_use, *chosen)), default=0)
-    wanted = set(map(_choice, model.plays))
+    wanted = {(play.position, play.decides) for play in model.plays}
 
     def cut(indices: Indices) -> Indices:
         if indices.source == Source.GENERATED:
-            plays = sorted(indices.plays, key=lambda play: _choice(play) not in wanted)
+            plays = sorted(
+                indices.plays, key=lambda play: (play.position, play.decides) not in wanted
+            )
             indices = replace(indices, plays=tuple(plays))
         return indices.top(size)
 
     return list(map(cut, sets))
 
 
-def _choice(play: IndexPlay) -> tuple[Position, Action]:
-    return play.position, play.decides
+def with_best_ramp(plan: Plan, count: Count, indices: Indices, runner: Runner) -> Plan:
+    """The plan for this count and these indices, with the ramp that has the best SCORE.
 
-
-def bet_range(plan: Plan) -> tuple[float, float]:
-    """The smallest and the largest bet of a plan's ramp, in money."""
-    sizes = plan.bets.ramp.sizes
-    return plan.game.amount(sizes[0]), plan.game.amount(sizes[-1])
-
-
-def with_best_ramp(plan: Plan, smallest: float, largest: float, runner: Runner) -> Plan:
-    """The ramp between these bets with the best SCORE, fitted on other shoes than the plan's."""
+    The ramp keeps the plan's smallest and largest bets, and is fitted on other shoes.
+    """
+    smallest, largest = plan.bets.ramp_range
+    play = {"count": count, "indices": indices, "deck_estimate": None, "rounding": None}
+    plan = with_count(plan, count).changed(play=play)
     if smallest == largest:
         return plan
     reweighting = Reweighting(pilot_run(plan, runner))

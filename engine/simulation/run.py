@@ -5,7 +5,7 @@ from dataclasses import replace
 from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
 from upcard.engine.simulation.block import BlockPlayer, BlockResult
-from upcard.engine.simulation.plan.money import SIMULATED, BetMethod, Kelly, Method
+from upcard.engine.simulation.plan.money import SIMULATED, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import smoothed_edges
 from upcard.engine.simulation.results.result import Result
@@ -42,8 +42,8 @@ def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
 
 def pilot_run(plan: Plan, runner: Runner) -> Result:
     """Flat bets on other shoes than the plan's, so that bets fitted to it cannot fit their luck."""
-    rounds = PILOT_ROUNDS // (plan.game.other_players + 1)
-    flat = {"bets": BetMethod(), "kelly": Kelly(), "trip": None, "try_every_action": False}
+    rounds = PILOT_ROUNDS // (plan.other_players + 1)
+    flat = {"bets": None, "kelly": None, "trip": None, "try_every_action": False}
     pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)
     pilot = simulate(pilot_plan, replace(runner, on_progress=lambda progress: None))
     if pilot.partial:

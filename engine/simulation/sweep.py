@@ -15,10 +15,11 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import MAX_TEXT_LENGTH
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.simulation.like_with_like import (
-    bet_range,
     matched_indices,
+    set_name_for,
     with_best_ramp,
     with_count,
+    with_rules,
 )
 from upcard.engine.simulation.plan.plan import MAX_ROUNDS, Plan
 from upcard.engine.simulation.results.result import Result
@@ -68,33 +69,30 @@ class Sweep:
 def run_sweep(
     plan: Plan, varied: str, text: str, runner: Runner | None = None, as_given: bool = False
 ) -> Sweep:
-    """Counts are compared like with like, unless each is to take the plan `as_given`."""
+    """Bets and indices are fitted to each count or number of decks, unless taken `as_given`."""
     runner = runner or Runner()
-    labels, plans = zip(*variations(plan, varied, text), strict=True)
+    labels, plans = zip(*variations(plan, varied, text, as_given), strict=True)
     plan, likeness = plan.changed(seed=plans[0].seed), None
     if varied == Varied.COUNT and not as_given:
-        plans, likeness = _alike(plan, [each.play.counting for each in plans], runner)
+        plans, likeness = _alike(plan, [each.count for each in plans], runner)
     results = simulate_all(plans, runner)
     partial = len(results) < len(plans) or results[-1].partial
     return Sweep(plan, dict(zip(labels, results, strict=False)), partial, likeness)
 
 
 def _alike(plan: Plan, counts: list[Count], runner: Runner) -> tuple[tuple[Plan, ...], Likeness]:
-    rules, named = plan.game.rules, plan.play.indices
-    if named == Source.PUBLISHED and not has_published_indices(plan.play.counting):
-        plan = with_count(plan, HI_LO).changed(play={"indices": named})
-    model = None if named in (Source.NONE, Source.GENERATED) else plan.play.indices_for(rules)
-    plans = [with_count(plan, count) for count in counts]
-    sets = matched_indices([each.play.indices_for(rules) for each in plans], model)
-    smallest, largest = bet_range(plan)
+    if plan.indices == Source.PUBLISHED and not has_published_indices(plan.count):
+        plan = with_count(plan, HI_LO).changed(play={"indices": Source.PUBLISHED})
+    model = None if plan.indices in (Source.NONE, Source.GENERATED) else plan.index_set
+    sets = matched_indices([with_count(plan, count).index_set for count in counts], model)
     fitted = tuple(
-        with_best_ramp(each.changed(play={"indices": indices}), smallest, largest, runner)
-        for each, indices in zip(plans, sets, strict=True)
+        with_best_ramp(plan, *system, runner) for system in zip(counts, sets, strict=True)
     )
+    smallest, largest = plan.bets.ramp_range
     return fitted, Likeness(len(sets[0].plays), largest / smallest if largest > smallest else None)
 
 
-def variations(plan: Plan, varied: str, text: str) -> list[Variation]:
+def variations(plan: Plan, varied: str, text: str, as_given: bool = False) -> list[Variation]:
     """`text` has one value to a line or between semicolons. Rules are changes to the plan's."""
     if varied not in list(Varied):
         raise InputError(f"A sweep is over {', '.join(Varied)}, not {quoted(varied)}.")
@@ -114,7 +112,7 @@ def variations(plan: Plan, varied: str, text: str) -> list[Variation]:
         raise InputError(f"A sweep has at most {MAX_ROUNDS:,} rounds in all.")
     seed = new_seed() if plan.seed is None else plan.seed
     plan = plan.changed(seed=seed)
-    found = [_variation(plan, Varied(varied), value) for value in values]
+    found = [_variation(plan, Varied(varied), value, as_given) for value in values]
     labels = [label for label, _ in found]
     return [
         variation._replace(label=value) if labels.count(variation.label) > 1 else variation
@@ -122,26 +120,21 @@ def variations(plan: Plan, varied: str, text: str) -> list[Variation]:
     ]
 
 
-def _variation(plan: Plan, varied: Varied, value: str) -> Variation:
+def _variation(plan: Plan, varied: Varied, value: str, as_given: bool) -> Variation:
     if varied == Varied.RULES:
-        return Variation(
-            value.upper(), plan.changed(game={"rules": plan.game.rules.changed(value)})
-        )
+        rules = plan.rules.changed(value)
+        changed = plan.changed(game={"rules": rules}) if as_given else with_rules(plan, rules)
+        return Variation(value.upper(), changed)
     if varied == Varied.PENETRATION:
         changed = plan.changed(game={"penetration": value, "cut_card": None})
-        return Variation(f"{changed.game.penetration:g}%", changed)
-    count, own = parse_count(value), plan.play.counting
-    indices = plan.play.indices
-    if indices != Source.NONE and not (
-        indices == Source.PUBLISHED and has_published_indices(count)
-    ):
-        indices = Source.GENERATED.value
-    judging = {"deck_estimate": own.deck_estimate, "rounding": own.rounding}
-    return Variation(count.name, plan.changed(play={"count": count, "indices": indices, **judging}))
+        return Variation(f"{changed.penetration:g}%", changed)
+    count = parse_count(value).judged(plan.count.deck_estimate, plan.count.rounding)
+    play = {"count": count, "indices": set_name_for(plan.indices, count)}
+    return Variation(count.name, plan.changed(play=play))
 
 
 def simulate_all(plans: Sequence[Plan], runner: Runner | None = None) -> list[Result]:
-    """With one measure of progress. Stopping keeps the results so far, the last perhaps partial."""
+    """Run the plans in turn, with one progress bar. Stopping keeps the results so far."""
     runner = runner or Runner()
     report, started = runner.on_progress, perf_counter()
     results: list[Result] = []

@@ -1,18 +1,19 @@
 """What to study: a game, the systems to price in it, and how many shoes."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from upcard.engine.common.validation import Frozen, as_text, checked
+from upcard.engine.common.fields import Whole
+from upcard.engine.common.validation import Frozen, checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, one_line
-from upcard.engine.game.rules import Rules
-from upcard.engine.game.shuffle import MAX_SEED, cut_card_at, new_seed
+from upcard.engine.game.shuffle import new_seed
 from upcard.engine.odds.splits import MAX_STRATEGIES
 from upcard.engine.play.profile import Bets
-from upcard.engine.simulation.plan.fields import Amount, Percent, Whole
+from upcard.engine.play.setup import Money, Setup
+from upcard.engine.simulation.plan.plan import Seed
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 
 DEFAULT_SHOES = 2000
@@ -42,24 +43,26 @@ class CountingSystem(Frozen):
         return f"{self.count} with {one_line(self.label) or _INDEX_NAMES[self.indices.source]}{top}"
 
 
-class StudyPlan(Frozen):
+class StudyPlan(Setup):
     """One player on one spot, with no burn card. The first system is the player's own."""
 
-    rules: Annotated[Rules, as_text(Rules)] = Rules()
-    penetration: Percent = Field(default=75, ge=1, le=100)
+    bets: Bets = Bets()  # the player's own, which follow the first system's count
     systems: tuple[CountingSystem, ...] = (CountingSystem(),)
     shoes: Whole = Field(default=DEFAULT_SHOES, ge=1, le=MAX_SHOES)
     # The rounds priced in each shoe; None for all of them.
     per_shoe: Annotated[Whole, Field(ge=1, le=MAX_PER_SHOE)] | None = DEFAULT_PER_SHOE
-    seed: Whole = Field(default_factory=new_seed, ge=0, le=MAX_SEED)
-    bets: Bets = Bets()  # the player's own, which follow the first system's count
+    seed: Seed = Field(default_factory=new_seed)
     spread: float | None = None  # that the systems' own bets were fitted within
-    edge_multiple: Amount = 10_000  # a bet by exact edge is this times the edge
-    minimum_bet: Amount = 10
+    edge_multiple: Money = 10_000  # a bet by exact edge is this times the edge
+    minimum_bet: Money = 10
+    burn_cards: Literal[0] = 0
+    other_players: Literal[0] = 0
 
     @model_validator(mode="after")
-    def _has_room_for_its_systems(self) -> Self:
+    def _follows_its_first_system(self) -> Self:
         check_system_count(len(self.systems))
+        object.__setattr__(self, "count", self.systems[0].count)
+        object.__setattr__(self, "indices", self.systems[0].indices)
         return self
 
     @classmethod
@@ -67,9 +70,10 @@ class StudyPlan(Frozen):
         """A checked plan. Numbers may be text, as people type them."""
         return checked(cls, values)
 
-    @property
-    def cut_card(self) -> int:
-        return cut_card_at(self.rules, self.penetration)
+    def to_data(self) -> dict[str, Any]:
+        """For JSON, and back through `of`."""
+        unused = Setup.model_fields.keys() - {"rules", "penetration", "bets"}
+        return self.model_dump(mode="json", exclude=unused)
 
     @property
     def compared_bets(self) -> list[Bets]:

@@ -24,8 +24,8 @@ def study_report(study: Study) -> Report:
     return {
         "rules": str(plan.rules),
         "penetration": plan.penetration if keeps_its_shoe(plan.rules) else None,
-        "count": count_text(plan.systems[0].count),
-        "count_name": plan.systems[0].count.name,
+        "count": count_text(plan.count),
+        "count_name": plan.count.name,
         "seed": plan.seed,
         "partial": study.partial,
         "seconds": study.seconds,

@@ -40,7 +40,7 @@ def plan_where(db, condition):
 
 def test_revere_and_mentor_keep_dividing_by_whole_decks(db):
     assert profile_named(db, "Revere").count.per_decks == 1
-    count = plan_where(db, "name LIKE '%Mentor%'").play.counting
+    count = plan_where(db, "name LIKE '%Mentor%'").count
     assert (count.name, count.per_decks) == ("Mentor", 1)
 
 
@@ -55,7 +55,7 @@ def test_past_answers_and_runs_keep_the_numbers_for_a_shoe(db):
     plan = plan_where(db, "kind = 'me'")
     sets = [p.indices for p in past if p.rules.decks == 2 and p.indices.source == "i18"]
     assert sets
-    for indices in (*sets, plan.play.indices_for(plan.game.rules)):
+    for indices in (*sets, plan.index_set):
         assert [play.index for play in indices.plays[:4]] == [0, 4, 5, 4]
 
 

@@ -75,7 +75,7 @@ def test_the_form_holds_every_example(name):
     plan = read_plan(EXAMPLES[name].read_bytes())
     stated = {"deck_estimate": "half", "rounding": "floor"}
     assert plan_from_form(submitted(plan)) == plan.changed(
-        play=stated, game={"penetration": plan.game.percent_dealt}
+        play=stated, game={"penetration": plan.penetration}
     )
 
 
@@ -83,7 +83,7 @@ def test_the_form_keeps_a_players_own_indices():
     profile = Profile(goal="counting")
     own = profile.indices.edited(profile.indices.plays[:3], insurance=2)
     plan = plan_from_profile(profile.changed(indices=own))
-    assert plan_from_form(submitted(plan)).play.indices == own
+    assert plan_from_form(submitted(plan)).indices == own
 
 
 def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkeypatch):

@@ -63,7 +63,7 @@ def test_numbers_come_back_from_the_form_as_they_went_in():
     plan = Plan.of(bankroll=1234.567, risk=0.011, game=game, mistakes={"miss_rate": 1e-9})
     back = plan_from_form(form(plan))
     assert (back.bankroll, back.risk, back.mistakes) == (1234.567, 0.011, plan.mistakes)
-    assert {key: getattr(back.game, key) for key in game} == game
+    assert {key: back.to_data()["game"][key] for key in game} == game
 
 
 def test_a_unit_comes_back_from_settings_as_it_went_in(client):

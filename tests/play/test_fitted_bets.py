@@ -7,7 +7,7 @@ from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
-from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, fitted_ramp, usual_ramp
+from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, usual_ramp
 from upcard.engine.simulation.plan.files import read_plan
 from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
 
@@ -38,7 +38,7 @@ def test_hi_lo_keeps_its_ramp(decks):
 @pytest.mark.parametrize("decks", [2, 6, 8])
 def test_kos_pivot_is_a_hi_lo_true_count_of_four(decks):
     rules = Rules(decks=decks)
-    assert str(fitted_ramp(Ramp.parse("4:12"), rules, HI_LO, rules, KO)) == "4:12"
+    assert str(CountBets(decks=rules.decks, ramp="4:12").fitted(rules, KO).ramp) == "4:12"
 
 
 @pytest.mark.parametrize(

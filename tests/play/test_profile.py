@@ -92,7 +92,7 @@ def test_a_cut_is_remembered_through_a_game_with_no_indices():
         ({"name": " "}, "Name"),
         ({"penetration": 1, "burn_cards": 3}, "cut card"),
         ({"bankroll": float("inf")}, "Bankroll"),
-        ({"bets": {"table_minimum": 50, "table_maximum": 25}}, "minimum is above"),
+        ({"bets": {"table_minimum": 50, "table_maximum": 25}}, "minimum, 50, is above"),
         ({"bets": {"enter_at": 1, "leave_at": 1}}, "must be below"),
     ],
 )

@@ -12,7 +12,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.compare import difference, repeats, t_test
-from upcard.engine.simulation.results.ramps import Reweighting, Wishes, with_bets
+from upcard.engine.simulation.results.ramps import RampLimits, Reweighting, with_bets
 from upcard.engine.simulation.results.references import agreement, read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import simulate_all, variations
@@ -48,9 +48,9 @@ def test_reweighting_gives_what_a_full_run_on_those_shoes_gives(changes):
 
 def test_the_best_ramp_keeps_to_the_wishes_and_beats_others_that_do(run):
     reweighting = Reweighting(run)
-    best = reweighting.best(Wishes(bankroll=10_000, spread=8, chip=5, risk=0.05))
+    best = reweighting.best(RampLimits(bankroll=10_000, spread=8, chip=5, risk=0.05))
     earnings = reweighting.earnings(best.plan)
-    bets = [best.plan.game.amount(best.plan.bets.ramp.units(count)) for count in range(-5, 15)]
+    bets = [best.plan.bets.amount(count) for count in range(-5, 15)]
     assert best.meets_risk
     assert 0.03 < earnings.figure("risk_of_ruin") <= 0.05
     assert all(bet % 5 == 0 and bet <= 8 * bets[0] for bet in bets)
@@ -65,13 +65,13 @@ def test_the_best_ramp_keeps_to_the_wishes_and_beats_others_that_do(run):
 @pytest.mark.parametrize("bankroll", [8000, 12_000, 20_000])
 def test_the_best_ramp_leaves_almost_none_of_the_risk_unused(run, bankroll):
     reweighting = Reweighting(run)
-    best = reweighting.best(Wishes(bankroll=bankroll, spread=12, chip=1, risk=0.05))
+    best = reweighting.best(RampLimits(bankroll=bankroll, spread=12, chip=1, risk=0.05))
     assert 0.0495 < reweighting.earnings(best.plan).figure("risk_of_ruin") <= 0.05
 
 
 def test_a_bankroll_too_small_for_the_table_is_said_to_be(run):
-    best = Reweighting(run).best(Wishes(bankroll=200, spread=8, chip=5, risk=0.05))
-    assert (best.meets_risk, best.plan.game.unit) == (False, 5)
+    best = Reweighting(run).best(RampLimits(bankroll=200, spread=8, chip=5, risk=0.05))
+    assert (best.meets_risk, best.plan.bets.unit) == (False, 5)
 
 
 def test_runs_on_other_shoes_are_compared_as_independent(run):
@@ -145,14 +145,14 @@ def test_fractional_steps_are_valued_as_they_are_when_the_count_is_not_rounded(r
 
 
 def test_a_sweep_changes_one_thing():
-    assert [v.plan.game.cut_at for v in variations(PLAN, "penetration", "50%, 62,5; 75")] == [
+    assert [v.plan.cut_card for v in variations(PLAN, "penetration", "50%, 62,5; 75")] == [
         52,
         65,
         78,
     ]
-    rules = [v.plan.game.rules for v in variations(PLAN, "rules", "h17\n6D, NDAS")]
-    assert rules == [PLAN.game.rules.changed(line) for line in ("H17", "6D NDAS")]
-    assert [v.plan.play.indices for v in variations(PLAN, "count", "hi-lo;zen")] == [
+    rules = [v.plan.rules for v in variations(PLAN, "rules", "h17\n6D, NDAS")]
+    assert rules == [PLAN.rules.changed(line) for line in ("H17", "6D NDAS")]
+    assert [v.plan.indices for v in variations(PLAN, "count", "hi-lo;zen")] == [
         "i18",
         "generated",
     ]

@@ -37,7 +37,7 @@ def rows(plan, counts, **options):
 def test_a_sweep_gives_each_count_the_same_plays_and_a_ramp_of_its_own():
     sweep = run_sweep(PLAN, "count", "hi-lo;ko")
     hi_lo, ko = (result.plan for result in sweep.results.values())
-    plays = [{(p.row, p.upcard) for p in plan.play.indices.plays} for plan in (hi_lo, ko)]
+    plays = [{(p.row, p.upcard) for p in plan.indices.plays} for plan in (hi_lo, ko)]
     assert plays[0] == plays[1]
     assert sweep.likeness == (17, 8)
     assert hi_lo.bets.ramp.spread == ko.bets.ramp.spread == 8
@@ -70,9 +70,9 @@ def test_everything_stated_in_counts_moves_with_the_count():
         back_counting={"enter_at": 1, "leave_at": -1},
     )
     ko = with_count(plan, COUNTS["ko"])
-    assert ko.back_counting.leave_at < ko.back_counting.enter_at < 0
-    assert ko.game.spots_by_count.steps == ((ko.back_counting.enter_at, 2),)
-    assert with_count(plan, COUNTS["zen"]).play.insurance > 3
+    assert ko.bets.leave_at < ko.bets.enter_at < 0
+    assert ko.bets.spots_by_count.steps == ((ko.bets.enter_at, 2),)
+    assert with_count(plan, COUNTS["zen"]).insurance > 3
 
 
 def test_the_error_of_a_difference_in_score_is_its_spread_over_seeds():

@@ -37,7 +37,7 @@ def fresh_shoes(line, rounds=2_000_000):
 
 
 def exact(result):
-    return basic_edge(Shoe.full(result.plan.game.rules), result.plan.game.rules)
+    return basic_edge(Shoe.full(result.plan.rules), result.plan.rules)
 
 
 @pytest.fixture(scope="module")

@@ -2,19 +2,25 @@
 
 import json
 import signal
+from random import Random
 
 import pytest
 from click.testing import CliRunner
 
 from upcard.app.cli import main
+from upcard.engine.counting.count import Count, DeckEstimate, Rounding
+from upcard.engine.counting.presets import COUNTS
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.profile import Profile
+from upcard.engine.play.profile import Bets, Goal, Profile
 from upcard.engine.simulation.block import BlockResult
 from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
+from upcard.engine.simulation.plan.keys import SECTIONS, TOP_KEYS
+from upcard.engine.simulation.plan.money import PlanBets
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile, profile_from_plan
+from upcard.engine.strategy.indices import NO_INDICES
 
 
 def invoke(*arguments):
@@ -82,6 +88,54 @@ def test_a_profile_goes_to_a_plan_and_back():
     assert profile_from_plan(plan_from_profile(Profile()), Profile()) == Profile()
 
 
+def random_profile(random):
+    minimum, leave_at = random.choice([0.01, 5, 12.5]), random.choice([None, -2, 0.5])
+    bets = {
+        "ramp": random.choice(["flat", "2:4,3:8", "-1:0.5,1.5:3"]),
+        "unit": random.choice([0.25, 10, 12.125, 5000]),
+        "table_minimum": minimum,
+        "table_maximum": minimum * random.choice([1, 200]),
+        "enter_at": random.choice([None, 1, 2.5]),
+        "leave_at": leave_at,
+        "spots": random.randint(1, 3),
+    }
+    profile = Profile(
+        goal=random.choice(list(Goal)),
+        rules=random.choice(["6D", "8D S17 LS", "6D ENHC 6:5", "CSM", "INF"]),
+        count=random.choice([*COUNTS.values(), Count(name="Mine", ace_weight=1)]).judged(
+            random.choice(list(DeckEstimate)), random.choice(list(Rounding))
+        ),
+        bets=bets,
+        penetration=random.choice([20, 62.5, 75, 100]),
+        burn_cards=random.choice([0, 1, 52]),
+        other_players=random.randint(0, 6),
+        rounds_per_hour=random.choice([1, 87.5]),
+        bankroll=random.choice([0.01, 1234.56]),
+    )
+    usual = profile.indices
+    own = Profile().indices.edited(Profile().indices.plays[:3], random.choice([None, 2]))
+    sets = [usual, NO_INDICES, own, usual.top(2) if usual.plays else usual]
+    return profile.changed(indices=random.choice(sets))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_nothing_of_a_profile_is_lost_in_a_plan(seed):
+    profile = random_profile(Random(seed))
+    plan = plan_from_profile(profile)
+    stored = Plan.of(**json.loads(json.dumps(plan.to_data())))
+    assert profile_from_plan(plan, profile) == profile_from_plan(stored, profile) == profile
+    another = profile_from_plan(
+        plan_from_profile(profile, counting=True), Profile(bets=Bets(ramp=""))
+    )
+    assert another.setup_fields() == profile.setup_fields()
+
+
+def test_every_field_of_a_plan_has_a_key():
+    keys = {*TOP_KEYS, *SECTIONS, *(key for section in SECTIONS.values() for key in section)}
+    fields = {field.alias or name for name, field in Plan.model_fields.items()}
+    assert fields | set(PlanBets.model_fields) <= keys
+
+
 def test_a_cut_card_survives_as_a_penetration():
     for cut_card in range(4, 313, 7):
         assert (
@@ -146,7 +200,7 @@ def test_options_overrule_a_plan_which_finds_its_index_file_beside_it(tmp_path):
     data = simulated(tmp_path / "plan.toml", "--penetration", 60)
     assert (data["plan"]["game"]["penetration"], data["plan"]["game"]["cut_card"]) == (60, None)
     assert data["rates"]["insurance"] == pytest.approx(1 / 13, abs=0.01)
-    assert Plan.of(**data["plan"]).play.indices.insurance == -99
+    assert Plan.of(**data["plan"]).indices.insurance == -99
 
 
 def test_a_sweep_and_a_reference(tmp_path):

@@ -18,7 +18,8 @@ from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.profile import MAX_MONEY, Profile
+from upcard.engine.play.profile import Profile
+from upcard.engine.play.setup import MAX_MONEY
 from upcard.engine.strategy.edges.house_edge import payout_cost
 from upcard.engine.strategy.situation import best_by_make_up
 

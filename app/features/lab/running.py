@@ -81,7 +81,7 @@ def _keep(store: Database, result: Result) -> int:
     plan, earnings = result.plan, result.earnings
     edge = result.measures["initial_bet"][0]
     summary = {
-        "rules": str(plan.game.rules),
+        "rules": str(plan.rules),
         "rounds": result.rounds,
         "ev": edge.value,
         "ev_error": edge.error,

@@ -7,11 +7,11 @@ from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.play.bets import Ramp
-from upcard.engine.play.profile import Bets
-from upcard.engine.simulation.plan.money import Method
+from upcard.engine.play.fitted_bets import CountBets
+from upcard.engine.play.setup import Stakes
+from upcard.engine.simulation.plan.mistakes import Mistakes
+from upcard.engine.simulation.plan.money import Method, PlanBets
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.play import BackCounting, Mistakes
 from upcard.engine.simulation.results.earnings import Earnings
 
 METHODS = {
@@ -89,85 +89,62 @@ def verdict(earnings: Earnings) -> str:
 
 
 def game_words(plan: Plan) -> str:
-    game = plan.game
-    parts = [str(game.rules)]
-    if keeps_its_shoe(game.rules):
-        parts.append(f"{short(game.percent_dealt, 1)}% dealt")
-    if game.other_players:
-        parts.append(plural(game.other_players, "other player"))
-    if game.most_spots > 1:
-        parts.append(f"{'up to ' if game.spots_by_count.steps else ''}{game.most_spots} spots")
+    parts, bets = [str(plan.rules)], plan.bets
+    if keeps_its_shoe(plan.rules):
+        parts.append(f"{short(plan.penetration, 1)}% dealt")
+    if plan.other_players:
+        parts.append(plural(plan.other_players, "other player"))
+    if bets.most_spots > 1:
+        parts.append(f"{'up to ' if bets.spots_by_count.steps else ''}{bets.most_spots} spots")
     return ", ".join(parts)
 
 
-def uses_count(plan: Plan) -> bool:
-    by_count = plan.bets.ramp.steps or plan.bets.method == Method.KELLY or plan.back_counting
-    plays = plan.play.indices != "none" or isinstance(plan.play.insurance, float)
-    return bool(by_count or plays or plan.game.spots_by_count.steps)
-
-
 def play_words(plan: Plan) -> str:
-    indices = plan.play.indices
-    named = _INDICES.get(
-        indices if isinstance(indices, str) else indices.source, "your own indices"
-    )
-    words = f"{plan.play.count} with {named}" if uses_count(plan) else "The chart"
+    source = plan.indices if isinstance(plan.indices, str) else plan.indices.source
+    named = _INDICES.get(source, "your own indices")
+    words = f"{plan.count} with {named}" if plan.uses_count else "The chart"
     return words if plan.mistakes == Mistakes() else f"{words}, with mistakes"
 
 
-def bet_words(plan: Plan) -> str:
-    sizes, unit = plan.bets.ramp.sizes, plan.game.unit
-    if len(sizes) > 1:
-        return (
-            f"Bets of {money(plan.game.amount(sizes[0]))} to {money(plan.game.amount(sizes[-1]))}"
-        )
-    if plan.bets.method in (Method.FLAT, Method.RAMP):
-        return f"Flat bets of {money(plan.game.amount())}"
-    return f"{METHODS[plan.bets.method]}, in units of {money(unit)}"
+def bet_words(bets: PlanBets) -> str:
+    if len(bets.ramp.sizes) > 1:
+        return f"Bets of {' to '.join(map(money, bets.ramp_range))}"
+    if bets.is_by_ramp:
+        return f"Flat bets of {money(bets.flat_bet)}"
+    return f"{METHODS[bets.method]}, in units of {money(bets.unit)}"
 
 
-def ramp_words(bettor: Plan | Bets) -> str:
+def ramp_words(bets: Stakes) -> str:
     """Such as `10, then 40 from +2, 80 from +3`: the bets in money, within the table's limits."""
-    if isinstance(bettor, Bets):
-        ramp, base, amount = bettor.ramp, bettor.flat_bet, bettor.amount
-        return _steps_words(base, {count: amount(count) for count, _ in ramp.steps})
-    game, steps = bettor.game, bettor.bets.ramp.steps
-    return _steps_words(game.amount(), {count: game.amount(units) for count, units in steps})
-
-
-def _steps_words(base: float, bets: dict[float, float]) -> str:
+    amounts = {count: bets.amount(count) for count, _ in bets.ramp.steps}
+    base, before = money(bets.flat_bet), [bets.flat_bet, *amounts.values()]
     steps = [
         f"{money(bet)} from {signed(count)}"
-        for (count, bet), last in zip(bets.items(), [base, *bets.values()], strict=False)
+        for (count, bet), last in zip(amounts.items(), before, strict=False)
         if bet != last
     ]
-    return f"{money(base)}, then {', '.join(steps)}" if steps else f"{money(base)} on every round"
+    return f"{base}, then {', '.join(steps)}" if steps else f"{base} on every round"
+
+
+def seat_words(bets: Stakes) -> str:
+    """Such as `In at +1, out at −1`. Empty if every round is played."""
+    levels = {"in at": bets.enter_at, "out at": bets.leave_at}
+    words = (f"{way} {signed(level)}" for way, level in levels.items() if level is not None)
+    return ", ".join(words).capitalize()
 
 
 def stated_bets(row: Mapping[str, Any]) -> str:
     """The bets in a row of a report, from its `ramp`, `unit`, `enter_at` and `leave_at`."""
-    unit, steps = row["unit"], Ramp.parse(row["ramp"] or "").steps
-    seat = BackCounting.model_construct(enter_at=row["enter_at"], leave_at=row["leave_at"])
-    ramp = _steps_words(unit, {count: units * unit for count, units in steps})
-    return ". ".join(filter(None, [ramp, seat_words(seat)]))
-
-
-def seat_words(wong: BackCounting | Bets | None) -> str:
-    if not wong:
-        return ""
-    levels = {"in at": wong.enter_at, "out at": wong.leave_at}
-    words = ", ".join(
-        f"{way} {signed(level)}" for way, level in levels.items() if level is not None
-    )
-    return words.capitalize()
+    bets = Stakes(**{key: row[key] for key in ("unit", *CountBets.STATED) if row[key] is not None})
+    return ". ".join(filter(None, [ramp_words(bets), seat_words(bets)]))
 
 
 def plan_words(plan: Plan) -> str:
-    parts = (game_words(plan), play_words(plan), bet_words(plan), seat_words(plan.back_counting))
+    parts = (game_words(plan), play_words(plan), bet_words(plan.bets), seat_words(plan.bets))
     return " · ".join(filter(None, parts))
 
 
 def run_name(plan: Plan) -> str:
     """The plan's own, or one that tells it from its neighbours in the catalogue."""
-    game = " ".join(str(plan.game.rules).split()[:2])
-    return plan.name or f"{game}, {play_words(plan)}, {bet_words(plan).lower()}"
+    game = " ".join(str(plan.rules).split()[:2])
+    return plan.name or f"{game}, {play_words(plan)}, {bet_words(plan.bets).lower()}"

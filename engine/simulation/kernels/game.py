@@ -8,17 +8,14 @@ from numpy.typing import NDArray
 from upcard.engine.counting.true_count import CountFlags
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.rules import RuleFlags, Rules
-from upcard.engine.game.totals import BEST_TOTAL, HandState, best_total, is_soft
-from upcard.engine.jit import shared
 from upcard.engine.strategy.playbook import Playbook
+from upcard.engine.strategy.position import ROW_COUNT
 
 MAX_SEATS = 9
 WATCH, NEW_SHOE, BET_MINIMUM = range(3)
 NEXT_BEST = -1  # a wrong play that is not named
 
-# A cell is a kind of hand, its total or the pair's rank, and the upcard.
-HARD, SOFT, PAIR = range(3)
-CELLS = (PAIR + 1, BEST_TOTAL + 1, TEN + 1)
+CELLS = (ROW_COUNT, TEN + 1)  # an array by cell is by the number of a chart's row, then upcard
 
 
 class Slips(NamedTuple):
@@ -71,11 +68,3 @@ class KernelGame(NamedTuple):
 def ticks_per_bet(rules: Rules) -> int:
     """Every result is a whole number of ticks, so that sums of results are exact."""
     return 2 * rules.natural_pays.denominator
-
-
-@shared
-def cell_of(hand: HandState, upcard: int, may_split: bool) -> tuple[int, int, int]:
-    if may_split:
-        return PAIR, hand.pair, upcard
-    kind = SOFT if is_soft(hand.hard_sum, hand.has_ace) else HARD
-    return kind, best_total(hand.hard_sum, hand.has_ace), upcard

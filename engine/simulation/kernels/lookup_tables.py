@@ -24,7 +24,7 @@ from upcard.engine.game.totals import (
     two_cards,
     with_card,
 )
-from upcard.engine.simulation.kernels.game import KernelGame, cell_of
+from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.lookups import (
     CONSULT,
     DEALER_ENDINGS,
@@ -38,6 +38,7 @@ from upcard.engine.simulation.kernels.records import OUTCOME
 from upcard.engine.simulation.kernels.rounds import score_hand
 from upcard.engine.simulation.kernels.shoes import COUPLES
 from upcard.engine.strategy.playbook import choose
+from upcard.engine.strategy.position import row_number_of
 
 _BUST = BEST_TOTAL + 1
 
@@ -110,7 +111,7 @@ class _Player(_States):
         legal = legal_mask(game.rules, hand, upcard, peeked)
         if legal == 1 << STAND:
             return STAND
-        cell = cell_of(hand, upcard, bool(legal >> SPLIT & 1))
+        cell = row_number_of(hand, bool(legal >> SPLIT & 1)), upcard
         soft = int(is_soft(hand.hard_sum, hand.has_ace))
         total = best_total(hand.hard_sum, hand.has_ace)
         has_index = game.playbook.bounds[soft, total, upcard, legal >> 1, 0] < np.inf

@@ -12,10 +12,11 @@ from upcard.engine.counting.true_count import (
 from upcard.engine.game.actions import HIT, SPLIT, STAND
 from upcard.engine.game.totals import HandState
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import NEXT_BEST, KernelGame, cell_of
+from upcard.engine.simulation.kernels.game import NEXT_BEST, KernelGame
 from upcard.engine.simulation.kernels.records import Record
 from upcard.engine.simulation.kernels.shoes import OTHER_ERRORS, chance, within_shoe
 from upcard.engine.strategy.playbook import choose
+from upcard.engine.strategy.position import row_number_of
 
 TRAY_SIZE, TRAY_SIDE, CONVERSION, BET, DEVIATION, WRONG_PLAY, INSURANCE = OTHER_ERRORS[:7]
 
@@ -100,7 +101,7 @@ def fallible_play(
     forgets = chance(shoe, decision, DEVIATION) < slips.missed_deviation
     playbook = game.chart if forgets else game.playbook
     action = choose(playbook, hand, upcard, legal, count)
-    cell = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
+    cell = row_number_of(hand, legal >> SPLIT & 1 == 1), upcard
     if chance(shoe, decision, WRONG_PLAY) >= slips.cell_rates[cell]:
         return action
     wrong = int(slips.cell_plays[cell])

@@ -26,6 +26,7 @@ from upcard.engine.game.totals import (
     best_total,
     dealer_draws,
     is_natural,
+    is_soft,
     makes_natural,
     two_cards,
     with_card,
@@ -33,7 +34,7 @@ from upcard.engine.game.totals import (
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.odds.graph import CHILD, TWO_CARDS
 from upcard.engine.odds.solver import Plays
-from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame, cell_of
+from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame
 from upcard.engine.simulation.kernels.player import (
     JUDGEMENT,
     count_in_round,
@@ -51,6 +52,7 @@ from upcard.engine.simulation.kernels.records import (
 )
 from upcard.engine.simulation.kernels.shoes import SHOE, draw, rank_at, start_round
 from upcard.engine.strategy.playbook import choose
+from upcard.engine.strategy.position import row_number_of
 
 _HAND = np.dtype(
     [
@@ -74,7 +76,7 @@ _SEAT = np.dtype(
     align=True,
 )
 # A decision of the first spot's unsplit hand, kept so that its other actions can be tried.
-_DECISION = np.dtype([("kind", "i8"), ("total", "i8"), ("legal", "i8"), ("count", "f8")])
+_DECISION = np.dtype([("row", "i8"), ("hits_from", "i8"), ("legal", "i8"), ("count", "f8")])
 
 TABLE = np.dtype(
     [
@@ -183,7 +185,12 @@ def _decide(
             return int(table.forced_action)
         if table.notes_decisions and not table.decisions[hand.cards].legal:
             noted = table.decisions[hand.cards]
-            noted.kind, noted.total, _ = cell_of(hand, upcard, legal >> SPLIT & 1 == 1)
+            noted.row = row_number_of(hand, legal >> SPLIT & 1 == 1)
+            soft, total = (
+                int(is_soft(hand.hard_sum, hand.has_ace)),
+                best_total(hand.hard_sum, hand.has_ace),
+            )
+            noted.hits_from = game.chart.hits_from[soft, total, upcard]
             noted.legal, noted.count = legal, count
     if spot >= 0 and game.slips.in_play:
         decision = shoe.dealt * MAX_SEATS + place

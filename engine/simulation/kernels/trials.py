@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from upcard.engine.game.actions import SURRENDER
 from upcard.engine.jit import kernel
 from upcard.engine.simulation.kernels.dealing import open_round
-from upcard.engine.simulation.kernels.game import CELLS, SOFT
+from upcard.engine.simulation.kernels.game import CELLS
 from upcard.engine.simulation.kernels.records import Records
 from upcard.engine.simulation.kernels.rounds import play_round
 
@@ -38,11 +38,10 @@ def deal_and_try(
             if not noted.legal:
                 break
             offset = min(max(np.floor(noted.count) - centre, -TRIAL_REACH), TRIAL_REACH)
-            cell = int(cards > 2), noted.kind, noted.total, table.upcard, int(offset) + TRIAL_REACH
+            cell = int(cards > 2), noted.row, table.upcard, int(offset) + TRIAL_REACH
             # A hand that hits for a Charlie follows no index, and would blur the one implied.
-            hits_from = game.chart.hits_from[int(noted.kind == SOFT), noted.total, table.upcard]
             for action in range(SURRENDER + 1):
-                if noted.legal >> action & 1 and cards < hits_from:
+                if noted.legal >> action & 1 and cards < noted.hits_from:
                     table.shoe.dealt, table.forced_cards, table.forced_action = start, cards, action
                     play_round(game, table, table.spare_entry, table.spare_result, None)
                     ticks = np.rint(table.first_spot_profit * game.ticks)

@@ -8,10 +8,9 @@ from typing import Any
 
 import tomli_w
 
-from upcard.engine.common.validation import checked
+from upcard.engine.common.fields import plain_key
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.bets import Ramp
-from upcard.engine.simulation.plan.fields import plain_key
 from upcard.engine.simulation.plan.plan import Plan
 
 MAX_FILE_BYTES = 1_000_000
@@ -79,11 +78,12 @@ def _plain_keys(values: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
 
 
 def read_plan(content: bytes) -> Plan:
-    return checked(Plan, plan_values(content))
+    return Plan.of(**plan_values(content))
 
 
 def write_plan(plan: Plan) -> str:
     """Only what differs from the defaults, and always the rules in full."""
-    values = plan.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
-    values["game"] = {"rules": str(plan.game.rules), **values.get("game", {})}
-    return tomli_w.dumps(values)
+    values = plan.to_data(brief=True)
+    values["game"] = {"rules": str(plan.rules), **values["game"]}
+    wanted = {key: value for key, value in values.items() if value not in (None, {})}
+    return tomli_w.dumps(wanted | ({"trip": values["trip"]} if plan.trip else {}))

@@ -7,21 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from upcard.engine.common.validation import as_text, checked
+from upcard.engine.common.fields import LISTED, WORD, Number, Percent, Share, Whole
+from upcard.engine.common.validation import Frozen, checked
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.bets import MAX_UNITS, MIN_UNITS, Ramp
-from upcard.engine.simulation.plan.fields import (
-    LISTED,
-    WORD,
-    Amount,
-    Level,
-    Number,
-    Percent,
-    PlanSection,
-    Share,
-    Whole,
-    plain_key,
-)
+from upcard.engine.play.setup import MAX_SPOTS, CountLevel, Money, RampText, Stakes
 
 MAX_SEQUENCE = 64
 MAX_EDGES = 300
@@ -57,9 +47,21 @@ Units = Annotated[
 ]
 
 
-class BetMethod(PlanSection):
+class WhileOut(StrEnum):
+    """What a back-counter does between rounds played, in the order of the kernels' numbers."""
+
+    WATCH = "watch"
+    NEW_SHOE = "new-shoe"
+    MINIMUM = "minimum"
+
+
+class PlanBets(Stakes):
+    """With the ways of betting that only a simulation has."""
+
+    spots_by_count: RampText = Ramp()  # `spots` holds below its first step
+    by_running_count: bool = False  # what `enter_at` and `leave_at` are
+    while_out: Annotated[WhileOut, WORD] = WhileOut.WATCH
     method: Annotated[Method, WORD] = Method.FLAT
-    ramp: Annotated[Ramp, as_text(Ramp)] = Ramp()
     sequence: Units = (1, 3, 2, 6)
     advance_on: Annotated[Literal["win", "loss"], WORD] = "win"
     line: Units = (1, 2, 3, 4)
@@ -67,37 +69,42 @@ class BetMethod(PlanSection):
     after_loss: Percent = Field(default=150, ge=0, le=1000)
     share: Share = 0.4
 
-    @model_validator(mode="before")
-    @classmethod
-    def _a_ramp_is_a_method(cls, data: Any) -> Any:
-        keys = set(map(plain_key, data)) if isinstance(data, Mapping) else set()
-        return {**data, "method": Method.RAMP} if "ramp" in keys and "method" not in keys else data
-
     @model_validator(mode="after")
-    def _reads_every_key(self) -> Self:
+    def _is_consistent(self) -> Self:
         for method, keys in METHOD_KEYS.items():
-            for key in keys:
-                if (
-                    method != self.method
-                    and getattr(self, key) != BetMethod.model_fields[key].default
-                ):
+            for key in keys if method != self.method else ():
+                if getattr(self, key) != PlanBets.model_fields[key].default:
                     raise InputError(f'{key} needs method = "{method}", not "{self.method}".')
+        for _, spots in self.spots_by_count.steps:
+            if spots not in range(1, MAX_SPOTS + 1):
+                raise InputError(f"A player has 1 to {MAX_SPOTS} spots by count, not {spots:g}.")
+        if self.leave_at is None and self.while_out == WhileOut.NEW_SHOE:
+            raise InputError("Moving to a fresh shoe needs a count to leave at.")
         return self
 
     @property
+    def is_by_ramp(self) -> bool:
+        """Flat bets are a ramp with no steps."""
+        return self.method in (Method.FLAT, Method.RAMP)
+
+    @property
     def is_progression(self) -> bool:
-        return self.method not in (Method.FLAT, Method.RAMP, Method.KELLY)
+        return not self.is_by_ramp and self.method != Method.KELLY
+
+    @property
+    def most_spots(self) -> int:
+        return int(max(self.spots, *self.spots_by_count.sizes))
 
 
-class EdgeTable(PlanSection):
-    edges: dict[Level, Annotated[Number, Field(ge=-1, le=1)]] = Field(
+class EdgeTable(Frozen):
+    edges: dict[CountLevel, Annotated[Number, Field(ge=-1, le=1)]] = Field(
         min_length=1, max_length=MAX_EDGES
     )
 
 
-class Kelly(PlanSection):
+class Kelly(Frozen):
     fraction: Annotated[Number, Field(gt=0, le=10)] = 0.5
-    bankroll: Amount | None = None  # to size bets by; None for the plan's
+    bankroll: Money | None = None  # to size bets by; None for the plan's
     resize: bool = False  # size by what the trip holds now
     edge: str | dict[float, float] = SIMULATED
     slope: Share = 0.005
@@ -134,8 +141,8 @@ class Kelly(PlanSection):
         return self
 
 
-class TripPlan(PlanSection):
-    """It starts with the plan's bankroll."""
+class TripPlan(Frozen):
+    """A trip starts with the plan's bankroll."""
 
     rounds: Whole = Field(default=1000, ge=1, le=MAX_TRIP_ROUNDS)
-    goal: Amount | None = None  # the bankroll at which to stop
+    goal: Money | None = None  # the bankroll at which to stop

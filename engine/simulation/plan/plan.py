@@ -1,86 +1,195 @@
-"""What to simulate: a game, a way of playing and betting, and for how long."""
+"""What to simulate: a set-up, and all that only a simulation needs."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
-from upcard.engine.common.numbers import plain
-from upcard.engine.common.validation import checked
-from upcard.engine.errors import InputError
-from upcard.engine.game.shuffle import MAX_SEED
-from upcard.engine.simulation.plan.fields import Amount, PlanSection, Risk, Whole, plain_key
-from upcard.engine.simulation.plan.money import BetMethod, Kelly, Method, TripPlan
-from upcard.engine.simulation.plan.play import BackCounting, GamePlan, Mistakes, PlayPlan
+from upcard.engine.common.fields import WORD, Risk, Whole, plain_key
+from upcard.engine.common.numbers import is_number, money_text, parse_number
+from upcard.engine.common.validation import RequirementError, checked
+from upcard.engine.counting.count import MAX_COUNT, Count, DeckEstimate, Rounding
+from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.counting.presets import HI_LO
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.shuffle import MAX_SEED, fresh_pack, keeps_its_shoe
+from upcard.engine.play.setup import Setup
+from upcard.engine.simulation.plan.keys import SECTIONS, as_fields, as_sections, field_path
+from upcard.engine.simulation.plan.mistakes import Mistakes
+from upcard.engine.simulation.plan.money import Kelly, Method, PlanBets, TripPlan
+from upcard.engine.strategy.index_sets.sources import NAMES
+from upcard.engine.strategy.indices import Indices
 
 DEFAULT_ROUNDS = 10_000_000
 MAX_ROUNDS = 10**12
 MAX_NAME_LENGTH = 80
+NEVER: Literal["never"] = "never"
+
+Seed = Annotated[Whole, Field(ge=0, le=MAX_SEED)]
 
 
-class Plan(PlanSection):
+def _count(value: object) -> Count:
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    return value if isinstance(value, Count) else parse_count(str(value))
+
+
+class Plan(Setup):
     """With nothing set: one player, flat one-unit bets, the chart, no insurance, no burn card."""
 
+    count: Annotated[Count, PlainValidator(_count), PlainSerializer(count_text)] = HI_LO
+    bets: PlanBets = PlanBets()
     name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] = ""
     rounds: Whole = Field(default=DEFAULT_ROUNDS, ge=1, le=MAX_ROUNDS)  # watched rounds included
-    seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] | None = None  # None: a fresh one
-    bankroll: Amount = 10_000
+    seed: Seed | None = None  # None: a fresh one
     risk: Risk = 0.05  # the risk of ruin to size a bankroll for
     try_every_action: bool = False
-    game: GamePlan = GamePlan()
-    play: PlayPlan = PlayPlan()
-    bets: BetMethod = BetMethod()
+    insurance: float | Literal["never"] | None = None  # None: the index that `indices` has
     kelly: Kelly = Kelly()
-    back_counting: BackCounting | None = None
     trip: TripPlan | None = None
     mistakes: Mistakes = Mistakes()
+    # Where these are given, `penetration` and `count` are set to agree with them.
+    cut_after: Annotated[Whole, Field(ge=1)] | None = Field(default=None, alias="cut_card")
+    deck_estimate: Annotated[DeckEstimate, WORD] | None = None
+    rounding: Annotated[Rounding, WORD] | None = None
+
+    @field_validator("indices", mode="before")
+    @classmethod
+    def _names_a_set(cls, value: Any) -> Any:
+        if isinstance(value, Indices | dict):
+            return value
+        if (name := str(value).strip().lower()) not in NAMES:
+            raise InputError(f"{quoted(value)} is not a set of indices: use {', '.join(NAMES)}.")
+        return name
+
+    @field_validator("insurance", mode="before")
+    @classmethod
+    def _is_an_index_or_never(cls, value: Any) -> Any:
+        if value is None or str(value).strip().lower() == NEVER:
+            return value and NEVER
+        if not is_number(str(value)) or abs(index := parse_number(str(value))) > MAX_COUNT:
+            raise RequirementError(f"a count from -{MAX_COUNT} to {MAX_COUNT}, or {NEVER}")
+        return index
+
+    @model_validator(mode="after")
+    def _follows_its_cut_card_and_judging(self) -> Self:
+        object.__setattr__(self, "count", self.count.judged(self.deck_estimate, self.rounding))
+        if self.cut_after and "penetration" in self.model_fields_set:
+            raise InputError("Give the penetration or the cut card, not both. Clear one of them.")
+        if self.cut_after:
+            if self.cut_card > (cards := len(fresh_pack(self.rules))):
+                raise InputError(
+                    f"The cut card cannot come after {self.cut_card} of {cards} cards."
+                )
+            percent = -(-10_000 * self.cut_after // cards) / 100  # up, to give the same card back
+            object.__setattr__(self, "penetration", min(max(percent, 1), 100))
+        return self
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.kelly != Kelly() and self.bets.method != Method.KELLY:
             raise InputError('The [kelly] keys need method = "kelly" under [bets].')
         if trip := self.trip_played:
-            if self.bankroll < self.game.smallest_bet:
+            if self.bankroll < self.bets.smallest_bet:
                 raise InputError(
-                    f"A bankroll of {plain(self.bankroll)} does not cover the smallest bet, "
-                    f"{plain(self.game.smallest_bet)}."
+                    f"A bankroll of {money_text(self.bankroll)} does not cover the smallest bet, "
+                    f"{money_text(self.bets.smallest_bet)}."
                 )
             if trip.goal is not None and trip.goal <= self.bankroll:
                 raise InputError(
                     "The goal is the bankroll to stop at: put it above the bankroll of "
-                    f"{plain(self.bankroll)}, not at {plain(trip.goal)}."
+                    f"{money_text(self.bankroll)}, not at {money_text(trip.goal)}."
                 )
         return self
 
     @classmethod
-    def of(cls, **values: Any) -> "Plan":
-        """Such as `Plan.of(rounds=10**8, game={"rules": "2D S17"}, bets={"ramp": "2:4"})`."""
-        return checked(cls, values)
+    def of(cls, labels: Mapping[str, str] | None = None, /, **keys: Any) -> "Plan":
+        """Such as `Plan.of(rounds=10**8, game={"rules": "2D S17"}, bets={"ramp": "2:4"})`.
 
-    def changed(self, **values: Any) -> "Plan":
-        """A checked copy. A mapping changes only the keys of a section that it names."""
-        fields = dict(self)
-        for key, value in values.items():
-            if isinstance(value, Mapping) and isinstance(section := fields.get(key), PlanSection):
-                stated = {name: getattr(section, name) for name in section.model_fields_set}
-                value = stated | {plain_key(name): new for name, new in value.items()}
-            fields[key] = value
-        return checked(Plan, fields)
+        `labels` has a form's names for its refusals, by keys such as `game.unit`.
+        """
+        by_field = {field_path(key): label for key, label in (labels or {}).items()}
+        plan = checked(cls, as_fields(keys), by_field)
+        given = (plain_key(key) for key, value in keys.items() if value is not None)
+        if "back_counting" in given and not plan.bets.is_back_counting:
+            raise InputError("Back-counting needs a count to enter at, one to leave at, or both.")
+        return plan
 
-    def to_data(self) -> dict[str, Any]:
-        """For JSON, and back through `of`."""
-        return self.model_dump(mode="json")
+    @classmethod
+    def from_setup(cls, setup: Setup) -> "Plan":
+        """A plan that plays and bets as `setup` does."""
+        fields = setup.setup_fields()
+        return checked(cls, fields | {"bets": fields["bets"] | {"method": Method.RAMP}})
+
+    def changed(self, **keys: Any) -> "Plan":
+        """A checked copy. In a section, only the keys that are named change; None empties it."""
+        values = as_sections({**dict(self._as_given()), "cut_card": self.cut_after})
+        if self.bets.method == Method.FLAT:  # so that a new ramp sets the method
+            values["bets"] = {}
+        for key, value in keys.items():
+            if key in SECTIONS and isinstance(value, Mapping):
+                value = dict(values[key] or {}) | {plain_key(k): new for k, new in value.items()}
+            values[key] = value
+        return Plan.of(**values)
+
+    def to_data(self, brief: bool = False) -> dict[str, Any]:
+        """Its keys, for JSON and back through `of`. If `brief`, without the defaults."""
+        plan = self._as_given()
+        fields = plan.model_dump(
+            mode="json", by_alias=True, exclude_defaults=brief, exclude_none=brief
+        )
+        return as_sections(fields | ({"penetration": plan.penetration} if plan.penetration else {}))
+
+    def _as_given(self) -> "Plan":
+        """Unchecked, and without the values that only follow from others or from a default."""
+        is_given = "penetration" in self.model_fields_set and not self.cut_after
+        usual = self.deck_estimate and Count.deck_estimate, self.rounding and Count.rounding
+        given = {
+            "count": self.count.judged(*usual),
+            "penetration": self.penetration if is_given else None,
+        }
+        return self.model_copy(update=given)
 
     @property
-    def needs_trips(self) -> bool:
-        """Whether a bet depends on earlier results."""
-        return self.bets.is_progression or self.kelly.resize
+    def cut_card(self) -> int:
+        return self.cut_after if self.cut_after and keeps_its_shoe(self.rules) else super().cut_card
+
+    @property
+    def insurance_index(self) -> float | None:
+        if self.insurance is None:
+            return self.index_set.insurance
+        return None if isinstance(self.insurance, str) else self.insurance
+
+    @property
+    def uses_count(self) -> bool:
+        """Whether any bet or play follows the count."""
+        bets, plays = self.bets, self.indices != "none" or isinstance(self.insurance, float)
+        steps = bets.ramp.steps or bets.spots_by_count.steps
+        return bool(plays or steps or bets.is_back_counting or bets.method == Method.KELLY)
 
     @property
     def trip_played(self) -> TripPlan | None:
-        return self.trip or (TripPlan() if self.needs_trips else None)
+        """Bets that depend on earlier results are always played in trips."""
+        return self.trip or (TripPlan() if self.bets.is_progression or self.kelly.resize else None)
 
     @property
     def trip_count(self) -> int:
         """Enough trips to play `rounds` if none ended early."""
         return -(-self.rounds // trip.rounds) if (trip := self.trip_played) else 0
+
+
+def _read(keys: object) -> Plan:
+    if not isinstance(keys, dict):
+        raise RequirementError("a section with keys of its own")
+    return Plan.of(**keys)
+
+
+# A plan inside another value is stored by its keys too.
+StoredPlan = Annotated[Plan, PlainValidator(_read), PlainSerializer(lambda plan: plan.to_data())]

@@ -1,93 +1,49 @@
-"""From a player's profile to a plan, and back."""
+"""From a player's profile to a plan, and back. Their Setup goes across as it is."""
 
 from dataclasses import replace
-from typing import Any
 
 from upcard.engine.errors import InputError
-from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Goal, Profile
-from upcard.engine.simulation.like_with_like import bet_range
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.play import WhileOut
 from upcard.engine.strategy.indices import Indices, Source
+
+NEEDS_A_RAMP = "A profile bets by a ramp. Fit a ramp to this run, and use that."
 
 
 def plan_from_profile(profile: Profile, counting: bool | None = None) -> Plan:
     """`counting` overrules the profile's goal. A player who does not count bets flat."""
-    bets = profile.bets
-    game = {
-        "rules": profile.rules,
-        "other_players": profile.other_players,
-        "spots": bets.spots,
-        "rounds_per_hour": profile.rounds_per_hour,
-        "unit": bets.unit,
-        "table_minimum": bets.table_minimum,
-        "table_maximum": bets.table_maximum,
-    }
-    if keeps_its_shoe(profile.rules):
-        game |= {"penetration": profile.penetration, "burn_cards": profile.burn_cards}
-    values: dict[str, Any] = {"bankroll": profile.bankroll, "game": game}
-    values["play"] = {"count": profile.count}
+    plan = Plan.from_setup(profile)
     if profile.is_counting if counting is None else counting:
-        values["play"]["indices"] = _by_name(profile.indices)
-        values["bets"] = {"ramp": bets.ramp}
-        if bets.enter_at is not None or bets.leave_at is not None:
-            values["back_counting"] = {"enter_at": bets.enter_at, "leave_at": bets.leave_at}
-    return Plan.of(**values)
+        return plan.changed(play={"indices": _by_name(profile.indices)})
+    return plan.changed(play={"indices": Source.NONE}, bets=None, back_counting=None)
 
 
 def _by_name(indices: Indices) -> str | Indices:
     """Named indices follow the plan's rules and count when those are changed."""
-    return indices if indices.source == Source.OWN or indices.limit else indices.source.value
-
-
-def left_out_of_profile(plan: Plan) -> list[str]:
-    """The parts of a plan that the table does not practise."""
-    wong = plan.back_counting
-    parts = {
-        "spots by count": plan.game.spots_by_count.steps,
-        "back-counting by the running count": wong
-        and wong.by_running_count
-        and plan.play.count.is_balanced,
-        "what to do while out": wong and wong.while_out != WhileOut.WATCH,
-    }
-    return [name for name, present in parts.items() if present]
+    return indices if indices.source == Source.OWN or indices.limit is not None else indices.source
 
 
 def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
-    """`profile`, with the plan's game, count, indices and bets.
+    """`profile`, with the plan's set-up.
 
-    A plan that does not count leaves the profile's count as it is, and one without table limits
-    leaves those, as far as its bets allow.
+    A plan that does not count leaves the profile's count, indices and ramp as they are. One with
+    no table limits leaves those, widened if its bets need it.
     """
-    if plan.bets.method not in (Method.FLAT, Method.RAMP):
-        raise InputError("A profile bets by a ramp. Fit a ramp to this run, and use that.")
-    game, play, count = plan.game, plan.play, plan.play.counting
-    if replace(count, name=profile.count.name) == profile.count:
-        count = profile.count
-    indices = play.indices_for(game.rules)
-    indices = indices.edited(indices.plays, play.insurance_index(indices))
-    wong = plan.back_counting
-    wong = None if wong and wong.by_running_count and count.is_balanced else wong
-    table = {
-        "rules": game.rules,
-        "penetration": game.percent_dealt,
-        "burn_cards": game.burn_cards,
-        "other_players": game.other_players,
-        "rounds_per_hour": game.rounds_per_hour,
-        "bankroll": plan.bankroll,
+    if not plan.bets.is_by_ramp:
+        raise InputError(NEEDS_A_RAMP)
+    if plan.bets.by_running_count and plan.count.is_balanced:  # the table cannot practise it
+        plan = plan.changed(back_counting=None)
+    fields, (smallest, largest) = plan.setup_fields(), plan.bets.ramp_range
+    bets = fields.pop("bets") | {
+        "table_minimum": plan.bets.table_minimum or min(profile.bets.table_minimum, smallest),
+        "table_maximum": plan.bets.table_maximum or max(profile.bets.table_maximum, largest),
     }
-    smallest, largest = bet_range(plan)
-    stakes = {
-        "unit": game.unit,
-        "table_minimum": game.table_minimum or min(profile.bets.table_minimum, smallest),
-        "table_maximum": game.table_maximum or max(profile.bets.table_maximum, largest),
-        "spots": game.spots,
-    }
-    if not (plan.bets.ramp.steps or wong or not indices.is_empty):
-        seated = profile.changed(goal=Goal.BASIC, **table)
-        return seated.changed(bets=dict(seated.bets) | stakes)
-    seat = {"enter_at": wong and wong.enter_at, "leave_at": wong and wong.leave_at}
-    bets = {"ramp": plan.bets.ramp, **stakes, **seat}
-    return profile.changed(goal=Goal.COUNTING, count=count, indices=indices, bets=bets, **table)
+    indices = fields["indices"] = plan.index_set.edited(plan.index_set.plays, plan.insurance_index)
+    if plan.bets.method == Method.FLAT and not plan.bets.is_back_counting and indices.is_empty:
+        del fields["count"], fields["indices"]
+        seated = profile.changed(goal=Goal.BASIC, **fields)
+        return seated.changed(bets=bets | seated.count_bets.stated)
+    if replace(plan.count, name=profile.count.name) == profile.count:  # a stored plan has no name
+        del fields["count"]
+    return profile.changed(goal=Goal.COUNTING, bets=bets, **fields)

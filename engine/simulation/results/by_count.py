@@ -65,7 +65,7 @@ def bet_counts(result: Result) -> tuple[Values, Values]:
 
     They are whole, or for a count that is not rounded, the middle of each quarter.
     """
-    whole, count = np.array(whole_counts(result), float), result.plan.play.counting
+    whole, count = np.array(whole_counts(result), float), result.plan.count
     by_whole, by_quarter = result.sums.by_count, result.sums.by_fine_count
     if count.rounding != Rounding.NONE:
         return whole, by_whole
@@ -105,13 +105,13 @@ def _row(result: Result, count: float, sums: Values, watched: float = 0) -> Coun
 
 
 def by_depth(result: Result) -> DepthMap:
-    sums, game = result.sums.by_depth, result.plan.game
+    sums = result.sums.by_depth
     enough = sums[..., ROUNDS] >= ENOUGH_ROUNDS
     rows = np.flatnonzero(enough.any(axis=1))
     ev = np.full(enough.shape, np.nan)
     np.divide(sums[..., PROFIT], sums[..., SPOTS] * result.ticks, ev, where=enough)
     lowest = int(result.scales.running_centre) - COUNT_REACH
-    depths = (np.arange(DEPTHS) + 0.5) / DEPTHS * game.percent_dealt / 100
+    depths = (np.arange(DEPTHS) + 0.5) / DEPTHS * result.plan.penetration / 100
     return DepthMap((rows + lowest).tolist(), depths.tolist(), sums[rows, :, ROUNDS], ev[rows])
 
 

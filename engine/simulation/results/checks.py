@@ -34,7 +34,7 @@ def self_checks(result: Result) -> list[SelfCheck]:
     total = result.sums.total
     if not (hands := total("spots")):
         return []
-    checks = [_pairs(total("matching_pairs") / hands, hands, result.plan.game.rules)]
+    checks = [_pairs(total("matching_pairs") / hands, hands, result.plan.rules)]
     share = total("split_spots") / hands
     checks.append(_at_most("splits", share, MOST_SPLITS, "of opening hands were split"))
     if result.plan.bets.method == Method.KELLY:
@@ -61,7 +61,7 @@ def _at_most(name: str, share: float, most: float, what: str) -> SelfCheck:
 
 
 def warnings(result: Result) -> list[str]:
-    game, found = result.plan.game, []
+    plan, found = result.plan, []
     if result.partial:
         found.append(f"Partial result: the run was stopped after {result.rounds:,} rounds.")
     if not result.rounds_played:
@@ -71,6 +71,6 @@ def warnings(result: Result) -> list[str]:
             "The edge is within its error of zero, so this run cannot tell whether the plan wins "
             "or loses. Run more rounds."
         )
-    if not keeps_its_shoe(game.rules) and (game.cut_card or game.burn_cards or game.penetration):
+    if not keeps_its_shoe(plan.rules) and (plan.penetration != 75 or plan.burn_cards > 1):
         found.append("Every round has a fresh shoe here, so there is no cut card or burn card.")
     return found + [c.message for c in self_checks(result) if c.status in ("warn", "fail")]

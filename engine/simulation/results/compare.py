@@ -38,7 +38,7 @@ class TTest(NamedTuple):
 
 def difference(first: Result, second: Result) -> Difference:
     """Runs with one seed meet the same shoes, so much of their luck cancels."""
-    hourly = [run.plan.game.unit * run.plan.game.rounds_per_hour for run in (first, second)]
+    hourly = [run.plan.bets.unit * run.plan.rounds_per_hour for run in (first, second)]
     same_shoes = first.plan.seed == second.plan.seed
     return Difference(_gap(first, second, 1, 1), _gap(first, second, *hourly), same_shoes)
 

@@ -8,7 +8,6 @@ import numpy as np
 from upcard.engine.common.estimates import Estimate, Values, mean_and_sd
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
-from upcard.engine.simulation.kernel_inputs import cell_row
 from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS, SQUARES
 from upcard.engine.simulation.kernels.trials import TRIAL_REACH, TRIALS
 from upcard.engine.simulation.results.result import Result
@@ -66,14 +65,13 @@ def tried_cell(result: Result, row: Row, upcard: int, two_cards: bool) -> TriedC
 
 def implied_indices(result: Result) -> list[ImpliedIndex]:
     """Beside each index that the exact engine generates for the run's game and count."""
-    game = result.plan.game
-    generated = generate_indices(game.rules, result.plan.play.counting)
+    generated = generate_indices(result.plan.rules, result.plan.count)
     return [ImpliedIndex(play, _crossing(result, play)) for play in generated.plays]
 
 
 def _sums(result: Result, row: Row, upcard: int) -> Values:
     """By two cards or more, count and action, for a bet of one."""
-    sums = result.sums.trials.reshape(TRIALS)[:, *cell_row(row), upcard]
+    sums = result.sums.trials.reshape(TRIALS)[:, row.number, upcard]
     return np.asarray(sums / [1, result.ticks, result.ticks**2])
 
 

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from math import sqrt
 
 from upcard.engine.common.estimates import Estimate, rounds_for_precision
-from upcard.engine.simulation.plan.fields import Amount, PlanSection
-from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.common.validation import Frozen
+from upcard.engine.play.setup import Money
+from upcard.engine.simulation.plan.plan import StoredPlan
 from upcard.engine.simulation.results.risk import RiskFigures
 
 Range = tuple[float | None, float | None]
 
 
-class Precision(PlanSection):
-    precision: Amount  # in money an hour
+class Precision(Frozen):
+    precision: Money  # in money an hour
 
 
 @dataclass(frozen=True)
@@ -21,23 +22,23 @@ class Earnings:
 
     ev: Estimate
     sd: Estimate
-    plan: Plan
+    plan: StoredPlan
 
     @property
     def ev_per_hour(self) -> Estimate:
-        return self.ev.times(self.plan.game.rounds_per_hour)
+        return self.ev.times(self.plan.rounds_per_hour)
 
     @property
     def sd_per_hour(self) -> Estimate:
-        return self.sd.times(sqrt(self.plan.game.rounds_per_hour))
+        return self.sd.times(sqrt(self.plan.rounds_per_hour))
 
     @property
     def money_per_hour(self) -> Estimate:
-        return self.ev_per_hour.times(self.plan.game.unit)
+        return self.ev_per_hour.times(self.plan.bets.unit)
 
     @property
     def money_sd_per_hour(self) -> Estimate:
-        return self.sd_per_hour.times(self.plan.game.unit)
+        return self.sd_per_hour.times(self.plan.bets.unit)
 
     @property
     def wins(self) -> bool:
@@ -55,14 +56,13 @@ class Earnings:
 
     def rounds_for(self, precision: float) -> float | None:
         """The rounds that would give the money an hour to within `precision`, 95 times in 100."""
-        game = self.plan.game
-        per_round = precision / (game.unit * game.rounds_per_hour)
+        per_round = precision / (self.plan.bets.unit * self.plan.rounds_per_hour)
         return self.sd.value and rounds_for_precision(self.sd.value, per_round)
 
     def _figure(self, name: str, ev: float | None) -> float | None:
         if ev is None or self.sd.value is None:
             return None
-        unit, plan = self.plan.game.unit, self.plan
+        unit, plan = self.plan.bets.unit, self.plan
         outlook = RiskFigures(ev * unit, (self.sd.value * unit) ** 2, plan.bankroll, plan.risk)
         figure: float | None = getattr(outlook, name)
         return figure

@@ -12,13 +12,14 @@ import numpy as np
 from pydantic import Field
 
 from upcard.engine.common.estimates import Estimate, Values, divided, variance
+from upcard.engine.common.fields import Amount, Risk
+from upcard.engine.common.validation import Frozen
 from upcard.engine.counting.count import Rounding
 from upcard.engine.errors import InputError
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
+from upcard.engine.play.setup import CountLevel, Money, Stakes
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED
 from upcard.engine.simulation.kernels.sums import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
-from upcard.engine.simulation.plan.fields import Amount, Large, Level, PlanSection, Risk
-from upcard.engine.simulation.plan.money import BetMethod, Kelly, Method
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import (
     ENOUGH_ROUNDS,
@@ -39,19 +40,19 @@ _NUDGES = (_SLOPES[1] / _SLOPES[0]) ** np.linspace(-1, 1, 41)  # from one slope 
 _UNIT_PLACES = 8
 
 
-class Wishes(PlanSection):
+class RampLimits(Frozen):
     """What the best ramp must keep to."""
 
-    bankroll: Amount
-    spread: Large = Field(ge=1, le=MAX_SPREAD)
-    chip: Amount
+    bankroll: Money
+    spread: Amount = Field(ge=1, le=MAX_SPREAD)
+    chip: Money
     risk: Risk
 
 
-class Amounts(PlanSection):
+class Amounts(Frozen):
     """Bets in money by count, as they were typed."""
 
-    bets: dict[Level, Amount] = Field(min_length=1, max_length=2 * MAX_STEPS)
+    bets: dict[CountLevel, Money] = Field(min_length=1, max_length=2 * MAX_STEPS)
 
 
 class BestRamp(NamedTuple):
@@ -88,28 +89,26 @@ class Reweighting:
 
     def earnings(self, plan: Plan) -> Earnings:
         """For the run's plan with another ramp, unit, bankroll or risk."""
-        game, result = plan.game, self.result
+        unit, result = plan.bets.unit, self.result
         counts, sums = bet_counts(result)
-        profit, squares = _totals(self._in_bets(sums), _bets(plan, counts), plan)
+        profit, squares = _totals(self._in_bets(sums), _bets(plan, counts), plan.bets)
         spread = variance(result.rounds, float(profit), float(squares)) or 0.0
-        sd = math.sqrt(spread) / game.unit
+        sd = math.sqrt(spread) / unit
         # Rounds of one shoe are taken to be as related as they were in the run itself.
         own = result.earnings
         error = own.ev.error and own.sd.value and own.ev.error * sd / own.sd.value
-        return Earnings(
-            Estimate(float(profit) / result.rounds / game.unit, error), Estimate(sd), plan
-        )
+        return Earnings(Estimate(float(profit) / result.rounds / unit, error), Estimate(sd), plan)
 
     def is_approximate(self, plan: Plan) -> bool:
         """Whether a step of the ramp falls between the quarters of an unrounded count."""
         between = any(count * FINE_STEPS % 1 for count, _ in plan.bets.ramp.steps)
-        return between and plan.play.counting.rounding == Rounding.NONE
+        return between and plan.count.rounding == Rounding.NONE
 
     def average_bet(self, plan: Plan) -> float | None:
         """In money, over all spots, in the rounds that are played."""
         counts, sums = bet_counts(self.result)
         staked = _bets(plan, counts) @ sums[PLAYED, :, SPOTS]
-        staked += plan.game.smallest_bet * sums[AT_MINIMUM, :, SPOTS].sum()
+        staked += plan.bets.smallest_bet * sums[AT_MINIMUM, :, SPOTS].sum()
         return divided(float(staked), self.result.rounds_played)
 
     @cached_property
@@ -128,69 +127,69 @@ class Reweighting:
         smooth = rising(np.asarray(curve(np.array(self._known))), weights)
         return np.interp(np.arange(len(self._all_counts)), self._known, smooth)
 
-    def best(self, wishes: Wishes) -> BestRamp:
+    def best(self, limits: RampLimits) -> BestRamp:
         """The most money an hour within the risk. Bets rise in step with edge over variance."""
         if not self.is_possible:
             raise InputError("This run has too few rounds at different counts to fit a ramp to.")
-        plan = self.result.plan.changed(bankroll=wishes.bankroll, risk=wishes.risk)
-        ranked = (self._best_from(least, wishes, plan) for least in self._smallest_bets(wishes))
+        plan = self.result.plan.changed(bankroll=limits.bankroll, risk=limits.risk)
+        ranked = (self._best_from(least, limits, plan) for least in self._smallest_bets(limits))
         (meets_risk, _), bets = max(ranked, key=lambda candidate: candidate[0])
         amounts = dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True))
         return BestRamp(with_bets(plan, amounts), meets_risk)
 
-    def usual_wishes(self) -> Wishes:
+    def usual_limits(self) -> RampLimits:
         """The run's own bankroll and risk, and its spread if it has one."""
         plan, sizes = self.result.plan, list(self.result.bet_sizes)
         spread = max(sizes) / min(sizes) if len(sizes) > 1 and min(sizes) else USUAL_SPREAD
-        chip = USUAL_CHIP if plan.game.smallest_bet % USUAL_CHIP == 0 else plan.game.smallest_bet
+        chip = USUAL_CHIP if plan.bets.smallest_bet % USUAL_CHIP == 0 else plan.bets.smallest_bet
         spread = min(round(spread, 1), MAX_SPREAD)
-        return Wishes(bankroll=plan.bankroll, spread=spread, chip=chip, risk=plan.risk)
+        return RampLimits(bankroll=plan.bankroll, spread=spread, chip=chip, risk=plan.risk)
 
     def steps(self, plan: Plan) -> dict[float, float]:
         """A ramp's bets in money, over the counts at which a player might want to step."""
         counts = self._all_counts[self._known].astype(int)
         favourable = counts[self._kelly_shares[self._known] > 0]
         turn = int(favourable[0] if len(favourable) else counts[-1])
-        is_whole = plan.play.counting.rounding != Rounding.NONE
+        is_whole = plan.count.rounding != Rounding.NONE
         starts = [math.ceil(count) if is_whole else count for count, _ in plan.bets.ramp.steps]
         starts = [count for count in starts if abs(count - turn) <= MAX_STEPS // 2]
         lowest, highest = min([turn, *starts]), max([turn + _STEPS_OFFERED, *starts])
         offered = sorted({*range(math.ceil(lowest) - 1, math.floor(highest) + 1), *starts})
-        return {count: plan.game.amount(plan.bets.ramp.units(count)) for count in offered}
+        return {count: plan.bets.amount(count) for count in offered}
 
-    def _smallest_bets(self, wishes: Wishes) -> list[float]:
-        game = self.result.plan.game
-        fewest = math.ceil(round((game.table_minimum or wishes.chip) / wishes.chip, 6))
-        most = math.floor(min(game.largest_bet, wishes.bankroll) / wishes.chip)
-        if fewest * wishes.chip > game.largest_bet:
+    def _smallest_bets(self, limits: RampLimits) -> list[float]:
+        table = self.result.plan.bets
+        fewest = math.ceil(round((table.table_minimum or limits.chip) / limits.chip, 6))
+        most = math.floor(min(table.largest_bet, limits.bankroll) / limits.chip)
+        if fewest * limits.chip > table.largest_bet:
             raise InputError("No bet in chips of that size is within the table's limits.")
         chips = np.geomspace(fewest, max(fewest, most), _SMALLEST_BETS_TRIED)
-        return [float(number) * wishes.chip for number in np.unique(np.round(chips))]
+        return [float(number) * limits.chip for number in np.unique(np.round(chips))]
 
     def _best_from(
-        self, least: float, wishes: Wishes, plan: Plan
+        self, least: float, limits: RampLimits, plan: Plan
     ) -> tuple[tuple[bool, float], Values]:
         """The best bets that start at `least`, behind a key that ranks them."""
-        keys, _ = self._ranked(_SLOPES, least, wishes, plan)
-        keys, bets = self._ranked(_SLOPES[keys.index(max(keys))] * _NUDGES, least, wishes, plan)
+        keys, _ = self._ranked(_SLOPES, least, limits, plan)
+        keys, bets = self._ranked(_SLOPES[keys.index(max(keys))] * _NUDGES, least, limits, plan)
         return max(keys), bets[keys.index(max(keys))]
 
     def _ranked(
-        self, slopes: Values, least: float, wishes: Wishes, plan: Plan
+        self, slopes: Values, least: float, limits: RampLimits, plan: Plan
     ) -> tuple[list[tuple[bool, float]], Values]:
         """The key and the bets for each slope."""
-        chip, rounds = wishes.chip, self.result.rounds
-        top = math.floor(round(min(least * wishes.spread, plan.game.largest_bet) / chip, 6)) * chip
+        chip, rounds = limits.chip, self.result.rounds
+        top = math.floor(round(min(least * limits.spread, plan.bets.largest_bet) / chip, 6)) * chip
         bets = np.clip(
             np.round(np.outer(slopes * least, self._kelly_shares) / chip) * chip, least, top
         )
-        profits, squares = _totals(self._sums, bets, _with_unit(plan, least))
+        profits, squares = _totals(self._sums, bets, plan.bets.model_copy(update={"unit": least}))
         keys = []
         for ev, mean_square in zip(
             (profits / rounds).tolist(), (squares / rounds).tolist(), strict=True
         ):
-            outlook = RiskFigures(ev, mean_square - ev * ev, wishes.bankroll, wishes.risk)
-            meets_risk = outlook.risk_of_ruin <= wishes.risk
+            outlook = RiskFigures(ev, mean_square - ev * ev, limits.bankroll, limits.risk)
+            meets_risk = outlook.risk_of_ruin <= limits.risk
             keys.append((meets_risk, ev / mean_square if ev > 0 and not meets_risk else ev))
         return keys, bets
 
@@ -209,28 +208,22 @@ class Reweighting:
 
     def _top_score(self, ramps: Values) -> tuple[Values, float, float]:
         """Of these ramps in units, the one with the best SCORE, and its mean and mean square."""
-        plan = _with_unit(self.result.plan, 1, table_minimum=None, table_maximum=None)
-        evs, squares = (total / self.result.rounds for total in _totals(self._sums, ramps, plan))
+        totals = _totals(self._sums, ramps, Stakes(unit=1))
+        evs, squares = (total / self.result.rounds for total in totals)
         best = int(np.argmax(evs / np.sqrt(squares)))
         return ramps[best], float(evs[best]), float(squares[best])
 
 
 def _bets(plan: Plan, counts: Values) -> Values:
-    return np.array([plan.game.amount(plan.bets.ramp.units(count)) for count in counts])
+    return np.array([plan.bets.amount(count) for count in counts])
 
 
-def _totals(sums: Values, bets: Values, plan: Plan) -> tuple[Values, Values]:
+def _totals(sums: Values, bets: Values, table: Stakes) -> tuple[Values, Values]:
     """The profit and its squares. `bets` are in money, with counts on the last axis."""
-    game = plan.game
-    bets = np.clip(bets, game.table_minimum or 0, game.largest_bet)
+    bets = np.clip(bets, table.table_minimum or 0, table.largest_bet)
     played, idle = sums[PLAYED], sums[AT_MINIMUM].sum(axis=0)
-    profit = bets @ played[:, PROFIT] + game.smallest_bet * idle[PROFIT]
-    return profit, bets**2 @ played[:, SQUARES] + game.smallest_bet**2 * idle[SQUARES]
-
-
-def _with_unit(plan: Plan, unit: float, **limits: None) -> Plan:
-    """Unchecked, for valuing only."""
-    return plan.model_copy(update={"game": plan.game.model_copy(update={"unit": unit, **limits})})
+    profit = bets @ played[:, PROFIT] + table.smallest_bet * idle[PROFIT]
+    return profit, bets**2 @ played[:, SQUARES] + table.smallest_bet**2 * idle[SQUARES]
 
 
 def with_bets(plan: Plan, amounts: dict[float, float]) -> Plan:
@@ -242,6 +235,4 @@ def with_bets(plan: Plan, amounts: dict[float, float]) -> Plan:
             steps.append((count, min(round(amount / unit, _UNIT_PLACES), MAX_UNITS)))
         last = amount
     ramp = Ramp(tuple(steps[:MAX_STEPS]))
-    return plan.changed(
-        game={"unit": unit}, bets=BetMethod(method=Method.RAMP, ramp=ramp), kelly=Kelly()
-    )
+    return plan.changed(bets=None, kelly=None).changed(game={"unit": unit}, bets={"ramp": ramp})

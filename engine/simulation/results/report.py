@@ -47,7 +47,7 @@ def report(result: Result) -> Data:
 def overall(result: Result) -> Data:
     """The figures that are single numbers."""
     data = {
-        "rules": str(result.plan.game.rules),
+        "rules": str(result.plan.rules),
         "seed": result.plan.seed,
         "partial": result.partial,
         "seconds": result.seconds,
@@ -67,7 +67,7 @@ def overall(result: Result) -> Data:
 
 def sweep_report(sweep: Sweep) -> Data:
     return {
-        "rules": str(sweep.plan.game.rules),
+        "rules": str(sweep.plan.rules),
         "partial": sweep.partial,
         "like_with_like": sweep.likeness and sweep.likeness._asdict(),
         "sweep": [_sweep_row(sweep, label) for label in sweep.results],
@@ -82,11 +82,11 @@ def _sweep_row(sweep: Sweep, label: str) -> Data:
         "label": label,
         **overall(result),
         "best_score": Reweighting(result).best_score(spread) if spread > 1 else None,
-        "index_plays": len(plan.play.indices_for(plan.game.rules).plays),
+        "index_plays": len(plan.index_set.plays),
         "ramp": str(plan.bets.ramp) if plan.bets.method == Method.RAMP else None,
-        "unit": plan.game.unit,
-        "enter_at": plan.back_counting and plan.back_counting.enter_at,
-        "leave_at": plan.back_counting and plan.back_counting.leave_at,
+        "unit": plan.bets.unit,
+        "enter_at": plan.bets.enter_at,
+        "leave_at": plan.bets.leave_at,
         "leader": sweep.leader,
         **with_error("score_difference", score_difference(leader, result)),
         **with_error("money_per_hour_difference", difference(leader, result).money_per_hour),

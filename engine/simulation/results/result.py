@@ -16,7 +16,6 @@ from upcard.engine.common.estimates import (
     ratio,
     variance,
 )
-from upcard.engine.common.validation import checked
 from upcard.engine.simulation.kernel_inputs import scales_of
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.sums import (
@@ -54,14 +53,14 @@ class Result:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Result":
-        plan = checked(Plan, data["plan"])
+        plan = Plan.of(**data["plan"])
         sums = RoundSums.from_data(data["tally"], plan.try_every_action)
         kept = {name: data[name] for name in ("partial", "seconds", "fan")}
         return cls(plan=plan, sums=sums, kelly_edges=dict(data["kelly_edges"]), **kept)
 
     @property
     def ticks(self) -> int:
-        return ticks_per_bet(self.plan.game.rules)
+        return ticks_per_bet(self.plan.rules)
 
     @cached_property
     def scales(self) -> Scales:

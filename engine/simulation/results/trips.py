@@ -39,7 +39,7 @@ def fan_of(plan: Plan, paths: Values) -> dict[str, list[float]]:
     """`rounds`, and the bankroll's percentiles after each. An ended trip keeps its money."""
     if not (trip := plan.trip_played):
         return {}
-    money = paths / (ticks_per_bet(plan.game.rules) * CENTS)
+    money = paths / (ticks_per_bet(plan.rules) * CENTS)
     checkpoints = paths.shape[1] - 1
     rounds = np.ceil(np.arange(checkpoints + 1) * trip.rounds / checkpoints)
     levels = {f"p{level}": np.percentile(money, level, axis=0).tolist() for level in PERCENTILES}

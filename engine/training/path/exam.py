@@ -11,7 +11,8 @@ from pydantic import Field
 
 from upcard.engine.common.validation import Frozen
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.play.profile import MAX_OTHER_PLAYERS, Profile
+from upcard.engine.play.profile import Profile
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.stand_ins import fitted
 from upcard.engine.training.grading.advice import Advice

@@ -14,7 +14,7 @@ from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Goal, Profile
-from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.plan.money import WhileOut
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.indices import Source
 
@@ -40,7 +40,7 @@ def offered_plans(findings: RunFindings, edited: Plan | None) -> dict[str, Plan]
     """The run's plan with each set of bets that its page shows, and no set twice."""
     own, advice = findings.plan, findings.advice
     shown = {
-        OWN: own if own.bets.method in (Method.FLAT, Method.RAMP) else None,
+        OWN: own if own.bets.is_by_ramp else None,
         BEST: advice.plan if advice and advice.earnings.wins else None,
         EDITOR: edited,
     }
@@ -53,9 +53,11 @@ def offered_plans(findings: RunFindings, edited: Plan | None) -> dict[str, Plan]
 
 def offer_like(plan: Plan, offered: dict[str, Plan]) -> str | None:
     """The name of the offer that has this plan's bets and bankroll."""
-    stakes = ramp_words(plan), plan.bankroll
+    stakes = ramp_words(plan.bets), plan.bankroll
     alike = (
-        name for name, other in offered.items() if (ramp_words(other), other.bankroll) == stakes
+        name
+        for name, other in offered.items()
+        if (ramp_words(other.bets), other.bankroll) == stakes
     )
     return next(alike, None)
 
@@ -92,6 +94,16 @@ def _settings(profile: Profile) -> dict[str, str]:
         "Index plays": f"{_SOURCES[indices.source]} ({plural(len(indices.plays), 'play')})",
         "Insurance": "Never" if indices.insurance is None else f"From {signed(indices.insurance)}",
     }
+
+
+def left_out_of_profile(plan: Plan) -> list[str]:
+    """The parts of a plan that the table does not practise."""
+    parts = {
+        "spots by count": plan.bets.spots_by_count.steps,
+        "back-counting by the running count": plan.bets.by_running_count and plan.count.is_balanced,
+        "what to do while out": plan.bets.while_out != WhileOut.WATCH,
+    }
+    return [name for name, present in parts.items() if present]
 
 
 def fingerprint(profile: Profile) -> str:

@@ -7,16 +7,14 @@ from typing import Any
 
 from upcard.app.features.lab.planning.labels import LABELS, in_quotes
 from upcard.engine.common.numbers import amount_text, is_number
-from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.like_with_like import with_count
-from upcard.engine.simulation.plan.money import METHOD_KEYS, Method
+from upcard.engine.simulation.plan.keys import SECTIONS
+from upcard.engine.simulation.plan.money import METHOD_KEYS, Method, WhileOut
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.play import BackCounting, WhileOut
 
 OWN_INDICES = "own"
-_SECTIONS = ("game", "play", "bets", "kelly", "back_counting", "trip", "mistakes")
 _GROUPED = ("rounds", "bankroll", "trip.rounds", "trip.goal")
 _SHARES = ("risk", "bets.share", "kelly.slope", "kelly.edge_cap")
 _IN_COUNTS = (
@@ -36,19 +34,21 @@ def form_values(plan: Plan) -> dict[str, str]:
     data = plan.to_data()
     trip = plan.trip_played
     data["trip"] = trip.model_dump() if trip else {"rounds": None, "goal": None}
-    data["back_counting"] = data["back_counting"] or BackCounting.model_construct().model_dump()
-    count = plan.play.counting
+    data["back_counting"] = data["back_counting"] or {
+        key: getattr(plan.bets, key) for key in SECTIONS["back_counting"]
+    }
+    count = plan.count
     count_field = count_text(count.judged("half", "floor"))
     kept = {"wrong_plays": data["mistakes"].pop("wrong_plays"), "indices": None}
-    if not isinstance(plan.play.indices, str):
+    if not isinstance(plan.indices, str):
         kept["indices"], data["play"]["indices"] = data["play"]["indices"], OWN_INDICES
         kept["count"] = count_field
     judging = {"deck_estimate": count.deck_estimate, "rounding": count.rounding}
     data["play"] |= {"count": count_field, **judging}
-    data["game"] |= {"penetration": plan.game.percent_dealt, "cut_card": None}
-    if not plan.game.spots_by_count.steps:
+    data["game"] |= {"penetration": plan.penetration, "cut_card": None}
+    if not plan.bets.spots_by_count.steps:
         data["game"]["spots_by_count"] = None
-    fields = {f"{name}.{key}": value for name in _SECTIONS for key, value in data.pop(name).items()}
+    fields = {f"{name}.{key}": value for name in SECTIONS for key, value in data.pop(name).items()}
     values = {name: _text(name, value) for name, value in (data | fields).items()}
     return values | {"kept": json.dumps(kept), "last_count": count_field}
 
@@ -81,7 +81,7 @@ def in_percent(text: str) -> str:
 
 def plan_from_form(form: Mapping[str, str]) -> Plan:
     """A blank field takes its default. Only the hidden fields of other ways to bet are ignored."""
-    data: dict[str, Any] = {name: {} for name in _SECTIONS}
+    data: dict[str, Any] = {name: {} for name in SECTIONS}
     for name, text in form.items():
         if name in LABELS and text.strip():
             section, _, key = name.rpartition(".")
@@ -98,7 +98,7 @@ def plan_from_form(form: Mapping[str, str]) -> Plan:
         "back_counting": data["back_counting"] not in ({}, {"while_out": WhileOut.WATCH}),
     }
     values = {name: value for name, value in data.items() if parts.get(name, True)}
-    return checked(Plan, values, in_quotes(LABELS))
+    return Plan.of(in_quotes(LABELS), **values)
 
 
 def _hidden(form: Mapping[str, str], name: str) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from flask import Blueprint, render_template, request
 from upcard.app.features.lab.planning import adopting
 from upcard.app.features.lab.running import stored, stored_simulation
 from upcard.app.features.lab.simulation.findings import RunFindings
-from upcard.app.features.lab.simulation.ramp_form import BET, WISH_LABELS, edited_plan, has_bets
+from upcard.app.features.lab.simulation.ramp_form import BET, LIMIT_LABELS, edited_plan, has_bets
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.plan.profiles import left_out_of_profile, profile_from_plan
+from upcard.engine.simulation.plan.profiles import NEEDS_A_RAMP, profile_from_plan
 
 bp = Blueprint("profile", __name__, url_prefix="/simulation/<int:run_id>/profile")
 
@@ -21,7 +21,7 @@ def preview(run_id: int) -> str:
     run, result = stored_simulation(run_id)
     offered, chosen = _offers(RunFindings(result))
     before, plan = current_profile(), offered.get(chosen or "")
-    editor = {k: v for k, v in request.form.items() if k.startswith(BET) or k in WISH_LABELS}
+    editor = {k: v for k, v in request.form.items() if k.startswith(BET) or k in LIMIT_LABELS}
     return render_template(
         "lab/_profile_preview.html",
         run=run,
@@ -29,7 +29,7 @@ def preview(run_id: int) -> str:
         offered=offered,
         chosen=chosen,
         changes=plan and adopting.changes(before, profile_from_plan(plan, before)),
-        left_out=plan and left_out_of_profile(plan),
+        left_out=plan and adopting.left_out_of_profile(plan),
         hidden={**editor, "shown": adopting.fingerprint(before)},
     )
 
@@ -57,7 +57,7 @@ def _offers(findings: RunFindings) -> tuple[dict[str, Plan], str | None]:
     """The plans on offer, and the name of the one that is chosen."""
     edited = edited_plan(findings.plan, request.form) if has_bets(request.form) else None
     if not (offered := adopting.offered_plans(findings, edited)):
-        raise InputError("A profile bets by a ramp. Fit a ramp to this run, and use that.")
+        raise InputError(NEEDS_A_RAMP)
     asked = request.form.get("bets")
     if asked in offered:
         return offered, asked

@@ -31,7 +31,7 @@ def _profile_plan() -> Plan:
     """`?counting=1` asks what counting would pay a player who does not count yet."""
     profile = current_profile()
     plan = plan_from_profile(profile, True if request.args.get("counting") else None)
-    rounds = FIRST_ANSWER_ROUNDS / (plan.game.other_players + plan.game.spots)
+    rounds = FIRST_ANSWER_ROUNDS / (plan.other_players + plan.bets.spots)
     return plan.changed(rounds=int(round(rounds, -6)))
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from upcard.app.features.lab.words import uses_count
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results import by_count, checks, decisions, insurance
@@ -44,7 +43,7 @@ class RunFindings:
         views = {
             "trips": ("Trips", plan.trip_played),
             "actions": ("Every action", plan.try_every_action),
-            "ramp": ("Bets", fits_ramp and uses_count(plan)),
+            "ramp": ("Bets", fits_ramp and plan.uses_count),
             "figures": ("All figures", True),
             "counts": ("By count", self.counts),
             "insurance": ("Insurance", self.offers),
@@ -54,10 +53,10 @@ class RunFindings:
 
     @cached_property
     def advice(self) -> BestRampAdvice | None:
-        if not uses_count(self.plan):
+        if not self.plan.uses_count:
             return None
         try:
-            best = self.reweighting.best(self.reweighting.usual_wishes())
+            best = self.reweighting.best(self.reweighting.usual_limits())
         except InputError:
             return None
         steps = self.reweighting.steps(best.plan)

@@ -68,7 +68,7 @@ def heat_map(depths: DepthMap) -> Figure:
 
 
 def bet_histogram(result: Result) -> Figure:
-    sizes, unit = result.bet_sizes, result.plan.game.unit
+    sizes, unit = result.bet_sizes, result.plan.bets.unit
     amounts = np.array(list(sizes)) * unit
     shares = np.array(list(sizes.values())) / max(result.rounds_played, 1)
     y = axis("Share of rounds played", ".0%", hoverformat=".2%")

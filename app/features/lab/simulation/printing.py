@@ -47,11 +47,11 @@ def print_result(result: Result, compared: list[Agreement]) -> None:
 
 def _risk(result: Result, earnings: Earnings) -> Table:
     plan, table = result.plan, plain_table("", "Value", "95% interval")
-    hour = f"Money an hour ({short(plan.game.rounds_per_hour)} rounds)"
+    hour = f"Money an hour ({short(plan.rounds_per_hour)} rounds)"
     table.add_row(hour, give_or_take(earnings.money_per_hour, signed=True))
     table.add_row("Its standard deviation", give_or_take(earnings.money_sd_per_hour))
     table.add_row("Average initial bet, units", number(result.average_initial_bet, 3))
-    if plan.back_counting:
+    if plan.bets.is_back_counting:
         table.add_row("Rounds played", number(result.rounds_played))
         table.add_row("Rounds watched", number(result.rounds_watched))
         table.add_row("Time at the table", percent(result.share_at_table))

@@ -9,10 +9,10 @@ from upcard.engine.common.numbers import is_number, parse_number, signed
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.ramps import Amounts, Wishes, with_bets
+from upcard.engine.simulation.results.ramps import Amounts, RampLimits, with_bets
 
 BET = "bet."
-WISH_LABELS = {
+LIMIT_LABELS = {
     "bankroll": "Bankroll",
     "risk": "Risk of ruin, %",
     "spread": "Spread, 1 to",
@@ -20,9 +20,9 @@ WISH_LABELS = {
 }
 
 
-def typed_wishes(form: Mapping[str, str]) -> Wishes:
-    typed = {name: form.get(name, "") for name in WISH_LABELS}
-    return checked(Wishes, typed | {"risk": in_percent(typed["risk"])}, in_quotes(WISH_LABELS))
+def typed_limits(form: Mapping[str, str]) -> RampLimits:
+    typed = {name: form.get(name, "") for name in LIMIT_LABELS}
+    return checked(RampLimits, typed | {"risk": in_percent(typed["risk"])}, in_quotes(LIMIT_LABELS))
 
 
 def has_bets(form: Mapping[str, str]) -> bool:
@@ -33,14 +33,14 @@ def edited_plan(plan: Plan, form: Mapping[str, str]) -> Plan:
     """The run's plan with the editor's bets, bankroll and risk, for fresh shoes."""
     typed = {name.removeprefix(BET): text for name, text in form.items() if name.startswith(BET)}
     labels = {f"bets.{count}": _label(parse_number(count)) for count in filter(is_number, typed)}
-    wishes, bets = typed_wishes(form), checked(Amounts, {"bets": typed}, labels).bets
-    lowest, highest = plan.game.table_minimum or 0.01, plan.game.table_maximum
+    limits, bets = typed_limits(form), checked(Amounts, {"bets": typed}, labels).bets
+    lowest, highest = plan.bets.table_minimum or 0.01, plan.bets.table_maximum
     for count, bet in bets.items():
         if not lowest <= bet <= (highest or bet):
             limit = f"minimum, {money(lowest)}" if bet < lowest else f"maximum, {money(highest)}"
             raise InputError(f"{_label(count)}, {money(bet)}, is past the table {limit}.")
     return with_bets(
-        plan.changed(bankroll=wishes.bankroll, risk=wishes.risk, seed=None, name=""), bets
+        plan.changed(bankroll=limits.bankroll, risk=limits.risk, seed=None, name=""), bets
     )
 
 

@@ -9,10 +9,10 @@ from upcard.app.features.lab.planning.form import percent_text
 from upcard.app.features.lab.running import start_simulation, stored_simulation
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import (
-    WISH_LABELS,
+    LIMIT_LABELS,
     edited_plan,
     has_bets,
-    typed_wishes,
+    typed_limits,
 )
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
@@ -35,22 +35,22 @@ def editor(run_id: int) -> str:
     run, result = stored_simulation(run_id)
     findings, plan, meets_risk = RunFindings(result), result.plan, None
     reweighting, wants_best = findings.reweighting, "best" in request.args
-    wishes = reweighting.usual_wishes()
+    limits = reweighting.usual_limits()
     if wants_best and "spread" in request.args:
-        wishes = typed_wishes(request.args)
+        limits = typed_limits(request.args)
     elif has_bets(request.args):
         with suppress(InputError):  # they were left half typed
-            plan, wishes = edited_plan(plan, request.args), typed_wishes(request.args)
+            plan, limits = edited_plan(plan, request.args), typed_limits(request.args)
     is_edited = plan is not result.plan
     if wants_best or not ((is_edited or plan.bets.ramp.steps) and reweighting.is_possible):
-        plan, meets_risk = reweighting.best(wishes)
+        plan, meets_risk = reweighting.best(limits)
     return render_template(
         "lab/_ramp.html",
         run=run,
         plan=plan,
-        wishes=wishes,
-        risk=percent_text(wishes.risk),
-        labels=WISH_LABELS,
+        limits=limits,
+        risk=percent_text(limits.risk),
+        labels=LIMIT_LABELS,
         bets=reweighting.steps(plan),
         meets_risk=meets_risk,
         **_figures(findings, plan),

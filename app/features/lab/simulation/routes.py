@@ -86,7 +86,7 @@ def export(run_id: int, extension: str) -> Response:
     if extension == "json":
         text = json_text({"name": run.name, **report(result), "version": run.version})
     elif extension == "csv":
-        about = {"run": run.name, "rules": str(result.plan.game.rules), "seed": run.seed}
+        about = {"run": run.name, "rules": str(result.plan.rules), "seed": run.seed}
         text = csv_text(count_data(row) | about for row in by_count(result))
     elif extension == "toml":
         text = write_plan(result.plan)

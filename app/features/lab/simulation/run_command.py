@@ -10,9 +10,9 @@ from upcard.app.features.lab.simulation import printing
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import is_path, resolve_system
+from upcard.engine.common.fields import plain_key
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.simulation.plan.fields import plain_key
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
@@ -90,9 +90,9 @@ def _plan(given: dict[str, Any]) -> Plan:
     plan = Plan.of(**values)
     if path and "play.indices" not in changes:  # a plan names a file from where it stands itself
         indices = str(path.parent / indices) if not indices.startswith("~") else indices
-    given_count = count_text(plan.play.count) if "count" in play else None
-    judging = plan.play.deck_estimate, plan.play.rounding
-    count, own = resolve_system(indices, plan.game.rules, given_count, *judging)
+    given_count = count_text(plan.count) if "count" in play else None
+    judging = plan.deck_estimate, plan.rounding
+    count, own = resolve_system(indices, plan.rules, given_count, *judging)
     return Plan.of(**values | {"play": {"count": count, **play, "indices": own}})
 
 

@@ -12,12 +12,11 @@ from upcard.engine.common.validation import checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.fitted_bets import BY_COUNT, CountBets
-from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices, Source
-from upcard.engine.study.like_with_like import like_with_like, set_names
 from upcard.engine.study.plan import MAX_SYSTEMS, CountingSystem, StudyPlan, check_system_count
+from upcard.engine.study.systems import like_with_like, set_names, with_systems
 
 Form = MultiDict[str, str]
 
@@ -58,7 +57,7 @@ def read_form(form: Form, profile: Profile) -> Callable[[Runner], StudyPlan]:
     typed = {name: text.strip() for name, text in form.items() if text.strip()}
     values: dict[str, Any] = {name: typed[name] for name in LABELS if name in typed}
     values["per_shoe"] = typed.get("per_shoe")
-    values["bets"] = {**dict(profile.bets), "ramp": typed.get("ramp", profile.bets.ramp)}
+    values["bets"] = {"ramp": typed.get("ramp", "")}
     plan = checked(StudyPlan, values, in_quotes(LABELS))
 
     rows = zip(form.getlist("count"), form.getlist("indices"), strict=False)
@@ -79,16 +78,12 @@ def read_form(form: Form, profile: Profile) -> Callable[[Runner], StudyPlan]:
                 counts, set_names(counts, names) if is_alike else names, strict=True
             )
         ]
-        own = _moved(profile, plan.rules, counts[0])
-        own = own.model_copy(update={"ramp": plan.bets.ramp}) if "ramp" in typed else own
-        study = StudyPlan.of(**{**dict(plan), "systems": systems, "bets": own})
+        ramp = plan.bets.ramp if "ramp" in typed else None
+        study = with_systems(plan, systems, profile, ramp)
         if not is_alike:
             return study
-        bets = _moved(profile, plan.rules, profile.count).model_copy(
-            update={"ramp": plan.bets.ramp}
-        )
         model = profile.indices_for(plan.rules, profile.count) if _OWN_SET in names else None
-        return like_with_like(study, bets, profile.count, runner, model)
+        return like_with_like(study, profile, runner, ramp, model)
 
     return finished
 
@@ -101,12 +96,3 @@ def _count(text: str, profile: Profile) -> Count:
         if text == count_text(own)
         else parse_count(text).judged(own.deck_estimate, own.rounding)
     )
-
-
-def _moved(profile: Profile, rules: Rules, count: Count) -> Bets:
-    """The player's bets, for this game and count."""
-    stated = {name: getattr(profile.bets, name) for name in BY_COUNT}
-    fitted = CountBets(count=profile.count, decks=profile.rules.decks, **stated).fitted(
-        rules, count
-    )
-    return profile.bets.model_copy(update={name: getattr(fitted, name) for name in BY_COUNT})

@@ -80,7 +80,7 @@ def _submit(make_plan: Callable[[Runner], StudyPlan], name: str = "") -> str:
                 name or wording.run_name(report),
                 seed=study.plan.seed,
                 partial=study.partial,
-                plan=study.plan.model_dump(mode="json"),
+                plan=study.plan.to_data(),
                 summary=_summary(report),
                 result={"report": report, "shapes": study_shapes(study)},
             )

@@ -10,16 +10,14 @@ from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import resolve_count, resolve_system
 from upcard.app.ui.formats import plural
-from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.fitted_bets import usual_ramp
-from upcard.engine.play.profile import Bets
+from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.indices import Source
-from upcard.engine.study.like_with_like import like_with_like, set_names
 from upcard.engine.study.plan import CountingSystem, StudyPlan, check_system_count
 from upcard.engine.study.report import Report, study_report
 from upcard.engine.study.study import run_study
+from upcard.engine.study.systems import like_with_like, set_names, with_systems
 
 _PLAN_OPTIONS = (
     "rules",
@@ -39,13 +37,11 @@ def run_command(**given: Any) -> None:
     if given["ramp"] is not None:
         values["bets"] = {"ramp": given["ramp"]}
     asked = StudyPlan.of(**values)
-    rules, bets = asked.rules, asked.bets
+    ramp = None if given["ramp"] is None else asked.bets.ramp
     with terminal_runner("Pricing shoes", given["workers"], given["scheduler"]) as runner:
-        systems = _systems(rules, given)
-        own = bets if given["ramp"] is not None else Bets(ramp=usual_ramp(rules, systems[0].count))
-        plan = StudyPlan.of(**values | {"systems": systems, "bets": own})
+        plan = with_systems(asked, _systems(asked.rules, given), Profile(), ramp)
         if not given["as_given"]:
-            plan = like_with_like(plan, bets, HI_LO, runner)
+            plan = like_with_like(plan, Profile(), runner, ramp, None)
         report = study_report(run_study(plan, runner))
     (print_json if given["as_json"] else _print)(report)
 

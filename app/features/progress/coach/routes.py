@@ -88,7 +88,7 @@ def simulate() -> str:
         found = simulate_me.simulate_me(assessment, seed, simulate_me.ROUNDS, runner)
         plan, hourly = found.me.plan, found.me.money_per_hour
         summary = {
-            "rules": str(plan.game.rules),
+            "rules": str(plan.rules),
             "rounds": plan.rounds,
             "money_per_hour": hourly.value,
             "money_per_hour_error": hourly.error,

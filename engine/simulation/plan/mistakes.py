@@ -1,0 +1,38 @@
+"""The part of a plan that makes its player fallible."""
+
+from typing import Annotated
+
+from pydantic import Field, PlainValidator
+
+from upcard.engine.common.fields import Number, Share
+from upcard.engine.common.validation import Frozen, as_text
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import parse_upcard, rank_text
+from upcard.engine.game.rules import MAX_DECKS
+from upcard.engine.strategy.position import Row
+
+MAX_WRONG_PLAYS = 2000
+
+
+def _upcard(value: object) -> str:
+    return rank_text(parse_upcard("A" if value == 1 else str(value)))
+
+
+class WrongPlay(Frozen):
+    hand: Annotated[Row, as_text(Row)]
+    up: Annotated[str, PlainValidator(_upcard)] | None = None  # None: every upcard
+    play: Annotated[Action, as_text(Action)] | None = None  # None: the next best
+    rate: Share = 1
+
+
+class Mistakes(Frozen):
+    miss_rate: Share = 0  # of shown cards, left out of the count
+    wrong_tag_rate: Share = 0  # of the others, counted with another card's tag
+    deck_bias: Number = Field(default=0, ge=-MAX_DECKS, le=MAX_DECKS)  # decks judged less true
+    deck_spread: Number = Field(default=0, ge=0, le=MAX_DECKS)  # its SD between rounds
+    conversion_slip_rate: Share = 0  # of rounds, with the true count one off
+    bet_slip_rate: Share = 0  # of rounds, with the bet for a count one off
+    missed_deviation_rate: Share = 0  # of decisions, made by the chart whatever the count
+    missed_insurance_rate: Share = 0  # of insurance bets that the index calls for
+    needless_insurance_rate: Share = 0  # of the other offers, taken anyway
+    wrong_plays: tuple[WrongPlay, ...] = Field(default=(), max_length=MAX_WRONG_PLAYS)

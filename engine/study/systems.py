@@ -1,0 +1,69 @@
+"""Giving a study its counting systems, and each of them its indices and bets."""
+
+from typing import Any
+
+from upcard.engine.common.blocks import Runner
+from upcard.engine.counting.count import Count
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.simulation.like_with_like import matched_indices, set_name_for, with_best_ramp
+from upcard.engine.simulation.plan.plan import NEVER, Plan
+from upcard.engine.strategy.index_sets.published import has_published_indices
+from upcard.engine.strategy.indices import Indices, Source
+from upcard.engine.study.plan import CountingSystem, StudyPlan
+
+
+def set_names(counts: list[Count], names: list[str]) -> list[str]:
+    """Beside Hi-Lo with the Illustrious 18, `i18` for another count is those plays, generated."""
+    asking = {
+        n: counts[n] for n, name in enumerate(names) if name.strip().lower() == Source.PUBLISHED
+    }
+    if not any(map(has_published_indices, asking.values())):
+        return names
+    return [
+        set_name_for(Source.PUBLISHED, asking[n]) if n in asking else name
+        for n, name in enumerate(names)
+    ]
+
+
+def with_systems(
+    study: StudyPlan, systems: list[CountingSystem], player: Profile, ramp: Ramp | None
+) -> StudyPlan:
+    """The first system bets as `player` does, moved to its count, unless `ramp` is given."""
+    bets = _bets_of(player, study, systems[0].count) | ({} if ramp is None else {"ramp": ramp})
+    return StudyPlan.of(**dict(study) | {"systems": systems, "bets": bets})
+
+
+def like_with_like(
+    study: StudyPlan, player: Profile, runner: Runner, ramp: Ramp | None, model: Indices | None
+) -> StudyPlan:
+    """Each system gets its own best ramp, with the spread of `ramp` or else of the player's own.
+
+    Different counts get as many index plays, after `model` if there is one. A count that is given
+    twice is there to compare its sets of indices, so then every set is left whole.
+    """
+    systems = study.systems
+    if len(systems) < 2 or not keeps_its_shoe(study.rules):
+        return study
+    sets = [system.indices for system in systems]
+    if len({system.count for system in systems}) == len(systems):
+        sets = matched_indices(sets, model)
+    bets = _bets_of(player, study, player.count) | {"ramp": ramp or player.bets.ramp}
+    # The first system is no part of this plan, so that the order of the systems cannot matter.
+    shared = study.model_copy(
+        update={"count": player.count, "indices": Source.NONE, "bets": Bets(**bets)}
+    )
+    base = Plan.from_setup(shared).changed(
+        seed=study.seed, game={"spots": 1}, play={"insurance": NEVER}
+    )
+    fitted = []
+    for system, indices in zip(systems, sets, strict=True):
+        best = with_best_ramp(base, system.count, indices, runner).setup_fields()["bets"]
+        fitted.append(dict(system) | {"indices": indices, "bets": best})
+    smallest, largest = base.bets.ramp_range
+    return StudyPlan.of(**dict(study) | {"systems": fitted, "spread": largest / smallest})
+
+
+def _bets_of(player: Profile, study: StudyPlan, count: Count) -> dict[str, Any]:
+    return dict(player.bets) | player.count_bets.fitted(study.rules, count).stated
