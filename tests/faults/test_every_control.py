@@ -2,20 +2,15 @@
 
 import pytest
 
-from tests.support.lived_in import Site, live_in
+from tests.support.lived_in import GRID, REFERENCE, lived_in, missed_drill, shoe_in_play
 from tests.support.presser import Presser
 from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import start_exam
-from upcard.app.features.lab.planning import routes as planning
 from upcard.app.web import jobs
-from upcard.engine.play.moves import Choice
-from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.path.exam import ExamOptions
-from upcard.engine.verify import checks
 
 # What goes into a field that is empty, by its name. A # is a number that is never the same.
-TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": "hand;2;3\nhard 12;3;2"}
+TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": GRID}
 # The presses that are rightly refused.
 REFUSALS = [r"Check \(# blank"]
 
@@ -34,19 +29,13 @@ def drills(site):
     for kind in ("hands", "chart", "countdown", "conversion", "bets"):
         address = site.client.post("/drills/runs", data={"kind": kind, "length": 2}).location
         yield address
-    address = site.client.post("/drills/runs", data={"kind": "decks", "length": 1}).location
-    site.client.post(f"{address}/0", data={"reply": "77"})
-    yield address
+    yield missed_drill(site)
 
 
 def progress(site):
     yield "/progress"
-    game = game_with("T 6", "T 7")
-    game.choose(Choice.STAND)
-    store(site.database, game)
-    with site.database.read() as db:
-        shoe = db.execute("SELECT shoe FROM games WHERE name = 'main'").fetchone()[0]
-    yield f"/progress/shoes/{shoe}"
+    yield shoe_in_play(site)
+    site.finish("/settings", {"goal": "basic"})  # which plans a trip
     yield "/progress"
 
 
@@ -65,18 +54,10 @@ SECTIONS = {
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
-    for module in (outlook, simulate_me):
-        monkeypatch.setattr(module, "ROUNDS", 200_000)
-    monkeypatch.setattr(planning, "FIRST_ANSWER_ROUNDS", 4_000_000)
-    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
-    monkeypatch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
-    site = Site(tmp_path)
-    site.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
-    live_in(site)
-    monkeypatch.setattr(jobs.Job, "_note", lambda job, progress: progress.done and job.stop.set())
-    yield site
-    cut_card_edge.cache_clear()
-    site.database.close()
+    with lived_in(tmp_path) as site:
+        site.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
+        monkeypatch.setattr(jobs.Job, "_note", lambda job, now: now.done and job.stop.set())
+        yield site
 
 
 @pytest.fixture
@@ -93,12 +74,13 @@ def section_of(route):
 def test_every_control_works(page, site, section):
     files = {
         "/import": site.client.get("/progress/export.json").text,
-        "/reference": "count,ev\n0,-0.005\n1,0",
+        "/reference": REFERENCE,
+        "/lab/plan": "rounds = 50_000",
     }
     presser = Presser(page, site.app, lambda r: section_of(r) == section, TYPED, files, REFUSALS)
     for address in SECTIONS[section](site):
         presser.explore(address)
     posts = (rule.rule for rule in site.app.url_map.iter_rules() if "POST" in rule.methods)
     unsent = [r for r in posts if section_of(r) == section and (r, "POST") not in presser.routes]
-    print(len(presser.pressed), "FAULTS", *presser.faults, "UNSENT", *unsent, sep="\n")
-    assert (presser.faults, unsent) == ([], [])
+    assert not presser.faults, "\n".join(presser.faults)
+    assert not unsent

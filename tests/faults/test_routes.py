@@ -10,13 +10,11 @@ from urllib.parse import quote
 import pytest
 
 from tests.support.junk import TAKES_ALL, some_junk
-from tests.support.lived_in import NAME, Site, live_in
+from tests.support.lived_in import GRID, NAME, REFERENCE, lived_in, missed_drill, shoe_in_play
 from tests.support.visitor import Visit, explore
 from upcard.app.web import jobs
 from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.edges import cut_card_edge
-from upcard.engine.training.coach.outlook import outlook, simulate_me
 
 RAW_MARKUP = "<img src=x>"
 UPLOADS = (b"", b"\xff\xfe\0", b"[" * 100_000, b'{"tables":[{"rows":1}]}', b'count,ev\n"')
@@ -32,22 +30,14 @@ def set_up_only(job):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        for module in (outlook, simulate_me):
-            patch.setattr(module, "ROUNDS", 200_000)
-        patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
-        site = Site(tmp_path_factory.mktemp("data"))
-        live_in(site)
+    with lived_in(tmp_path_factory.mktemp("data")) as site, pytest.MonkeyPatch.context() as patch:
 
         def submit(queue, title, work, key=None):
             set_up_only(job := jobs.Job(title, work))
             return job
 
         patch.setattr(jobs.JobQueue, "submit", submit)
-        site.remember()
         yield site
-    cut_card_edge.cache_clear()
-    site.database.close()
 
 
 def routes(app):
@@ -59,10 +49,10 @@ def routes(app):
 def accepted(site):
     def send(visit):
         response = site.send(visit)
-        if response:
-            site.replies.append((visit, response))
-        if visit.method == "POST" and (response.location or "").startswith(("/drills/", "/table/")):
-            site.remember()  # a new drill or game, whose pages are still to be seen
+        site.replies.append((visit, response))
+        starts_something = (response.location or "").startswith(("/drills/", "/table/"))
+        if visit.method == "POST" and (starts_something or visit.path.endswith("/profile")):
+            site.remember()  # its pages, or its undo, are still to be seen
         elif visit.method == "POST":
             site.forget()
         return response
@@ -70,7 +60,17 @@ def accepted(site):
     plain = [
         rule.rule for rule, method in routes(site.app) if method == "GET" and not rule.arguments
     ]
+    export = site.client.get("/progress/export.json").data
     starts = [
+        Visit("GET", "/static/icon.svg"),
+        Visit("GET", missed_drill(site)),
+        Visit("GET", shoe_in_play(site)),
+        Visit("POST", "/progress/import", (("file", export),)),
+        Visit("POST", "/settings/indices/read", (("text", GRID),)),
+        Visit("POST", "/lab/plan", (("file", b"rounds = 1000"),)),
+        Visit("POST", "/lab/simulation/1/reference", (("file", REFERENCE.encode()),)),
+        Visit("POST", "/lab/runs/delete", (("run", "2"),)),
+        Visit("GET", "/lab/simulation/1/answer"),
         Visit("GET", "/api/hand", (("cards", "8,8"), ("up", "T"), ("indices", "i18"))),
         Visit("GET", "/lab/compare", (("run", "1"), ("run", "2"))),
         Visit("POST", "/drills/test-out"),
@@ -79,12 +79,12 @@ def accepted(site):
         Visit("GET", "/lab/simulation/1/cell", (("hand", "hard 16"), ("up", "T"))),
         *(Visit("GET", path) for path in plain),
     ]
+    site.remember()
     return explore(site.app, starts, send)
 
 
-def junk_visits(site, rule, method, good):
+def junk_visits(site, rule, starts):
     """Junk in each part of the address, in each field that is sent or asked for, and as a file."""
-    starts = good or [Visit(method, rule.build(dict.fromkeys(rule.arguments, 1))[1])]
     parts = starts[0].path.split("/")
     for place, pattern in enumerate(rule.rule.split("/")):
         for junk in some_junk((rule, place), 2) if "<" in pattern else ():
@@ -100,13 +100,13 @@ def junk_visits(site, rule, method, good):
                 yield visit.with_field(name, junk)
     yield starts[0]._replace(fields=())
     for content in UPLOADS if "file" in tried else ():
-        yield starts[0].with_field("file", (io.BytesIO(content), NAME))
+        yield starts[0].with_field("file", content)
 
 
 def test_junk_to_any_route_gives_no_fault_and_spoils_no_page(site, accepted):
     site.faults.clear()
     for rule, method in routes(site.app):
-        for visit in junk_visits(site, rule, method, accepted[rule.rule, method]):
+        for visit in junk_visits(site, rule, accepted[rule.rule, method]):
             response = site.send(visit)
             if method == "POST" and response.status_code < 400:
                 for path in (response.location or "/", "/", "/progress")[: 3 if TAKES_ALL else 1]:
@@ -115,9 +115,9 @@ def test_junk_to_any_route_gives_no_fault_and_spoils_no_page(site, accepted):
     assert site.faults == []
 
 
-def test_the_visitor_is_accepted_by_most_routes_and_meets_no_fault(site, accepted):
+def test_the_visitor_is_accepted_by_every_route_and_meets_no_fault(site, accepted):
     missed = [f"{way} {rule}" for rule, way in routes(site.app) if not accepted[rule.rule, way]]
-    assert len(missed) < len(routes(site.app)) / 5, missed
+    assert not missed, "\n".join(missed)
     assert [visit for visit, response in site.replies if response.status_code >= 500] == []
 
 

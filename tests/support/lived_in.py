@@ -2,23 +2,30 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
+import pytest
 from werkzeug.datastructures import ImmutableMultiDict
 
+from tests.support.stacked import game_with, store
 from tests.support.table_player import always_stands, counter, play_shoe
+from upcard.app.features.lab.planning import routes as planning
 from upcard.app.features.lab.planning.form import form_values
 from upcard.app.server.factory import create_app
-from upcard.app.store.settings.profiles import save_profile
+from upcard.app.store.settings.profiles import add_profile, current_profile
 from upcard.engine.counting.notation import count_text
+from upcard.engine.play.moves import Choice
+from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
+from upcard.engine.verify import checks
 
 NAME = "=1+1\"'></script><img src=x>{{7*7}}"
-# These take no input, and run the engine's own checks for many seconds.
-SLOW = ("/method/report", "/method/report.json")
+GRID = "hand;2;3\nhard 12;3;2"
+REFERENCE = "count,ev\n0,-0.005\n1,0"
 
 
 class Site:
@@ -51,8 +58,6 @@ class Site:
             self.saved.backup(live)
 
     def send(self, visit):
-        if visit.path in SLOW:
-            return None
         response = visit.send(self.client)
         if response.status_code >= 500 or "Content-Security-Policy" not in response.headers:
             self.faults.append(f"{response.status_code} for {visit}"[:400])
@@ -65,13 +70,48 @@ class Site:
             time.sleep(0.01)
 
 
-def live_in(site):
+@contextmanager
+def lived_in(folder):
+    """Its simulations are short."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (outlook, simulate_me):
+            patch.setattr(module, "ROUNDS", 200_000)
+        patch.setattr(planning, "FIRST_ANSWER_ROUNDS", 4_000_000)
+        patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
+        patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
+        site = Site(folder)
+        _live_in(site)
+        yield site
+    cut_card_edge.cache_clear()
+    site.database.close()
+
+
+def missed_drill(site):
+    """The address of a finished drill, whose one answer was wrong."""
+    address = site.client.post("/drills/runs", data={"kind": "decks", "length": 1}).location
+    site.finish(f"{address}/0", {"reply": "77"})
+    return address
+
+
+def shoe_in_play(site):
+    """The address of the review of the table's shoe, which is left between two rounds."""
+    with site.database.read() as db:
+        profile = current_profile(db)
+    game = game_with("T 6", "T 7", profile=profile, checks="never")
+    game.choose(Choice.STAND)
+    store(site.database, game)
+    with site.database.read() as db:
+        shoe = db.execute("SELECT shoe FROM games WHERE name = 'main'").fetchone()[0]
+    return f"/progress/shoes/{shoe}"
+
+
+def _live_in(site):
     profile = counter("2D H17 LS", name=NAME)
     profile = profile.changed(count=replace(profile.count, name=NAME), indices=profile.indices)
     with site.database.write() as db:
-        save_profile(db, profile)
+        add_profile(db, profile)
     site.finish("/progress/reset", {"confirmed": "yes"})
-    game = Game.start(profile, 1, 0, TableOptions(mode="quiz"))
+    game = Game.start(profile, 2, 0, TableOptions(mode="quiz"))
     play_shoe(site.database, "main", game, always_stands)
     counting = Plan.of(name=NAME, rounds=50_000, seed=1, bets={"ramp": "2:4"})
     for plan in (counting.changed(try_every_action=True), counting.changed(trip={"rounds": 50})):

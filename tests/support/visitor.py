@@ -4,6 +4,7 @@ route to start from."""
 import json
 from collections import defaultdict
 from html.parser import HTMLParser
+from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
@@ -12,18 +13,19 @@ from werkzeug.exceptions import HTTPException
 from tests.support.htmx import HTMX
 
 VISITS_TO_A_ROUTE = 3
+FILE_NAME = "=1+1<img src=x>.txt"
 
 
 class Visit(NamedTuple):
     method: str
     path: str
-    fields: tuple[tuple[str, str], ...] = ()
+    fields: tuple[tuple[str, str | bytes], ...] = ()  # bytes are sent as a file
     htmx: bool = False
 
     def send(self, client):
         fields = defaultdict(list)
         for name, text in self.fields:
-            fields[name].append(text)
+            fields[name].append((BytesIO(text), FILE_NAME) if isinstance(text, bytes) else text)
         where = {"query_string" if self.method == "GET" else "data": fields}
         headers = HTMX if self.htmx else {}
         return client.open(self.path, method=self.method, headers=headers, **where)
@@ -50,7 +52,7 @@ class Offers(HTMLParser):
             parts = urlsplit(urljoin(self.path, address))
             fields = {**dict(parse_qsl(parts.query)), **own}
             listed = [pair for pair in form if pair[0] not in own]
-            if method != "DIALOG" and not parts.scheme:
+            if method != "DIALOG" and not parts.scheme and not address.startswith("#"):
                 yield Visit(method, unquote(parts.path), (*fields.items(), *listed), htmx)
 
     def handle_starttag(self, tag, pairs):
@@ -104,8 +106,9 @@ def explore(app, starts, send):
         names = frozenset(name for name, _ in visit.fields)
         kind = route, names, dict(visit.fields).get("view"), visit.path.partition(".")[2]
         is_known = kind in kinds and len(accepted[route]) >= VISITS_TO_A_ROUTE
-        if visit in seen or is_known or not (response := send(visit)):
+        if visit in seen or is_known:
             continue
+        response = send(visit)
         seen.add(visit)
         if response.status_code < 400:
             accepted[route].append(visit)
