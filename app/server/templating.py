@@ -14,7 +14,7 @@ from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats, plays, working
+from upcard.app.ui import drawing, formats, plays, verdicts, working
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.rule_names import (
     CHOICES,
@@ -39,7 +39,6 @@ from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
 from upcard.engine.training.drills import catalogue
-from upcard.engine.training.grading.reasons import preference, rule_for, situation
 from upcard.engine.training.path.quizzes import MISSES_ALLOWED
 
 PUBLISHED_SOURCE = (
@@ -96,10 +95,15 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "row_name": plays.row_name,
     "row_title": plays.row_title,
     "upcard_name": plays.upcard_name,
-    # The table
-    "preference": preference,
-    "rule_for": rule_for,
-    "situation": situation,
+    # Verdicts
+    "declared_rule": verdicts.declared_rule,
+    "expected_label": verdicts.expected_label,
+    "preference": verdicts.preference,
+    "question": verdicts.question,
+    "reason": verdicts.reason,
+    "reply_label": verdicts.reply_label,
+    "rule": verdicts.rule,
+    "situation_name": verdicts.situation_name,
     # The path
     "charlie_in_words": path_words.charlie_in_words,
     "exam_title": path_words.exam_title,

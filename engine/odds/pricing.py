@@ -78,7 +78,8 @@ def price_hand(
 
     `peeked` says that the chance to surrender early has passed.
     """
-    _check(hand, upcard, unseen, rules)
+    check_hand(hand, upcard, rules)
+    _check_shoe(hand, upcard, unseen, rules)
     legal = legal_actions(rules.flags, hand.state, upcard, peeked)
     before_peek = (
         SURRENDER in legal and hand.split_hands == 1 and surrenders_before_peek(rules.flags, upcard)
@@ -134,7 +135,8 @@ def _refund(hand: Hand, rules: Rules) -> float:
     return 0.0 if flags.peeks or flags.natural_takes_all else 1 - 1 / hand.split_hands
 
 
-def _check(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> None:
+def check_hand(hand: Hand, upcard: int, rules: Rules) -> None:
+    """Refuse a hand that has no decision to make under these rules."""
     if upcard not in RANKS:
         raise InputError(f"An upcard's rank is 1 (the ace) to 10, not {quoted(upcard)}.")
     if hand.is_bust:
@@ -150,6 +152,9 @@ def _check(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> None:
         most_cards = 3 if rules.double_split_aces else 2
         if len(hand.ranks) > most_cards and not rules.hit_split_aces:
             raise InputError("Without HSA, a split ace takes no hit.")
+
+
+def _check_shoe(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> None:
     if not unseen.size:
         raise too_short(0, "this hand")
     if rules.is_infinite:

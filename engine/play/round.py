@@ -22,6 +22,13 @@ class Stage(StrEnum):
     INSURANCE = "insurance"
     PLAY = "play"
 
+    def choice_for(self, action: Action) -> Choice:
+        """The reply at this stage for one who will take this action: `PLAY_ON` for a hit, say."""
+        if self == Stage.INSURANCE:
+            return Choice.DECLINE
+        waits = self == Stage.EARLY_SURRENDER and action != Action.SURRENDER
+        return Choice.PLAY_ON if waits else Choice.of(action)
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -64,11 +71,7 @@ class Decision:
         return legality.why_not(flags, choice.action, state, self.upcard, self.peeked)
 
     def choice_for(self, action: Action) -> Choice:
-        """The reply at this stage for one who will take this action: `PLAY_ON` for a hit, say."""
-        if self.stage == Stage.INSURANCE:
-            return Choice.DECLINE
-        waits = self.stage == Stage.EARLY_SURRENDER and action != Action.SURRENDER
-        return Choice.PLAY_ON if waits else Choice.of(action)
+        return self.stage.choice_for(action)
 
     def stake_for(self, choice: Choice) -> float:
         """The further money that a choice puts on the felt."""

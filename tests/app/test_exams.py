@@ -141,7 +141,7 @@ def test_a_test_ended_early_has_a_report_but_no_pass(client, database):
 )
 def test_a_mispay_is_a_slip_that_a_dealer_could_make(hand, dealer, draws, plays, shorts):
     table, found = dealt(hand, dealer, draws, "LS", plays), []
-    terms = Terms(title="", last_shoe=0, origin=Origin.TEST_OUT, mispays=True)
+    terms = Terms(last_shoe=0, origin=Origin.TEST_OUT, mispays=True)
     for table.seed in range(200):
         found.append(mispays.mispay(table, terms))
     assert {each.short for each in found if each} == shorts

@@ -196,7 +196,8 @@ def test_both_continuations_of_a_test_can_be_finished_and_count_once(a, fork):
     a.play(name=test)
     assert a.count("answers WHERE is_held") == 3
     ((other,),) = a.rows("SELECT game FROM exams WHERE outcome = 'open'")
-    assert a.game(other).state.terms.exit_link == f"/drills/test-out/{other}"
+    table = create_app(a.database.path.parent).test_client().get(f"/table/{other}").text
+    assert f'href="/drills/test-out/{other}"' in table
     a.play(name=other)
     assert a.rows("SELECT sum(answers) FROM day_totals") == a.rows(
         "SELECT sum(is_scored) FROM answers"

@@ -20,8 +20,11 @@ from upcard.app.store.totals.memories import load_record, record_of_answers
 from upcard.app.store.totals.progress import AnswerTotals, Scope, totals_by_day
 from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.grading.items import parse_item
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.path.exam import ExamOptions
 
 NOW = datetime.now().astimezone()
@@ -30,10 +33,11 @@ PROFILE = Profile(name=FORMULA, rules="2D S17")
 
 
 def record(database, ref, right=True, days_ago=0, origin=Origin.DRILL, **fields):
-    usual = {"skill": Skill.CHART, "item": "hard 16 v T", "seconds": 2.0, "given": "-2"}
-    answer = Answer(question="?", expected="hit", right=right, **{**usual, **fields})
+    usual = {"skill": Skill.CHART, "seconds": 2.0, "given": Stated(-2), **fields}
+    item = parse_item(usual.pop("item", "hard 16 v T"))
+    answer = Answer(item=item, expected=Choice.HIT, right=right, **usual)
     with database.write() as db:
-        record_answer(db, answer, PROFILE, origin, ref, NOW - timedelta(days_ago))
+        record_answer(db, answer, "?", PROFILE, origin, ref, NOW - timedelta(days_ago))
 
 
 def add_lab_run(database, name):

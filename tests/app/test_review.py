@@ -22,6 +22,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.review import shoe as shoe_review
+from upcard.engine.training.table.review.lost_count import CountSlip
 from upcard.engine.training.table.review.shoe import Review
 
 BASIC, COUNTING = profile_for("2D"), counter("2D S17")
@@ -82,7 +83,7 @@ def test_the_timeline_has_the_exact_edge_the_counts_the_bets_and_each_price(
     assert [each.price for each in review.mistakes] in lines
     missed = [e.verdict for e in review.mistakes if e.verdict.skill == "running count"]
     assert missed
-    assert [float(verdict.given) for verdict in missed] in lines
+    assert [verdict.given.number for verdict in missed] in lines
     monkeypatch.setattr(shoe_review, "round_edge", None)
     assert [trace["y"] for trace in traces(client.get(address).text)] == lines
 
@@ -98,7 +99,7 @@ def test_a_lost_count_is_traced_to_the_cards_between_two_checks(client, database
     lost = first.lost
     assert 0 < lost.since <= dropped < first.verdict.seen
     assert [each.card for each in lost.cards] == shown[lost.since : first.verdict.seen]
-    assert (lost.drift, lost.suspect) == (-1, ("missing", 1))
+    assert (lost.drift, lost.suspect) == (-1, (CountSlip.MISSED, 1))
     assert lost.cards[-1].running == first.verdict.running_count
     # Once told the count, the same error again is a new slip. Untold, it is the old one.
     assert (second.lost.carried, second.lost.drift) == (
@@ -178,7 +179,7 @@ def test_a_replay_deals_the_same_cards_and_stays_out_of_every_statistic(client, 
     game = stored(database, name)
     again = play_shoe(database, name, game, always_stands)
     assert game.table.shown == [card for record in review.records for card in record.shown]
-    assert game.state.terms.exit_link == f"/progress/shoes/{again}"
+    assert f'href="/progress/shoes/{again}"' in client.get(f"/table/{name}").text
     assert statistics(database) == before
     data = {"turn": game.state.turn, "move": "deal", "bet": 10}
     assert client.post(f"/table/{name}/move", data=data).status_code == 400

@@ -115,7 +115,7 @@ def test_a_lost_count_is_traced_with_the_tags_that_it_was_kept_in(client, databa
     lost = [entry for entry in review.mistakes if entry.lost]
     assert {entry.profile.count.name for entry in lost} == {"Hi-Lo", "Zen Count"}
     for entry in lost:
-        assert entry.lost.cards[-1].running == entry.verdict.running_count
+        assert entry.lost.cards[-1].running == entry.verdict.expected.number
         page = client.get(f"/progress/shoes/{shoe}?round={entry.round + 1}").text
         assert "Card by card" in page
     first_in_zen = next(entry for entry in lost if entry.profile.count.name == "Zen Count")

@@ -166,7 +166,7 @@ def test_a_past_shoe_is_kept_whole_and_deals_again(client, database):
     store(database, Game.opening(profile_for("1D"), seed=1))
     while (game := stored(database)).table.number == 0:
         last = game
-        move(client, f"play:{game.advice().chart}" if game.table.decision else "deal", bet=10)
+        move(client, f"play:{game.situation().chart}" if game.table.decision else "deal", bet=10)
     with database.read() as db:
         shoe = games.find_shoe(db, games.shoe_id("main", last.table))
         records = games.rounds_of(db, shoe.id)
@@ -177,7 +177,7 @@ def test_a_past_shoe_is_kept_whole_and_deals_again(client, database):
         assert before.unseen.counts == record.unseen
         for verdict in record.verdicts:
             retry = Table(shoe.profile, shoe.seed, shoe.number, shoe.moves[: verdict.move])
-            assert retry.decision.hand == verdict.advice.hand
+            assert retry.decision.hand == verdict.situation.hand
 
 
 def test_a_shoe_that_no_longer_deals_the_same_gives_way_to_a_new_one(client, database):
@@ -193,7 +193,7 @@ def test_a_split_hand_opens_in_the_calculator_with_the_same_values(client, datab
     page = move(client, "play:split").text
     link = html.unescape(re.search(r'href="(/calculator\?cards=8,3[^"]+)"', page)[1])
     priced = client.get(link.replace("/calculator", "/api/hand")).json["actions"]
-    values = stored(database).advice().values
+    values = stored(database).situation().values
     assert {name: value["ev"] for name, value in priced.items()} == pytest.approx(
         {choice.value: worth.ev for choice, worth in values.items()}
     )
@@ -214,7 +214,7 @@ def test_the_table_changes_the_profile_and_switches_between_profiles(client, dat
 
 def test_a_set_game_keeps_its_own_profile_and_leaves_the_main_game_alone(client, database):
     main_page = client.get("/").text
-    terms = Terms(title="Replay", last_shoe=0, origin=Origin.RETRY)
+    terms = Terms(last_shoe=0, origin=Origin.RETRY)
     with database.write() as db:
         games.save_game(db, "replay", Game.start(COUNTING, seed=1, terms=terms))
     assert set_options(client, "replay", mode="quiz").status_code == 400

@@ -15,6 +15,8 @@ from upcard.engine.training.coach.outlook.simulate_me import simulate_me
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_faults
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.grading.items import parse_item
+from upcard.engine.training.grading.replies import parse_reply
 
 BASIC = Profile()
 # A deep game and a wide ramp make a fault in counting large enough for a short simulation to see.
@@ -32,8 +34,9 @@ def simulated_cost(plan, profile):
 
 
 def play(item, given, expected, **more):
-    fields = {"skill": Skill.CHART, "question": "", "right": given == expected, **more}
-    return Answer(item=item, given=given, expected=expected, **fields)
+    fields = {"skill": Skill.CHART, "right": given == expected, **more}
+    replies = {"given": parse_reply(given), "expected": parse_reply(expected)}
+    return Answer(item=parse_item(item), **replies, **fields)
 
 
 def told(profile, *answers, origin=Origin.DRILL):

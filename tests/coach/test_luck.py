@@ -38,7 +38,7 @@ def test_faultless_flat_play_is_worth_the_house_edge_whatever_it_won():
 def test_the_gap_between_the_evs_is_what_the_mistakes_gave_up():
     learner, records, history = played(Profile(), 600, stands_on_soft_18=True)
     lucky = [
-        verdict.advice.gap(Choice.STAND, verdict.advice.chart)
+        verdict.situation.gap(Choice.STAND, verdict.situation.chart)
         for record in records
         for verdict in record.verdicts
         if verdict.mark == Mark.FITS_SHOE

@@ -35,7 +35,7 @@ class Stored(Learner):
     def note(self, answer, profile, origin):
         super().note(answer, profile, origin)
         if origin != Origin.TABLE:  # saving the game stores those
-            record_answer(self.db, answer, profile, origin, str(next(REFS)), self.now)
+            record_answer(self.db, answer, "", profile, origin, str(next(REFS)), self.now)
 
 
 def taught(database, profile, days=1, rounds=30, drill=None, **fault):
@@ -135,7 +135,7 @@ def test_the_coachs_record_survives_export_reset_and_import(client, database):
 
 def test_a_replayed_shoe_is_no_luck(database):
     learner = Learner(BASIC)
-    learner.game.state.terms = Terms(title="Again", last_shoe=0, origin=Origin.RETRY)
+    learner.game.state.terms = Terms(last_shoe=0, origin=Origin.RETRY)
     with database.write() as db:
         learner.play(5, lambda game: games.save_game(db, "replay-1", game))
         mark_stale(db, Derived.LUCK)

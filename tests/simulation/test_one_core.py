@@ -21,7 +21,8 @@ from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_edge
-from upcard.engine.training.grading.advice import advise
+from upcard.engine.training.grading.readings import Tolerance
+from upcard.engine.training.table.grades import situation_at
 
 NEEDS = {"SAS": "LS SAS"}
 CHANGES = [
@@ -81,7 +82,7 @@ def test_the_table_and_the_simulator_agree_card_for_card(rules, fields):
         assert (entry["running"], entry["count"]) == (working.running, working.true_count)
         table.play(Deal((10,) * profile.bets.spots, others=profile.other_players))
         while table.decision:
-            table.play(advise(table, table.decision).declared)
+            table.play(situation_at(table, table.decision, Tolerance.NONE).declared)
         won = 10 * int(result["ticks"]) / ticks_per_bet(profile.rules)
         assert table.rounds[-1].profit == pytest.approx(won)
 

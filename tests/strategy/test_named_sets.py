@@ -10,13 +10,13 @@ from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
+from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.sources import named_indices, top_indices
 from upcard.engine.strategy.indices import Indices, MadeFor
-from upcard.engine.strategy.situation import Situation
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for, system_playbook
 
 SHOES = 60
 
@@ -33,8 +33,8 @@ def gains(shoes, rules, count, name):
 def test_one_deck_doubles_11_against_an_ace_at_0_and_insures_at_2():
     rules, hand = Rules.parse("1D S17"), Hand.parse("9 2")
     indices = named_indices("i18", rules, HI_LO)
-    situation = Situation(hand, 1, Shoe.after(rules, (9, 2, 1)), rules)
-    assert str(situation.system_play(HI_LO, indices, 0).action) == "double"
+    situation = Situation.of(hand, 1, Shoe.after(rules, (9, 2, 1)), rules)
+    assert situation.counted(system_for(rules, indices), 0).system == "double"
     assert (indices.insurance, indices.source) == (2, "i18")
     assert indices.made_for == MadeFor("hi-lo", str(rules))
 

@@ -13,6 +13,7 @@ from upcard.engine.training.drills.offers import offers
 
 ANSWERS_A_DAY, ANSWERS_A_ROUND = 500, 3
 SLIP_RATE = 0.1
+QUESTION = "10,6 against 10 at a count of +2"  # of a usual length
 COUNTER = Profile(goal="counting", bankroll=1_000_000)
 
 
@@ -40,6 +41,6 @@ def fill(database: Database, answers: int) -> None:
     Random(1).shuffle(learner.answers)
     with database.write() as db:
         save_profile(db, COUNTER)
-        for number, given in zip(range(answers), cycle(learner.answers)):
+        for number, (answer, profile, origin) in zip(range(answers), cycle(learner.answers)):
             at = now - timedelta((answers - number) // ANSWERS_A_DAY)
-            record_answer(db, *given, f"made-up/{number}", at)
+            record_answer(db, answer, QUESTION, profile, origin, f"made-up/{number}", at)

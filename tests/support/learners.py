@@ -80,7 +80,7 @@ class Learner:
         for question in asked:
             marking = mark(question, self.reply(question), self.profile, self.seconds)
             for answer in marking.answers:
-                self.note(answer, fitted(self.profile, question.kind), origin)
+                self.note(answer.typed(), fitted(self.profile, question.kind), origin)
 
     def reply(self, question):
         if question.form == "play" and not question.insurance and self._stands(question.hand):

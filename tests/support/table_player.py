@@ -1,11 +1,10 @@
 """A scripted player at the table, and the unusual profiles that it must cope with."""
 
-from upcard.app.features.learn.path.words import exam_title
 from upcard.app.store.history import exams, games
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.training.grading.grader import planned_bet
+from upcard.engine.training.table.grades import planned_bet
 from upcard.engine.training.table.options import Readout
 
 
@@ -34,7 +33,7 @@ def faultless_move(game):
     if game.is_short_of_money:
         return "top up", {}
     if table.decision:
-        return f"play:{game.advice().declared}", {}
+        return f"play:{game.situation().declared}", {}
     if record and record.unpaid:
         return "challenge", {}
     bet = planned_bet(game.next_table) if game.is_counting else game.usual_bet
@@ -69,7 +68,7 @@ def play_shoe(database, name, game, player=faultless_move, seconds=1.0):
 
 def start_exam(database, setup, profile, seed=1):
     name = exams.new_name()
-    game = setup.game(profile, seed, exam_title(setup), f"/drills/test-out/{name}")
+    game = setup.game(profile, seed)
     with database.write() as db:
         exams.start(db, name, setup, profile, game)
     return name, game

@@ -47,7 +47,7 @@ def test_the_coach_finds_prices_and_practises_a_missed_exception():
     learner = Learner(FIVE)
     for _ in range(10):
         for cards in ("As 8s 5d", "As 2s 3s 3h 5d"):
-            learner.note(marking_of(cards, "stand").answers[0], FIVE, Origin.TABLE)
+            learner.note(marking_of(cards, "stand").answers[0].typed(), FIVE, Origin.TABLE)
     assessment = learner.assessment()
     (leak,) = assessment.leaks
     case = Case(Topic(Skill.CHART, "soft 19 v 5"), CasePart.CHARLIE)

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.stacked import game_with, profile_for
+from upcard.app.ui.verdicts import reason
 from upcard.engine.counting.count import DeckEstimate, Rounding
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.counting.true_count import betting_count, true_count
@@ -98,10 +99,13 @@ def test_a_player_who_follows_the_system_is_never_marked_wrong(
 def test_a_shoe_too_short_to_price_is_played_on_and_graded():
     game = Game.start(profile_for("1D", penetration=100, other_players=3), seed=2)
     for _ in range(150):
-        game.choose(game.advice().chart) if game.table.decision else game.deal(10)
-    unpriced = [verdict for *_, verdict in game.graded if not verdict.advice.is_exact]
+        game.choose(game.situation().chart) if game.table.decision else game.deal(10)
+    unpriced = [verdict for *_, verdict in game.graded if not verdict.situation.is_exact]
     assert unpriced
-    assert all(verdict.is_right and "run out" in verdict.reason for verdict in unpriced)
+    assert all(
+        verdict.is_right and "run out" in reason(verdict, game.profile.count)
+        for verdict in unpriced
+    )
 
 
 def test_after_a_double_the_bet_offered_is_the_opening_one():
@@ -124,7 +128,7 @@ def test_more_play_money_is_offered_when_a_play_is_out_of_reach():
 
 @pytest.mark.parametrize("bet", [0, -10, 4.99, 1000.01])
 def test_a_bet_keeps_to_the_table_limits(bet):
-    with pytest.raises(InputError, match="from 5 to 1000"):
+    with pytest.raises(InputError, match="from 5 to 1,000"):
         Game.start(profile_for(), seed=1).deal(bet)
 
 
@@ -143,7 +147,7 @@ def test_only_answers_given_without_the_odds_count_toward_accuracy():
 def test_new_rules_wait_for_the_hand_in_play_and_bring_a_new_shoe():
     game = game_with("66", "7T", "T", profile=profile_for("2D"))
     game.follow(profile_for("6D"))
-    assert game.advice().chart == Choice.SPLIT
+    assert game.situation().chart == Choice.SPLIT
     game.choose(Choice.HIT)
     game.deal(10)
     assert (game.table.rules.decks, len(game.table.rounds)) == (6, 1)
@@ -152,7 +156,7 @@ def test_new_rules_wait_for_the_hand_in_play_and_bring_a_new_shoe():
 def test_counting_starts_at_once():
     game = game_with("T6", "T9")
     game.follow(profile_for(goal="counting"))
-    assert game.advice().working.running == -1
+    assert game.situation().working.running == -1
 
 
 def test_the_count_is_asked_at_random_and_before_each_shuffle():
@@ -166,7 +170,7 @@ def test_the_count_is_asked_at_random_and_before_each_shuffle():
     assert asked_at_shuffle.count(True) == 2
     assert asked_at_shuffle.count(False) > 2
     checks = [verdict for *_, verdict in game.graded if verdict.skill == Skill.RUNNING_COUNT]
-    assert sum(verdict.cards for verdict in checks) >= 2 * game.profile.cut_card
+    assert sum(len(verdict.cards) for verdict in checks) >= 2 * game.profile.cut_card
 
 
 @pytest.mark.parametrize("rules", ["1D", "INF"])
@@ -195,10 +199,10 @@ def test_close_calls_are_close():
     while len(gaps) < 20:
         if not game.table.decision:
             game.deal(10)
-        elif (advice := game.advice()).stage == Stage.INSURANCE:
+        elif (situation := game.situation()).stage == Stage.INSURANCE:
             game.choose(Choice.DECLINE)
         else:
-            gaps.append(advice.gap(*list(advice.values)[:2]))
+            gaps.append(situation.gap(*list(situation.values)[:2]))
             game.choose(Choice.STAND)
     assert max(gaps) < 0.45
 
@@ -211,7 +215,7 @@ def test_a_new_game_opens_on_a_hand_to_play(seed):
 
 
 def test_a_set_game_ends_with_its_last_shoe():
-    terms = Terms(title="Test", last_shoe=1, origin=Origin.TEST_OUT)
+    terms = Terms(last_shoe=1, origin=Origin.TEST_OUT)
     game = Game.start(profile_for("1D", goal="counting"), seed=1, terms=terms)
     while not game.is_over:
         scripted_move(game)

@@ -10,6 +10,7 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.odds.round import perfect_edge
+from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
 from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.indices import Indices
@@ -21,29 +22,29 @@ STRATEGIES = ("perfect", "basic")
 
 def hand_answer(question: CalculatorQuery) -> JsonObject:
     situation = question.situation
-    odds = situation.odds
+    values = {action: situation.values[Choice.of(action)] for action in situation.legal}
     answer: JsonObject = {
         "rules": str(question.rules),
         "cards": [rank_text(rank) for rank in situation.hand.ranks],
         "assumed": question.total is not None,
         "up": rank_text(situation.upcard),
         "shoe": list(situation.unseen.counts),
-        "before_peek": odds.before_peek,
+        "before_peek": situation.before_peek,
         "after_peek": is_after_peek(situation),
-        "actions": {str(action): _value(value) for action, value in odds.actions.items()},
-        "best": str(odds.best),
-        "basic": str(situation.basic),
-        "dealer": odds.dealer,
+        "actions": {str(action): _value(value) for action, value in values.items()},
+        "best": str(situation.best),
+        "basic": str(situation.chart),
+        "dealer": situation.dealer,
     }
-    if odds.insurance_ev is not None:
-        answer["insurance_ev"] = odds.insurance_ev
-    if play := question.system_play:
+    if situation.insurance_ev is not None:
+        answer["insurance_ev"] = situation.insurance_ev
+    if counted := question.counted:
         answer["count"] = count_text(question.count)
-        answer |= {"system": str(play.action), "true_count": play.true_count}
-        if play.working:
-            answer["running_count"] = play.working.running
-        if play.insures is not None:
-            answer["system_insures"] = play.insures
+        answer |= {"system": str(counted.system), "true_count": counted.count}
+        if counted.working:
+            answer["running_count"] = counted.working.running
+        if "insurance_ev" in answer:
+            answer["system_insures"] = question.indices.insures(counted.count or 0)
     return answer
 
 

@@ -21,9 +21,9 @@ from upcard.engine.common import numbers
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.rules import Rules
+from upcard.engine.play.situation import best_by_make_up
 from upcard.engine.strategy.grid import chart_grid
 from upcard.engine.strategy.position import CHART_PLAYS, Position
-from upcard.engine.strategy.situation import best_by_make_up
 
 BET = 100  # so that an amount also reads as a percentage
 _COLOURS = dict(zip(Action, ("yellow", "default", "green", "blue", "red"), strict=True))
@@ -31,19 +31,18 @@ _STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these
 
 
 def print_hand(question: CalculatorQuery) -> None:
-    situation, play = question.situation, question.system_play
-    odds = situation.odds
+    situation, counted = question.situation, question.counted
     make_ups = best_by_make_up(situation.hand, question.situation_of) if question.total else {}
-    notes = sentences.notes(situation, BET, make_ups, (question.count, play) if play else None)
+    counting = (counted, question.count, question.indices) if counted else None
+    notes = sentences.notes(situation, BET, make_ups, counting)
 
     actions = plain_table("Action", "EV", "Win", "Push", "Lose")
-    for action in odds.ranked:
-        value = odds.actions[action]
+    for action, value in situation.values.items():
         chances = (percent(chance) for chance in (value.win, value.push, value.lose))
-        style = "bold" if action == odds.best else None
+        style = "bold" if action == situation.best else None
         actions.add_row(action.name.title(), signed(value.ev, 6), *chances, style=style)
-    dealer = plain_table("Dealer", *(name.title() for name in odds.dealer))
-    dealer.add_row("ends on", *map(percent, odds.dealer.values()))
+    dealer = plain_table("Dealer", *(name.title() for name in situation.dealer))
+    dealer.add_row("ends on", *map(percent, situation.dealer.values()))
 
     console = plain_console()
     console.print(sentences.title(situation))

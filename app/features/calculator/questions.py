@@ -18,9 +18,10 @@ from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices
-from upcard.engine.strategy.situation import Situation, SystemPlay
+from upcard.engine.strategy.system import system_for
 
 _YES, _NO = ("1", "yes", "true", "on"), ("", "0", "no", "false", "off")
 
@@ -127,7 +128,8 @@ class CalculatorQuery:
 
     def situation_of(self, hand: Hand) -> Situation:
         upcard = parse_upcard(self.options.up or "")
-        return Situation(hand, upcard, self.unseen(hand, upcard), self.rules, self.peeked)
+        unseen = self.unseen(hand, upcard)
+        return Situation.of(hand, upcard, unseen, self.rules, peeked=self.peeked).priced()
 
     @cached_property
     def situation(self) -> Situation:
@@ -138,10 +140,16 @@ class CalculatorQuery:
         return self.situation_of(Hand.parse(self.options.cards or "", self._split_hands))
 
     @cached_property
-    def system_play(self) -> SystemPlay | None:
+    def counted(self) -> Situation | None:
+        """With a counter's play. With no stated true count, it follows from the missing cards."""
         if not self.options.is_counting:
             return None
-        return self.situation.system_play(self.count, self.indices, self.true_count)
+        count, rules, unseen = self.count, self.rules, self.situation.unseen
+        system = system_for(rules, self.indices)
+        if self.true_count is not None:
+            return self.situation.counted(system, count.rounded(self.true_count))
+        running = count.running_count_of(rules, unseen)
+        return self.situation.counted(system, count.working(rules, running, unseen.size))
 
     @property
     def _split_hands(self) -> int:

@@ -20,8 +20,8 @@ from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_MONEY
+from upcard.engine.play.situation import best_by_make_up
 from upcard.engine.strategy.edges.house_edge import payout_cost
-from upcard.engine.strategy.situation import best_by_make_up
 
 bp = Blueprint("calculator", __name__)
 
@@ -112,7 +112,7 @@ def _result(question: CalculatorQuery, bet: float) -> dict[str, Any]:
         "title": sentences.title(situation),
         "headline": sentences.headline(situation, bet),
         "amount": sentences.amount,
-        "play": None,
+        "counted": None,
         "count_error": None,
         "next_cards": [],
         "make_ups": best_by_make_up(situation.hand, question.situation_of)
@@ -123,9 +123,9 @@ def _result(question: CalculatorQuery, bet: float) -> dict[str, Any]:
     with suppress(InputError):  # the shoe may last for this decision, but not for every later one
         result["next_cards"] = situation.next_cards()
     try:
-        result["play"] = question.system_play
+        result["counted"] = question.counted
     except InputError as error:  # the odds do not depend on the count, so they are still shown
         result["count_error"] = error
-    counting = (question.count, result["play"]) if result["play"] else None
+    counting = (result["counted"], question.count, question.indices) if result["counted"] else None
     result["notes"] = sentences.notes(situation, bet, result["make_ups"], counting)
     return result

@@ -2,21 +2,15 @@
 
 from upcard.app.ui.formats import money, number, plural
 from upcard.app.ui.plays import ranks_name, upcard_name
+from upcard.app.ui.verdicts import doing
 from upcard.app.ui.working import working_text
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
-from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import TEN
+from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.hand import Hand
-from upcard.engine.strategy.situation import MOST_MAKE_UP_CARDS, Cause, Situation, SystemPlay
-
-DOING = {
-    Action.STAND: "standing",
-    Action.HIT: "hitting",
-    Action.DOUBLE: "doubling",
-    Action.SPLIT: "splitting",
-    Action.SURRENDER: "surrendering",
-}
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.situation import MOST_MAKE_UP_CARDS, Cause, Situation
+from upcard.engine.strategy.indices import Indices
 
 
 def amount(ev: float, bet: float, signed: bool = False) -> str:
@@ -35,21 +29,21 @@ def title(situation: Situation) -> str:
 
 def headline(situation: Situation, bet: float) -> str:
     """The best play, the runner-up, and the gap between them."""
-    best, *others = situation.odds.ranked
+    best, *others = situation.values
     if not others:
-        worth = amount(situation.odds.actions[best].ev, bet, signed=True)
+        worth = amount(situation.values[best].ev, bet, signed=True)
         return f"Stand: it is the only play, and is worth {worth} on a bet of {money(bet)}."
     gap = amount(situation.cost(others[0]), bet)
     if not gap.strip("0."):
-        return f"{best.name.title()}, though {DOING[others[0]]} is worth the same."
-    return f"{best.name.title()}: it beats {DOING[others[0]]} by {gap} on a bet of {money(bet)}."
+        return f"{best.name.title()}, though {doing(others[0])} is worth the same."
+    return f"{best.name.title()}: it beats {doing(others[0])} by {gap} on a bet of {money(bet)}."
 
 
 def notes(
     situation: Situation,
     bet: float,
-    make_ups: dict[Action, list[Hand]],
-    counting: tuple[Count, SystemPlay] | None,
+    make_ups: dict[Choice, list[Hand]],
+    counting: tuple[Situation, Count, Indices] | None,
 ) -> list[str]:
     """Everything that follows the headline, a short paragraph each."""
     paragraphs = [
@@ -57,16 +51,16 @@ def notes(
         about_make_ups(situation.hand, make_ups) if make_ups else None,
         about_early_surrender(situation, bet),
         about_the_peek(situation),
-        by_system(situation, *counting, bet) if counting else None,
+        by_system(*counting, bet) if counting else None,
         about_insurance(situation),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
 def against_chart(situation: Situation, bet: float) -> str:
-    best, basic = situation.odds.best, situation.basic
+    (best, *_), basic = situation.values, situation.chart
     if situation.cause is None:
-        if situation.hits_from and best == basic:
+        if situation.hits_for_charlie and best == basic:
             return f"The chart agrees: it hits this total with {situation.hits_from} or more cards."
         return "The chart agrees." if best == basic else f"The chart says {basic}, which ties."
     says = f"The chart says {basic}, which gives up {amount(situation.cost(basic), bet)} here."
@@ -77,51 +71,49 @@ def against_chart(situation: Situation, bet: float) -> str:
         return (
             f"{says} The hand's own cards cause that: the chart goes by {basis}, "
             f"but with exactly {ranks_name(situation.hand.ranks)}, "
-            f"{DOING[best]} is best even from a fresh shoe."
+            f"{doing(best)} is best even from a fresh shoe."
         )
-    fresh = situation.fresh
-    usual = f": from a fresh one, {DOING[fresh.odds.best]} is best with this hand" if fresh else ""
+    usually = situation.fresh.best if situation.fresh else None
+    usual = f": from a fresh one, {doing(usually)} is best with this hand" if usually else ""
     return f"{says} The shoe causes that{usual}."
 
 
-def by_system(situation: Situation, count: Count, play: SystemPlay, bet: float) -> str:
+def by_system(situation: Situation, count: Count, indices: Indices, bet: float) -> str:
     kind = "true count" if count.is_balanced else "count"
-    at = f"{kind} of {signed(play.true_count)}"
+    at = f"{kind} of {signed(situation.count or 0)}"
     says = f"No indices are chosen, so at a {at} the play is still the chart's."
-    if play.has_indices:
-        says = f"At a {at}, {count} says {_by_indices(situation, play, bet)}"
-    return f"{working_text(count, play.working)} {says}" if play.working else says
+    if not indices.is_empty:
+        says = f"At a {at}, {count} says {_by_indices(situation, indices, bet)}"
+    return f"{working_text(count, situation.working)} {says}" if situation.working else says
 
 
-def _by_indices(situation: Situation, play: SystemPlay, bet: float) -> str:
-    says, cost = str(play.action), amount(situation.cost(play.action), bet)
+def _by_indices(situation: Situation, indices: Indices, bet: float) -> str:
+    says, cost = str(situation.declared), amount(situation.cost(situation.declared), bet)
     says += f", which gives up {cost} in this shoe." if cost.strip("0.") else "."
-    if play.index:
-        below, index, action = play.index
-        says += f" The index: {action} at {signed(index)} or more, else {below}."
+    if index := situation.index:
+        says += f" The index: {index.play} at {signed(index.start)} or more, else {index.below}."
     else:
         says += " No index changes this play."
-    if play.insures is not None:
-        says += " It takes insurance." if play.insures else " It declines insurance."
+    if situation.upcard == ACE:
+        says += f" It {'takes' if indices.insures(situation.count or 0) else 'declines'} insurance."
     return says
 
 
 def about_early_surrender(situation: Situation, bet: float) -> str | None:
-    odds = situation.odds
-    if not odds.before_peek:
+    if not situation.before_peek:
         return None
-    playing_on = next(action for action in odds.ranked if action != Action.SURRENDER)
-    kept, played = (odds.actions[action].ev for action in (Action.SURRENDER, playing_on))
+    playing_on = next(choice for choice in situation.values if choice != Choice.SURRENDER)
+    kept, played = (situation.values[choice].ev for choice in (Choice.SURRENDER, playing_on))
     return (
         "Early surrender comes before the dealer checks for a natural, so these values include "
         f"that risk: surrendering is worth {amount(kept, bet, signed=True)}, and playing on "
-        f"({DOING[playing_on]}) {amount(played, bet, signed=True)}."
+        f"({doing(playing_on)}) {amount(played, bet, signed=True)}."
     )
 
 
 def is_after_peek(situation: Situation) -> bool:
     """Whether its values take it that the dealer has checked, and found no natural."""
-    return situation.rules.peeks_under(situation.upcard) and not situation.odds.before_peek
+    return situation.rules.peeks_under(situation.upcard) and not situation.before_peek
 
 
 def about_the_peek(situation: Situation) -> str | None:
@@ -129,12 +121,12 @@ def about_the_peek(situation: Situation) -> str | None:
         return None
     says = "These values assume that the dealer has checked, and has no natural"
     says += ", which would have pushed yours." if situation.hand.is_natural else "."
-    offered = situation.odds.insurance_ev is not None
+    offered = situation.insurance_ev is not None
     return f"{says} Insurance comes before that check." if offered else says
 
 
 def about_insurance(situation: Situation) -> str | None:
-    ev = situation.odds.insurance_ev
+    ev = situation.insurance_ev
     if ev is None:
         return None
     result = "wins" if ev > 0 else "loses"
@@ -146,7 +138,7 @@ def about_insurance(situation: Situation) -> str | None:
     )
 
 
-def about_make_ups(hand: Hand, by_best: dict[Action, list[Hand]]) -> str:
+def about_make_ups(hand: Hand, by_best: dict[Choice, list[Hand]]) -> str:
     assumed = f"{ranks_name(hand.ranks)} is assumed."
     hands = sum(map(len, by_best.values()))
     if len(by_best) > 1:

@@ -9,11 +9,12 @@ from htmx_flask import request
 from upcard.app.features.review.timeline import timeline
 from upcard.app.store.history import games, reviews
 from upcard.app.store.history.games import MAIN_GAME, StoredShoe
+from upcard.app.ui.verdicts import reply_text
 from upcard.app.web.context import database
-from upcard.engine.errors import InputError
+from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.table import Table
 from upcard.engine.training.table.options import TableOptions
-from upcard.engine.training.table.review import replay as again
+from upcard.engine.training.table.review.replay import replay_game, retried, retry_choices
 from upcard.engine.training.table.review.shoe import Review
 
 bp = Blueprint("review", __name__, url_prefix="/progress/shoes")
@@ -65,7 +66,7 @@ def shoe(shoe_id: str) -> str:
     return render_template(
         "review/page.html",
         edges=edges,
-        kind=reviews.game_kind(stored.game),
+        origin=reviews.origin_of(stored.game),
         figure=None if edges is None else timeline(review, edges),
         **context,
     )
@@ -92,10 +93,13 @@ def retry(shoe_id: str, number: int, position: int) -> str:
     with database().read() as db:
         stored, review = _finished(db, shoe_id)
     found = [each for each in review.entries_in(number - 1) if each.position == position]
-    choices = again.retry_choices(found[0].verdict, found[0].profile) if found else []
+    replies = retry_choices(found[0].verdict, found[0].profile) if found else []
+    choices = {reply_text(reply): reply for reply in replies}
     if not choices:
         abort(404, "That round has no such decision.")
     entry, given = found[0], request.args.get("choice")
+    if given is not None and given not in choices:
+        raise InputError(f"{quoted(given)} was not a choice here.")
     later = (
         each for each in review.mistakes if (each.round, each.position) > (number - 1, position)
     )
@@ -105,7 +109,7 @@ def retry(shoe_id: str, number: int, position: int) -> str:
         entry=entry,
         upcard=review.records[entry.round].dealer[0],
         choices=choices,
-        retried=None if given is None else again.retried(entry.verdict, entry.profile, given),
+        retried=None if given is None else retried(entry.verdict, entry.profile, choices[given]),
         following=next((each for each in later if not each.is_stated_count), None),
     )
 
@@ -116,14 +120,9 @@ def replay(shoe_id: str) -> ResponseReturnValue:
     with database().write() as db:
         stored, review = _finished(db, shoe_id)
         fresh = Table(stored.profile, stored.seed, stored.number)
-        main, ending = games.load_game(db, MAIN_GAME), games.shoe_id(name, fresh)
-        game = again.replay(
-            fresh,
-            stored.moves,
-            review.records,
-            main.options if main else TableOptions(),
-            url_for(".shoe", shoe_id=ending),
-        )
+        main = games.load_game(db, MAIN_GAME)
+        options = main.options if main else TableOptions()
+        game = replay_game(fresh, stored.moves, review.records, options)
         games.save_game(db, name, game)
     return redirect(url_for("table.page", name=name), 303)
 

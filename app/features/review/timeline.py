@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from upcard.app.ui import figures
 from upcard.app.ui.figures import AMBER, BLUE, GREEN, GREY, RED, Figure, Trace, axis, literal
-from upcard.app.ui.formats import number
-from upcard.engine.common.numbers import parse_number
+from upcard.app.ui.formats import money
+from upcard.app.ui.verdicts import question
 from upcard.engine.training.grading.answers import Skill
-from upcard.engine.training.grading.grader import SIT_OUT
+from upcard.engine.training.grading.replies import Reply, Stated, Wager
+from upcard.engine.training.grading.verdict import DepthFacts, Verdict
 from upcard.engine.training.table.review.shoe import END_OF_ROUND, Review, ReviewedAnswer
 
 _GAP = 0.075  # between two plots, as a share of the height
@@ -53,9 +54,9 @@ def timeline(review: Review, edges: list[float | None]) -> Figure:
 
 def _count_panels(review: Review) -> list[Panel]:
     checks = [entry for entry in review.entries if entry.is_stated_count]
-    moments = [(each.number + 1.0, each.running_count, each.true_count) for each in review.records]
-    moments += [(e.time, e.verdict.running_count or 0, e.verdict.true_count or 0) for e in checks]
-    times, running, true = zip(*sorted(moments), strict=True)
+    counts = [(each.number + 1.0, each.running_count, each.true_count) for each in review.records]
+    counts += [(e.time, _running_count(e.verdict), e.verdict.count or 0) for e in checks]
+    times, running, true = zip(*sorted(counts), strict=True)
     drawn = {
         "True count": [_line(times, true, BLUE), *_stated(checks, Skill.TRUE_COUNT, "")],
         "Running count": [
@@ -72,7 +73,7 @@ def _stated(checks: list[ReviewedAnswer], skill: Skill, name: str) -> list[Trace
     traces = []
     for is_wrong, marker in ((False, _STATED), (True, _MISSED)):
         own = [e for e in checks if (e.verdict.skill, e.verdict.is_wrong) == (skill, is_wrong)]
-        times, said = [e.time for e in own], [parse_number(e.verdict.given) for e in own]
+        times, said = [e.time for e in own], [_number(e.verdict.given) for e in own]
         hover = "You said %{y:+}<extra></extra>"
         traces.append(
             figures.points(times, said, name * (not is_wrong), marker=marker, hovertemplate=hover)
@@ -83,7 +84,7 @@ def _stated(checks: list[ReviewedAnswer], skill: Skill, name: str) -> list[Trace
 def _bets(review: Review, rounds: list[int]) -> list[Trace]:
     bets = [max(record.bets, default=0) for record in review.records]
     missed = [entry for entry in review.mistakes if entry.verdict.skill == Skill.BET]
-    planned = [0 if e.verdict.expected == SIT_OUT else float(e.verdict.expected) for e in missed]
+    planned = [_number(entry.verdict.expected) for entry in missed]
     return [
         figures.bars(rounds, bets, marker={"color": figures.SAGE}, hovertemplate=_hover("%{y:,}")),
         figures.points(
@@ -97,7 +98,7 @@ def _bets(review: Review, rounds: list[int]) -> list[Trace]:
 
 
 def _mistakes(review: Review) -> Panel:
-    marks = [(entry.time, entry.price, entry.verdict.question) for entry in review.mistakes]
+    marks = [(entry.time, entry.price, question(entry.verdict)) for entry in review.mistakes]
     marks += [
         (record.number + 1 + END_OF_ROUND, record.unpaid, "The payout")
         for record in review.payout_slips
@@ -113,7 +114,7 @@ def _mistakes(review: Review) -> Panel:
         "Mistake",
         marker=_MISSED,
         mode="markers+text",
-        text=[number(p, 2) if p and at in labelled else "" for at, p in enumerate(prices)],
+        text=[money(p, cents=True) if p and at in labelled else "" for at, p in enumerate(prices)],
         textposition="top center",
         cliponaxis=False,
         hovertext=list(map(literal, questions)),
@@ -121,6 +122,16 @@ def _mistakes(review: Review) -> Panel:
     )
     highest = max(prices) or 1
     return Panel("Cost of each mistake", [trace], {"range": [-0.15 * highest, 1.5 * highest]})
+
+
+def _running_count(check: Verdict) -> float:
+    facts = check.facts
+    return facts.working.running if isinstance(facts, DepthFacts) else _number(check.expected)
+
+
+def _number(reply: Reply) -> float:
+    assert isinstance(reply, Stated | Wager)
+    return reply.number if isinstance(reply, Stated) else reply.amount
 
 
 def _last_round(review: Review) -> int:

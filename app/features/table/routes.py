@@ -8,16 +8,16 @@ from sqlite3 import Connection
 from flask import Blueprint, abort, render_template, request
 
 from upcard.app.features.table.options import change_settings
-from upcard.app.features.table.view import TableView
+from upcard.app.features.table.view import FeltClock, TableView
 from upcard.app.store.history import exams, games
 from upcard.app.store.history.games import MAIN_GAME
 from upcard.app.store.settings import profiles
 from upcard.app.web.context import database
-from upcard.engine.common.numbers import parse_amount, parse_number
+from upcard.engine.common.numbers import parse_amount
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Choice
-from upcard.engine.training.grading.grader import has_decimal_point
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Readout
 
@@ -67,7 +67,7 @@ def move(name: str) -> str:
         if request.form.get("turn") != str(game.state.turn):
             view = TableView.of(db, name, game, is_stale=True)
         else:
-            before = TableView.moment(game)
+            before = FeltClock.of(game)
             _parse_move(game)()
             games.save_game(db, name, game)
             if game.is_test and game.is_over:
@@ -86,9 +86,8 @@ def _parse_move(game: Game) -> Callable[[], None]:
         case ["leave"]:
             return partial(game.leave, seconds)
         case ["count"]:
-            typed = form.get("count", "")
-            stated = parse_number(typed, "a count")
-            return partial(game.state_count, stated, seconds, has_decimal_point(typed))
+            given = Stated.parse(form.get("count", ""), "a count")
+            return partial(game.state_count, given.number, seconds, given.has_point)
         case ["peek", readout] if readout in list(Readout):
             return partial(game.peek, Readout(readout))
         case ["challenge"]:

@@ -6,10 +6,12 @@ from sqlite3 import Connection
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from flask import url_for
+
 from upcard.app.features.table.felt import DrawnHand, DrawnSeat, Felt
-from upcard.app.store.history import games
+from upcard.app.store.history import exams, games
 from upcard.engine.common.numbers import plain
-from upcard.engine.counting.count import Working
+from upcard.engine.counting.count import Count, Working
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.cards import ranks_text
 from upcard.engine.game.hand import Hand
@@ -17,22 +19,29 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Round
+from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading.advice import Advice, round_edge
-from upcard.engine.training.grading.grader import planned_bet
+from upcard.engine.training.grading.bets import round_edge
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table import mispays
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Feedback, Mode, Readout, Visibility
-from upcard.engine.training.table.records import ShoeSummary
+from upcard.engine.training.table.grades import planned_bet
+from upcard.engine.training.table.options import Feedback, Mode, Readout, Speed, Visibility
+from upcard.engine.training.table.review.shoe import Review
 
 LESSONS_OFFERED_FOR = 5  # rounds
 QUIZ_OFFERED_AFTER = 10  # rounds
+SECONDS_PER_CARD = {Speed.RELAXED: 1.0, Speed.CASINO: 0.55, Speed.FAST: 0.28, Speed.INSTANT: 0.0}
 
 
 class FeltClock(NamedTuple):
     round: Round | None
     clock: int
+
+    @classmethod
+    def of(cls, game: Game) -> "FeltClock":
+        rounds = game.table.rounds
+        return cls(rounds[-1], rounds[-1].clock) if rounds else cls(None, 0)
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,8 @@ class TableView:
     game: Game
     before: FeltClock  # the cards dealt or turned since then are animated
     is_stale: bool  # the move that was sent was meant for an earlier turn
-    summary: ShoeSummary | None
+    summary: Review | None  # of a shoe that has just ended
+    exam: exams.Exam | None
 
     @classmethod
     def of(
@@ -56,17 +66,25 @@ class TableView:
         is_due = game.shoe_is_over and (waited or keeps_its_shoe(game.table.rules))
         summary = None
         if is_due and not game.state.asking and not game.is_test:
-            summary = ShoeSummary.of(games.rounds_of(db, games.shoe_id(name, game.table)))
-        return cls(name, game, before or cls.moment(game), is_stale, summary)
+            records = games.rounds_of(db, games.shoe_id(name, game.table))
+            summary = Review(game.table.first_profile, records)
+        exam = exams.find(db, name) if game.is_test else None
+        return cls(name, game, before or FeltClock.of(game), is_stale, summary, exam)
 
-    @staticmethod
-    def moment(game: Game) -> FeltClock:
-        rounds = game.table.rounds
-        return FeltClock(rounds[-1], rounds[-1].clock) if rounds else FeltClock(None, 0)
+    @property
+    def exit_link(self) -> str:
+        """Where a set game leads: a test to its report, and a replay to its own review."""
+        if self.is_test:
+            return url_for("exams.report", name=self.name)
+        return url_for("review.shoe", shoe_id=self.shoe_id)
+
+    @property
+    def seconds_per_card(self) -> float:
+        return SECONDS_PER_CARD[self.game.options.speed]
 
     @cached_property
     def felt(self) -> Felt | None:
-        latest = self.moment(self.game).round
+        latest = FeltClock.of(self.game).round
         since = self.before.clock if latest is self.before.round else 0
         shows_totals = self.game.options.shows_totals
         return Felt(latest, since, shows_totals, not self.may_mispay) if latest else None
@@ -101,9 +119,9 @@ class TableView:
         return self.game.next_table
 
     @cached_property
-    def advice(self) -> Advice | None:
+    def situation(self) -> Situation | None:
         """For the decision that waits, if it may be seen before the choice."""
-        return self.game.advice() if self.game.shows_answer else None
+        return self.game.situation() if self.game.shows_answer else None
 
     @cached_property
     def verdict(self) -> Verdict | None:
@@ -112,12 +130,18 @@ class TableView:
         return self._if_due(record.verdicts) if record else None
 
     @property
+    def graded_by(self) -> Count:
+        """The count that the latest verdict was graded by."""
+        record, first = self.game.state.record, self.game.table.first_profile
+        return (record.last_profile(first) if record else first).count
+
+    @property
     def reviewed(self) -> Verdict | None:
         """The choice whose odds are shown after the fact."""
         record = self.game.state.record
-        if not record or self.advice or self.game.hides_count:
+        if not record or self.situation or self.game.hides_count:
             return None
-        return self._if_due([verdict for verdict in record.verdicts if verdict.advice])
+        return self._if_due([verdict for verdict in record.verdicts if verdict.situation])
 
     @property
     def shows_unseen(self) -> bool:
@@ -175,13 +199,15 @@ class TableView:
         decision = self.game.table.decision
         return decision.why_not(Choice(choice)) if decision else None
 
-    def link_to(self, advice: Advice) -> str:
+    def link_to(self, situation: Situation) -> str:
         """The calculator's page for a decision."""
         link = self._link(
-            advice.hand, advice.upcard, Shoe(advice.unseen), advice.peeked, advice.bet
+            situation.hand, situation.upcard, situation.unseen, situation.peeked, situation.bet
         )
-        if advice.working and self.shows_unseen:  # the ten counts cannot tell red tags from black
-            link += f"&true_count={plain(advice.working.true_count)}"
+        if (
+            situation.working and self.shows_unseen
+        ):  # the ten counts cannot tell red tags from black
+            link += f"&true_count={plain(situation.working.true_count)}"
         return link
 
     def link_to_hand(self, spot: DrawnSeat, drawn: DrawnHand) -> str | None:
@@ -191,8 +217,8 @@ class TableView:
             return None
         cards = tuple(card.face for card in drawn.cards)
         for verdict in () if drawn.is_active else reversed(record.verdicts):
-            if verdict.advice and verdict.advice.cards == cards[: len(verdict.advice.cards)]:
-                return self.link_to(verdict.advice)
+            if verdict.situation and verdict.cards == cards[: len(verdict.cards)]:
+                return self.link_to(verdict.situation)
         peeked = bool(table.decision and table.decision.peeked)
         hand, upcard = spot.seat.value_of(drawn.played), table.rounds[-1].upcard
         return self._link(hand, upcard, table.unseen, peeked, spot.seat.bet)

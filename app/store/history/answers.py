@@ -1,18 +1,24 @@
-"""Recording answers."""
+"""Recording answers, and reading them back."""
 
 import json
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 
 from upcard.app.store.marks import new_mark, new_uid
-from upcard.app.store.totals.memories import remember, remember_stored
+from upcard.app.store.settings.profiles import parsed_profile
+from upcard.app.store.totals.memories import remember, remember_all
 from upcard.app.store.totals.progress import add_to_totals
 from upcard.app.store.totals.stale import Derived, mark_stale, stale_mark
+from upcard.app.ui.verdicts import expected_places, reply_text
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.grading.answers import Answer, Origin
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.grading.items import item_code, parse_item
+from upcard.engine.training.grading.replies import parse_reply, reply_code
 
 # An answer that took longer was interrupted, so its time says nothing of speed.
 MAX_TIMED_SECONDS = 120
@@ -22,6 +28,7 @@ _DIGEST_LENGTH = 12
 def record_answer(
     db: Connection,
     answer: Answer,
+    question: str,
     profile: Profile,
     origin: Origin,
     place: str,
@@ -36,6 +43,13 @@ def record_answer(
     at = (at or datetime.now().astimezone()).replace(microsecond=0)
     values = {
         **vars(answer),
+        "item": item_code(answer.item),
+        "given_code": reply_code(answer.given),
+        "expected_code": reply_code(answer.expected),
+        # These three are for whoever reads an export. Upcard never reads them back.
+        "question": question,
+        "given": reply_text(answer.given),
+        "expected": reply_text(answer.expected, expected_places(answer)),
         "ref": f"{place}/{new_mark()}",
         "at": at.isoformat(),
         "profile": profile.name,
@@ -50,7 +64,7 @@ def record_answer(
         """INSERT INTO answers VALUES (
             NULL, :ref, :at, :profile, :digest, :origin, :skill, :item, :question, :given,
             :expected, :right, :close, :scored, :seconds, :cost, :stake, :count, :error, :cards,
-            :details, :uid, :held
+            :details, :uid, :held, :given_code, :expected_code
         )""",
         values,
     )
@@ -67,14 +81,49 @@ def release(db: Connection, uids: list[str]) -> None:
         return
     chosen, listed = "is_held AND uid IN (SELECT value FROM json_each(?))", json.dumps(uids)
     add_to_totals(db, chosen, listed)
-    remember_stored(db, chosen, listed)
+    remember_all(db, stored_answers(db, chosen, listed))
     db.execute(f"UPDATE answers SET is_held = 0 WHERE {chosen}", [listed])
     if stale_mark(db, Derived.COACH) is not None:  # a rebuild that is under way has missed them
         mark_stale(db, Derived.COACH)
 
 
+def stored_answers(
+    db: Connection, where: str, *values: object
+) -> Iterator[tuple[Answer, Profile, Origin, datetime]]:
+    """The scored ones of those chosen by `where`, in the order that they were given."""
+    profiles = dict(db.execute("SELECT digest, profile FROM answer_profiles"))
+    query = f"SELECT * FROM answers WHERE is_scored AND {where} ORDER BY julianday(at), id"
+    for row in db.execute(query, values):
+        # An import may bring values of any type. Such an answer is kept, but is not read.
+        with suppress(ValueError, TypeError, AttributeError, ArithmeticError):
+            profile = parsed_profile(profiles[row["profile_digest"]])
+            yield _answer(row), profile, Origin(row["origin"]), datetime.fromisoformat(row["at"])
+
+
 def latest_id(db: Connection) -> int:
     return int(db.execute("SELECT ifnull(max(id), 0) FROM answers").fetchone()[0])
+
+
+def _answer(row: Row) -> Answer:
+    seconds, cost, stake, count, error, cards = (
+        None if row[name] is None else float(row[name])
+        for name in ("seconds", "cost", "stake", "count", "error", "cards")
+    )
+    return Answer(
+        skill=Skill(row["skill"]),
+        item=parse_item(row["item"]),
+        given=parse_reply(row["given_code"]),
+        expected=parse_reply(row["expected_code"]),
+        right=bool(row["is_right"]),
+        close=bool(row["is_close"]),
+        seconds=seconds,
+        cost=cost,
+        stake=stake,
+        count=count,
+        error=error,
+        cards=None if cards is None else int(cards),
+        details=json.loads(row["details"]),
+    )
 
 
 @lru_cache(maxsize=16)

@@ -63,7 +63,8 @@ def add_reply(db: Connection, run: DrillRun, reply: Reply, marking: Marking) -> 
     db.execute("UPDATE drill_runs SET trail = trail || ? WHERE id = ?", [new_mark(), run.id])
     profile = fitted(sheet.profile, sheet.questions[number].kind)
     for part, answer in enumerate(marking.answers):
-        record_answer(db, answer, profile, sheet.origin, f"{run.id}/{number}/{part}")
+        place = f"{run.id}/{number}/{part}"
+        record_answer(db, answer.typed(), answer.question, profile, sheet.origin, place)
     run = replace(run, replies=(*run.replies, reply), outcomes=(*run.outcomes, marking.is_right))
     if run.is_over:
         end_run(db, run)

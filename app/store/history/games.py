@@ -11,6 +11,7 @@ from upcard.app.store.history.answers import record_answer
 from upcard.app.store.marks import new_mark, new_uid
 from upcard.app.store.settings.profiles import current_profile, parsed_profile
 from upcard.app.store.totals.luck import add_round
+from upcard.app.ui.verdicts import question
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Move
@@ -85,9 +86,9 @@ def save_game(db: Connection, name: str, game: Game) -> None:
     if record and has_ended and not exam and _measures_luck(name, record):
         add_round(db, round_sums(record, table.first_profile))
     for round_number, position, verdict in game.graded:
-        answer = verdict.as_answer(shoe=shoe, round=round_number)
+        answer = verdict.as_answer(shoe=shoe, round=round_number, move=verdict.move)
         place = f"{shoe}/{round_number}/{position}"
-        record_answer(db, answer, table.profile, origin, place, exam=exam)
+        record_answer(db, answer, question(verdict), table.profile, origin, place, exam=exam)
     game.graded.clear()
 
 

@@ -36,12 +36,12 @@ def _progress(_: Connection) -> Swap:
 
 
 def _coach(snapshot: Connection) -> Swap:
-    record = memories.record_of_answers(snapshot)
+    record = memories.record_of_answers(answers.stored_answers(snapshot, "NOT is_held"))
     latest = answers.latest_id(snapshot)
 
     def swap(db: Connection) -> None:
         memories.replace_record(db, record)
-        memories.remember_stored(db, "id > ? AND NOT is_held", latest)
+        memories.remember_all(db, answers.stored_answers(db, "id > ? AND NOT is_held", latest))
 
     return swap
 

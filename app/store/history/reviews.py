@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store.history import exams, games
+from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 
 _NAME_BYTES = 6
@@ -24,13 +25,14 @@ class ListedShoe(NamedTuple):
     continuations: int  # more than 1 if copies of the record each went on with it
 
     @property
-    def kind(self) -> str:
-        return game_kind(self.game)
+    def origin(self) -> Origin:
+        return origin_of(self.game)
 
 
-def game_kind(name: str) -> str:
-    kinds = {games.REPLAY_PREFIX: "Replay", exams.GAME_PREFIX: "Test"}
-    return next((kind for prefix, kind in kinds.items() if name.startswith(prefix)), "Table")
+def origin_of(game: str) -> Origin:
+    """Whether the game of this name is a replay, a test or the table itself."""
+    origins = {games.REPLAY_PREFIX: Origin.RETRY, exams.GAME_PREFIX: Origin.TEST_OUT}
+    return next((each for prefix, each in origins.items() if game.startswith(prefix)), Origin.TABLE)
 
 
 def new_replay_name() -> str:

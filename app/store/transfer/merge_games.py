@@ -89,8 +89,8 @@ def _copy_set_game(merge: Merge, name: str, address: str, is_new: bool) -> None:
         _copy_shoe(merge, shoe, shoe["id"].replace(name, address), address)
     ours, theirs = _game(here, address), _game(file, name)
     here.execute("DELETE FROM games WHERE name = ?", [address])
-    if theirs:  # its state links to its own report
-        state = _moved_on(theirs, ours, keeps_options=False).replace(name, address)
+    if theirs:
+        state = _moved_on(theirs, ours, keeps_options=False)
         shoe_id = theirs["shoe"].replace(name, address)
         put_row(here, "games", theirs, name=address, shoe=shoe_id, state=state)
     if exam := file.execute("SELECT * FROM exams WHERE game = ?", [name]).fetchone():

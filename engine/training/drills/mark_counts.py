@@ -11,7 +11,7 @@ from upcard.engine.game.cards import CARDS_PER_DECK, card_text, is_red, rank_of,
 from upcard.engine.game.names import rank_name
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.markings import NO_REPLY, Marking
+from upcard.engine.training.drills.markings import NO_REPLY, SIT_OUT, Answer, Marking
 from upcard.engine.training.drills.offers import chosen, offers
 from upcard.engine.training.drills.questions import (
     BetQuestion,
@@ -21,9 +21,10 @@ from upcard.engine.training.drills.questions import (
     Depth,
     TagQuestion,
 )
-from upcard.engine.training.grading.advice import round_edge
-from upcard.engine.training.grading.answers import HALF_A_CENT, NOISE, Answer, Skill
-from upcard.engine.training.grading.grader import SIT_OUT, has_decimal_point, states_count
+from upcard.engine.training.grading.answers import HALF_A_CENT, NOISE, Skill
+from upcard.engine.training.grading.bets import round_edge
+from upcard.engine.training.grading.counts import _states
+from upcard.engine.training.grading.replies import Stated
 
 # Nobody sees a tray to the card. These say how much may be missed by eye.
 _FINEST_STEP = DeckEstimate.QUARTER.cards
@@ -97,10 +98,10 @@ def mark_conversion(question: ConversionQuestion, reply: str | None, profile: Pr
     asked = f"Running count {signed(question.running)} with {_depth_text(working, depth)}"
     answer = _stated(Skill.TRUE_COUNT, asked, stated, working.true_count, 2)
     if stated is not None and reply is not None:
-        states = partial(states_count, stated, has_decimal_point(reply), profile.count)
+        states = partial(_states, Stated.parse(reply), profile.count)
         others = _misjudged(profile, question.running, depth)
-        is_right = states(working)
-        is_close = not is_right and any(map(states, others))
+        is_right = states([working])
+        is_close = not is_right and states(others)
         error = stated - (working.quotient if stated % 1 else working.true_count)
         answer = replace(answer, right=is_right or is_close, close=is_close, error=error)
     steps = (*_tray_working(profile, depth), working_text(profile.count, working))

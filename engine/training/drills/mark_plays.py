@@ -32,10 +32,10 @@ from upcard.engine.strategy.grid import (
 from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.row_values import Means
 from upcard.engine.training.drills.deal_plays import INDEX_PREFIX, INSURANCE_ITEM
-from upcard.engine.training.drills.markings import NO_REPLY, Marking
+from upcard.engine.training.drills.markings import NO_REPLY, Answer, Marking
 from upcard.engine.training.drills.offers import chosen, offers
 from upcard.engine.training.drills.questions import ChartQuestion, IndexQuestion, PlayQuestion
-from upcard.engine.training.grading.answers import NOISE, Answer, Skill
+from upcard.engine.training.grading.answers import NOISE, Skill
 
 _INDEX_TOLERANCE = 0.05  # a fractional index is shown, and may be recalled, a little rounded
 

@@ -10,6 +10,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import CODES, opening_actions
 from upcard.engine.strategy.position import Position
+from upcard.engine.training.drills.markings import SIT_OUT
 from upcard.engine.training.drills.questions import (
     BetQuestion,
     ChartQuestion,
@@ -17,7 +18,6 @@ from upcard.engine.training.drills.questions import (
     Question,
     TagQuestion,
 )
-from upcard.engine.training.grading.grader import SIT_OUT
 
 _BUTTON_ORDER = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
 _HOME_ROW = "ASDFGHJKL"

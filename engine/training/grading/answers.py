@@ -1,9 +1,12 @@
-"""One graded answer, from the table or a drill, and the names of the things that can be asked."""
+"""What is kept of a graded answer, from the table or a drill."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
+
+from upcard.engine.training.grading.items import Item
+from upcard.engine.training.grading.replies import Reply
 
 NOISE = 1e-9  # a difference this small is only rounding
 HALF_A_CENT = 0.005
@@ -35,17 +38,12 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """`skill` and `item` together name what was asked, and stay the same from day to day.
-
-    The item is a `Position`'s text for a play, and `index ` before that for recalling its index.
-    It is a rank for a tag. It may be empty, for the skill as a whole.
-    """
+    """`skill` and `item` together name what was asked, and stay the same from day to day."""
 
     skill: Skill
-    item: str = ""
-    question: str  # in words, complete enough to read in a spreadsheet
-    given: str
-    expected: str
+    item: Item = None
+    given: Reply
+    expected: Reply
     right: bool
     close: bool = False  # right only by the tolerance for judging the decks
     seconds: float | None = None
@@ -56,3 +54,17 @@ class Answer:
     cards: int | None = None  # counted since the count was last known to be right
     scored: bool = True  # if not, it is kept but stays out of every statistic
     details: Mapping[str, Any] = field(default_factory=dict)  # any JSON, such as the cards
+
+    @property
+    def hand_size(self) -> int:
+        """Of a play: the cards in its hand, or 0 for a blank chart's cell."""
+        return len(str(self.details.get("cards", "")).split())
+
+    @property
+    def drill(self) -> str | None:
+        """The kind of drill that asked it."""
+        return self.details.get("drill")
+
+    @property
+    def level(self) -> int | None:
+        return self.details.get("level")

@@ -13,9 +13,9 @@ from upcard.engine.common.validation import Frozen
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_OTHER_PLAYERS
+from upcard.engine.play.situation import Situation
 from upcard.engine.training.drills.catalogue import Focus, Kind
 from upcard.engine.training.drills.stand_ins import fitted
-from upcard.engine.training.grading.advice import Advice
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.game import Game
@@ -105,7 +105,7 @@ class ExamOptions(Frozen):
             skills += [Skill.TRUE_COUNT] * profile.count.is_balanced
         return skills + [PAYOUTS] * self.mispays
 
-    def game(self, profile: Profile, seed: int, title: str, exit_link: str) -> Game:
+    def game(self, profile: Profile, seed: int) -> Game:
         options = TableOptions(
             mode=Mode.QUIZ,
             speed=self.format.speed,
@@ -118,10 +118,8 @@ class ExamOptions(Frozen):
             asks_true_count=True,
         )
         terms = Terms(
-            title=title,
             last_shoe=self.shoes(profile) - 1,
             origin=Origin.TEST_OUT,
-            exit_link=exit_link,
             mispays=self.mispays,
         )
         return Game.start(self.seated(profile), seed, options=options, terms=terms)
@@ -158,9 +156,9 @@ class Report:
 
     @classmethod
     def of(cls, setup: ExamOptions, profile: Profile, records: Sequence[RoundRecord]) -> "Report":
-        verdicts = [verdict for record in records for verdict in record.verdicts if verdict.counts]
+        verdicts = [each for record in records for each in record.verdicts if each.is_scored]
         skills = dict.fromkeys([*setup.skills(profile), *(each.skill for each in verdicts)])
-        times = [each.seconds for each in verdicts if each.advice and each.seconds is not None]
+        times = [each.seconds for each in verdicts if each.situation and each.seconds is not None]
         return cls(
             skills=[
                 _payouts(records) if skill == PAYOUTS else _result(skill, verdicts)
@@ -194,13 +192,14 @@ def _rounds_per_shoe(profile: Profile) -> int:
 def _result(skill: str, verdicts: list[Verdict]) -> SkillResult:
     own = [verdict for verdict in verdicts if verdict.skill == skill]
     right, cost = sum(each.is_right for each in own), sum(each.cost for each in own)
-    missed = [each.advice for each in own if each.is_wrong and each.advice]
-    tables = [_chart_step(advice) for advice in missed if skill == Skill.CHART]
+    missed = [each.situation for each in own if each.is_wrong and each.situation]
+    tables = [_chart_step(situation) for situation in missed if skill == Skill.CHART]
     return SkillResult(skill, len(own), right, cost, mode(tables or [STANDARDS[skill].step]))
 
 
-def _chart_step(advice: Advice) -> str:
-    return Focus.PAIRS if advice.can_split else Focus.SOFT if advice.hand.is_soft else Focus.HARD
+def _chart_step(situation: Situation) -> str:
+    row = situation.position.row
+    return Focus.PAIRS if row.pair else Focus.SOFT if row.soft else Focus.HARD
 
 
 def _payouts(records: Sequence[RoundRecord]) -> SkillResult:

@@ -8,8 +8,9 @@ from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading.grader import grade_running_count, grade_true_count
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table import grades
 from upcard.engine.training.table.options import Checks, Feedback, Readout, Visibility
 from upcard.engine.training.table.state import GameState
 
@@ -29,17 +30,17 @@ def question(table: Table, checks: Checks) -> Readout | None:
     return Readout.RUNNING_COUNT if table.needs_shuffle or luck < checks.chance else None
 
 
-def answer(table: Table, state: GameState, stated: float, has_point: bool) -> Verdict:
+def answer(table: Table, state: GameState, given: Stated) -> Verdict:
     """Grade a stated count, and go on to the next question if there is one."""
     if not state.asking:
         raise InputError("The table has not asked for a count.")
-    if abs(stated) > MAX_STATED:
+    if abs(given.number) > MAX_STATED:
         raise InputError("No shoe reaches that count.")
     asked, state.asking, options = state.asking, None, state.options
     if asked == Readout.TRUE_COUNT:
-        return grade_true_count(table, stated, state.stated_running, options.tolerant, has_point)
-    verdict = grade_running_count(table, stated, state.known_after)
-    state.stated_running = stated
+        return grades.of_true_count(table, given, state.stated_running, options.tolerance)
+    verdict = grades.of_running_count(table, given, state.known_after)
+    state.stated_running = given.number
     if verdict.is_right or options.feedback != Feedback.SHUFFLE:
         state.known_after = len(table.shown)
     if options.asks_true_count and can_ask(table, Readout.TRUE_COUNT) and not table.needs_shuffle:

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from itertools import count as numbers_from
 
-from upcard.engine.common.numbers import plain
+from upcard.engine.common.numbers import money_text
 from upcard.engine.errors import InputError
 from upcard.engine.play.moves import Choice, Deal, Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading import grader
-from upcard.engine.training.grading.advice import advise
+from upcard.engine.training.grading.replies import LEAVE, Stated, Wager
 from upcard.engine.training.grading.verdict import Verdict
-from upcard.engine.training.table import count_checks, mispays
+from upcard.engine.training.table import count_checks, grades, mispays
 from upcard.engine.training.table.options import Checks, Mode, Readout, TableOptions, Visibility
 from upcard.engine.training.table.practice_deals import PracticeDeal, practice_cards
 from upcard.engine.training.table.records import RoundRecord, TableTally
@@ -74,7 +73,7 @@ class Game(GameStatus):
         """Bet this on each spot."""
         limits, bet = self.profile.bets, round(bet, 2)
         if limits.within_limits(bet) != bet:
-            lowest, highest = plain(limits.table_minimum), plain(limits.table_maximum)
+            lowest, highest = money_text(limits.table_minimum), money_text(limits.table_maximum)
             raise InputError(f"This table takes bets from {lowest} to {highest}.")
         self._deal(bet, seconds)
 
@@ -92,8 +91,8 @@ class Game(GameStatus):
         if refusal := decision.why_not(choice):
             raise InputError(refusal)
         self._check_affordable(decision.stake_for(choice))
-        advice, tolerant = advise(self.table, decision), self.options.tolerant
-        verdict = grader.grade_play(advice, choice, tolerant, self.state.saw_answer)
+        tolerance, aided = self.options.tolerance, self.state.saw_answer
+        verdict = grades.of_play(self.table, decision, choice, tolerance, aided)
         self._keep(self._stamped(verdict, seconds, self.table))
         self._play(choice)
 
@@ -104,7 +103,7 @@ class Game(GameStatus):
         if self.shoe_is_over or not self.table.rounds:
             raise InputError("The next round starts a fresh shoe anyway.")
         if self.grades_bets:
-            verdict = grader.grade_bet(self.table, 0, self.options.tolerant, leaves=True)
+            verdict = grades.of_bet(self.table, LEAVE, self.options.tolerance)
             self._keep(self._stamped(verdict, seconds, self.table))
         self.state.has_left = True
         self._next_turn()
@@ -114,7 +113,7 @@ class Game(GameStatus):
     ) -> None:
         """`has_point` tells a typed 2.0, which is a quotient, from 2, which is a rounded count."""
         asked = self.state.asking
-        verdict = count_checks.answer(self.table, self.state, stated, has_point)
+        verdict = count_checks.answer(self.table, self.state, Stated(stated, has_point))
         verdict = self._stamped(verdict, seconds, self.table)
         was_on_show = asked is not None and self.options.visibility(asked) == Visibility.SHOWN
         self._keep(replace(verdict, aided=verdict.aided or was_on_show))
@@ -153,11 +152,12 @@ class Game(GameStatus):
         bets = (bet,) * limits.spots if bet else ()
         self._check_affordable(sum(bets))
         table, stacked = self._practice_deal(len(bets))
-        verdict = grader.grade_bet(table, bet, self.options.tolerant) if self.grades_bets else None
-        verdict = verdict and self._stamped(verdict, seconds, table)
+        options, verdict = self.options, None
+        if self.grades_bets:
+            verdict = grades.of_bet(table, Wager(bet), options.tolerance)
+            verdict = self._stamped(verdict, seconds, table)
         others = self.profile.other_players or int(not bets)
         self.state.units = bet / limits.unit or self.state.units
-        options = self.options
         self._start_round(
             table, Deal(bets, others, options.face_down, options.hides_hole_card, stacked)
         )
@@ -251,6 +251,6 @@ class Game(GameStatus):
     def _check_affordable(self, stake: float) -> None:
         if round(stake, MONEY_PLACES) > self.available:
             raise InputError(
-                f"That takes {plain(stake, 2)}, and you have {plain(self.available, 2)}. "
+                f"That takes {money_text(stake)}, and you have {money_text(self.available)}. "
                 "Add more play money first."
             )

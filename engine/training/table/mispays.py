@@ -6,7 +6,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.game import settlement
 from upcard.engine.play.seats import PlayedHand
 from upcard.engine.play.table import Table
-from upcard.engine.training.table.records import Mispay
+from upcard.engine.training.table.records import Mispay, PayoutSlip
 from upcard.engine.training.table.state import GameState, Terms
 
 MISPAY_CHANCE = 1 / 4  # of a round in which there is something to get wrong
@@ -51,18 +51,18 @@ def challenge(state: GameState) -> None:
     state.record.challenged = True
 
 
-def _slips(hand: PlayedHand, natural_pays: float) -> list[tuple[float, str]]:
+def _slips(hand: PlayedHand, natural_pays: float) -> list[tuple[float, PayoutSlip]]:
     """The ways to get this hand wrong, each with its cost in opening bets."""
     stake = 2 if hand.doubled else 1
     match hand.result:
         case settlement.WON_NATURAL:
-            return [(natural_pays - 1, "paid your natural as an ordinary win")]
+            return [(natural_pays - 1, PayoutSlip.NATURAL_AS_WIN)]
         case settlement.WON if hand.doubled:
-            return [(1, "paid your double as a single bet"), (stake, "took a win as a push")]
+            return [(1, PayoutSlip.DOUBLE_AS_SINGLE), (stake, PayoutSlip.WIN_AS_PUSH)]
         case settlement.WON:
-            return [(stake, "took a win as a push")]
+            return [(stake, PayoutSlip.WIN_AS_PUSH)]
         case settlement.PUSHED:
-            return [(stake, "took a push as a loss")]
+            return [(stake, PayoutSlip.PUSH_AS_LOSS)]
         case settlement.SURRENDERED:
-            return [(1 - settlement.SURRENDER_LOSS, "took the whole of a surrendered bet")]
+            return [(1 - settlement.SURRENDER_LOSS, PayoutSlip.SURRENDER_AS_LOSS)]
     return []

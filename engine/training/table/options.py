@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from upcard.engine.common.validation import Frozen
+from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.practice_deals import PracticeDeal
 
 
@@ -16,10 +17,6 @@ class Speed(StrEnum):
     CASINO = "casino"
     FAST = "fast"
     INSTANT = "instant"
-
-    @property
-    def seconds_per_card(self) -> float:
-        return {"relaxed": 1.0, "casino": 0.55, "fast": 0.28, "instant": 0.0}[self]
 
 
 class Readout(StrEnum):
@@ -72,6 +69,10 @@ class TableOptions(Frozen):
 
     def visibility(self, readout: Readout) -> Visibility:
         return Visibility(getattr(self, readout))
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return Tolerance.STEP if self.tolerant else Tolerance.NONE
 
     @property
     def hides_count(self) -> bool:

@@ -1,6 +1,7 @@
 """What is kept of each round, so that it reads true without dealing it again."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import Seat
@@ -31,11 +32,19 @@ class SeatRecord:
         return cls(seat.bet, seat.insured, seat.profit, hands)
 
 
+class PayoutSlip(StrEnum):
+    NATURAL_AS_WIN = "natural-as-win"
+    DOUBLE_AS_SINGLE = "double-as-single"
+    WIN_AS_PUSH = "win-as-push"
+    PUSH_AS_LOSS = "push-as-loss"
+    SURRENDER_AS_LOSS = "surrender-as-loss"
+
+
 @dataclass(frozen=True)
 class Mispay:
     spot: int  # among the player's, from 0
     short: float  # in money
-    slip: str  # what the dealer did, such as `took a push as a loss`
+    slip: PayoutSlip
 
 
 @dataclass(kw_only=True)
@@ -121,22 +130,6 @@ class TableTally:
         return self.right / self.asked if self.asked else None
 
     def add(self, verdict: Verdict) -> None:
-        self.asked += verdict.counts
-        self.right += verdict.counts and verdict.is_right
+        self.asked += verdict.is_scored
+        self.right += verdict.is_scored and verdict.is_right
         self.given_up += verdict.cost
-
-
-@dataclass(frozen=True)
-class ShoeSummary:
-    tally: TableTally
-    answers: int  # aided ones too
-    mistakes: list[tuple[RoundRecord, Verdict]]
-
-    @classmethod
-    def of(cls, records: list[RoundRecord]) -> "ShoeSummary":
-        played = [record for record in records if record.bets]
-        tally = TableTally(rounds=len(played), won=sum(record.won or 0.0 for record in played))
-        graded = [(record, verdict) for record in records for verdict in record.verdicts]
-        for _, verdict in graded:
-            tally.add(verdict)
-        return cls(tally, len(graded), [pair for pair in graded if pair[1].is_wrong])

@@ -26,10 +26,8 @@ class SettingsChange:
 class Terms:
     """A set game, such as a test or a replay. The player cannot change its settings."""
 
-    title: str
     last_shoe: int  # its number
     origin: Origin  # of its answers
-    exit_link: str = "/"
     mispays: bool = False  # the dealer sometimes pays short, and can be challenged
     changes: tuple[SettingsChange, ...] = ()  # in order
 

@@ -1,9 +1,10 @@
 """Where a game stands: its shoe, its money, and what may be shown. Nothing here makes a move."""
 
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading.advice import Advice, advise
 from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.table.grades import situation_at
 from upcard.engine.training.table.options import Mode, TableOptions
 from upcard.engine.training.table.practice_deals import PracticeDeal
 from upcard.engine.training.table.state import BEFORE_THE_DEAL, GameState, SettingsChange
@@ -116,8 +117,10 @@ class GameStatus:
         next_bets = self.usual_bet * self.profile.bets.spots
         return max(self.profile.bankroll, next_bets, *(spot.bet for spot in spots))
 
-    def advice(self) -> Advice | None:
-        return advise(self.table, self.table.decision) if self.table.decision else None
+    def situation(self) -> Situation | None:
+        """Of the decision that waits."""
+        decision = self.table.decision
+        return situation_at(self.table, decision, self.options.tolerance) if decision else None
 
     def _fresh_table(self) -> Table:
         return Table(self.profile, self.next_seed, self.table.number + 1)

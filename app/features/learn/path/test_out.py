@@ -3,7 +3,6 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from upcard.app.features.learn.path.words import exam_title
 from upcard.app.store.history import exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.common.validation import checked
@@ -34,7 +33,7 @@ def page() -> str:
 def start() -> ResponseReturnValue:
     setup = checked(ExamOptions, request.form.to_dict())
     profile, name = current_profile(), exams.new_name()
-    game = setup.game(profile, new_seed(), exam_title(setup), url_for(".report", name=name))
+    game = setup.game(profile, new_seed())
     with database().write() as db:
         exams.start(db, name, setup, profile, game)
     return redirect(url_for("table.page", name=name), 303)

@@ -51,11 +51,11 @@ def round_sums(record: RoundRecord, first: Profile) -> Sums:
     bet = planned = sum(record.bets)
     made = faultless = 0.0
     for verdict in record.verdicts:
-        if advice := verdict.advice:
-            given = next(choice for choice in advice.values if choice == verdict.given)
-            made += advice.gap(given, advice.chart)
-            right = given if verdict.mark == Mark.CLOSE else advice.declared
-            faultless += advice.gap(right, advice.chart)
+        if situation := verdict.situation:
+            given = next(choice for choice in situation.values if choice == verdict.given)
+            made += situation.gap(given, situation.chart)
+            right = given if verdict.mark == Mark.CLOSE else situation.declared
+            faultless += situation.gap(right, situation.chart)
         elif verdict.skill == Skill.BET and verdict.is_wrong and verdict.move == record.first_move:
             planned -= (verdict.error or 0.0) * (len(record.bets) or profile.bets.spots)
     edge, won = _edge(record, profile), record.won or 0.0

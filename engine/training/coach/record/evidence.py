@@ -11,13 +11,15 @@ from upcard.engine.game.actions import Action
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length
-from upcard.engine.strategy.position import Position
+from upcard.engine.strategy.position import ChartPlay, Position
 from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.catalogue import VARIANTS, Kind
 from upcard.engine.training.drills.choosing import asking_about
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.grading.items import item_code
+from upcard.engine.training.grading.replies import Reply, Wager
 
 UNKNOWN = "?"  # a wrong reply that says nothing of what the player would do, as when time ran out
 # Marks before a wrong reply that would be right if the count were a little out, or a long way out.
@@ -69,17 +71,18 @@ class _PlayAnswer(NamedTuple):
     """What matters of an answer about a play. There are few of these, so they can be cached."""
 
     item: str
-    given: str
-    expected: str
+    given: Reply
+    expected: Reply
     is_right: bool
     cards: int  # 0 for a blank chart's cell
     at_count: float | None
 
     @classmethod
     def of(cls, answer: Answer, profile: Profile) -> "_PlayAnswer":
-        cards = len(str(answer.details.get("cards", "")).split())
-        count = _count(answer, profile)
-        return cls(answer.item, answer.given, answer.expected, answer.right, cards, count)
+        cards, count = answer.hand_size, _count(answer, profile)
+        return cls(
+            item_code(answer.item), answer.given, answer.expected, answer.right, cards, count
+        )
 
 
 def _play(answer: Answer, profile: Profile) -> _Reading:
@@ -91,12 +94,17 @@ def _read_play(play: _PlayAnswer, profile: Profile) -> _Reading:
     cell = _cells(profile).get(play.item)
     if not cell or (play.expected == Choice.PLAY_ON and play.is_right):
         return None  # after playing on, the play itself is asked for
-    given, expected = play.given.split(", else "), play.expected.split(", else ")
+    given, expected = _plays(play.given), _plays(play.expected)
     length = _length(play, profile, cell)
     if not play.is_right and given[0] == expected[0]:  # a blank chart's wrong fallback
         given, length = given[1:] or [UNKNOWN], "longer"
     reply = given[0] if given[0] in _PLAYS else UNKNOWN
     return topics.play_case(profile, cell, length, play.at_count), "" if play.is_right else reply
+
+
+def _plays(reply: Reply) -> list[str]:
+    plays = reply if isinstance(reply, ChartPlay) else (reply,)
+    return [str(play) for play in plays if play is not None] or [UNKNOWN]
 
 
 def _insurance(answer: Answer, profile: Profile) -> _Reading:
@@ -106,13 +114,15 @@ def _insurance(answer: Answer, profile: Profile) -> _Reading:
 
 
 def _bet(answer: Answer, profile: Profile) -> _Reading:
-    planned = profile.bets.amount(answer.count or 0) if answer.expected[:1].isdigit() else 0.0
+    planned = profile.bets.amount(answer.count or 0) if answer.expected != Wager(0) else 0.0
     made = UNKNOWN if answer.error is None else topics.bet_size(profile, planned + answer.error)
     return topics.bet_case(profile, answer.count or 0, planned), "" if answer.right else made
 
 
 def _tag(answer: Answer, profile: Profile) -> _Reading:
-    return Case(Topic(Skill.TAGS, answer.item), CasePart.USUAL), "" if answer.right else UNKNOWN
+    return Case(
+        Topic(Skill.TAGS, item_code(answer.item)), CasePart.USUAL
+    ), "" if answer.right else UNKNOWN
 
 
 def _running_count(answer: Answer, profile: Profile) -> _Reading:
@@ -168,7 +178,7 @@ def _length(play: _PlayAnswer, profile: Profile, cell: Position) -> Length:
     """Two cards that a split has barred from their cell's play count as a longer hand."""
     if play.cards > 2:
         return "near_charlie" if profile.system.chart.cell(cell).hits_with(play.cards) else "longer"
-    if cell.row.pair or play.expected not in (Choice.HIT, Choice.STAND):
+    if cell.row.pair or _plays(play.expected) not in (["hit"], ["stand"]):
         return "dealt"
     is_free = topics.declared_play(profile, cell, "dealt", play.at_count) in HIT_OR_STAND
     return "dealt" if is_free else "longer"
@@ -199,10 +209,10 @@ def _is_right_at_any(counts: list[float], answer: Answer, profile: Profile) -> b
         return any(topics.declared_insurance(profile, near) == answer.given for near in counts)
     if answer.skill == Skill.BET:
         plan = profile.bets
-        if not answer.given[:1].isdigit():
+        if not (isinstance(answer.given, Wager) and answer.given.amount):
             return not all(plan.plays(near, was_playing=False) for near in counts)
-        return any(plain(plan.amount(n), 2) == answer.given and plan.plays(n, True) for n in counts)
-    cell = _cells(profile).get(answer.item)
+        return any(Wager(plan.amount(n)) == answer.given and plan.plays(n, True) for n in counts)
+    cell = _cells(profile).get(item_code(answer.item))
     if not cell or answer.skill != Skill.DEVIATION:
         return False
     length = _length(_PlayAnswer.of(answer, profile), profile, cell)

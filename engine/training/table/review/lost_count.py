@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from enum import IntEnum
 from typing import NamedTuple
 
 from upcard.engine.counting.count import TAG_PLACES
-from upcard.engine.counting.counted_cards import CountedCard
+from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.play.profile import Profile
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.records import RoundRecord
 
-# What each slip adds to the count, in multiples of the card's tag. The likeliest is first.
-_SLIPS = {"missing": -1, "reversing the sign of": -2, "double-counting": 1}
+
+class CountSlip(IntEnum):
+    """Each is what it adds to the count, in multiples of the card's tag. The likeliest is first."""
+
+    MISSED = -1
+    REVERSED = -2
+    COUNTED_TWICE = 1
 
 
 class Suspect(NamedTuple):
-    slip: str
+    slip: CountSlip
     tag: float
 
 
@@ -32,24 +38,26 @@ class LostCount:
     def of(
         cls,
         check: Verdict,
+        since: int,
         earlier: Verdict | None,
         records: Sequence[RoundRecord],
         profile: Profile,
     ) -> "LostCount":
-        """`earlier` is the running count that was stated before `check`, in the same shoe."""
-        since, carried = max(check.seen - (check.cards or 0), 0), 0.0
+        """The count was last known after `since` cards. `earlier` is the count stated before."""
+        carried = 0.0
         if earlier and earlier.seen > since:
             since, carried = earlier.seen, earlier.error or 0.0
         shown = [(record.number, card) for record in records for card in record.shown]
         count = profile.count
-        running = start = count.running_count(profile.rules, (card for _, card in shown[:since]))
+        start = count.running_count(profile.rules, (card for _, card in shown[:since]))
+        stretch = shown[since : check.seen]
+        counted = counted_cards(count, (card for _, card in stretch), start)
         rounds: dict[int, list[CountedCard]] = {}
-        for number, cards in groupby(shown[since : check.seen], key=lambda pair: pair[0]):
-            for _, card in cards:
-                running = round(running + count.tag(card), TAG_PLACES)
-                rounds.setdefault(number, []).append(CountedCard(card, count.tag(card), running))
+        for (number, _), card in zip(stretch, counted, strict=True):
+            rounds.setdefault(number, []).append(card)
+        has_tags = Stated(counted[-1].running if counted else start) == check.expected
         drift = round((check.error or 0.0) - carried, TAG_PLACES)
-        return cls(since, start if running == check.running_count else None, carried, drift, rounds)
+        return cls(since, start if has_tags else None, carried, drift, rounds)
 
     @property
     def cards(self) -> list[CountedCard]:
@@ -59,5 +67,5 @@ class LostCount:
     def suspect(self) -> Suspect | None:
         """The likeliest slip on a single card that would explain the drift, if there is one."""
         tags = {card.tag for card in self.cards} if self.drift and self.start is not None else ()
-        suspects = (Suspect(slip, self.drift / times) for slip, times in _SLIPS.items())
+        suspects = (Suspect(slip, self.drift / slip) for slip in CountSlip)
         return next((suspect for suspect in suspects if suspect.tag in tags), None)

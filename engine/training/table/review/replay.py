@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from upcard.engine.common.numbers import plain
-from upcard.engine.errors import InputError, quoted
+from upcard.engine.errors import InputError
 from upcard.engine.play.moves import Choice, Deal, Move
 from upcard.engine.play.profile import Goal, Profile
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading.answers import Origin, Skill
-from upcard.engine.training.grading.grader import SIT_OUT, grade_play
-from upcard.engine.training.grading.verdict import Mark, Verdict
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.grading.bets import grade_against_plan
+from upcard.engine.training.grading.plays import grade_play
+from upcard.engine.training.grading.replies import SIT_OUT, Reply, Wager
+from upcard.engine.training.grading.verdict import BetFacts, PlayFacts, Verdict
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Mode, TableOptions
 from upcard.engine.training.table.practice_deals import PracticeDeal
@@ -21,36 +22,33 @@ from upcard.engine.training.table.state import BEFORE_THE_DEAL, SettingsChange, 
 _PLAY_ORDER = (Choice.HIT, *(choice for choice in Choice if choice != Choice.HIT))
 
 
-def retry_choices(verdict: Verdict, profile: Profile) -> list[str]:
+def retry_choices(verdict: Verdict, profile: Profile) -> list[Reply]:
     """In an order that says nothing of which is best. A stated count has none."""
-    if verdict.advice:
-        return [choice.value for choice in _PLAY_ORDER if choice in verdict.advice.values]
-    if verdict.skill != Skill.BET:
+    if verdict.situation:
+        return [choice for choice in _PLAY_ORDER if choice in verdict.situation.values]
+    if not isinstance(verdict.expected, Wager):
         return []
     bets = profile.bets
     amounts = {bets.within_limits(round(bets.unit * size, 2)) for size in bets.ramp.sizes}
-    if verdict.expected != SIT_OUT:
-        amounts.add(float(verdict.expected))  # schema 2 kept only the shoe's last ramp
-    return [SIT_OUT, *(plain(amount, 2) for amount in sorted(amounts))]
+    # Schema 2 kept only the shoe's last ramp, which may lack the bet that was right.
+    return list(map(Wager, sorted({SIT_OUT.amount, verdict.expected.amount, *amounts})))
 
 
-def retried(verdict: Verdict, profile: Profile, given: str) -> Verdict:
-    """Graded by the stored values. The count is stated, so no deck estimate is allowed for."""
-    if given not in retry_choices(verdict, profile):
-        raise InputError(f"{quoted(given)} was not a choice here.")
-    if verdict.advice:
-        return grade_play(verdict.advice, Choice(given), tolerant=False)
-    planned = "to sit out" if verdict.expected == SIT_OUT else f"to bet {verdict.expected}"
-    mark = Mark.RIGHT if given == verdict.expected else Mark.WRONG
-    return replace(verdict, mark=mark, given=given, cost=0.0, rule=f"Your plan was {planned}.")
+def retried(verdict: Verdict, profile: Profile, given: Reply) -> Verdict:
+    """Graded by the stored facts. The count is stated, so no deck estimate is allowed for."""
+    match verdict.facts, verdict.expected, given:
+        case PlayFacts(cards, situation), _, Choice() as choice if choice in situation.values:
+            return grade_play(choice, cards, replace(situation, near=()))
+        case BetFacts() as facts, Wager(planned), Wager() as bet:
+            return grade_against_plan(bet, planned, profile, facts)
+    raise InputError("That was not a choice here.")
 
 
-def replay(
+def replay_game(
     fresh: Table,
     moves: Sequence[Move],
     records: list[RoundRecord],
     options: TableOptions,
-    exit_link: str,
 ) -> Game:
     """A game of this one shoe, with a bankroll of its own, at the player's usual `options`.
 
@@ -65,10 +63,8 @@ def replay(
         key=lambda each: (each.profile, each.face_down, each.hides_hole_card),
     )
     terms = Terms(
-        title="Replay",
         last_shoe=fresh.number,
         origin=Origin.RETRY,
-        exit_link=exit_link,
         changes=tuple(next(stretch) for _, stretch in stretches),
     )
     options = options.model_copy(update={"mode": Mode.QUIZ, "practice": PracticeDeal.ANY})

@@ -1,15 +1,15 @@
 """A shoe's answers in order, with each mistake placed and priced."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.grading.advice import round_edge
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.bets import round_edge
 from upcard.engine.training.grading.verdict import Verdict
-from upcard.engine.training.table.records import RoundRecord, ShoeSummary
+from upcard.engine.training.table.records import RoundRecord, TableTally
 from upcard.engine.training.table.review.lost_count import LostCount
 
 STATED_COUNTS = (Skill.RUNNING_COUNT, Skill.TRUE_COUNT)
@@ -19,8 +19,6 @@ END_OF_ROUND = 0.45  # after its deal, so that all its answers are nearer to it 
 
 @dataclass(frozen=True)
 class ReviewedAnswer:
-    """One answer."""
-
     round: int  # from 0
     position: int  # among its round's verdicts
     time: float  # 1.0 is the first round's deal, and 2.0 is the second's
@@ -45,8 +43,12 @@ class Review:
     records: list[RoundRecord]
 
     @cached_property
-    def summary(self) -> ShoeSummary:
-        return ShoeSummary.of(self.records)
+    def tally(self) -> TableTally:
+        played = [record for record in self.records if record.bets]
+        tally = TableTally(rounds=len(played), won=sum(record.won or 0.0 for record in played))
+        for verdict in self._verdicts:
+            tally.add(verdict)
+        return tally
 
     @property
     def was_counting(self) -> bool:
@@ -122,10 +124,11 @@ class Review:
             return None, _cost_of(verdicts[place + 1 : place + 2])
         checks = [at for at in range(place) if verdicts[at].skill == Skill.RUNNING_COUNT]
         earlier, profile = verdicts[checks[-1]] if checks else None, self._profiles[place]
+        since = verdict.seen - len(verdict.cards)
         if checks and self._profiles[checks[-1]].count.scale != profile.count.scale:
             # What was known in other tags is no starting point, so it goes back to the shuffle.
-            earlier, verdict = None, replace(verdict, cards=verdict.seen)
-        lost = LostCount.of(verdict, earlier, self.records, profile)
+            earlier, since = None, 0
+        lost = LostCount.of(verdict, since, earlier, self.records, profile)
         between = verdicts[checks[-1] + 1 if checks else 0 : place]
         # Until another card came, the count was still as it had last been stated.
         at_risk = [each for each in between if each.seen > lost.since or lost.carried]
