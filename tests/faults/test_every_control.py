@@ -9,10 +9,9 @@ from tests.support.table_player import start_exam
 from upcard.app.web import jobs
 from upcard.engine.training.path.exam import ExamOptions
 
-# What goes into a field that is empty, by its name. A # is a number that is never the same.
-TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": GRID}
-# The presses that are rightly refused.
-REFUSALS = [r"Check \(# blank"]
+# By its name, what goes into an empty field (# is a fresh number), or which boxes are ticked.
+TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": GRID, "run": ["1", "2"]}
+REFUSALS = ("Fill in the chart first",)  # the only ones that are expected
 
 
 def tables(site):
@@ -74,6 +73,7 @@ def section_of(route):
 def test_every_control_works(page, site, section):
     files = {
         "/import": site.client.get("/progress/export.json").text,
+        "/indices/read": GRID,
         "/reference": REFERENCE,
         "/lab/plan": "rounds = 50_000",
     }

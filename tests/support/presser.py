@@ -1,6 +1,5 @@
 """A user who presses every control that a page shows, and every one that a press brings."""
 
-import re
 import sqlite3
 import time
 from contextlib import closing
@@ -13,7 +12,7 @@ from playwright.sync_api import Error as BrowserError
 FIND_CONTROLS = r"""() => {
   const target = (each) => ["hx-post", "hx-get", "formaction", "action", "href"]
     .map((name) => each?.getAttribute(name)).find(Boolean);
-  const kinds = "a[href], button, summary, select, input:not([type=hidden], [type=file])";
+  const kinds = "a[href], button, summary, select, input:not([type=hidden])";
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
   const isForKeysOnly = ".visually-hidden[tabindex='-1']";
   for (const old of document.querySelectorAll("[data-control]")) delete old.dataset.control;
@@ -23,30 +22,26 @@ FIND_CONTROLS = r"""() => {
     .filter((each) => !each.origin || each.origin === location.origin)
     .map((each, number) => {
       each.dataset.control = number;
-      const isTyped = each.matches("input:not([type=radio], [type=checkbox], [type=range])");
+      const isTyped = each.localName === "input" && !/radio|checkbox|range|file/.test(each.type);
       const isOneOfMany = each.name || each.closest("td, [role=group], [data-keypad]");
       const words = each.textContent.trim().replace(/\s+/g, " ").replace(/\d[\d.,]*/g, "#");
       const label = each.name === "move" ? each.value : isOneOfMany ? each.name : words;
       return {
         number,
         kind: isTyped ? "enter" : each.localName === "input" ? each.type : each.localName,
-        target: target(each) ?? target(each.form) ?? "",
+        target: target(each) ?? target(each.closest("form, [hx-trigger=change]")) ?? "",
         label: each.matches("button, summary") ? label.slice(0, 16) : "",
         submits: Boolean(each.form) && (isTyped || each.type === "submit"),
       };
     });
 }"""
 # Returns whether pressing the control ought to send its form.
-FILL_FORM = """({ form }, { typed, files }) => {
+FILL_FORM = """({ form }, typed) => {
   for (const field of form?.querySelectorAll("input, textarea") ?? []) {
-    const [, content] = Object.entries(files).find(([end]) => form.action.endsWith(end)
-      || form.getAttribute("hx-post")?.endsWith(end)) ?? [];
-    if (field.type === "file" && content) {
-      const chosen = new DataTransfer();
-      chosen.items.add(new File([content], "file"));
-      field.files = chosen.files;
-    } else if (field.type === "radio") {
+    if (field.type === "radio") {
       field.checked ||= field.matches(":invalid");
+    } else if (field.type === "checkbox") {
+      field.checked ||= typed[field.name]?.includes(field.value);
     } else if (field.name in typed && field.type !== "hidden") {
       field.value ||= typed[field.name].replace("#", performance.timeOrigin + performance.now());
     }
@@ -72,9 +67,10 @@ class Presser:
 
     def __init__(self, page, app, is_mine, typed, files, refusals):
         self.page, self.app, self.is_mine = page, app, is_mine
-        self.answers, self.refusals = {"typed": typed, "files": files}, refusals
+        self.typed, self.files, self.refusals = typed, files, refusals
         self.faults, self.routes, self.pressed, self.waiting = [], set(), set(), {}
         self.doing, self.trail, self.in_flight, self.sent, self.loads = "", None, set(), 0, 0
+        self.refused = []
         page.set_default_timeout(PATIENCE_MS)
         page.set_default_navigation_timeout(120_000)  # the first visit may compile
         page.add_init_script("window.print = () => {}")
@@ -94,12 +90,19 @@ class Presser:
             name = name or next(reversed(self.waiting))
             trails = self.waiting.pop(name)
             self.pressed.add(name)
-            if name in on_view or any(self._leads_to(name, trail) for trail in trails):
+            if name in on_view:
                 self._try(name)
-            else:
+                if not self.refused:
+                    continue
+            # Earlier presses may have hidden it, or left nothing for it to do.
+            if any(self._leads_to(name, trail) for trail in trails):
+                self._try(name)
+                self.faults += self.refused
+            elif not name.startswith("a "):  # a message's link may be gone for good
                 self.faults.append(f"{name}: could not be brought on view again")
 
     def _try(self, name):
+        self.refused = []
         self.doing, before, length = name, self.page.url, self._history_length()
         try:
             self._press(name)
@@ -119,13 +122,20 @@ class Presser:
     def _press(self, name):
         found, sent, loads = self._controls()[name], self.sent, self.loads
         control = self.page.locator(f"[data-control='{found['number']}']")
-        is_ready = control.evaluate(FILL_FORM, self.answers)
+        file = next((v for end, v in self.files.items() if found["target"].endswith(end)), None)
+        if file and (found["submits"] or found["kind"] == "file"):
+            chosen = {"name": "file", "mimeType": "text/plain", "buffer": file.encode()}
+            for field in control.locator("xpath=ancestor::form").locator("[type=file]").all():
+                field.set_input_files(chosen)
+        is_ready = found["kind"] == "file" or control.evaluate(FILL_FORM, self.typed)
         match found["kind"]:
             case "enter":
                 control.press("Enter")
             case "select":
                 following = "(menu) => (menu.selectedIndex + 1) % menu.length"
                 control.select_option(index=control.evaluate(following))
+            case "file":
+                pass
             case "range":
                 control.press("ArrowRight")
             case kind:
@@ -214,7 +224,10 @@ class Presser:
         request = response.request
         if response.status < 400:
             self.routes.add((self._route(request.url, request.method), request.method))
-        elif response.status >= 500 or not any(re.search(r, self.doing) for r in self.refusals):
-            self.faults.append(f"{self.doing}: {response.status} from {request.url[:200]}")
-        elif request.is_navigation_request() and request.method == "GET":
-            self.faults.append(f"{self.doing}: a link to a refusal, {request.url}")
+            return
+        said = "" if request.is_navigation_request() else response.text()
+        fault = f"{self.doing}: {response.status} from {request.url[:100]}: {said[:200]}"
+        if response.status >= 500 or self.doing not in self.pressed:
+            self.faults.append(fault)
+        elif not said.startswith(self.refusals):
+            self.refused.append(fault)
