@@ -10,6 +10,7 @@ import numpy as np
 
 from tests.support.learners import Learner
 from upcard.engine.counting.notation import parse_count
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
@@ -40,8 +41,8 @@ GAMES = {
 
 
 def plays(prices: PriceList, row: str, reply: str) -> float:
-    cases = prices.cases.items()
-    return sum(p.losses.get(reply, 0) for c, p in cases if c.topic.item.startswith(f"{row} v"))
+    cases = [(case.topic.cell, price) for case, price in prices.cases.items() if case.topic.cell]
+    return sum(price.losses.get(Choice(reply), 0) for cell, price in cases if str(cell.row) == row)
 
 
 def slips(prices: PriceList, skill: Skill, *parts: CasePart) -> float:

@@ -12,7 +12,7 @@ from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.training.coach.costs.leaks import Area
 from upcard.engine.training.coach.outlook.simulate_me import simulate_me
-from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_faults
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_errors
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 from upcard.engine.training.grading.items import parse_item
@@ -75,7 +75,7 @@ def test_a_faultless_learner_has_no_leaks_however_unlucky(profile):
     assert unluckiest.game.state.tally.won < -10 * profile.bets.unit
     assessment = unluckiest.practise().assessment()
     assert (assessment.leaks, assessment.total.value, assessment.total.low) == ([], 0, 0)
-    assert plan_with_faults(assessment) == faultless_plan(profile)
+    assert plan_with_errors(assessment) == faultless_plan(profile)
 
 
 def test_bets_and_plays_that_follow_a_lost_count_are_charged_to_the_count():
@@ -133,7 +133,7 @@ def test_simulate_me_takes_its_rates_from_the_record_and_names_the_skill_that_ad
 def test_a_leak_is_weighed_by_real_play_and_not_by_how_often_it_was_drilled():
     rare, common = play("pair 2 v 2", "hit", "split"), play("hard 13 v 2", "hit", "stand")
     assessment = told(BASIC, *[rare] * 200, *[common] * 5).assessment()
-    assert [leak.item for leak in assessment.leaks] == ["hard 13", "pair 2"]
+    assert [str(leak.item) for leak in assessment.leaks] == ["hard 13", "pair 2"]
 
 
 def test_the_price_follows_the_stakes_and_the_pace():
@@ -162,8 +162,8 @@ def test_the_range_holds_a_careless_players_true_cost():
     for seed in range(20):
         learner = Learner(BASIC, seed=seed)
         for case, price in learner.random.choices(cases, k=600):
-            given = "no answer" if learner.random.random() < 0.05 else price.right
-            learner.note(play(case.topic.item, given, price.right), BASIC, Origin.DRILL)
+            given = "" if learner.random.random() < 0.05 else price.right
+            learner.note(play(str(case.topic.item), given, price.right), BASIC, Origin.DRILL)
         cost = learner.assessment().areas[Area.CHART]
         held += cost.low < truth < cost.high < 4 * truth
     assert held >= 17
@@ -196,7 +196,7 @@ def test_a_double_that_is_missed_is_not_excused_by_longer_hands_that_stand():
     three = play("soft 18 v 6", "stand", "stand", details={"cards": "Ah 3s 4d"})
     assessment = told(BASIC, *[two, three] * 10).assessment()
     (leak,) = assessment.leaks
-    assert [leak.faults[case].rate > 0.9 for case in leak.missed] == [True]
+    assert [leak.errors[case].rate > 0.9 for case in leak.missed] == [True]
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,13 @@ from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import TRAY, Topic
 from upcard.engine.training.drills.catalogue import Kind
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import TagItem, item_code
 
 BASIC, COUNTER = Profile(), Profile(goal="counting")
+
+
+def chart_topic(cell):
+    return Topic(Skill.CHART, Position.parse(cell))
 
 
 def sheet_of(learner, practice=None):
@@ -47,9 +52,9 @@ def test_a_counter_gets_every_skill_and_they_are_mixed():
 
 
 def test_a_slow_right_answer_is_due_sooner_than_a_quick_one():
-    topic, due = Topic(Skill.CHART, "hard 16 v 7"), []
+    topic, due = chart_topic("hard 16 v 7"), []
     for seconds in (12, 4, 1):
-        learner = Learner(BASIC, seconds=seconds).drill(Kind.HANDS, 1, item=topic.item)
+        learner = Learner(BASIC, seconds=seconds).drill(Kind.HANDS, 1, item=str(topic.item))
         due.append(learner.record.holding(BASIC)[topic].due)
     assert due[0] < due[1] < due[2]
 
@@ -57,12 +62,15 @@ def test_a_slow_right_answer_is_due_sooner_than_a_quick_one():
 def test_what_is_due_comes_back_and_a_leak_comes_first():
     learner = Learner(BASIC, stands_on_soft_18=True)
     learner.drill(Kind.HANDS, 3, 1, "soft 18 v T").drill(Kind.HANDS, 1, 1, "hard 16 v 7")
-    known = Topic(Skill.CHART, "hard 16 v 7")
+    known = chart_topic("hard 16 v 7")
     assert reasons_of(learner).get(known) != Reason.DUE
     learner.sleep(5)
     reasons = reasons_of(learner)
-    assert (reasons[known], reasons[Topic(Skill.CHART, "soft 18 v T")]) == (Reason.DUE, Reason.LEAK)
-    assert reasons[Topic(Skill.CHART, "soft 18 v 9")] == Reason.NEW
+    assert (reasons[known], reasons[chart_topic("soft 18 v T")]) == (
+        Reason.DUE,
+        Reason.LEAK,
+    )
+    assert reasons[chart_topic("soft 18 v 9")] == Reason.NEW
     assert wording.next_words(learner.practice(), learner.assessment()).startswith("Soft 18.")
 
 
@@ -70,11 +78,9 @@ def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():
     learner = Learner(BASIC, stands_on_soft_18=True).drill(Kind.HANDS, 3, 1, "soft 18 v T")
     assessment = learner.assessment()
     practice = leak_practice(learner.record, assessment, assessment.leaks[0], learner.now.date())
-    cells = [
-        str(Position.of(q.hand, q.up, False).cell) for q in sheet_of(learner, practice).questions
-    ]
-    assert {cell.split(" v ")[0] for cell in cells} == {"soft 18"}
-    assert 1 / 3 < cells.count("soft 18 v T") / len(cells) < 2 / 3
+    cells = [Position.of(q.hand, q.up, False).cell for q in sheet_of(learner, practice).questions]
+    assert {str(cell.row) for cell in cells} == {"soft 18"}
+    assert 1 / 3 < cells.count(Position.parse("soft 18 v T")) / len(cells) < 2 / 3
 
 
 def test_new_rules_keep_what_holds_and_teach_what_changed():
@@ -84,21 +90,22 @@ def test_new_rules_keep_what_holds_and_teach_what_changed():
     learner.sleep()
     changed = {"hard 11 v A", "soft 18 v 2", "soft 19 v 6"}
     assert {
-        topic.item for topic in before.keys() - learner.record.holding(learner.profile)
+        item_code(topic.item) for topic in before.keys() - learner.record.holding(learner.profile)
     } == changed
-    assert {t.item for t, why in reasons_of(learner).items() if why == Reason.CHANGED} == changed
+    reasons = reasons_of(learner).items()
+    assert {str(topic.item) for topic, why in reasons if why == Reason.CHANGED} == changed
     listed = wording.changes(learner.record, learner.assessment())
     assert ("Hard 11 against A", "double, else hit", "hit") in listed
     assert not learner.practise().record.changed(learner.profile)
-    assert {topic.item for topic in learner.record.changed(BASIC)} == changed
+    assert {item_code(topic.item) for topic in learner.record.changed(BASIC)} == changed
 
 
 def test_a_new_count_keeps_the_chart_the_tray_and_the_tags_that_are_the_same():
     learner = Learner(COUNTER).drill(Kind.TAGS, 52).drill(Kind.DECKS, 3).drill(Kind.PAIRS, 3)
     learner.drill(Kind.HANDS, 1, item="hard 12 v 3")
     other = COUNTER.changed(count=parse_count("hi-opt-1"))
-    assert {topic.item for topic in learner.record.changed(other)} == {"A", "2", ""}
-    kept = {TRAY, Topic(Skill.TAGS, "5"), Topic(Skill.CHART, "hard 12 v 3")}
+    assert {item_code(topic.item) for topic in learner.record.changed(other)} == {"A", "2", ""}
+    kept = {TRAY, Topic(Skill.TAGS, TagItem(5)), chart_topic("hard 12 v 3")}
     assert kept <= learner.record.holding(other).keys()
 
 

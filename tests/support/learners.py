@@ -15,6 +15,7 @@ from upcard.engine.training.coach.costs.leaks import assess
 from upcard.engine.training.coach.practice.schedule import todays_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.memory import PlayerRecord
+from upcard.engine.training.coach.record.syllabus import syllabus_of
 from upcard.engine.training.drills.choosing import questions
 from upcard.engine.training.drills.marking import mark
 from upcard.engine.training.drills.stand_ins import fitted
@@ -59,7 +60,7 @@ class Learner:
         self.now += timedelta(days)
 
     def note(self, answer, profile, origin):
-        self.record.add(answer, profile, origin, self.now)
+        self.record.add(answer, syllabus_of(profile), origin, self.now)
 
     def practice(self):
         return todays_practice(self.record, self.assessment(), self.now.date())

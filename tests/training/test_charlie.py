@@ -9,6 +9,7 @@ from tests.support.learners import Learner
 from upcard.app.features.progress.coach.words import leak_story
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.prices import price_list
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
@@ -50,7 +51,7 @@ def test_the_coach_finds_prices_and_practises_a_missed_exception():
             learner.note(marking_of(cards, "stand").answers[0].typed(), FIVE, Origin.TABLE)
     assessment = learner.assessment()
     (leak,) = assessment.leaks
-    case = Case(Topic(Skill.CHART, "soft 19 v 5"), CasePart.CHARLIE)
+    case = Case(Topic(Skill.CHART, Position.parse("soft 19 v 5")), CasePart.CHARLIE)
     assert list(leak.missed) == [case]
     assert leak_story(leak, assessment) == "Against 5 near a Charlie you stand; the chart says hit."
     price = price_list(FIVE).cases[case]

@@ -14,6 +14,7 @@ from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.catalogue import Kind, drill_of
 from upcard.engine.training.drills.choosing import asking_about
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import item_code
 
 RECENT_DAYS = 7
 HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade darker once its share missed passes each
@@ -111,8 +112,8 @@ def heat_map(
     cells = {}
     for cell in SHOWN_CELLS:
         plain, counted = (
-            by_chart.get(str(cell), AnswerTotals()),
-            by_index.get(str(cell), AnswerTotals()),
+            by_chart.get(item_code(cell), AnswerTotals()),
+            by_index.get(item_code(cell), AnswerTotals()),
         )
         totals = summed((plain, counted))
         deviates = counted.wrong > plain.wrong and profile.indices.plays_for(cell)

@@ -1,4 +1,4 @@
-"""The player's standing today: their leaks, what is left over, and what to practise."""
+"""All that the coach has to say today: the costliest leaks, and what to practise."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,7 +7,6 @@ from functools import cached_property
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import NAMED_LEAKS, Practice, todays_practice
 from upcard.engine.training.coach.record.memory import PlayerRecord
-from upcard.engine.training.coach.record.topics import counts_cards
 
 
 @dataclass(frozen=True)
@@ -21,26 +20,24 @@ class Coaching:
         return todays_practice(self.record, self.assessment, self.today)
 
     @property
-    def dearest(self) -> list[Leak]:
+    def costliest_leaks(self) -> list[Leak]:
         return self.assessment.leaks[:NAMED_LEAKS]
 
     @property
-    def scattered(self) -> float:
+    def other_costs(self) -> float:
         """What the leaks that are not named cost, with slips too rare to be named at all."""
-        return round(self._sum_of_areas - sum(max(leak.cost.value, 0) for leak in self.dearest), 2)
+        named = sum(max(leak.cost.value, 0) for leak in self.costliest_leaks)
+        return round(self._sum_of_areas - named, 2)
 
     @property
     def overlaps(self) -> bool:
+        """Whether the total is less than the sum of the areas."""
         total = self.assessment.total
         return total is not None and round(self._sum_of_areas - total.value, 2) > 0
 
     @property
     def _sum_of_areas(self) -> float:
         return sum(cost.value for cost in self.assessment.areas.values() if cost)
-
-    @property
-    def counts_cards(self) -> bool:
-        return counts_cards(self.assessment.profile)
 
     @property
     def largest_area(self) -> float:

@@ -1,29 +1,28 @@
-"""The coach's words: what a leak is, and why something is practised."""
+"""The coach's words: for topics and lessons, for leaks, and for why something is practised."""
 
-from typing import NamedTuple
-
+from upcard.app.ui.formats import listed, money
+from upcard.app.ui.plays import chart_play_name, position_name, position_title, rank_name, row_name
+from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import UPCARDS, parse_upcard
-from upcard.engine.game.names import rank_name
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.training.coach.costs.leaks import Assessment, Leak
+from upcard.engine.training.coach.costs.leaks import Area, Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice, Reason
-from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.evidence import UNKNOWN
+from upcard.engine.training.coach.record import lessons, topics
+from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.memory import PlayerRecord
-from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import Item, TagItem
 
-SKILL_WORDS = {
-    Skill.CHART: "chart plays",
-    Skill.DEVIATION: "deviations",
-    Skill.INSURANCE: "insurance",
-    Skill.BET: "bets",
-    Skill.TAGS: "tags",
-    Skill.RUNNING_COUNT: "the running count",
-    Skill.DECKS: "the tray",
-    Skill.TRUE_COUNT: "the true count",
+AREAS = {
+    Area.CHART: skill_name(Skill.CHART),
+    Area.DEVIATIONS: skill_name(Skill.DEVIATION),
+    Area.INSURANCE: skill_name(Skill.INSURANCE),
+    Area.BETS: skill_name(Skill.BET),
+    Area.COUNT_KEEPING: "Count keeping",
+    Area.CONVERSION: "True-count conversion",
 }
 REASONS = {
     Reason.CHANGED: "Changed since you learnt it",
@@ -46,15 +45,7 @@ _RATES = {
     "missed_insurance_rate": "Good insurance turned down",
     "needless_insurance_rate": "Bad insurance taken",
 }
-_LEAK_TITLES = {
-    Skill.INSURANCE: "Insurance",
-    Skill.BET: "Bets off your ramp",
-    Skill.TAGS: "Wrong tags",
-    Skill.RUNNING_COUNT: "Dropped cards",
-    Skill.DECKS: "Judging the tray",
-    Skill.TRUE_COUNT: "Converting to a true count",
-}
-_HANDS: dict[str, str] = {
+_HANDS = {
     CasePart.FALLBACK: " with three or more cards",
     CasePart.CHARLIE: " near a Charlie",
 }
@@ -63,81 +54,107 @@ _SMALL_RATE = 0.001
 _CLEAR_BIAS = 0.15  # decks
 
 
-class Change(NamedTuple):
-    title: str
-    old: str
-    new: str
+def topic_words(skill: Skill, item: Item | Row) -> str:
+    """Inside a sentence: `soft 18 against 9`, `the tag of 5`, `the tray`."""
+    if isinstance(item, TagItem):
+        return f"the tag of {rank_name(item.rank)}"
+    if isinstance(item, Position | Row):
+        hand = position_name(item) if isinstance(item, Position) else row_name(item)
+        return f"the index for {hand}" if skill == Skill.DEVIATION else hand
+    return SKILL_LABELS[skill].phrase
 
 
-def changes(record: PlayerRecord, assessment: Assessment) -> list[Change]:
-    profile = assessment.profile
-    lessons, changed = topics.lessons(profile), record.changed(profile)
-    # A change of tags is listed rank by rank, which says it all for the running count too.
-    listed = (topic for topic in changed if topic != topics.RUNNING_COUNT)
-    return [Change(_capital(topic_words(t)), changed[t], lessons[t]) for t in listed]
+def skills_words(skills: list[Skill]) -> str:
+    return listed(SKILL_LABELS[skill].phrase for skill in skills)
 
 
-def topic_words(topic: Topic) -> str:
-    if topic.skill == Skill.TAGS:
-        return f"the tag of {_rank(topic.item)}"
-    if not topic.item:
-        return SKILL_WORDS[topic.skill]
-    cell = _hand(topic.item)
-    return f"the index for {cell}" if topic.skill == Skill.DEVIATION else cell
+def lesson_words(lesson: lessons.Lesson) -> str:
+    """Such as `double, else hit`, or `stand from +4, else hit`."""
+    match lesson:
+        case lessons.ChartLesson(play, hits_from):
+            charlie = f"; hit with {hits_from} or more cards" if hits_from else ""
+            return chart_play_name(play) + charlie
+        case lessons.IndexLesson(by_length):
+            return "; with more cards, ".join(
+                "".join(f"{play} from {signed(at)}, " for at, play in changes) + f"else {lowest}"
+                for lowest, changes in by_length
+            )
+        case lessons.InsuranceLesson(index):
+            return "never" if index is None else f"from {signed(index)}"
+        case lessons.BetLesson(ramp, enter_at, leave_at):
+            limits = {"in from": enter_at, "out at": leave_at}
+            seats = (f", {what} {signed(at)}" for what, at in limits.items() if at is not None)
+            return f"ramp {ramp}{''.join(seats)}"
+        case lessons.TagLesson(tags):
+            return " or ".join(signed(tag, 3) for tag in tags)
+        case lessons.ConversionLesson(rounding, per_decks, None) if per_decks:
+            return f"per {plain(per_decks)} deck, rounding: {rounding}"
+        case lessons.ConversionLesson(rounding, _, (base, by_deck)):
+            return f"less {plain(base)} and {plain(by_deck)} a deck played, rounding: {rounding}"
+    raise ValueError(f"{lesson!r} is never listed.")
+
+
+def changes(record: PlayerRecord, assessment: Assessment) -> list[tuple[str, str, str]]:
+    """Each topic whose right answer has changed, with the old answer and the new."""
+    new = assessment.syllabus.lessons
+    return [
+        (_capital(topic_words(*topic)), lesson_words(old), lesson_words(new[topic]))
+        for topic, old in record.changed(assessment.profile).items()
+        if topic != topics.RUNNING_COUNT  # the tags that have changed say it all
+    ]
 
 
 def leak_title(leak: Leak) -> str:
-    if leak.skill == Skill.DEVIATION:
-        return f"Deviation: {_hand(leak.item)}"
-    return _LEAK_TITLES.get(leak.skill) or _capital(_hand(leak.item))
+    if isinstance(leak.item, Position):
+        return f"Deviation: {position_name(leak.item)}"
+    return SKILL_LABELS[leak.skill].leak or _capital(topic_words(leak.skill, leak.item))
 
 
 def leak_story(leak: Leak, assessment: Assessment) -> str:
     """What the player does, in a sentence."""
-    faults, first = assessment.faults, leak.missed[0]
+    errors, first = assessment.errors, leak.missed[0]
+    lesson, reply = assessment.syllabus.lessons[first.topic], _usual_reply(leak, first)
     match leak.skill:
         case Skill.CHART:
             return _chart_story(leak, assessment)
         case Skill.DEVIATION:
-            lesson = topics.lessons(assessment.profile)[first.topic]
-            fault = "too soon" if first.part == CasePart.SHORT else "too late, or not at all"
-            return f"You leave the chart {fault}. Your index: {lesson}."
-        case Skill.INSURANCE if first.part in (CasePart.EDGE, CasePart.BEYOND):
-            return f"You turn it down where it pays: {_insurance_rule(assessment)}."
+            when = "too soon" if first.part == CasePart.SHORT else "too late, or not at all"
+            return f"You leave the chart {when}. Your index: {lesson_words(lesson)}."
         case Skill.INSURANCE:
-            return f"You take it where it loses: {_insurance_rule(assessment)}."
+            insures = assessment.syllabus.insurance_index is not None
+            rule = f"insure {lesson_words(lesson)}" if insures else "never insure"
+            if first.part in (CasePart.EDGE, CasePart.BEYOND):
+                return f"You turn it down where it pays: {rule}."
+            return f"You take it where it loses: {rule}."
         case Skill.TAGS:
-            ranks = [_rank(case.topic.item) for case in leak.missed]
-            return f"You have mistaken the tag of {_listed(ranks)}."
-        case Skill.RUNNING_COUNT if faults.miss_rate:
-            cards = float(f"{1 / faults.miss_rate:.2g}")
+            items = (case.topic.item for case in leak.missed)
+            ranks = (rank_name(item.rank) for item in items if isinstance(item, TagItem))
+            return f"You have mistaken the tag of {listed(ranks)}."
+        case Skill.RUNNING_COUNT if errors.miss_rate:
+            cards = float(f"{1 / errors.miss_rate:.2g}")
             return f"Your counts are out as if you dropped one card in {cards:,.0f}."
         case Skill.RUNNING_COUNT:
             return "Your counts are out by about what your wrong tags would explain."
         case Skill.DECKS:
-            return _tray_story(faults.deck_bias, faults.deck_spread)
+            return _tray_story(errors.deck_bias, errors.deck_spread)
         case Skill.BET:
-            size, made = assessment.prices.cases[first].right, _usual_reply(leak, first)
-            planned = f"your ramp bets {_units(size)}" if float(size) else "your plan is to be out"
-            did = "run out of time" if made == UNKNOWN else f"bet {_units(made)}"
-            return f"Where {planned}, you {'sit out' if made == '0' else did}."
+            plan = f"ramp bets {_units(first.units)}" if first.units else "plan is to be out"
+            did = f"bet {_units(reply)}" if isinstance(reply, float) else "run out of time"
+            return f"Where your {plan}, you {'sit out' if reply == 0 else did}."
     where = "below zero" if first.part == CasePart.NEGATIVE else "of zero and above"
-    error = _usual_reply(leak, first)
-    how = "out" if error == UNKNOWN else "too low" if error.startswith("-") else "too high"
+    how = "out" if not isinstance(reply, float) else "too low" if reply < 0 else "too high"
     cause = " The cause may be the tray, which has not been measured."
     is_unclear = Skill.DECKS in assessment.unmeasured
     return f"At counts {where}, your true count comes out {how}." + cause * is_unclear
 
 
 def reason_words(reason: Reason, exercises: list[Exercise]) -> str:
-    """Such as `soft 18 against 9, the tray and 12 more`."""
-    if reason == Reason.LEAK:  # the hands of one row are one leak
-        rows = (each.topic._replace(item=each.topic.item.split(" v ")[0]) for each in exercises)
-        names = list(dict.fromkeys(map(topic_words, rows)))
-    else:
-        names = [topic_words(each.topic) for each in exercises]
+    """Such as `soft 18 against 9, the tray and 12 more`. For leaks, a row stands for its cells."""
+    by_row, practised = reason == Reason.LEAK, (each.topic for each in exercises)
+    found = (topic_words(t.skill, t.cell.row if by_row and t.cell else t.item) for t in practised)
+    names = list(dict.fromkeys(found))
     shown = _MOST_NAMED if len(names) <= _MOST_NAMED else _MOST_NAMED - 1
-    return _listed(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
+    return listed(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
 
 
 def next_words(practice: Practice, assessment: Assessment) -> str:
@@ -145,11 +162,11 @@ def next_words(practice: Practice, assessment: Assessment) -> str:
     reason, exercises = next(iter(practice.by_reason.items()))
     if reason == Reason.LEAK:
         leak = assessment.leaks[0]
-        cost = "adds risk" if leak.adds_risk else f"costs you about {leak.cost.value:,.2f} an hour"
-        return f"{leak_title(leak)}. That leak {cost}."
+        cost = f"costs you about {money(leak.cost.value, cents=True)} an hour"
+        return f"{leak_title(leak)}. That leak {'adds risk' if leak.adds_risk else cost}."
     if not assessment.total and reason == Reason.NEW:
         return "Ten minutes of questions, to find what your mistakes cost."
-    return f"{_capital(topic_words(exercises[0].topic))}: {_WHY[reason]}."
+    return f"{_capital(topic_words(*exercises[0].topic))}: {_WHY[reason]}."
 
 
 def simulated_rates(plan: Plan, faultless: Plan) -> list[tuple[str, str]]:
@@ -167,29 +184,24 @@ def simulated_rates(plan: Plan, faultless: Plan) -> list[tuple[str, str]]:
     plays = sorted(mistakes.wrong_plays, key=lambda play: -play.rate)
     for wrong in plays[:_MOST_CELLS]:
         play = "the next best play" if wrong.play is None else wrong.play
-        found.append(
-            (_capital(_hand(f"{wrong.hand} v {wrong.up}")), f"{play}, {_share(wrong.rate)}")
-        )
+        cell = Position(wrong.hand, parse_upcard(wrong.up))
+        found.append((position_title(cell), f"{play}, {_share(wrong.rate)}"))
     if rest_of_plays := plays[_MOST_CELLS:]:
         most = _share(rest_of_plays[0].rate)
         found.append((f"{len(rest_of_plays)} other hands", f"a wrong play, at most {most}"))
     return found
 
 
-def skills_words(skills: list[Skill]) -> str:
-    return _listed([SKILL_WORDS[skill] for skill in skills])
-
-
 def _chart_story(leak: Leak, assessment: Assessment) -> str:
-    upcards: dict[tuple[str, str, str], list[int]] = {}
+    upcards: dict[tuple[TalliedReply, TalliedReply, CasePart], list[int]] = {}
     for case in leak.missed:
         mistake = _usual_reply(leak, case), assessment.prices.cases[case].right, case.part
-        upcards.setdefault(mistake, []).append(Position.parse(case.topic.item).upcard)
+        if cell := case.topic.cell:
+            upcards.setdefault(mistake, []).append(cell.upcard)
     sentences = []
     for (given, right, part), ups in list(upcards.items())[:_MOST_CLAUSES]:
-        against = _listed([rank_name(up) for up in UPCARDS if up in ups])
-        cards = _HANDS.get(part, "")
-        did = "miss it" if given == UNKNOWN else given
+        against = listed(rank_name(up) for up in UPCARDS if up in ups)
+        cards, did = _HANDS.get(part, ""), given or "miss it"
         sentences.append(f"Against {against}{cards} you {did}; the chart says {right}.")
     return " ".join(sentences)
 
@@ -202,38 +214,17 @@ def _tray_story(bias: float, spread: float) -> str:
     return f"You judge the tray about {decks} too {low}, so you think too {many} are left."
 
 
-def _insurance_rule(assessment: Assessment) -> str:
-    lesson = topics.lessons(assessment.profile)[topics.INSURANCE]
-    return "never insure" if lesson == topics.NEVER else f"insure {lesson}"
-
-
-def _usual_reply(leak: Leak, case: Case) -> str:
-    wrong = leak.faults[case].tally.wrong
+def _usual_reply(leak: Leak, case: Case) -> TalliedReply:
+    wrong = leak.errors[case].tally.wrong
     return max(wrong, key=wrong.__getitem__)
-
-
-def _hand(item: str) -> str:
-    """A row or a cell, as pages say it: `hard 16 against 10`."""
-    row, _, upcard = item.partition(" v ")
-    return Row.parse(row).title.replace("Hard", "hard").replace("Soft", "soft") + (
-        upcard and f" against {_rank(upcard)}"
-    )
-
-
-def _rank(text: str) -> str:
-    return rank_name(parse_upcard(text))
 
 
 def _share(rate: float) -> str:
     return f"{plain(100 * rate, 1 if rate >= _SMALL_RATE else 3)}% of the time"
 
 
-def _units(size: str) -> str:
-    return f"{size} {'unit' if size == '1' else 'units'}"
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def _units(size: float) -> str:
+    return f"{plain(size, 2)} {'unit' if size == 1 else 'units'}"
 
 
 def _capital(text: str) -> str:

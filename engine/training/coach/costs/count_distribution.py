@@ -1,4 +1,7 @@
-"""Where a counter's rounds begin: each depth and running count, with its chance and its bet."""
+"""The chance of each running count at the start of each round of a shoe, and the bet made there.
+
+Nothing is dealt: the running count is taken as normal, and every round as of the average length.
+"""
 
 from functools import cached_property
 from math import ceil
@@ -13,7 +16,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 
-_DEVIATIONS = 4.5
+_STANDARD_DEVIATIONS = 4.5
 _MOST_RUNNING_COUNTS = 160
 _UNROUNDED_STEP = 0.25
 _NEGLIGIBLE = 1e-6
@@ -24,7 +27,10 @@ Places = NDArray[np.int64]
 
 
 class CountDistribution:
-    """Arrays are by round of the shoe, then running count. The running count is taken as normal."""
+    """Arrays are by round of the shoe, then by the sum of the tags seen, which `sums` lists.
+
+    `chance` adds up to 1 over both. `mean_tag` is that of the unseen cards, which sets the edge.
+    """
 
     def __init__(self, profile: Profile) -> None:
         self.profile, self.flags = profile, profile.count.flags(profile.rules)
@@ -48,13 +54,13 @@ class CountDistribution:
 
     @cached_property
     def counts(self) -> Floats:
-        """Those that the player may act on, rising."""
+        """The rounded counts that the player may act on, rising."""
         met = self._counts_with(self.unseen)[self.chance > _NEGLIGIBLE]
         lowest, highest = np.floor(met.min()) - _SPARE_COUNTS, met.max() + _SPARE_COUNTS
         return np.arange(lowest, highest + self.count_step, self.count_step)
 
     def places(self, more_unseen: float = 0) -> Places:
-        """Of the player's count in `counts`, if they judge this many more cards to be left."""
+        """The player's count as an index of `counts`, if they judge this many more cards left."""
         steps = (self._counts_with(self.unseen + more_unseen) - self.counts[0]) // self.count_step
         return np.asarray(np.clip(steps, 0, len(self.counts) - 1), np.int64)
 
@@ -65,30 +71,30 @@ class CountDistribution:
         return np.array([bets.amount(count) * bets.spots for count in self.counts.tolist()])
 
     @cached_property
-    def presence(self) -> Floats:
+    def playing_chance(self) -> Floats:
         """The chance of playing, by round and count. A back-counter's depends on earlier rounds."""
         bets, places = self.profile.bets, self.places()
         joins, stays = (
             np.array([bets.plays(count, was_playing) for count in self.counts.tolist()], float)
             for was_playing in (False, True)
         )
-        presence = np.tile(joins, (len(places), 1))
+        chances = np.tile(joins, (len(places), 1))
         every, playing = self.chance[0], np.zeros(len(self.sums))
         for number, at in enumerate(places if (joins != stays).any() else ()):
             met, kept = (np.bincount(at, mass, len(joins)) for mass in (every, playing))
-            presence[number] += (stays - joins) * kept / np.maximum(met, np.finfo(float).tiny)
+            chances[number] += (stays - joins) * kept / np.maximum(met, np.finfo(float).tiny)
             playing = every * joins[at] + playing * (stays - joins)[at]
             following = self.sums + self.cards_per_round * self.mean_tag[number]
             onward = _normal(
                 self.sums, following[:, None], self.cards_per_round * self.tag_variance
             )
             every, playing = every @ onward, playing @ onward
-        return presence
+        return chances
 
     def _lattice(self, means: Floats, variances: Floats) -> tuple[float, Floats]:
         """A step, and every sum of tags that is likely to be seen, in such steps."""
         grain = np.gcd.reduce((self.tags * 10**TAG_PLACES).round().astype(int)) / 10**TAG_PLACES
-        reach = _DEVIATIONS * np.sqrt(variances) + _SPARE_COUNTS * abs(self.tags).max()
+        reach = _STANDARD_DEVIATIONS * np.sqrt(variances) + _SPARE_COUNTS * abs(self.tags).max()
         lowest, highest = (means - reach).min(), (means + reach).max()
         step = float(grain * ceil((highest - lowest) / grain / _MOST_RUNNING_COUNTS))
         return step, step * np.arange(np.floor(lowest / step), np.ceil(highest / step) + 1)

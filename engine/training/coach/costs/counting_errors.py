@@ -1,4 +1,4 @@
-"""How many cards a player drops, and how far out they judge the tray, from what they stated."""
+"""Estimates of how many cards a player drops, and of how they misjudge the tray."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs.miscount_costs import missed_sums
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.record.evidence import MOST_COUNT_ERROR
-from upcard.engine.training.coach.record.memory import RecentReplies
+from upcard.engine.training.coach.record.tallies import ReplyWeights
 
 _MISS_RATES = np.geomspace(1e-4, 0.5, 120)
 _USUAL_MISS_RATE = 0.1  # as `usual` in `miss_rates`
@@ -27,14 +27,14 @@ class TrayErrors(NamedTuple):
     spreads: Floats
 
 
-def dropped_cards(tally: RecentReplies, count: Count, random: np.random.Generator) -> Floats:
+def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator) -> Floats:
     """Draws of the share of cards left out that would explain the counts stated.
 
     A dropped card with no tag goes unnoticed and two others may cancel, so this is well above
     the share of wrong answers over the cards counted.
     """
     checks = {**tally.right, **tally.wrong}
-    cards, errors = np.array([reply.split() for reply in checks], int).T
+    cards, errors = np.array(list(checks), int).T
     lengths, length_of = np.unique(cards, return_inverse=True)
     tags = _tags(count)
     grain = np.gcd.reduce((tags * 10**TAG_PLACES).round().astype(int)) / 10**TAG_PLACES
@@ -57,8 +57,8 @@ def drops_per_wrong_tag(count: Count) -> float:
     return float(squares.mean() / (tags**2).mean())
 
 
-def tray_errors(tally: RecentReplies, count: Count, random: np.random.Generator) -> TrayErrors:
-    """Taken as normal, less the scatter that comes of rounding to a step."""
+def tray_errors(tally: ReplyWeights, count: Count, random: np.random.Generator) -> TrayErrors:
+    """The errors are taken as normal. The spread leaves out what comes of rounding to a step."""
     replies = [*tally.right.items(), *tally.wrong.items()]
     errors, weights = np.array(replies, float).T
     answers, bias = weights.sum(), np.average(errors, weights=weights)

@@ -1,4 +1,7 @@
-"""How often real play meets each hand, with how much money on it, and what each reply is worth."""
+"""How often each hand comes up in real play, how much is bet on it, and each play's EV.
+
+A mistake is priced by these, and not by how often a drill happened to ask about it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,55 +26,70 @@ from upcard.engine.strategy.by_count import (
     values_by_count,
 )
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.row_values import row_values
 from upcard.engine.training.coach.costs.count_distribution import CountDistribution
-from upcard.engine.training.coach.record.topics import counts_cards, lengths_of
+from upcard.engine.training.coach.record.syllabus import Syllabus
+from upcard.engine.training.coach.record.topics import Case, counts_cards
 
 _ONLY_AS_PAIRS = (Row(4), Row(20), Row(12, soft=True))
 _NEGLIGIBLE = 1e-9
 
 
 class HandGroup(NamedTuple):
-    """A cell's hands of one length. With no cell, the offer of insurance."""
+    """A cell's hands of one length.
+
+    With no cell it is the offer of insurance, where `STAND` is to decline and `HIT` to insure.
+    """
 
     cell: Position | None
     length: Length
     values: Tilted  # for a player who does not count, of the fresh shoe alone
 
+    def right_play(self, syllabus: Syllabus, count: float | None) -> Action:
+        if self.cell:
+            return syllabus.play(self.cell, self.length, count)
+        return Action.HIT if syllabus.insures(count) else Action.STAND
+
+    def case(self, syllabus: Syllabus, count: float | None) -> Case:
+        if self.cell:
+            return syllabus.play_case(self.cell, self.length, count)
+        return syllabus.insurance_case(count)
+
 
 class HandFrequency(NamedTuple):
-    """Of some hands at one count, per round."""
+    """One group of hands at one count. Each figure is the mean for a round."""
 
     at_count: float | None
-    times: float
-    stake: float
-    worth: list[float]  # in money, by action; NaN where it is not legal
+    times: float  # that it is played
+    stake: float  # the money bet on it
+    evs: list[float]  # in money, by action; NaN where that is not legal
 
 
-def hand_groups(profile: Profile) -> Iterator[HandGroup]:
+def hand_groups(syllabus: Syllabus) -> Iterator[HandGroup]:
+    """Every group that comes up. Its chance includes the hands that splits make."""
+    profile = syllabus.profile
     rules, chart = profile.rules, basic_chart(profile.rules)
-    by_count = values_by_count(rules, profile.count) if counts_cards(profile) else None
-    rows = [row for row in SHOWN_ROWS if not row.pair or rules.max_hands > 1]
+    by_count = values_by_count(rules, profile.count) if syllabus.counts_cards else None
     hits_from = chart.playbook.hits_from
     for upcard in UPCARDS:
         fresh = row_values(rules, Shoe.full(rules).counts, upcard, chart.plays, hits_from=hits_from)
         from_splits = _from_splits(profile, upcard, fresh.dealt.chance)
-        kinds = [(row, each) for row in rows for each in lengths_of(profile, Position(row, upcard))]
-        for row, length in kinds:
+        cells = [cell for cell in syllabus.cells if cell.upcard == upcard]
+        for cell, length in [(c, each) for c in cells for each in syllabus.lengths(c)]:
+            row = cell.row
             place, means = row.number, getattr(fresh, length)
             chance = means.chance[place] * (is_dealt(profile, row) or length != "dealt")
             if chance < _NEGLIGIBLE:
                 continue
             if by_count:
-                values = by_count.tilted(Position(row, upcard), length)
+                values = by_count.tilted(cell, length)
             else:
                 values = Tilted(np.ones(1), means.evs[[place]], np.zeros(1), 0, 0)
             if usual := values.chance[len(values.chance) // 2]:
                 scale = (chance + from_splits[row, length]) / usual
                 scaled = values._replace(chance=scale * values.chance)
-                yield HandGroup(Position(row, upcard), length, scaled)
+                yield HandGroup(cell, length, scaled)
     yield HandGroup(None, "dealt", _insurance(profile))
 
 
@@ -81,47 +99,53 @@ def is_dealt(profile: Profile, row: Row) -> bool:
     return can_split if row.pair else not (can_split and row in _ONLY_AS_PAIRS)
 
 
-def flat_frequencies(hands: HandGroup, profile: Profile) -> list[HandFrequency]:
-    bets, chance = profile.bets, hands.values.chance.item()
+def flat_frequencies(group: HandGroup, profile: Profile) -> list[HandFrequency]:
+    """For a player who does not count, and so has one bet and one play."""
+    bets, chance = profile.bets, group.values.chance.item()
     stake = chance * bets.flat_bet * bets.spots
-    return [HandFrequency(None, chance * bets.spots, stake, (stake * hands.values.evs[0]).tolist())]
+    return [HandFrequency(None, chance * bets.spots, stake, (stake * group.values.evs[0]).tolist())]
 
 
 class CounterFrequencies:
-    """The bet follows the count before the deal, and the play the count with the hand in it."""
+    """A counter bets by the count before the deal, and plays by the count after it."""
 
-    def __init__(self, moments: CountDistribution) -> None:
-        self.moments, profile = moments, moments.profile
+    def __init__(self, starts: CountDistribution) -> None:
+        self.starts, profile = starts, starts.profile
         self.before = values_by_count(profile.rules, profile.count).mean_tags
-        places = moments.places()
-        playing = moments.chance * np.take_along_axis(moments.presence, places, axis=1)
+        places = starts.places()
+        playing = starts.chance * np.take_along_axis(starts.playing_chance, places, axis=1)
         self.rounds, self.sums = np.nonzero(playing > _NEGLIGIBLE)
         at = self.rounds, self.sums
-        self.chance, self.bet = playing[at], moments.ramp[places[at]]
-        self.mean_tag, self.unseen = moments.mean_tag[at], moments.unseen[self.rounds]
-        self.places_after = moments.places(-moments.cards_per_round / 2)
+        self.chance, self.bet = playing[at], starts.ramp[places[at]]
+        self.mean_tag, self.unseen = starts.mean_tag[at], starts.unseen[self.rounds]
+        self.places_after = starts.places(-starts.cards_per_round / 2)
 
-    def of(self, hands: HandGroup) -> list[HandFrequency]:
-        moments, values = self.moments, hands.values
-        shift = round(values.tags / moments.step)
-        sums = np.clip(self.sums + shift, 0, len(moments.sums) - 1)
+    def of(self, group: HandGroup) -> list[HandFrequency]:
+        """At each count that the group is played at."""
+        starts, values = self.starts, group.values
+        shift = round(values.tags / starts.step)
+        sums = np.clip(self.sums + shift, 0, len(starts.sums) - 1)
         places = self.places_after[self.rounds, sums]
-        after = (self.mean_tag * self.unseen - shift * moments.step) / (self.unseen - values.cards)
+        after = (self.mean_tag * self.unseen - shift * starts.step) / (self.unseen - values.cards)
         times = self.chance * np.interp(self.mean_tag, self.before, values.chance)
         stakes = times * self.bet
-        columns = [times * moments.profile.bets.spots, stakes, *(stakes * evs_at(values, after).T)]
-        totals = np.array([np.bincount(places, each, len(moments.counts)) for each in columns]).T
+        columns = [
+            times * starts.profile.bets.spots,
+            stakes,
+            *(stakes * evs_at(values, after).T),
+        ]
+        totals = np.array([np.bincount(places, each, len(starts.counts)) for each in columns]).T
         return [
-            HandFrequency(count, times, stake, worth)
-            for count, (times, stake, *worth) in zip(
-                moments.counts.tolist(), totals.tolist(), strict=True
+            HandFrequency(count, times, stake, evs)
+            for count, (times, stake, *evs) in zip(
+                starts.counts.tolist(), totals.tolist(), strict=True
             )
             if times
         ]
 
 
 def evs_at(values: Tilted, mean_tags: Floats) -> Floats:
-    """By mean tag of the unseen cards, then action."""
+    """The EVs, interpolated: by mean tag of the unseen cards, then action."""
     known = ~np.isnan(values.mean_tags)
     evs = np.full((len(mean_tags), values.evs.shape[1]), np.nan)
     for action in np.flatnonzero(~np.isnan(values.evs[known]).any(axis=0)):
@@ -145,7 +169,6 @@ def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row
 
 
 def _insurance(profile: Profile) -> Tilted:
-    """To decline stands in the place of standing, and to insure in that of hitting."""
     rules = profile.rules
     if counts_cards(profile):
         values = insurance_by_tilt(rules, profile.count)

@@ -1,4 +1,4 @@
-"""Leaks: faults gathered into what a player would call one mistake, dearest first."""
+"""Leaks: errors gathered into what a player would call one mistake, and their total cost."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.measured_errors import (
     CaseError,
     MeasuredErrors,
@@ -18,8 +19,8 @@ from upcard.engine.training.coach.costs.measured_errors import (
 )
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
-from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.memory import ON_RECORD, PlayerRecord
+from upcard.engine.training.coach.record.memory import PlayerRecord
+from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
 from upcard.engine.training.coach.record.topics import Case, Topic
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 
@@ -30,12 +31,14 @@ _NARROW = 0.003  # a range is narrow within this share of the money bet, or with
 
 
 class Area(StrEnum):
-    CHART = "Chart plays"
-    DEVIATIONS = "Deviations"
-    INSURANCE = "Insurance"
-    BETS = "Bets"
-    COUNT_KEEPING = "Count keeping"
-    CONVERSION = "True-count conversion"
+    """Skills whose costs are shown, and simulated, together."""
+
+    CHART = "chart"
+    DEVIATIONS = "deviations"
+    INSURANCE = "insurance"
+    BETS = "bets"
+    COUNT_KEEPING = "count keeping"
+    CONVERSION = "conversion"
 
 
 AREAS = {
@@ -72,20 +75,20 @@ class Leak:
     """A row of the chart, one deviation, or a whole skill."""
 
     skill: Skill
-    item: str
-    faults: dict[Case, CaseError]
+    item: Row | Position | None
+    errors: dict[Case, CaseError]
 
     @cached_property
     def uncertain(self) -> Uncertain:
-        return _summed(fault.cost for fault in self.faults.values())
+        return _summed(error.cost for error in self.errors.values())
 
     @cached_property
     def suspected(self) -> list[Uncertain]:
         """The costs of the cases that were missed, and of those not yet shown to be known."""
         return [
-            fault.cost
-            for fault in self.faults.values()
-            if fault.tally.mistakes >= ON_RECORD or not fault.tally.right
+            error.cost
+            for error in self.errors.values()
+            if error.tally.shows_a_mistake or not error.tally.right
         ]
 
     @cached_property
@@ -99,11 +102,12 @@ class Leak:
 
     @property
     def key(self) -> str:
-        return f"{self.skill} {self.item}".strip()
+        """What a form names it by, such as `chart soft 18`."""
+        return f"{self.skill} {self.item}" if self.item else self.skill
 
     @property
     def mistakes(self) -> float:
-        return sum(fault.tally.mistakes for fault in self.faults.values())
+        return sum(error.tally.mistakes for error in self.errors.values())
 
     @property
     def is_thin(self) -> bool:
@@ -112,29 +116,35 @@ class Leak:
     @cached_property
     def missed(self) -> list[Case]:
         """The cases with a mistake on record, dearest first."""
-        found = [case for case, fault in self.faults.items() if fault.tally.mistakes >= ON_RECORD]
-        return sorted(found, key=lambda case: -abs(self.faults[case].cost.value))
+        found = [case for case, error in self.errors.items() if error.tally.shows_a_mistake]
+        return sorted(found, key=lambda case: -abs(self.errors[case].cost.value))
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
+    """A player's errors, priced in their game."""
+
     prices: PriceList
-    faults: MeasuredErrors
+    errors: MeasuredErrors
 
     @property
     def profile(self) -> Profile:
         return self.prices.profile
 
     @cached_property
+    def syllabus(self) -> Syllabus:
+        return syllabus_of(self.profile)
+
+    @cached_property
     def leaks(self) -> list[Leak]:
-        """Those with a mistake on record. One that adds risk ranks by the money that it moves."""
-        found = [leak for leak in self._gathered if leak.missed]
+        """Costliest first. One that only adds risk ranks by the money that it moves."""
+        found = [leak for leak in self._candidates if leak.missed]
         return sorted(found, key=lambda leak: -abs(sum(cost.value for cost in leak.suspected)))
 
     @cached_property
     def areas(self) -> dict[Area, Cost | None]:
-        """Those of the player's goal. None where there is no answer to go by."""
-        skills = {topic.skill for topic in topics.lessons(self.profile)}
+        """The cost of each area of the player's goal; None where there is no answer to go by."""
+        skills = {topic.skill for topic in self.syllabus.lessons}
         areas = [area for area in Area if area in map(AREAS.get, skills)]
         losses = {area: self._losses({area}) for area in areas}
         return {area: Cost.of(parts) if parts else None for area, parts in losses.items()}
@@ -155,42 +165,44 @@ class Assessment:
     @cached_property
     def unmeasured(self) -> list[Skill]:
         """Skills with no answer to go by. Keeping the count shows the tags to be known."""
-        measured = {Skill.TAGS, *(case.topic.skill for case in self.faults.cases)}
-        needed = {topic.skill for topic in topics.lessons(self.profile)}
+        measured = {Skill.TAGS, *(case.topic.skill for case in self.errors.cases)}
+        needed = {topic.skill for topic in self.syllabus.lessons}
         return [skill for skill in AREAS if skill in needed - measured]
 
     @property
     def answers(self) -> float:
         """The weight of recent answers."""
-        return sum(fault.tally.answers for fault in self.faults.cases.values())
+        return sum(error.tally.answers for error in self.errors.cases.values())
 
     @property
     def is_thin(self) -> bool:
+        """Whether the total rests on too little evidence."""
         if not self.total or self.answers < _FEW_ANSWERS:
             return True
         (value, low, high), bets = self.total, self.profile.bets
         wagered = bets.flat_bet * bets.spots * self.profile.rounds_per_hour
         return high - low > max(value, _NARROW * wagered)
 
-    def by_topic(self) -> dict[Topic, float]:
+    def cost_by_topic(self) -> dict[Topic, float]:
         """The money an hour that each topic's mistakes move."""
         costs: dict[Topic, float] = defaultdict(float)
-        for case, fault in self.faults.cases.items():
-            costs[case.topic] += fault.cost.value
+        for case, error in self.errors.cases.items():
+            costs[case.topic] += error.cost.value
         return {topic: abs(cost) for topic, cost in costs.items()}
 
     @cached_property
-    def _gathered(self) -> list[Leak]:
-        gathered: dict[tuple[Skill, str], dict[Case, CaseError]] = defaultdict(dict)
-        for case, fault in self.faults.cases.items():
-            skill, item = case.topic
-            row = item.partition(" v ")[0] if skill == Skill.CHART else ""
-            gathered[skill, item if skill == Skill.DEVIATION else row][case] = fault
-        return [Leak(*name, faults) for name, faults in gathered.items()]
+    def _candidates(self) -> list[Leak]:
+        """The errors as they would be gathered into leaks, with a mistake on record or not."""
+        gathered: dict[tuple[Skill, Row | Position | None], dict[Case, CaseError]] = {}
+        for case, error in self.errors.cases.items():
+            skill, cell = case.topic.skill, case.topic.cell
+            item = cell.row if cell and skill == Skill.CHART else cell
+            gathered.setdefault((skill, item), {})[case] = error
+        return [Leak(*name, errors) for name, errors in gathered.items()]
 
     def _losses(self, areas: set[Area]) -> list[Uncertain]:
         """What is won by overbetting is not set against what other leaks lose."""
-        costs = (leak.uncertain for leak in self._gathered if AREAS[leak.skill] in areas)
+        costs = (leak.uncertain for leak in self._candidates if AREAS[leak.skill] in areas)
         return [Uncertain(max(value, 0.0), np.maximum(draws, 0.0)) for value, draws in costs]
 
 

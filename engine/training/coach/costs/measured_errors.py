@@ -1,6 +1,6 @@
-"""A player's faults: how often each is made, and so what it costs an hour.
+"""One player's errors: how often they miss each case, and so what it costs them an hour.
 
-Every figure has draws from its posterior, so that any sum of them has a range.
+Every cost comes with draws from its posterior, so that any sum of costs has a range.
 """
 
 from collections import defaultdict
@@ -16,8 +16,8 @@ from upcard.engine.training.coach.costs import counting_errors
 from upcard.engine.training.coach.costs.miss_rates import DRAWS, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.evidence import UNKNOWN
-from upcard.engine.training.coach.record.memory import ON_RECORD, Memory, RecentReplies
+from upcard.engine.training.coach.record.memory import Memory
+from upcard.engine.training.coach.record.tallies import ON_RECORD, ReplyWeights
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import Skill
 
@@ -44,15 +44,17 @@ class Uncertain(NamedTuple):
 
 
 class CaseError(NamedTuple):
-    """Of one case."""
+    """How a player does on one case."""
 
-    tally: RecentReplies
-    rate: float
-    cost: Uncertain
+    tally: ReplyWeights
+    rate: float  # the estimated share of times that it is missed
+    cost: Uncertain  # in money an hour
 
 
 @dataclass
 class MeasuredErrors:
+    """The errors by case, and the sizes of those in counting as a plan's `mistakes` takes them."""
+
     cases: dict[Case, CaseError] = field(default_factory=dict)
     miss_rate: float = 0.0
     wrong_tag_rate: float = 0.0
@@ -62,7 +64,7 @@ class MeasuredErrors:
 
 def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> MeasuredErrors:
     """Skills with no answers at all are left out. The same record always gives the same draws."""
-    random, tallies, faults = np.random.default_rng(_SEED), _tallies(memories), MeasuredErrors()
+    random, tallies, errors = np.random.default_rng(_SEED), _tallies(memories), MeasuredErrors()
     measured = {case.topic.skill for case in tallies}
     groups: dict[tuple[object, float], list[Case]] = defaultdict(list)
     for case, price in prices.cases.items():
@@ -70,7 +72,7 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
             groups[_group(case, price)].append(case)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
-        tallied = [tallies.get(case) or RecentReplies() for case in cases]
+        tallied = [tallies.get(case) or ReplyWeights({}, {}) for case in cases]
         mistakes, answers = np.array([(each.mistakes, each.answers) for each in tallied]).T
         rates, is_shown = miss_rates(mistakes, answers, usual, random), mistakes.max() >= ON_RECORD
         for case, tally, rate, draws in zip(
@@ -78,40 +80,40 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
         ):
             loss, losses = _loss(tally, prices.cases[case], random)
             cost = Uncertain(rate * loss * is_shown, draws * losses)
-            faults.cases[case] = CaseError(tally, rate * is_shown, cost)
+            errors.cases[case] = CaseError(tally, rate * is_shown, cost)
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
             tag_rates = Uncertain(float(rates.means @ shares) * is_shown, rates.draws @ shares)
-    _add_count_keeping(faults, tallies, tag_rates, prices, random)
-    _add_tray(faults, tallies, prices, random)
-    _allow_for_price_errors(faults, price_error(prices.profile), random)
-    return faults
+    _add_count_keeping(errors, tallies, tag_rates, prices, random)
+    _add_tray(errors, tallies, prices, random)
+    _allow_for_price_errors(errors, price_error(prices.profile), random)
+    return errors
 
 
-def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, RecentReplies]:
+def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, ReplyWeights]:
     """A wrong bet or play that a known fault in counting would explain is charged only there."""
 
-    def astray(topic: Topic, excused: float = 0) -> float:
-        parts = memories[topic].parts.values() if topic in memories else ()
-        settled = [tally.settled(excused) for tally in parts if tally.answers]
-        return max((tally.mistakes / tally.answers for tally in settled), default=0)
+    def miss_rate(topic: Topic, miscount_rate: float = 0) -> float:
+        recent = memories[topic].tallies.values() if topic in memories else ()
+        tallies = [tally.excusing(miscount_rate) for tally in recent if tally.answers]
+        return max((tally.mistakes / tally.answers for tally in tallies), default=0)
 
-    by_tray = astray(topics.TRAY)
-    by_count = by_tray + astray(topics.RUNNING_COUNT) + astray(topics.CONVERSION, by_tray)
+    by_tray = miss_rate(topics.TRAY)
+    by_count = by_tray + miss_rate(topics.RUNNING_COUNT) + miss_rate(topics.CONVERSION, by_tray)
     return {
-        Case(topic, part): tally.settled(by_tray if topic == topics.CONVERSION else by_count)
+        Case(topic, *part): tally.excusing(by_tray if topic == topics.CONVERSION else by_count)
         for topic, memory in memories.items()
-        for part, tally in memory.parts.items()
+        for part, tally in memory.tallies.items()
         if tally.answers
     }
 
 
 def _group(case: Case, price: Price) -> tuple[object, float]:
     """Cases that a player is likely to miss alike, and their `usual` rate."""
-    skill = case.topic.skill
-    if skill == Skill.CHART:
+    skill, cell = case.topic.skill, case.topic.cell
+    if cell and skill == Skill.CHART:
         gap = next(gap for gap in _DIFFICULTIES if price.usual_loss < gap * price.stake)
-        table = case.topic.item.split()[0]
+        table = (cell.row.pair > 0, cell.row.soft and not cell.row.pair)
         return (table, gap), _DIFFICULTIES[gap]
     if skill == Skill.DEVIATION:
         return (skill, case.part == CasePart.SHORT), _USUAL_RATE
@@ -119,11 +121,11 @@ def _group(case: Case, price: Price) -> tuple[object, float]:
 
 
 def _loss(
-    tally: RecentReplies, price: Price, random: np.random.Generator
+    tally: ReplyWeights, price: Price, random: np.random.Generator
 ) -> tuple[float, Floats | float]:
-    """Of always being wrong in the ways that this player is: the mean, and draws."""
+    """The hourly cost of always missing the case as this player does: the mean, and draws."""
     weights: dict[float, float] = defaultdict(float)
-    for reply, weight in (*tally.wrong.items(), (UNKNOWN, _UNSEEN_REPLY)):
+    for reply, weight in (*tally.wrong.items(), (None, _UNSEEN_REPLY)):
         weights[price.loss(reply)] += weight
     if len(weights) == 1:
         return price.usual_loss, price.usual_loss
@@ -132,51 +134,51 @@ def _loss(
 
 
 def _add_count_keeping(
-    faults: MeasuredErrors,
-    tallies: Mapping[Case, RecentReplies],
+    errors: MeasuredErrors,
+    tallies: Mapping[Case, ReplyWeights],
     tag_rates: Uncertain,
     prices: PriceList,
     random: np.random.Generator,
 ) -> None:
-    """Stated counts measure all of it. Wrong tags take the part of it that they explain."""
-    case, count = Case(topics.RUNNING_COUNT, CasePart.USUAL), prices.profile.count
+    """Stated counts measure all error in the count. Wrong tags take what they explain of it."""
+    case, count = Case(topics.RUNNING_COUNT), prices.profile.count
     per_tag = counting_errors.drops_per_wrong_tag(count)
     by_tags = in_all = Uncertain(tag_rates.value * per_tag, tag_rates.draws * per_tag)
     if tally := tallies.get(case):
         draws = counting_errors.dropped_cards(tally, count, random)
-        in_all = Uncertain.of(draws, tally.mistakes >= ON_RECORD)
+        in_all = Uncertain.of(draws, tally.shows_a_mistake)
         by_tags = Uncertain(min(by_tags.value, in_all.value), np.minimum(by_tags.draws, draws))
     if not by_tags.value and tally:
         by_tags = Uncertain(0.0, np.zeros(DRAWS))
-    faults.miss_rate, faults.wrong_tag_rate = in_all.value - by_tags.value, by_tags.value / per_tag
+    errors.miss_rate, errors.wrong_tag_rate = in_all.value - by_tags.value, by_tags.value / per_tag
     total, of_tags = (
         Uncertain(float(prices.miss_cost(each.value)), prices.miss_cost(each.draws))
         for each in (in_all, by_tags)
     )
     if tally:
         rest = Uncertain(total.value - of_tags.value, total.draws - of_tags.draws)
-        faults.cases[case] = CaseError(tally, faults.miss_rate, rest)
-    tags = {c: fault for c, fault in faults.cases.items() if c.topic.skill == Skill.TAGS}
-    for tag, fault in tags.items():
-        share = fault.rate * prices.cases[tag].times / tag_rates.value if tag_rates.value else None
+        errors.cases[case] = CaseError(tally, errors.miss_rate, rest)
+    tags = {c: error for c, error in errors.cases.items() if c.topic.skill == Skill.TAGS}
+    for tag, error in tags.items():
+        share = error.rate * prices.cases[tag].times / tag_rates.value if tag_rates.value else None
         share = 1 / len(tags) if share is None else share
         cost = Uncertain(of_tags.value * share, of_tags.draws * share)
-        faults.cases[tag] = fault._replace(cost=cost)
+        errors.cases[tag] = error._replace(cost=cost)
 
 
 def _add_tray(
-    faults: MeasuredErrors,
-    tallies: Mapping[Case, RecentReplies],
+    errors: MeasuredErrors,
+    tallies: Mapping[Case, ReplyWeights],
     prices: PriceList,
     random: np.random.Generator,
 ) -> None:
-    case = Case(topics.TRAY, CasePart.USUAL)
+    case = Case(topics.TRAY)
     if tally := tallies.get(case):
-        errors = counting_errors.tray_errors(tally, prices.profile.count, random)
-        if is_shown := tally.mistakes >= ON_RECORD:
-            faults.deck_bias, faults.deck_spread = (float(draws.mean()) for draws in errors)
-        cost = Uncertain.of(prices.tray_cost(*errors), is_shown)
-        faults.cases[case] = CaseError(tally, tally.mistakes / tally.answers * is_shown, cost)
+        tray = counting_errors.tray_errors(tally, prices.profile.count, random)
+        if is_shown := tally.shows_a_mistake:
+            errors.deck_bias, errors.deck_spread = (float(draws.mean()) for draws in tray)
+        cost = Uncertain.of(prices.tray_cost(*tray), is_shown)
+        errors.cases[case] = CaseError(tally, tally.mistakes / tally.answers * is_shown, cost)
 
 
 def price_error(profile: Profile) -> float:
@@ -184,9 +186,9 @@ def price_error(profile: Profile) -> float:
 
 
 def _allow_for_price_errors(
-    faults: MeasuredErrors, error: float, random: np.random.Generator
+    errors: MeasuredErrors, size: float, random: np.random.Generator
 ) -> None:
     """One error for all of a skill's cases, since one approximation lies behind them."""
-    scales = {skill: random.normal(1, error, DRAWS) for skill in Skill}
-    for case, fault in faults.cases.items():
-        np.multiply(fault.cost.draws, scales[case.topic.skill], out=fault.cost.draws)
+    scales = {skill: random.normal(1, size, DRAWS) for skill in Skill}
+    for case, error in errors.cases.items():
+        np.multiply(error.cost.draws, scales[case.topic.skill], out=error.cost.draws)

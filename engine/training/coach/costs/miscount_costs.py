@@ -1,97 +1,101 @@
-"""What a counter wins when their count is off, summed over every count instead of simulated.
+"""What a counter loses by dropping cards, misjudging the tray or converting wrongly.
 
 A round is worth the bet that the player's own count calls for, times the edge of the true shoe
-with the plays that their own count calls for. No card is dealt, so no luck hides a small leak.
+with the plays that their own count calls for. That is summed over every count, not simulated, so
+no luck hides a small leak.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import CARDS_PER_DECK, UPCARDS
-from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import Floats, values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.position import ROWS, Position
 from upcard.engine.training.coach.costs.count_distribution import CountDistribution, Places
 from upcard.engine.training.coach.costs.hand_frequencies import HandGroup, evs_at, is_dealt
-from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
 
 _ROUNDING_NOISE = 1e-12
 _STEEPEST_TILT = 2.0
 
 
 class RoundAtCount(NamedTuple):
+    """The rounds at one count that are played, or those that are sat out."""
+
     at_count: float
     is_played: bool
     chance: float
-    edge: float
+    edge: float  # the player's, per unit bet
 
 
 class MiscountCosts:
     """Figures are money per round. Arrays are by round, running count and the player's count."""
 
-    def __init__(self, moments: CountDistribution, hands: list[HandGroup]) -> None:
-        self.moments, profile = moments, moments.profile
+    def __init__(self, starts: CountDistribution, groups: list[HandGroup]) -> None:
+        self.starts, profile = starts, starts.profile
         mean_tags = values_by_count(profile.rules, profile.count).mean_tags
-        gains = _index_gains(moments, hands, mean_tags).T
-        by_count = [np.interp(moments.mean_tag, mean_tags, gain) for gain in gains]
-        self.edges = _chart_edges(moments)[:, :, None] + np.stack(by_count, axis=2)
-        self.wins = self.edges * (moments.presence * moments.ramp)[:, None, :]
-        self.places = moments.places()
+        gains = _index_gains(syllabus_of(profile), starts.counts.tolist(), groups, mean_tags).T
+        by_count = [np.interp(starts.mean_tag, mean_tags, gain) for gain in gains]
+        self.edges = _chart_edges(starts)[:, :, None] + np.stack(by_count, axis=2)
+        self.wins = self.edges * (starts.playing_chance * starts.ramp)[:, None, :]
+        self.places = starts.places()
         self.faultless = self._win(self.places)
 
     def tray_cost(self, decks: float) -> float:
         """Of judging this many more decks to be left than there are."""
-        return self.faultless - self._win(self.moments.places(decks * CARDS_PER_DECK))
+        return self.faultless - self._win(self.starts.places(decks * CARDS_PER_DECK))
 
     def conversion_cost(self, error: int, negative: bool) -> float:
         """Of being this far out at every count below zero, or at every other."""
-        moments = self.moments
-        slips = (moments.counts[self.places] < 0) == negative
-        places = self.places + slips * round(error / moments.count_step)
-        return self.faultless - self._win(np.clip(places, 0, len(moments.counts) - 1))
+        starts = self.starts
+        slips = (starts.counts[self.places] < 0) == negative
+        places = self.places + slips * round(error / starts.count_step)
+        return self.faultless - self._win(np.clip(places, 0, len(starts.counts) - 1))
 
     def miss_cost(self, rate: float) -> float:
         """Of leaving this share of the cards out of the count."""
-        believed = self._believed(rate) * self.moments.chance[:, :, None]
+        believed = self._believed(rate) * self.starts.chance[:, :, None]
         wins = believed.transpose(0, 2, 1) @ self.wins
         return self.faultless - float(_at(wins, self.places).sum())
 
     def by_count(self) -> list[RoundAtCount]:
         """At each count, the rounds that are played, and those that a back-counter sits out."""
-        moments, places = self.moments, self.places
-        playing, edges = np.take_along_axis(moments.presence, places, axis=1), self.edges
+        starts, places = self.starts, self.places
+        playing, edges = np.take_along_axis(starts.playing_chance, places, axis=1), self.edges
         found = []
         for is_played, share in ((True, playing), (False, 1 - playing)):
             chances, wins = (
-                np.bincount(places.ravel(), weights.ravel(), len(moments.counts)).tolist()
-                for weights in (moments.chance * share, moments.chance * share * _at(edges, places))
+                np.bincount(places.ravel(), weights.ravel(), len(starts.counts)).tolist()
+                for weights in (
+                    starts.chance * share,
+                    starts.chance * share * _at(edges, places),
+                )
             )
             found += [
                 RoundAtCount(count, is_played, chance, win / chance)
-                for count, chance, win in zip(moments.counts.tolist(), chances, wins, strict=True)
+                for count, chance, win in zip(starts.counts.tolist(), chances, wins, strict=True)
                 if chance > _ROUNDING_NOISE
             ]
         return found
 
     def _win(self, places: Places) -> float:
-        return float((self.moments.chance * _at(self.wins, places)).sum())
+        return float((self.starts.chance * _at(self.wins, places)).sum())
 
     def _believed(self, rate: float) -> Floats:
         """The chance of each running count in the player's head, given the round and the true one.
 
         The higher the true count, the likelier a missed card is to be one that raised it.
         """
-        moments, size = self.moments, len(self.moments.sums)
-        missed = missed_sums(moments.tags / moments.step, rate * (1 - rate), moments.seen, 2 * size)
+        starts, size = self.starts, len(self.starts.sums)
+        missed = missed_sums(starts.tags / starts.step, rate * (1 - rate), starts.seen, 2 * size)
         steps = np.subtract.outer(np.arange(size), np.arange(size))
-        seen = np.maximum(moments.seen, 1)[:, None]
-        tilts = (moments.sums / seen - moments.tags.mean()) / moments.tag_variance / (1 - rate)
-        limit = _STEEPEST_TILT / abs(moments.tags).max()
-        exponents = np.clip(tilts, -limit, limit)[:, :, None] * steps * moments.step
+        seen = np.maximum(starts.seen, 1)[:, None]
+        tilts = (starts.sums / seen - starts.tags.mean()) / starts.tag_variance / (1 - rate)
+        limit = _STEEPEST_TILT / abs(starts.tags).max()
+        exponents = np.clip(tilts, -limit, limit)[:, :, None] * steps * starts.step
         weights: Floats = missed[:, steps] * np.exp(exponents)
         weights /= np.maximum(weights.sum(axis=2, keepdims=True), np.finfo(float).tiny)
         return weights
@@ -114,13 +118,13 @@ def _at(by_count: Floats, places: Places) -> Floats:
     return np.take_along_axis(by_count, places[:, :, None], axis=2)[:, :, 0]
 
 
-def _chart_edges(moments: CountDistribution) -> Floats:
-    """By round and running count.
+def _chart_edges(starts: CountDistribution) -> Floats:
+    """The player's edge with the chart alone, by round and running count.
 
     The typical shoes give how it varies. Its mean at any depth is the game's exact edge, since
     the cards there are as random as those on top.
     """
-    profile = moments.profile
+    profile = starts.profile
     rules, values = profile.rules, values_by_count(profile.rules, profile.count)
     chart, edges = basic_chart(rules), np.zeros(len(values.mean_tags))
     for row in (row for row in ROWS if is_dealt(profile, row)):
@@ -129,25 +133,21 @@ def _chart_edges(moments: CountDistribution) -> Floats:
             ranking = chart.cell(Position(row, upcard)).ranking(2)
             legal = [action for action in ranking if not np.isnan(evs[len(evs) // 2, action])]
             edges += np.nan_to_num(chance * evs[:, legal[0]]) if legal else 0
-    edges = np.interp(moments.mean_tag, values.mean_tags, edges)
-    means = np.average(edges, axis=1, weights=moments.chance, keepdims=True)
+    edges = np.interp(starts.mean_tag, values.mean_tags, edges)
+    means = np.average(edges, axis=1, weights=starts.chance, keepdims=True)
     return np.asarray(edges - means - house_edge(rules))
 
 
-def _index_gains(moments: CountDistribution, groups: list[HandGroup], mean_tags: Floats) -> Floats:
+def _index_gains(
+    syllabus: Syllabus, counts: list[float], groups: list[HandGroup], mean_tags: Floats
+) -> Floats:
     """What the indices add to the edge, by typical shoe and the count that the player acts on."""
-    profile, counts = moments.profile, moments.counts.tolist()
     gains = np.zeros((len(mean_tags), len(counts)))
-    for cell, length, values in groups:
-        if not cell:
-            insures = (topics.declared_insurance(profile, at) == Choice.INSURE for at in counts)
-            usual, plays = Action.STAND, [Action.HIT if yes else Action.STAND for yes in insures]
-        elif topics.has_index(profile, cell):
-            usual, *plays = (
-                topics.declared_play(profile, cell, length, at) for at in (None, *counts)
-            )
-        else:
+    for group in groups:
+        if group.cell and group.cell not in syllabus.index_lessons:
             continue
+        usual, *plays = (group.right_play(syllabus, at) for at in (None, *counts))
+        values = group.values
         evs = evs_at(values, mean_tags)
         gains += np.nan_to_num(values.chance[:, None] * (evs[:, plays] - evs[:, [usual]]))
     return gains

@@ -1,4 +1,4 @@
-"""How often a player really misses each of a group of like cases, from a few answers on each.
+"""How often a player misses each of a group of like cases, from a few answers on each.
 
 A case is known, and missed only at the player's rate of slips; or shaky, and missed at any rate;
 or a wrong habit, and nearly always missed. The rate of slips and the share of each sort are
@@ -14,7 +14,7 @@ import numpy as np
 
 from upcard.engine.strategy.by_count import Floats
 
-DRAWS = 1000
+DRAWS = 1000  # from a posterior, to find a range
 
 _HABIT = 0.99
 _SLIP_RATES = np.append(1e-5, np.geomspace(0.001, 0.5, 28))
@@ -23,13 +23,13 @@ _SHAKY_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
 _HABIT_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
 
 
-class Rates(NamedTuple):
+class MissRates(NamedTuple):
     means: Floats  # by case
     draws: Floats  # from the posterior: by draw, then case
 
 
-class _Players(NamedTuple):
-    """Every sort of player that is considered."""
+class _PlayerTypes(NamedTuple):
+    """A grid of possible players: a rate of slips, and the share of cases of each sort."""
 
     slip: np.ndarray  # a place in _SLIP_RATES
     known: Floats
@@ -39,9 +39,9 @@ class _Players(NamedTuple):
 
 def miss_rates(
     mistakes: Floats, answers: Floats, usual: float, random: np.random.Generator
-) -> Rates:
-    """`usual` is about the most that a learner is expected to miss, before any evidence."""
-    players, rights = _players(), answers - mistakes
+) -> MissRates:
+    """From each case's tally. `usual` is about the most that a learner is expected to miss."""
+    players, rights = _player_types(), answers - mistakes
     slips = _SLIP_RATES[players.slip]
     logs = np.log(_SLIP_RATES)[:, None] * mistakes + np.log1p(-_SLIP_RATES)[:, None] * rights
     # Each likelihood is relative to that of a shaky case, whose rate is uniform.
@@ -64,14 +64,14 @@ def miss_rates(
     draws = np.where(sort < habit[drawn], _HABIT, slips[drawn, None])
     rows, cases = np.nonzero(sort > (habit + known)[drawn])
     draws[rows, cases] = random.beta(mistakes[cases] + 1, rights[cases] + 1)
-    return Rates(belief @ (sums / totals), draws)
+    return MissRates(belief @ (sums / totals), draws)
 
 
 @cache
-def _players() -> _Players:
+def _player_types() -> _PlayerTypes:
     grids = np.meshgrid(np.arange(len(_SLIP_RATES)), _SHAKY_SHARES, _HABIT_SHARES)
     slip, shaky, habit = (grid.ravel() for grid in grids)
-    return _Players(slip, (1 - habit) * (1 - shaky), (1 - habit) * shaky, habit)
+    return _PlayerTypes(slip, (1 - habit) * (1 - shaky), (1 - habit) * shaky, habit)
 
 
 def _log_beta(a: float, b: float) -> float:

@@ -24,6 +24,8 @@ FEWEST_TRIP_HOURS, USUAL_TRIP_HOURS, MOST_TRIP_HOURS = 0.5, 10, 10_000
 
 
 class Standing(Enum):
+    """Whether a player would win."""
+
     UNBEATABLE = auto()  # even by faultless play
     LOSES = auto()
     UNMEASURED = auto()
@@ -60,7 +62,7 @@ class TripOutlook:
 
     @property
     def risk_of_ruin(self) -> float:
-        """Of losing the bankroll at any time in it: the first passage of a Brownian motion."""
+        """The chance of losing the bankroll during the trip: a Brownian motion's first passage."""
         below, mirrored = (
             NormalDist(sign * self.mean, self.sd).cdf(-self.bankroll) for sign in (1, -1)
         )
@@ -126,12 +128,12 @@ def checked_hours(hours: float) -> float:
 
 
 def outlook_of(assessment: Assessment, rounds: int = ROUNDS) -> Outlook:
-    """The first for a profile takes a few seconds."""
+    """The first call for a profile simulates it, which takes a few seconds."""
     return Outlook(assessment, _faultless_earnings(assessment.profile, rounds))
 
 
 def rounds_at_table(profile: Profile, rounds: int) -> int:
-    """As many as take about the time of this many alone."""
+    """The rounds at this profile's table that take as long to simulate as this many alone."""
     return 2 * rounds // (1 + profile.other_players + profile.bets.spots)
 
 

@@ -10,7 +10,7 @@ from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.sweep import simulate_all
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Cost
 from upcard.engine.training.coach.outlook.outlook import TripOutlook, rounds_at_table
-from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_faults
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_errors
 from upcard.engine.training.grading.answers import Skill
 
 ROUNDS = 50_000_000
@@ -18,11 +18,11 @@ ROUNDS = 50_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class SimulatedPlayer:
-    """Gaps are in money an hour. Each has the error of the simulation alone."""
+    """`gap` and `gains` are in money an hour. Each has the error of the simulation alone."""
 
     me: Earnings
     faultless: Earnings
-    gap: Estimate
+    gap: Estimate  # faultless play, less this player's
     gains: dict[Area, Estimate]  # from mending that area alone, the largest first
     leaks: Cost | None  # the coach's own price, whose range is that of the evidence
     unmeasured: list[Skill]  # and so simulated without fault
@@ -32,7 +32,7 @@ class SimulatedPlayer:
 
     @property
     def best_area(self) -> Area | None:
-        """The one that would add most, if it surely adds anything."""
+        """The area whose mending would add most, if it surely adds anything."""
         gains = self.gains.items()
         return next(
             (area for area, gain in gains if (gain.z or 0) > 0 and not gain.may_be_zero), None
@@ -40,7 +40,7 @@ class SimulatedPlayer:
 
     @property
     def rival_area(self) -> Area | None:
-        """The next one, if the simulation cannot tell it from the best."""
+        """The next best area, if the simulation cannot tell it from the best."""
         if not (best := self.best_area):
             return None
         lowest, _ = self.gains[best].interval or (0, 0)
@@ -51,23 +51,23 @@ class SimulatedPlayer:
 def simulate_me(
     assessment: Assessment, seed: int, rounds: int = ROUNDS, runner: Runner | None = None
 ) -> SimulatedPlayer:
-    profile, me = assessment.profile, plan_with_faults(assessment)
-    mended = {area: plan_with_faults(assessment, set(Area) - {area}) for area in assessment.areas}
+    profile, me = assessment.profile, plan_with_errors(assessment)
+    mended = {area: plan_with_errors(assessment, set(Area) - {area}) for area in assessment.areas}
     mended = {area: plan for area, plan in mended.items() if plan != me}
     perfect, size = faultless_plan(profile), rounds_at_table(profile, rounds)
-    plans = {_name(plan): plan for plan in (me, perfect, *mended.values())}
+    plans = {_key(plan): plan for plan in (me, perfect, *mended.values())}
     results = simulate_all([p.changed(rounds=size, seed=seed) for p in plans.values()], runner)
     if len(results) < len(plans) or results[-1].partial:
         raise CancelledError("The runs were stopped before they could be compared.")
-    by_name = dict(zip(plans, results, strict=True))
+    by_key = dict(zip(plans, results, strict=True))
 
     def gain(plan: Plan) -> Estimate:
-        return difference(results[0], by_name[_name(plan)]).money_per_hour
+        return difference(results[0], by_key[_key(plan)]).money_per_hour
 
     gains = {area: gain(plan) for area, plan in mended.items()}
     return SimulatedPlayer(
         me=results[0].earnings,
-        faultless=by_name[_name(perfect)].earnings,
+        faultless=by_key[_key(perfect)].earnings,
         gap=gain(perfect),
         gains=dict(sorted(gains.items(), key=lambda pair: -(pair[1].value or 0))),
         leaks=assessment.total,
@@ -75,5 +75,5 @@ def simulate_me(
     )
 
 
-def _name(plan: Plan) -> str:
+def _key(plan: Plan) -> str:
     return plan.model_dump_json()

@@ -1,4 +1,4 @@
-"""The player as the simulator takes them: a plan with the error rates of their record."""
+"""Simulation plans for a player: a faultless one, and one with the errors of their record."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,6 +7,7 @@ from typing import Any
 from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.game.cards import rank_text
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, MIN_UNITS, Ramp
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
@@ -14,7 +15,7 @@ from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
 from upcard.engine.training.coach.costs.measured_errors import CaseError
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.evidence import UNKNOWN
+from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.topics import Case, CasePart
 from upcard.engine.training.grading.answers import Skill
 
@@ -26,9 +27,9 @@ def faultless_plan(profile: Profile) -> Plan:
     return plan_from_profile(profile, counting=topics.counts_cards(profile))
 
 
-def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Plan:
-    """With the faults of these areas alone."""
-    plan, faults, areas = faultless_plan(assessment.profile), assessment.faults, set(areas)
+def plan_with_errors(assessment: Assessment, areas: Iterable[Area] = Area) -> Plan:
+    """With the errors of these areas alone."""
+    plan, errors, areas = faultless_plan(assessment.profile), assessment.errors, set(areas)
     by_area: dict[Area, dict[str, Any]] = {
         Area.CHART: {"wrong_plays": _wrong_plays(assessment)},
         Area.DEVIATIONS: {"missed_deviation_rate": _missed_deviations(assessment)},
@@ -39,12 +40,12 @@ def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Pl
             ),
         },
         Area.COUNT_KEEPING: {
-            "miss_rate": faults.miss_rate,
-            "wrong_tag_rate": faults.wrong_tag_rate,
+            "miss_rate": errors.miss_rate,
+            "wrong_tag_rate": errors.wrong_tag_rate,
         },
         Area.CONVERSION: {
-            "deck_bias": faults.deck_bias,
-            "deck_spread": faults.deck_spread,
+            "deck_bias": errors.deck_bias,
+            "deck_spread": errors.deck_spread,
             "conversion_slip_rate": _rate(assessment, Skill.TRUE_COUNT, CasePart),
         },
     }
@@ -55,75 +56,70 @@ def plan_with_faults(assessment: Assessment, areas: Iterable[Area] = Area) -> Pl
 
 
 def _of_skill(assessment: Assessment, skill: Skill) -> dict[Case, CaseError]:
-    return {c: fault for c, fault in assessment.faults.cases.items() if c.topic.skill == skill}
+    return {c: error for c, error in assessment.errors.cases.items() if c.topic.skill == skill}
 
 
 def _rate(assessment: Assessment, skill: Skill, parts: Iterable[CasePart]) -> float:
     """The simulator has one rate for all of these cases, so each is weighed by what it costs."""
     prices, parts = assessment.prices.cases, set(parts)
-    faults = {c: f for c, f in _of_skill(assessment, skill).items() if c.part in parts}
-    weights = {case: abs(prices[case].usual_loss) for case in faults}
-    return _share(sum(faults[c].rate * weight for c, weight in weights.items()), weights.values())
+    errors = {c: f for c, f in _of_skill(assessment, skill).items() if c.part in parts}
+    weights = {case: abs(prices[case].usual_loss) for case in errors}
+    return _share(sum(errors[c].rate * weight for c, weight in weights.items()), weights.values())
 
 
 def _missed_deviations(assessment: Assessment) -> float:
     """The share of deviations whose loss would equal that of all mistakes around an index."""
-    prices, faults = assessment.prices.cases, _of_skill(assessment, Skill.DEVIATION)
-    gains = (prices[case].usual_loss for case in faults if case.part in _PAST_THE_INDEX)
-    return _share(sum(fault.cost.value for fault in faults.values()), gains)
+    prices, errors = assessment.prices.cases, _of_skill(assessment, Skill.DEVIATION)
+    gains = (prices[case].usual_loss for case in errors if case.part in _PAST_THE_INDEX)
+    return _share(sum(error.cost.value for error in errors.values()), gains)
 
 
 def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
     """Each cell gets its dearest wrong play, as often as would cost what its mistakes do."""
-    prices, cells = assessment.prices.cases, defaultdict[str, dict[Case, CaseError]](dict)
-    for case, fault in _of_skill(assessment, Skill.CHART).items():
-        cells[case.topic.item][case] = fault
+    prices, cells = assessment.prices.cases, defaultdict[Position, dict[Case, CaseError]](dict)
+    for case, error in _of_skill(assessment, Skill.CHART).items():
+        if cell := case.topic.cell:
+            cells[cell][case] = error
     plays = []
-    for item, faults in cells.items():
-        cost = sum(fault.cost.value for fault in faults.values())
-        cases = [Case(topic, part) for topic in _topics_of(item) for part in CasePart]
-        priced = [prices[case] for case in cases if case in prices]
-        reply = _dearest_reply(assessment, faults)
-        rate = _share(cost, (price.losses.get(reply, 0.0) for price in priced))
+    for cell, errors in cells.items():
+        # The simulator makes a cell's wrong play at every count, so its deviations are priced too.
+        both = (topics.Topic(skill, cell) for skill in (Skill.CHART, Skill.DEVIATION))
+        cases = [Case(topic, part) for topic in both for part in CasePart]
+        reply = _dearest_reply(assessment, errors)
+        always = (prices[case].losses.get(reply, 0.0) for case in cases if case in prices)
+        rate = _share(sum(error.cost.value for error in errors.values()), always)
         if rate >= _LEAST_RATE:
-            cell = Position.parse(item)
-            play = None if reply == UNKNOWN else reply
+            play = reply.action if isinstance(reply, Choice) else None
             plays.append(
                 {"hand": cell.row, "up": rank_text(cell.upcard), "play": play, "rate": rate}
             )
     return plays
 
 
-def _topics_of(item: str) -> list[topics.Topic]:
-    """The simulator makes a cell's wrong play at every count."""
-    return [topics.Topic(skill, item) for skill in (Skill.CHART, Skill.DEVIATION)]
-
-
-def _dearest_reply(assessment: Assessment, faults: Mapping[Case, CaseError]) -> str:
-    losses: dict[str, float] = defaultdict(float)
-    for case, fault in faults.items():
+def _dearest_reply(assessment: Assessment, errors: Mapping[Case, CaseError]) -> TalliedReply:
+    losses: dict[TalliedReply, float] = defaultdict(float)
+    for case, error in errors.items():
         price = assessment.prices.cases[case]
-        for reply, weight in fault.tally.wrong.items():
-            losses[reply if reply in price.losses else UNKNOWN] += weight * price.loss(reply)
-    return max(losses, key=losses.__getitem__, default=UNKNOWN)
+        for reply, weight in error.tally.wrong.items():
+            losses[reply if reply in price.losses else None] += weight * price.loss(reply)
+    return max(losses, key=losses.__getitem__, default=None)
 
 
 def _ramp_as_bet(assessment: Assessment) -> Ramp | None:
     """The player's mean bet at each count, which wins on average what their own bets do."""
-    profile, faults = assessment.profile, _of_skill(assessment, Skill.BET)
-    bets = profile.bets
+    bets, errors = assessment.profile.bets, _of_skill(assessment, Skill.BET)
     starts = {start + off for start, _ in bets.ramp.steps for off in (-1, 0, 1)}
-    if not any(fault.rate for fault in faults.values()) or not starts:
+    if not any(error.rate for error in errors.values()) or not starts:
         return None
     if len(starts) >= MAX_STEPS:
         starts = {start for start, _ in bets.ramp.steps[1 - MAX_STEPS :]}
     steps = []
     for start in sorted({-MAX_COUNT, *(at for at in starts if abs(at) < MAX_COUNT)}):
-        case = topics.bet_case(profile, start, bets.amount(start))
+        case = assessment.syllabus.bet_case(start, bets.amount(start))
         units = bets.amount(start) / bets.unit
-        if case in faults and (per_unit := assessment.prices.cases[case].per_unit):
-            made = [float(reply) for reply in faults[case].tally.wrong if reply != UNKNOWN]
-            mean = units - faults[case].cost.value / per_unit
+        if case in errors and (per_unit := assessment.prices.cases[case].per_unit):
+            made = [reply for reply in errors[case].tally.wrong if isinstance(reply, float)]
+            mean = units - errors[case].cost.value / per_unit
             units = min(max(mean, min([units, *made])), max([units, *made]))
         steps.append((start, min(max(round(units, 2), MIN_UNITS), MAX_UNITS)))
     return Ramp(tuple(steps))

@@ -54,6 +54,8 @@ _SHARES = {
 
 
 class Exercise(NamedTuple):
+    """The questions on one topic, and the time that they should take."""
+
     topic: Topic
     reason: Reason
     level: int
@@ -102,13 +104,13 @@ def todays_practice(record: PlayerRecord, assessment: Assessment, today: date) -
 def leak_practice(
     record: PlayerRecord, assessment: Assessment, leak: Leak, today: date
 ) -> Practice:
-    """Mostly what was missed. The rest of its row comes too, so that no answer can be guessed."""
+    """A drill of one leak. The rest of its row comes too, so that no answer can be guessed."""
     planner, missed = _Planner(record, assessment, today), [case.topic for case in leak.missed]
     if leak.skill in _HELPINGS:
         usual = VARIANTS[asking_about(leak.skill, "")[0]].questions
         return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
     times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
-    others = dict.fromkeys(case.topic for case in leak.faults if case.topic not in times)
+    others = dict.fromkeys(case.topic for case in leak.errors if case.topic not in times)
     return Practice(
         [
             *(planner.exercise(topic, Reason.LEAK, number) for topic, number in times.items()),
@@ -118,6 +120,8 @@ def leak_practice(
 
 
 class _Planner:
+    """Ranks the topics, and keeps track of the time that those taken so far will need."""
+
     def __init__(self, record: PlayerRecord, assessment: Assessment, today: date) -> None:
         self.assessment, self.today = assessment, today
         self.memories = record.holding(assessment.profile)
@@ -128,7 +132,7 @@ class _Planner:
         self.questions = 0
 
     def by_reason(self) -> dict[Reason, list[Exercise]]:
-        costs, rates = self.assessment.by_topic(), self._miss_rates()
+        costs, rates = self.assessment.cost_by_topic(), self._miss_rates()
         leaks = self.assessment.leaks
         named = {leak.missed[0].topic for leak in leaks[:NAMED_LEAKS]}
         named |= {c.topic for leak in leaks for c in leak.missed if rates[c.topic] >= _WEAK}
@@ -163,7 +167,7 @@ class _Planner:
         return Exercise(topic, reason, level, questions, questions * seconds)
 
     def take(self, exercises: Iterable[Exercise], seconds: float) -> None:
-        """As many as fit in this time, and in what is left of the whole."""
+        """Add as many as fit in these seconds, and in what is left of the ten minutes."""
         seconds = min(seconds, SECONDS - sum(self.spent.values()))
         for each in exercises:
             fits = each.seconds <= seconds and self.questions + each.questions <= MAX_QUESTIONS
@@ -175,26 +179,26 @@ class _Planner:
 
     def _miss_rates(self) -> dict[Topic, float]:
         rates: dict[Topic, float] = defaultdict(float)
-        for case, fault in self.assessment.faults.cases.items():
-            is_whole = case.topic.skill in _HELPINGS and fault.tally.answers
-            rate = fault.tally.mistakes / fault.tally.answers if is_whole else fault.rate
+        for case, error in self.assessment.errors.cases.items():
+            is_whole = case.topic.skill in _HELPINGS and error.tally.answers
+            rate = error.tally.mistakes / error.tally.answers if is_whole else error.rate
             rates[case.topic] = max(rates[case.topic], rate)
         return rates
 
 
 def _money_at_risk(assessment: Assessment) -> dict[Topic, float]:
     """What each topic would cost an hour if it were forgotten, by how easy it is to get wrong."""
-    prices, faults = assessment.prices, assessment.faults.cases
+    prices, errors = assessment.prices, assessment.errors.cases
     # Whoever misses one hand of a row may well miss the rest of it.
-    leaky = {c: leak.faults[leak.missed[0]].rate for leak in assessment.leaks for c in leak.faults}
+    leaky = {c: leak.errors[leak.missed[0]].rate for leak in assessment.leaks for c in leak.errors}
     at_risk: dict[Topic, float] = defaultdict(float)
     for case, price in prices.cases.items():
-        loss, fault = abs(price.usual_loss), faults.get(case)
+        loss, error = abs(price.usual_loss), errors.get(case)
         gap = loss / price.stake if price.stake else 0
-        chance = max(_GUESS * exp(-gap / _TEMPTING_GAP), _RAREST_SLIP, fault.rate if fault else 0)
-        if fault and not fault.tally.answers:
+        chance = max(_GUESS * exp(-gap / _TEMPTING_GAP), _RAREST_SLIP, error.rate if error else 0)
+        if error and not error.tally.answers:
             chance = max(chance, leaky.get(case, 0))
-        elif fault and fault.tally.missed_on:  # so the wrong play does tempt this player
+        elif error and error.tally.was_ever_missed:  # so the wrong play does tempt this player
             chance = max(chance, _GUESS)
         if case.topic.skill == Skill.TAGS:
             loss = abs(float(prices.miss_cost(price.times)))
@@ -203,7 +207,7 @@ def _money_at_risk(assessment: Assessment) -> dict[Topic, float]:
         topics.RUNNING_COUNT: float(prices.miss_cost(_RUSTY_MISS_RATE)),
         topics.TRAY: prices.tray_bias_cost(_RUSTY_TRAY),
     }
-    taught = topics.lessons(prices.profile)
+    taught = assessment.syllabus.lessons
     return at_risk | {topic: abs(cost) for topic, cost in rusty.items() if topic in taught}
 
 

@@ -1,0 +1,171 @@
+"""What one profile asks its player to know: its topics, their lessons, and each answer's case."""
+
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, rank_of
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.by_count import Length
+from upcard.engine.strategy.grid import SHOWN_CELLS, chart_grid, opening_actions
+from upcard.engine.strategy.playbook import CountStep
+from upcard.engine.strategy.position import Position
+from upcard.engine.strategy.system import HIT_OR_STAND
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.lessons import (
+    BetLesson,
+    ChartLesson,
+    ConversionLesson,
+    IndexLesson,
+    InsuranceLesson,
+    Lesson,
+    PlaysByCount,
+    RunningCountLesson,
+    TagLesson,
+    TrayLesson,
+)
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import TagItem
+
+_NEAR = 2  # counts short of an index at which a player may deviate too soon
+_NEARBY = range(-_NEAR, _NEAR + 1)
+
+
+class Syllabus:
+    """Get one from `syllabus_of`. A count of None stands for a player who has none."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile, self.system = profile, profile.system
+        self.counts_cards = topics.counts_cards(profile)
+        can_split = profile.rules.max_hands > 1
+        self.cells = [cell for cell in SHOWN_CELLS if can_split or not cell.row.pair]
+
+    @cached_property
+    def lessons(self) -> dict[Topic, Lesson]:
+        """Every topic of the profile's goal, with its right answer."""
+        grid, found = chart_grid(self.profile.rules), dict[Topic, Lesson]()
+        for cell in self.cells:
+            found[Topic(Skill.CHART, cell)] = ChartLesson(grid[cell].play, grid[cell].hits_from)
+        found[topics.INSURANCE] = InsuranceLesson(self.insurance_index)
+        for cell, lesson in self.index_lessons.items():
+            if lesson.by_length:
+                found[Topic(Skill.DEVIATION, cell)] = lesson
+        return found | self._counting_lessons() if self.counts_cards else found
+
+    @cached_property
+    def index_lessons(self) -> dict[Position, IndexLesson]:
+        """Of the cells in which the indices ever leave the chart."""
+        found = {}
+        for cell in self.cells if self.counts_cards else ():
+            lines = {length: self._steps(cell, length) for length in self.lengths(cell)[:2]}
+            if any(s.action != self.play(cell, each) for each in lines for s in lines[each]):
+                changing = (_plays_by_count(steps) for steps in lines.values() if len(steps) > 1)
+                found[cell] = IndexLesson(tuple(dict.fromkeys(changing)))
+        return found
+
+    @cached_property
+    def insurance_index(self) -> float | None:
+        return _tidy(self.profile.indices.insurance) if self.counts_cards else None
+
+    @cached_property
+    def tags(self) -> list[float]:
+        """Of each card in a deck."""
+        return [self.profile.count.tag(card) for card in range(CARDS_PER_DECK)]
+
+    def lengths(self, cell: Position) -> tuple[Length, ...]:
+        """The lengths of hand that a cell has: as dealt, longer, and near a Charlie."""
+        if cell.row.pair:
+            return ("dealt",)
+        is_near = self.system.chart.cell(cell).hits_from is not None
+        return ("dealt", "longer", "near_charlie") if is_near else ("dealt", "longer")
+
+    def play(self, cell: Position, length: Length, count: float | None = None) -> Action:
+        """The right play, by the indices at this count or else by the chart."""
+        if length == "near_charlie":
+            return Action.HIT
+        if count is None:
+            return self.system.chart.action(cell, self._legal(cell, length))
+        return self.system.action(cell, self._legal(cell, length), count)
+
+    def insures(self, count: float | None) -> bool:
+        return count is not None and self.counts_cards and self.profile.indices.insures(count)
+
+    def insurance(self, count: float | None) -> Choice:
+        return Choice.INSURE if self.insures(count) else Choice.DECLINE
+
+    def units(self, amount: float) -> float:
+        """A bet in units, so that the record outlives a change of stakes."""
+        return round(amount / self.profile.bets.unit, 2)
+
+    def play_case(self, cell: Position, length: Length, count: float | None) -> Case:
+        """A deviation's, at or near a count that leaves the chart. Otherwise the chart's."""
+        if length == "near_charlie" and self.system.chart.cell(cell).exception:
+            return Case(Topic(Skill.CHART, cell), CasePart.CHARLIE)
+        by_chart = self.play(cell, length)
+        if count is not None and cell in self.index_lessons:
+            deviates = [self.play(cell, length, count + off) != by_chart for off in _NEARBY]
+            if any(deviates):
+                return Case(Topic(Skill.DEVIATION, cell), _side_of_index(deviates))
+        is_usual = by_chart == self.play(cell, "dealt")
+        return Case(Topic(Skill.CHART, cell), CasePart.USUAL if is_usual else CasePart.FALLBACK)
+
+    def insurance_case(self, count: float | None) -> Case:
+        insures = [count is not None and self.insures(count + off) for off in _NEARBY]
+        return Case(topics.INSURANCE, _side_of_index(insures) if any(insures) else CasePart.USUAL)
+
+    def bet_case(self, count: float, amount: float) -> Case:
+        """A slip next to a step of the ramp costs far less than one away from it."""
+        bets, nearby = self.profile.bets, (count - 1, count, count + 1)
+        plans = {(bets.amount(at), bets.plays(at, True), bets.plays(at, False)) for at in nearby}
+        part = CasePart.EDGE if len(plans) > 1 else CasePart.USUAL
+        return Case(topics.BETS, part, self.units(amount))
+
+    def _legal(self, cell: Position, length: Length) -> frozenset[Action]:
+        return opening_actions(self.profile.rules, cell) if length == "dealt" else HIT_OR_STAND
+
+    def _steps(self, cell: Position, length: Length) -> list[CountStep]:
+        return self.system.steps(cell, self._legal(cell, length))
+
+    def _counting_lessons(self) -> dict[Topic, Lesson]:
+        count, bets, found = self.profile.count, self.profile.bets, dict[Topic, Lesson]()
+        by_rank = []
+        for rank in RANKS:
+            tags = {tag + 0.0 for card, tag in enumerate(self.tags) if rank_of(card) == rank}
+            by_rank.append(TagLesson(tuple(sorted(tags))))
+            found[Topic(Skill.TAGS, TagItem(rank))] = by_rank[-1]
+        found[topics.RUNNING_COUNT] = RunningCountLesson(tuple(by_rank))
+        allowance = (count.depth_base + 0.0, count.depth_multiplier + 0.0)
+        if count.is_balanced:
+            found[topics.CONVERSION] = ConversionLesson(count.rounding, count.per_decks)
+        elif any(allowance):
+            found[topics.CONVERSION] = ConversionLesson(count.rounding, None, allowance)
+        if topics.CONVERSION in found:
+            found[topics.TRAY] = TrayLesson()
+        limits = _tidy(bets.enter_at), _tidy(bets.leave_at)
+        if bets.ramp.steps or limits != (None, None):
+            found[topics.BETS] = BetLesson(bets.ramp, *limits)
+        return found
+
+
+@lru_cache(maxsize=32)
+def syllabus_of(profile: Profile) -> Syllabus:
+    return Syllabus(profile)
+
+
+def _side_of_index(deviates: list[bool]) -> CasePart:
+    """From whether the play leaves the chart at each of the `_NEARBY` counts."""
+    if not deviates[_NEAR]:
+        return CasePart.SHORT
+    return CasePart.BEYOND if all(deviates[_NEAR - 1 : _NEAR + 2]) else CasePart.EDGE
+
+
+def _plays_by_count(steps: list[CountStep]) -> PlaysByCount:
+    changes = ((_tidy(old.below) or 0.0, new.action) for old, new in pairwise(steps))
+    return PlaysByCount(steps[0].action, tuple(changes))
+
+
+def _tidy(count: float | None) -> float | None:
+    """To two places and never -0, so that a count has one code."""
+    return None if count is None else round(count, 2) + 0.0
