@@ -13,6 +13,11 @@ document.addEventListener("mousedown", (event) => {
   if (keypadOf(event.target) && event.target.closest("button")) event.preventDefault();
 });
 
+// Space turns a deck's cards, and a press or two too many must not fill the field.
+document.addEventListener("beforeinput", (event) => {
+  if (keypadOf(event.target) && event.data === " " && !event.target.value) event.preventDefault();
+});
+
 document.addEventListener("click", ({ target }) => {
   const field = target.dataset.key && keypadOf(target)?.querySelector("input");
   if (field) field.value = typed(field.value, target.dataset.key, field.maxLength);
