@@ -20,9 +20,10 @@ from tests.support.learners import UNAIDED
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
 from upcard.app.store.history.games import MAIN_GAME, save_game
+from upcard.app.store.history.rebuilding import record_of_answers
 from upcard.app.store.settings.profiles import save_profile
 from upcard.app.store.totals.luck import add_round
-from upcard.app.store.totals.memories import load_record, record_of_answers
+from upcard.app.store.totals.memories import load_record
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.training.coach.costs.luck import round_sums

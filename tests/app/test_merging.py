@@ -11,7 +11,7 @@ from tests.support.table_player import counter, start_exam
 from upcard.app.features.progress.import_words import import_sentences
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import drills, exams, games, path, runs
-from upcard.app.store.history.rebuilding import refresh_totals
+from upcard.app.store.history.rebuilding import record_of_answers, refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals import luck, memories
 from upcard.app.store.totals.stale import Derived, mark_stale
@@ -279,7 +279,7 @@ def test_an_import_cut_short_anywhere_is_completed_by_a_second(a, tmp_path, monk
 
 
 @pytest.mark.parametrize(
-    ("module", "slow_part"), [(memories, "record_of_answers"), (luck, "prepared_history")]
+    ("module", "slow_part"), [(memories, "built_record"), (luck, "prepared_history")]
 )
 def test_what_is_played_while_totals_are_worked_out_is_in_them(a, module, slow_part, monkeypatch):
     test, work_out = begin_test(a), getattr(module, slow_part)
@@ -299,7 +299,7 @@ def test_what_is_played_while_totals_are_worked_out_is_in_them(a, module, slow_p
         patch.setattr(module, slow_part, with_play_meanwhile)
         refresh_totals(a.database)
     with a.database.read() as db:
-        assert memories.load_record(db) == memories.record_of_answers(db)
+        assert memories.load_record(db) == record_of_answers(db)
     assert a.luck()[:2] == a.rows("SELECT count(won), sum(won) FROM rounds")[0]
 
 

@@ -14,9 +14,10 @@ from tests.support.table_player import start_exam
 from upcard.app.features.progress.view import trends
 from upcard.app.server.factory import create_app
 from upcard.app.store.history.answers import record_answer
+from upcard.app.store.history.rebuilding import record_of_answers
 from upcard.app.store.history.runs import add_run
 from upcard.app.store.settings.profiles import save_profile
-from upcard.app.store.totals.memories import load_record, record_of_answers
+from upcard.app.store.totals.memories import load_record
 from upcard.app.store.totals.progress import AnswerTotals, Scope, totals_by_day
 from upcard.app.store.transfer import reading
 from upcard.app.store.transfer.tables import all_tables
@@ -135,7 +136,7 @@ def without_a_table(export):
         (lambda file: file.replace(b'"hit",0', b'"hit",7'), "row 2 of answers"),
         (lambda file: file.replace(b'"hit",0', b'"hit",[]'), "row 2 of answers"),
         (lambda file: file.replace(b'"hit",0', b'"hit",' + b"9" * 30), "after row 1 of answers"),
-        (lambda file: file.replace(b'"hit",0', b'"hit"'), "list of 23 values"),
+        (lambda file: file.replace(b'"hit",0', b'"hit"'), "list of 25 values"),
         (
             lambda file: file.replace(b'"hit",0', b'"hit" 0'),
             "JSON, after row 1 of answers",

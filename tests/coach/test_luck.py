@@ -9,7 +9,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edges.house_edge import house_edge
-from upcard.engine.training.coach.costs.luck import LuckHistory, Sums, round_sums
+from upcard.engine.training.coach.costs.luck import LuckHistory, LuckSums, round_sums
 from upcard.engine.training.coach.outlook.outlook import TripOutlook
 from upcard.engine.training.grading.verdict import Mark
 
@@ -21,7 +21,7 @@ def played(profile, rounds, **fault):
         records[game.table.number, game.state.record.number] = game.state.record
 
     learner = Learner(profile, **fault).play(rounds, keep)
-    points = [Sums()]
+    points = [LuckSums()]
     for record in records.values():
         points.append(points[-1].plus(round_sums(record, profile)))
     return learner, list(records.values()), LuckHistory(points)

@@ -26,7 +26,8 @@ from tests.support.large_record import fill
 from upcard.app.server import network, serve
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
-from upcard.app.store.totals.memories import load_record, record_of_answers
+from upcard.app.store.history.rebuilding import record_of_answers
+from upcard.app.store.totals.memories import load_record
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
 from upcard.engine.simulation.plan.plan import Plan

@@ -17,7 +17,7 @@ from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.training.coach.costs.luck import Sums, round_sums
+from upcard.engine.training.coach.costs.luck import LuckSums, round_sums
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.records import RoundRecord
@@ -92,7 +92,7 @@ def save_game(db: Connection, name: str, game: Game) -> None:
     game.graded.clear()
 
 
-def sums_of_shoe(db: Connection, shoe: str) -> dict[str, Sums]:
+def sums_of_shoe(db: Connection, shoe: str) -> dict[str, LuckSums]:
     """Of each finished round that the luck plot takes, by its uid."""
     name, text = db.execute("SELECT game, profile FROM shoes WHERE id = ?", [shoe]).fetchone()
     query = "SELECT uid, record FROM rounds WHERE shoe = ? AND uid NOT NULL ORDER BY number"

@@ -10,7 +10,8 @@ from upcard.app.store.history.games import sums_of_shoe
 from upcard.app.store.totals import luck, memories, progress
 from upcard.app.store.totals.stale import Derived, stale_mark
 from upcard.engine.errors import InputError
-from upcard.engine.training.coach.costs.luck import Sums
+from upcard.engine.training.coach.costs.luck import LuckSums
+from upcard.engine.training.coach.record.memory import PlayerRecord
 
 Swap = Callable[[Connection], None]
 
@@ -30,13 +31,18 @@ def refresh_totals(database: Database) -> None:
                     db.execute("DELETE FROM stale_totals WHERE name = ?", [totals])
 
 
+def record_of_answers(db: Connection) -> PlayerRecord:
+    """The coach's record as every answer gives it. `load_record` should always equal it."""
+    return memories.built_record(answers.stored_answers(db, "NOT is_held"))
+
+
 def _progress(_: Connection) -> Swap:
     """Only a migration leaves these stale, and SQL alone sums them."""
     return progress.sum_again
 
 
 def _coach(snapshot: Connection) -> Swap:
-    record = memories.record_of_answers(answers.stored_answers(snapshot, "NOT is_held"))
+    record = record_of_answers(snapshot)
     latest = answers.latest_id(snapshot)
 
     def swap(db: Connection) -> None:
@@ -50,7 +56,7 @@ def _luck(snapshot: Connection) -> Swap:
     return luck.prepared_history(snapshot, _sums_of_rounds(snapshot))
 
 
-def _sums_of_rounds(db: Connection) -> Iterator[Sums]:
+def _sums_of_rounds(db: Connection) -> Iterator[LuckSums]:
     """A round that two continuations share counts once. A shoe that cannot be read is left out."""
     shoes = db.execute(
         """SELECT id FROM shoes

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
 from sqlite3 import Connection
 
-from upcard.engine.training.coach.costs.luck import LuckHistory, Sums
+from upcard.engine.training.coach.costs.luck import LuckHistory, LuckSums
 
 MOST_POINTS = 400
-_VALUES = f"VALUES ({', '.join('?' * len(Sums._fields))})"
+_VALUES = f"VALUES ({', '.join('?' * len(LuckSums._fields))})"
 
 
-def add_round(db: Connection, sums: Sums) -> None:
+def add_round(db: Connection, sums: LuckSums) -> None:
     db.execute(f"INSERT INTO luck_totals {_VALUES}", _latest(db).plus(sums))
 
 
@@ -21,15 +21,17 @@ def luck_history(db: Connection) -> LuckHistory:
     wanted = sorted({rounds * point // MOST_POINTS for point in range(MOST_POINTS + 1)})
     query = """SELECT * FROM luck_totals
         WHERE rounds IN (SELECT value FROM json_each(?)) ORDER BY rounds"""
-    return LuckHistory([Sums(), *map(Sums._make, db.execute(query, [json.dumps(wanted)]))])
+    return LuckHistory([LuckSums(), *map(LuckSums._make, db.execute(query, [json.dumps(wanted)]))])
 
 
-def prepared_history(snapshot: Connection, rounds: Iterable[Sums]) -> Callable[[Connection], None]:
+def prepared_history(
+    snapshot: Connection, rounds: Iterable[LuckSums]
+) -> Callable[[Connection], None]:
     """Returns a quick write, for the same connection, that keeps the rounds played meanwhile."""
     before = _latest(snapshot)
     snapshot.execute("DROP TABLE IF EXISTS temp.next_luck")
     snapshot.execute("CREATE TEMP TABLE next_luck AS SELECT * FROM luck_totals LIMIT 0")
-    running = accumulate(rounds, Sums.plus)
+    running = accumulate(rounds, LuckSums.plus)
     snapshot.executemany(f"INSERT INTO next_luck {_VALUES}", running)
 
     def swap(db: Connection) -> None:
@@ -39,11 +41,11 @@ def prepared_history(snapshot: Connection, rounds: Iterable[Sums]) -> Callable[[
         db.execute("INSERT INTO luck_totals SELECT * FROM next_luck")
         db.execute("DROP TABLE next_luck")
         for earlier, later in pairwise([before, *since]):
-            add_round(db, Sums._make(b - a for a, b in zip(earlier, later, strict=True)))
+            add_round(db, LuckSums._make(b - a for a, b in zip(earlier, later, strict=True)))
 
     return swap
 
 
-def _latest(db: Connection) -> Sums:
+def _latest(db: Connection) -> LuckSums:
     row = db.execute("SELECT * FROM luck_totals ORDER BY rounds DESC LIMIT 1").fetchone()
-    return Sums._make(row) if row else Sums()
+    return LuckSums._make(row) if row else LuckSums()

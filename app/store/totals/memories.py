@@ -51,7 +51,7 @@ def remember_all(db: Connection, answers: _StoredAnswers) -> None:
             remember(db, *given)
 
 
-def record_of_answers(answers: _StoredAnswers) -> PlayerRecord:
+def built_record(answers: _StoredAnswers) -> PlayerRecord:
     """A record built from nothing, in memory. Hashing a profile is slow, so it is seldom done."""
     record = PlayerRecord()
     for profile, run in groupby(answers, key=itemgetter(1)):

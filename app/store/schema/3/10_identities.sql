@@ -57,7 +57,7 @@ CREATE TABLE exam_answers (
     PRIMARY KEY (game, answer)
 ) WITHOUT ROWID;
 
--- The `Sums` of all the rounds up to each one, so that a plot reads only the rows that it shows.
+-- The `LuckSums` of all the rounds up to each one, so that a plot reads only the rows that it shows.
 DROP TABLE luck_totals;
 CREATE TABLE luck_totals (
     rounds INTEGER PRIMARY KEY,

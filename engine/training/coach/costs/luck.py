@@ -20,7 +20,7 @@ from upcard.engine.training.table.records import RoundRecord
 _USUAL_VARIANCE, _USUAL_ROUNDS = 1.3, 100
 
 
-class Sums(NamedTuple):
+class LuckSums(NamedTuple):
     """In money, of one round or of all the rounds so far."""
 
     rounds: int = 0
@@ -30,8 +30,8 @@ class Sums(NamedTuple):
     squared_bets: float = 0.0
     squared_luck: float = 0.0
 
-    def plus(self, other: "Sums") -> "Sums":
-        return Sums._make(a + b for a, b in zip(self, other, strict=True))
+    def plus(self, other: "LuckSums") -> "LuckSums":
+        return LuckSums._make(a + b for a, b in zip(self, other, strict=True))
 
     @property
     def luck(self) -> float:
@@ -42,7 +42,7 @@ class Sums(NamedTuple):
         return self.faultless - self.made
 
 
-def round_sums(record: RoundRecord, first: Profile) -> Sums:
+def round_sums(record: RoundRecord, first: Profile) -> LuckSums:
     """The chart's edge on the bet, and then each choice's exact gain or loss against the chart.
 
     `first` is the profile that the round's shoe began with.
@@ -60,15 +60,15 @@ def round_sums(record: RoundRecord, first: Profile) -> Sums:
             planned -= (verdict.error or 0.0) * (len(record.bets) or profile.bets.spots)
     edge, won = _edge(record, profile), record.won or 0.0
     made, faultless = bet * edge + made, planned * (edge + (faultless / bet if bet else 0.0))
-    return Sums(1, won, made, faultless, bet**2, (won - made) ** 2)
+    return LuckSums(1, won, made, faultless, bet**2, (won - made) ** 2)
 
 
 @dataclass(frozen=True)
 class LuckHistory:
-    points: Sequence[Sums]  # from before the first round to after the last
+    points: Sequence[LuckSums]  # from before the first round to after the last
 
     @property
-    def last(self) -> Sums:
+    def last(self) -> LuckSums:
         return self.points[-1]
 
     @cached_property
