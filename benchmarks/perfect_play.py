@@ -6,7 +6,7 @@ python -m benchmarks.perfect_play
 import click
 
 from upcard.engine.common.blocks import Runner
-from upcard.engine.study.findings import BettingSums
+from upcard.engine.study.findings import BettingWay
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.study import run_study
 
@@ -15,8 +15,8 @@ FIGURES = {"perfect": "mean edge", "positive": "above 0", "above_one_percent": "
 PUBLISHED = {50: (-0.00547, 0.20, 0.0396), 87.5: (-0.0054, 0.31, 0.137)}  # by percent dealt
 ROUNDS = 800_000
 PUBLISHED_WINNINGS = {
-    BettingSums.BY_EDGE: 100_000,
-    BettingSums.WITH_MINIMUM: 50_000,
+    BettingWay.BY_EDGE: 100_000,
+    BettingWay.WITH_MINIMUM: 50_000,
 }  # depth unclear
 
 

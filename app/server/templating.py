@@ -9,6 +9,7 @@ from jinja2 import StrictUndefined
 
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.lab.simulation import plots as lab_plots
+from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.features.learn.path import words as path_words
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
@@ -119,6 +120,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "give_or_take": lab_words.give_or_take,
     "percent_give_or_take": lab_words.percent_give_or_take,
     "roughly": lab_words.roughly,
+    "run_address": run_address,
 }
 
 GLOBALS: dict[str, Any] = {

@@ -1,11 +1,12 @@
-"""The spread of a study's rounds, boiled down to what its plots need."""
+"""The spread of a study's rounds, as the histograms and quantiles that its plots need."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.study.findings import BettingSums, Columns, depth_band
+from upcard.engine.study.findings import BettingWay, Columns, depth_band
 from upcard.engine.study.study import Study
 
 SCATTER_ROUNDS = 1500
@@ -20,17 +21,20 @@ _NARROWEST = 1e-3
 Floats = NDArray[np.float64]
 
 
-def study_shapes(study: Study) -> dict[str, Any]:
-    """All but the bankrolls come from the rounds that the study kept one by one."""
+def study_distributions(study: Study, names: Sequence[str]) -> dict[str, Any]:
+    """`names` are for perfect play, then for each system that has indices.
+
+    All but the bankrolls come from the rounds that the study kept one by one.
+    """
     kept, path = study.findings.kept, study.findings.path
     return {
         "rounds": len(kept["shoe"]),
-        "gains": _gains(study),
+        "gains": _gains(study, names),
         "histogram": _histogram(kept),
         "by_depth": _by_depth(study),
         "bankrolls": {
             "rounds": _listed(path["rounds"]),
-            **{w: _bankroll(path, w) for w in BettingSums},
+            **{w: _bankroll(path, w) for w in BettingWay},
         },
     }
 
@@ -45,14 +49,12 @@ def _span(values: Floats) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _gains(study: Study) -> dict[str, Any]:
+def _gains(study: Study, names: Sequence[str]) -> dict[str, Any]:
     """Each strategy's gain over the chart against the chart's EV, on one pair of axes."""
     kept, basic = study.findings.kept, study.findings.kept["basic"]
-    gains = [("Perfect play", kept["perfect"] - basic)] + [
-        (str(study.plan.systems[number]), kept["systems"][:, number] - basic)
-        for number in study.plan.with_indices
-    ]
-    spans = np.array([_span(gain) for _, gain in gains])
+    systems = (kept["systems"][:, number] for number in study.plan.with_indices)
+    gains = [ev - basic for ev in (kept["perfect"], *systems)]
+    spans = np.array([_span(gain) for gain in gains])
     across = np.linspace(*_span(basic), _DENSITY_CELLS + 1)
     up = np.linspace(spans.min(), spans.max(), _DENSITY_CELLS + 1)
     shares = kept["weight"] / kept["weight"].sum()
@@ -66,7 +68,7 @@ def _gains(study: Study) -> dict[str, Any]:
                 "gain": _listed(gain[:SCATTER_ROUNDS]),
                 "density": _listed(np.histogram2d(gain, basic, [up, across], weights=shares)[0]),
             }
-            for name, gain in gains
+            for name, gain in zip(names, gains, strict=True)
         ],
     }
 
@@ -91,7 +93,7 @@ def _by_depth(study: Study) -> dict[str, Any]:
     return {"dealt": _listed(dealt), "quantiles": _listed(np.transpose(quantiles))}
 
 
-def _bankroll(path: Columns, way: BettingSums) -> dict[str, Any]:
+def _bankroll(path: Columns, way: BettingWay) -> dict[str, Any]:
     """With the band, two standard deviations wide, that luck should mostly stay within."""
     expected, swing = path[f"{way}_expected"], 2 * np.sqrt(path[f"{way}_square"])
     lines = {"expected": expected, "actual": path[f"{way}_actual"]}

@@ -21,7 +21,7 @@ ONE_PERCENT = 0.01
 Columns = dict[str, NDArray[Any]]
 
 
-class BettingSums(StrEnum):
+class BettingWay(StrEnum):
     BY_EDGE = "by_edge"
     WITH_MINIMUM = "with_minimum"
     OWN = "own"
@@ -121,13 +121,13 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
     """In money, for each way of betting: the bet, and its expected, actual and squared result."""
     by_edge = plan.edge_multiple * np.maximum(rounds["perfect"], 0)
     ways = {
-        BettingSums.BY_EDGE: (by_edge, rounds["perfect"], "perfect"),
-        BettingSums.WITH_MINIMUM: (
+        BettingWay.BY_EDGE: (by_edge, rounds["perfect"], "perfect"),
+        BettingWay.WITH_MINIMUM: (
             np.maximum(by_edge, plan.minimum_bet),
             rounds["perfect"],
             "perfect",
         ),
-        BettingSums.OWN: (rounds["own_bet"], rounds["systems"][:, 0], "own"),
+        BettingWay.OWN: (rounds["own_bet"], rounds["systems"][:, 0], "own"),
     }
     columns = {}
     for way, (bet, edge, player) in ways.items():
@@ -138,7 +138,7 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
 
 
 def system_way(number: int) -> str:
-    """Names a system's own bets among the columns, as a `BettingSums` names the other ways."""
+    """Names a system's own bets among the columns, as a `BettingWay` names the other ways."""
     return f"system_{number}"
 
 

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
 from upcard.engine.counting.count import Count
-from upcard.engine.errors import InputError, quoted
+from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, TEN, UPCARDS, rank_text
 from upcard.engine.game.hand import Hand
@@ -18,17 +18,13 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.effects import effects_of_removal
 from upcard.engine.strategy.index_sets.generate import generate_indices
 
-Row = dict[str, Any]
-
 
 class DataSet(NamedTuple):
-    title: str
-    description: str
     columns: tuple[str, ...]
     make: Callable[[Rules, Count], Iterator[tuple[object, ...]]]
     needs_count: bool = False
 
-    def rows(self, rules: Rules, count: Count) -> list[Row]:
+    def rows(self, rules: Rules, count: Count) -> list[dict[str, Any]]:
         if self.needs_count and rules.is_infinite:
             raise InputError("With infinite decks no card is ever removed, so there is no count.")
         return [dict(zip(self.columns, row, strict=True)) for row in self.make(rules, count)]
@@ -88,47 +84,18 @@ def _indices(rules: Rules, count: Count) -> Iterator[tuple[object, ...]]:
 
 DATA_SETS = {
     "chart": DataSet(
-        "Chart",
-        "The basic play for each total and upcard, and each action's mean value.",
-        ("hand", "up", "play", "order", *map(str, Action), "frequency", "hits_from_cards"),
-        _chart,
+        ("hand", "up", "play", "order", *map(str, Action), "frequency", "hits_from_cards"), _chart
     ),
     "actions": DataSet(
-        "Action values",
-        "Every two-card hand against every upcard, from a fresh shoe.",
         ("first", "second", "up", "action", "ev", "win", "push", "lose", "best", "before_peek"),
         _actions,
     ),
-    "dealer": DataSet(
-        "Dealer outcomes",
-        "How the dealer ends from each upcard; after a peek, given no natural.",
-        ("up", *DEALER_OUTCOMES),
-        _dealer,
-    ),
+    "dealer": DataSet(("up", *DEALER_OUTCOMES), _dealer),
     "house-edges": DataSet(
-        "House edges",
-        "This game, and each game one rule away from it, from a fresh shoe.",
-        ("change", "game", "house_edge_basic", "house_edge_perfect"),
-        _house_edges,
+        ("change", "game", "house_edge_basic", "house_edge_perfect"), _house_edges
     ),
-    "removal": DataSet(
-        "Effects of removal",
-        "What one card out of a full shoe does to the player's edge and to insurance.",
-        ("rank", "edge", "insurance"),
-        _removal,
-    ),
+    "removal": DataSet(("rank", "edge", "insurance"), _removal),
     "indices": DataSet(
-        "Indices",
-        "Generated for the count, ranked by what each one gains per round.",
-        ("hand", "up", "action", "below", "index", "gain"),
-        _indices,
-        needs_count=True,
+        ("hand", "up", "action", "below", "index", "gain"), _indices, needs_count=True
     ),
 }
-
-
-def data_set(name: str) -> DataSet:
-    try:
-        return DATA_SETS[name.strip().lower()]
-    except KeyError:
-        raise InputError(f"{quoted(name)} is not a data set: use {', '.join(DATA_SETS)}.") from None

@@ -8,7 +8,7 @@ from upcard.engine.common.fields import Whole
 from upcard.engine.common.validation import Frozen, checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.presets import HI_LO
-from upcard.engine.errors import InputError, one_line
+from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.odds.splits import MAX_STRATEGIES
 from upcard.engine.play.profile import Bets
@@ -22,25 +22,12 @@ MAX_SHOES = 100_000_000
 MAX_PER_SHOE = 1000
 MAX_SYSTEMS = MAX_STRATEGIES - 2  # the chart and perfect play are always priced
 
-_INDEX_NAMES = {
-    Source.NONE: "no indices",
-    Source.PUBLISHED: "the Illustrious 18",
-    Source.GENERATED: "generated indices",
-    Source.OWN: "your own indices",
-}
-
 
 class CountingSystem(Frozen):
     count: Count = HI_LO
     indices: Indices = NO_INDICES
     label: str = ""  # to tell one set of own indices from another, such as a file's name
     bets: Bets | None = None  # its own best, when systems are compared like with like
-
-    def __str__(self) -> str:
-        if self.indices.source == Source.GENERATED and self.indices.limit is not None:
-            return f"{self.count} with {self.indices.limit} generated indices"
-        top = "" if self.indices.limit is None else f" (top {self.indices.limit})"
-        return f"{self.count} with {one_line(self.label) or _INDEX_NAMES[self.indices.source]}{top}"
 
 
 class StudyPlan(Setup):

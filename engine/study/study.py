@@ -9,7 +9,7 @@ import numpy as np
 from upcard.engine.common.blocks import Runner, run_blocks
 from upcard.engine.common.estimates import UNDEFINED, Estimate
 from upcard.engine.errors import InputError
-from upcard.engine.study.findings import ALL, BettingSums, StudyFindings
+from upcard.engine.study.findings import ALL, BettingWay, StudyFindings
 from upcard.engine.study.plan import StudyPlan
 from upcard.engine.study.pricing import Pricer
 from upcard.engine.study.totals import Formula, Means, ShoeTotals
@@ -129,8 +129,8 @@ def _sd(way: str, mean: Means) -> Any:
 
 
 def _at_equal_risk(way: str, mean: Means) -> Any:
-    return mean[f"{way}_expected"] * _sd(BettingSums.BY_EDGE, mean) / _sd(way, mean)
+    return mean[f"{way}_expected"] * _sd(BettingWay.BY_EDGE, mean) / _sd(way, mean)
 
 
 def _best_profit(mean: Means) -> Any:
-    return mean[f"{BettingSums.BY_EDGE}_expected"]
+    return mean[f"{BettingWay.BY_EDGE}_expected"]

@@ -1,4 +1,4 @@
-"""What the usual shortcuts of other calculators would cost, measured with the engine."""
+"""What the usual approximations of other calculators would cost, measured with the engine."""
 
 from itertools import product
 from typing import NamedTuple
@@ -14,9 +14,8 @@ from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.study.open_data import dealer_outcomes
 
 
-class Shortcut(NamedTuple):
-    name: str
-    case: str
+class Approximation(NamedTuple):
+    case: tuple[object, ...]  # the kind of approximation, then where it was measured
     exact: float
     approximate: float
 
@@ -26,7 +25,7 @@ class Shortcut(NamedTuple):
         return 100 * abs(self.approximate - self.exact)
 
 
-def measure_shortcuts() -> list[Shortcut]:
+def measure_approximations() -> list[Approximation]:
     return [
         _fixed_proportions("1D"),
         _fixed_proportions("6D"),
@@ -36,7 +35,7 @@ def measure_shortcuts() -> list[Shortcut]:
     ]
 
 
-def _fixed_proportions(decks: str) -> Shortcut:
+def _fixed_proportions(decks: str) -> Approximation:
     """The worst of the dealer's chances, when only the upcard is taken out of the shoe."""
     found = []
     for soft_17, upcard in product(("H17", "S17"), UPCARDS):
@@ -44,28 +43,27 @@ def _fixed_proportions(decks: str) -> Shortcut:
         unseen = Shoe.after(rules, [upcard])
         fixed = dealer_outcomes(upcard, unseen, rules.changed("INF"))
         for ending, exact in dealer_outcomes(upcard, unseen, rules).items():
-            end = "a bust" if ending == "bust" else ending
-            case = f"{decks} {soft_17}: the dealer's chance of {end} from {rank_text(upcard)}"
-            found.append(Shortcut("Card proportions held fixed", case, exact, fixed[ending]))
-    return max(found, key=lambda shortcut: shortcut.points_off)
+            case = ("fixed_proportions", decks, soft_17, ending, rank_text(upcard))
+            found.append(Approximation(case, exact, fixed[ending]))
+    return max(found, key=lambda each: each.points_off)
 
 
-def _no_resplits() -> Shortcut:
+def _no_resplits() -> Approximation:
     exact, split_once = (
         price_hand(Hand((8, 8)), 6, Shoe.full(rules), rules).actions[Action.SPLIT].ev
         for rules in (Rules.parse("INF S17"), Rules.parse("INF S17 SP2"))
     )
-    return Shortcut("No resplits", "INF S17: splitting 8,8 against 6", exact, split_once)
+    return Approximation(("no_resplits", "INF S17", "8,8", 6), exact, split_once)
 
 
-def _infinite_deck() -> Shortcut:
+def _infinite_deck() -> Approximation:
     exact, infinite = (
         perfect_edge(Shoe.full(rules), rules) for rules in map(Rules.parse, ("6D S17", "INF S17"))
     )
-    return Shortcut("An infinite deck for a shoe", "6D S17: the first round", exact, infinite)
+    return Approximation(("infinite_deck", "6D S17"), exact, infinite)
 
 
-def _totals_only() -> Shortcut:
+def _totals_only() -> Approximation:
     rules = Rules.parse("1D S17")
     exact, by_total = (edge(Shoe.full(rules), rules) for edge in (perfect_edge, basic_edge))
-    return Shortcut("Playing by total, not by cards", "1D S17: the first round", exact, by_total)
+    return Approximation(("totals_only", "1D S17"), exact, by_total)

@@ -1,6 +1,6 @@
 """Figures that Upcard did not compute, each with its source."""
 
-INFINITE_DECK_SOURCE = "Michael Shackleford, Wizard of Odds, infinite-deck tables"
+# From Michael Shackleford, Wizard of Odds, infinite-deck tables.
 INFINITE_DECK_RULES = "INF S17"
 INFINITE_DECK_UPCARDS = "26TA"
 INFINITE_DECK = {
@@ -21,7 +21,7 @@ INFINITE_DECK_SPLITS = {
     ("8,8", "T"): -0.480686,
 }
 
-ANALYSER_SOURCE = "Eric Farmer's analyser, possibly-wrong/blackjack"
+# The next three are from Eric Farmer's analyser, possibly-wrong/blackjack.
 # By rules, unseen cards, hand and upcard: stand, hit, double, and a split to 2, 3 and 4 hands.
 DEPLETED_HANDS = {
     ("6D H17", "8 1 10 9 3 8 3 7 6 27", "9,2", "A"): (
@@ -62,7 +62,7 @@ FRESH_ROUNDS = {
     "8D S17": -0.004305806290,
 }
 
-HOUSE_EDGE_SOURCE = "Hugues Hoppe's simulations, hhoppe/blackjack"
+# From Hugues Hoppe's simulations, hhoppe/blackjack.
 # With the basic chart, and a shuffle after every round.
 HOUSE_EDGES = {
     "4D S17 LS": 0.00287,

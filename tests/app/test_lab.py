@@ -13,6 +13,7 @@ from upcard.app.features.lab.planning.adopting import fingerprint
 from upcard.app.features.lab.planning.form import form_values, plan_from_form
 from upcard.app.features.lab.simulation import plots
 from upcard.app.features.lab.simulation.findings import RunFindings
+from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.store.history.runs import list_runs
 from upcard.app.store.settings.profiles import change_profile, current_profile
 from upcard.app.web import jobs
@@ -93,6 +94,8 @@ def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkey
     page = client.get("/lab").text
     assert "No amount will do" in page
     assert 'hx-post="/lab/answer"' not in page
+    monkeypatch.setattr("upcard.app.features.lab.planning.routes.VERSION", "later")
+    assert 'hx-post="/lab/answer"' in client.get("/lab").text
 
 
 @pytest.mark.parametrize(
@@ -166,7 +169,7 @@ def test_an_edited_ramp_is_confirmed_on_fresh_shoes_and_becomes_the_profile(
     edited = {**WISHES, "bet.0": "15", "bet.1": "15", "bet.2": "25", "bet.3": "150"}
     confirmed, first = finish(f"{RUN}/ramp/confirm", edited)
     assert confirmed.seed != first.seed
-    adopt(client, confirmed.address, {"bets": "own"})
+    adopt(client, run_address(confirmed), {"bets": "own"})
     with database.read() as db:
         profile = current_profile(db)
     assert (profile.is_counting, profile.rules.decks, profile.bankroll) == (True, 2, 5000)
@@ -223,24 +226,25 @@ def test_a_sweep_of_counts_says_how_it_compares_them(client, finish, monkeypatch
     monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 1_000_000)
     sweep = submitted(COUNTER.changed(trip={})) | {"sweep": "count", "sweep_count": "hi-lo; ko"}
     alike = finish("/lab/runs", sweep)[0]
-    page = client.get(alike.address).text
+    page = client.get(run_address(alike)).text
     assert "Like with like: every count has 17 index plays" in page
     assert ("on the same shoes" in page, "Ruined" in page) == (True, True)
-    exported = client.get(f"{alike.address}/export.json").json
+    exported = client.get(f"{run_address(alike)}/export.json").json
     assert exported["like_with_like"] == {"index_plays": 17, "spread": 8}
     unlike = finish("/lab/runs", sweep | {"as_given": "yes"})[0]
-    assert "Not like with like" in client.get(unlike.address).text
+    assert "Not like with like" in client.get(run_address(unlike)).text
 
 
 def test_a_sweep_is_kept_and_exported(client, finish):
     sweep = {"sweep": "rules", "sweep_rules": "3:2; 6:5"}
     (run,) = finish("/lab/runs", submitted(COUNTER) | sweep)
-    fair, short = csv.DictReader(io.StringIO(client.get(f"{run.address}/export.csv").text))
+    fair, short = csv.DictReader(io.StringIO(client.get(f"{run_address(run)}/export.csv").text))
     assert float(fair["money_per_hour"]) > float(short["money_per_hour"])
     assert {
-        client.get(run.address + end).status_code for end in ("", "/export.json", "/export.html")
+        client.get(run_address(run) + end).status_code
+        for end in ("", "/export.json", "/export.html")
     } == {200}
-    assert len(finish(f"{run.address}/rerun")) == 2
+    assert len(finish(f"{run_address(run)}/rerun")) == 2
 
 
 def test_junk_in_any_field_is_refused_or_used(client, finish, monkeypatch):

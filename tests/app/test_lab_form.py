@@ -8,9 +8,15 @@ from click.testing import CliRunner
 from flask import request
 
 from upcard.app.cli import main
-from upcard.app.features.lab.planning.form import fields_for_count, form_values, plan_from_form
+from upcard.app.features.lab.planning.form import (
+    fields_for_count,
+    fields_for_rules,
+    form_values,
+    plan_from_form,
+)
 from upcard.app.features.lab.planning.labels import LABELS, in_quotes
 from upcard.app.web import jobs
+from upcard.engine.counting.presets import COUNTS
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.files import read_plan
@@ -82,6 +88,27 @@ def test_own_indices_stay_with_their_count_and_come_back_with_it():
     assert plan_from_form(ko).bets.ramp.steps[0][0] < 2
     again = ko | {"play.count": "hi-lo"}
     assert plan_from_form(again | fields_for_count(again)) == plan_from_form(hi_lo)
+
+
+def changed(fields, name, text):
+    """The form once a field is changed, and the server has moved the others to suit."""
+    fields = fields | {name: text}
+    return fields | (fields_for_count if name == "play.count" else fields_for_rules)(fields)
+
+
+@pytest.mark.parametrize("ramp", ["2:2,3:4,4:6,5:8", "1:3,3:12"])
+def test_a_fitted_ramp_follows_the_decks_as_in_settings_and_a_typed_one_does_not(ramp):
+    profile = Profile(goal="counting", bets={"ramp": ramp, "enter_at": 1})
+    expected = profile.changed(count=COUNTS["ko"]).changed(rules="2D").bets
+    ko = changed(form(plan_from_profile(profile)), "play.count", "ko")
+    two_decks = changed(ko, "game.rules", "2D")
+    assert two_decks["bets.ramp"] == str(expected.ramp) != ko["bets.ramp"]
+    assert float(two_decks["back_counting.enter_at"]) == expected.enter_at
+    assert changed(two_decks, "game.rules", "6D")["bets.ramp"] == ko["bets.ramp"]
+    assert changed(ko | {"bets.ramp": "0:2"}, "game.rules", "2D")["bets.ramp"] == "0:2"
+    away = changed(changed(ko, "play.count", "hi-lo"), "game.rules", "2D")
+    assert away["bets.ramp"] == ramp
+    assert changed(away, "play.count", "ko")["bets.ramp"] == str(expected.ramp)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from operator import itemgetter
 import pytest
 
 from tests.support.records import Installation, released, released_folder, rows_in
+from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import FILE_NAME
 from upcard.app.store.history import exams, path, runs
@@ -88,7 +89,7 @@ def test_every_stored_address_opens(here, client):
     }.items():
         addresses += [prefix + name for (name,) in here.rows(query)]
     with here.database.read() as db:
-        addresses += [run.address for run in runs.list_runs(db)]
+        addresses += [run_address(run) for run in runs.list_runs(db)]
     replies = {address: client.get(address, follow_redirects=True) for address in addresses}
     assert [address for address, reply in replies.items() if reply.status_code != 200] == []
 

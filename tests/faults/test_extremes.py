@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from upcard.app.features.lab.simulation.report import report
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS
@@ -20,7 +21,6 @@ from upcard.engine.odds.pricing import next_cards, price_hand
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.simulation.plan.money import MAX_SEQUENCE
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.published import published_indices

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from tests.simulation.dealt import dealt_rounds
+from upcard.app.features.lab.simulation.report import report
+from upcard.app.features.lab.simulation.warnings import warnings
 from upcard.engine.common.estimates import ratio, rounds_for_precision
 from upcard.engine.game.actions import Action
 from upcard.engine.game.hand import Hand
@@ -22,7 +24,6 @@ from upcard.engine.simulation.results.insurance import (
     cautious_index,
     insurance_by_count,
 )
-from upcard.engine.simulation.results.report import report
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.risk import RiskFigures
 from upcard.engine.simulation.run import simulate
@@ -155,9 +156,7 @@ def test_the_self_checks_pass_and_can_fail(counter):
 def test_too_many_splits_and_capped_kelly_bets_are_warned_of():
     mistakes = {"wrong_plays": [{"hand": "pair T", "play": "split"}]}
     kelly = {"bets": {"method": "kelly"}, "kelly": {"edge": "slope"}, "game": {"table_maximum": 20}}
-    warned = " ".join(
-        checks.warnings(simulate(Plan.of(rounds=100_000, mistakes=mistakes, **kelly)))
-    )
+    warned = " ".join(warnings(simulate(Plan.of(rounds=100_000, mistakes=mistakes, **kelly))))
     assert "were split" in warned
     assert "table maximum" in warned
 

@@ -7,13 +7,16 @@ import pytest
 from click.testing import CliRunner
 
 from upcard.app.cli import main
+from upcard.app.features.lab.simulation.report import sweep_report
+from upcard.app.features.lab.study.words import leads, whose
 from upcard.engine.counting.presets import COUNTS
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.fitted_bets import HI_LO_RAMP, usual_ramp
 from upcard.engine.simulation import run
 from upcard.engine.simulation.like_with_like import with_count
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.compare import score_difference
-from upcard.engine.simulation.results.report import sweep_report
-from upcard.engine.simulation.sweep import run_sweep
+from upcard.engine.simulation.sweep import run_sweep, variations
 
 PLAN = Plan.of(
     rounds=1_000_000,
@@ -63,6 +66,19 @@ def test_as_given_every_count_takes_the_plans_ramp():
     assert {row["ramp"] for row in rows(PLAN, "hi-lo;ko", as_given=True).values()} == {"2:4,3:8"}
 
 
+def test_a_sweep_of_decks_moves_an_unbalanced_counts_ramp_unless_taken_as_given():
+    ko = with_count(PLAN.changed(play={"indices": "none"}, bets={"ramp": HI_LO_RAMP}), COUNTS["ko"])
+
+    def ramps(plan, **options):
+        return [each.plan.bets.ramp for each in variations(plan, "rules", "H17; 2D", **options)]
+
+    assert (
+        ramps(ko) == [ko.bets.ramp, usual_ramp(Rules.parse("2D"), ko.count)] != [ko.bets.ramp] * 2
+    )
+    assert ramps(ko, as_given=True) == [ko.bets.ramp] * 2
+    assert ramps(PLAN) == [PLAN.bets.ramp] * 2
+
+
 def test_everything_stated_in_counts_moves_with_the_count():
     plan = PLAN.changed(
         game={"spots_by_count": "1:2"},
@@ -89,11 +105,14 @@ def test_the_error_of_a_difference_in_score_is_its_spread_over_seeds():
 def study(*counts):
     options = ["--rules", "2D S17", "--indices", "i18", "--shoes", "20", "--per-shoe", "2"]
     options += ["--seed", "1", "--json", *(f"--count={count}" for count in counts)]
-    return json.loads(CliRunner().invoke(main, ["study", *options]).stdout)["like_with_like"]
+    return json.loads(CliRunner().invoke(main, ["study", *options]).stdout)
 
 
 def test_the_order_of_a_studys_counts_changes_nothing():
-    forward, backward = study("hi-lo", "zen"), study("zen", "hi-lo")
+    reports = study("hi-lo", "zen"), study("zen", "hi-lo")
+    assert leads(reports[0]) == leads(reports[1]) != []
+    assert "first that you gave, Zen" in whose(reports[1])
+    forward, backward = (report["like_with_like"] for report in reports)
     assert (forward["index_plays"], forward["spread"]) == (17, 8)
     for one, other in zip(forward["ranking"], backward["ranking"], strict=True):
         assert one == pytest.approx(other)

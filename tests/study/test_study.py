@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 import pytest
 
+from upcard.app.features.lab.study.report import study_report
 from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
@@ -18,11 +19,10 @@ from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.system import system_playbook
 from upcard.engine.study import findings
-from upcard.engine.study.distributions import study_shapes
-from upcard.engine.study.findings import BettingSums, StudyFindings
+from upcard.engine.study.distributions import study_distributions
+from upcard.engine.study.findings import BettingWay, StudyFindings
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.pricing import Pricer
-from upcard.engine.study.report import study_report
 from upcard.engine.study.study import run_study
 
 RULES = Rules.parse("6D S17")
@@ -35,7 +35,9 @@ def changed(**values):
 
 
 def figures(study):
-    return {**study_report(study), "seconds": 0}, study_shapes(study)
+    return {**study_report(study), "seconds": 0}, study_distributions(
+        study, range(1 + len(study.plan.with_indices))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -89,9 +91,9 @@ def test_the_published_figures_are_within_reach_of_a_small_study(study):
 def test_the_share_captured_does_not_depend_on_the_size_of_the_bets():
     small = run_study(changed(shoes=12))
     large = run_study(changed(shoes=12, bets={"unit": 50}, edge_multiple=300, minimum_bet=0.3))
-    for way in BettingSums:
+    for way in BettingWay:
         assert small.share_captured(way) == pytest.approx(large.share_captured(way), abs=1e-6)
-    assert small.share_captured(BettingSums.BY_EDGE).value == pytest.approx(1)
+    assert small.share_captured(BettingWay.BY_EDGE).value == pytest.approx(1)
 
 
 def test_a_back_counter_bets_nothing_until_the_count_lets_them_in():

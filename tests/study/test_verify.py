@@ -5,8 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from upcard.app.cli import main
-from upcard.engine.verify import checks, published, report
-from upcard.engine.verify.checks import CheckedFigure, EngineCheck
+from upcard.app.features.method import verification
+from upcard.engine.verify import checks, published
+from upcard.engine.verify.checks import CheckedFigure
 from upcard.engine.verify.dealer_by_cards import dealer_by_cards
 
 
@@ -34,9 +35,13 @@ def test_a_miss_in_the_sixth_place_is_named_and_fails_the_command(monkeypatch):
     assert "split 8,8 against 6" in result.stdout
 
 
-def test_a_figure_that_is_not_a_number_is_a_miss():
-    figures = [CheckedFigure("right", 1, 1, 1e-9), CheckedFigure("lost", math.nan, 1, 1e-9)]
-    assert not report.verify([EngineCheck("", "", lambda: iter(figures))])["passed"]
+def test_a_figure_that_is_not_a_number_is_a_miss(monkeypatch):
+    figures = [
+        CheckedFigure(("game", "right"), 1, 1, 1e-9),
+        CheckedFigure(("game", "lost"), math.nan, 1, 1e-9),
+    ]
+    monkeypatch.setattr(verification, "CHECKS", {"insurance": lambda: iter(figures)})
+    assert not verification.verify()["passed"]
 
 
 def test_the_enumerator_removes_cards_and_rules_out_a_natural():
@@ -47,9 +52,9 @@ def test_the_enumerator_removes_cards_and_rules_out_a_natural():
 
 
 def test_the_hash_follows_the_source_but_not_its_line_endings(monkeypatch, tmp_path):
-    monkeypatch.setattr(report, "ENGINE", tmp_path)
+    monkeypatch.setattr(verification, "ENGINE", tmp_path)
     hashes = []
     for text in (b"a = 1\n", b"a = 1\r\n", b"a = 2\n"):
         (tmp_path / "odds.py").write_bytes(text)
-        hashes.append(report.engine_hash())
+        hashes.append(verification.engine_hash())
     assert hashes[0] == hashes[1] != hashes[2]

@@ -6,7 +6,8 @@ from typing import Any
 
 from flask import Blueprint, Response, make_response, render_template, request
 
-from upcard.app.features.lab.running import stored, stored_simulation
+from upcard.app.features.lab.simulation.running import stored_simulation
+from upcard.app.features.lab.stored_runs import stored
 from upcard.app.store.history.runs import LabRun, delete_run, list_runs, rename_run
 from upcard.app.web.context import database
 from upcard.app.web.jobs import job_queue
@@ -49,7 +50,7 @@ def page() -> str:
 
 @bp.post("/runs/<int:run_id>/name")
 def rename(run_id: int) -> Response:
-    run = stored(run_id)[0]
+    run = stored(run_id)
     with database().write() as db:
         rename_run(db, run, request.form.get("name", ""))
     return _refreshed()
@@ -57,7 +58,7 @@ def rename(run_id: int) -> Response:
 
 @bp.post("/runs/delete")
 def delete() -> Response:
-    runs = [stored(run_id)[0] for run_id in _chosen()[:PAGE_SIZE]]
+    runs = [stored(run_id) for run_id in _chosen()[:PAGE_SIZE]]
     if not runs:
         raise InputError("Tick the runs to delete first.")
     with database().write() as db:

@@ -1,18 +1,18 @@
 """Plans and results in words, for pages and the terminal alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.play.setup import Stakes
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import Method, PlanBets
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.strategy.indices import Source
 
 METHODS = {
     Method.FLAT: "Flat bets",
@@ -32,7 +32,14 @@ MEASURES = {
     "100_rounds": "Per 100 rounds",
     "hour": "Per hour",
 }
-_INDICES = {"none": "the chart", "i18": "the Illustrious 18", "generated": "generated indices"}
+INDEX_SETS: dict[str, str] = {
+    Source.NONE: "no indices",
+    Source.PUBLISHED: "the Illustrious 18",
+    Source.GENERATED: "generated indices",
+    Source.OWN: "your own indices",
+}
+
+Data = dict[str, Any]  # a report, or a part of one
 
 
 class FigureTable(NamedTuple):
@@ -42,15 +49,26 @@ class FigureTable(NamedTuple):
     words: bool = False  # its cells are sentences rather than figures
 
 
-def give_or_take(estimate: Estimate, places: int = 2, signed: bool = False) -> str:
+class WithMargin(str):
+    """Such as `1.5 ± 0.2%`, which also has its parts for a table to lay out: `1.5%`, `± 0.2%`."""
+
+    value: str
+    margin: str
+
+
+def give_or_take(estimate: Estimate, places: int = 2, signed: bool = False, unit: str = "") -> str:
     """With its 95% margin."""
-    text = number(estimate.value, places, signed)
-    return text if estimate.margin is None else f"{text} ± {number(estimate.margin, places)}"
+    value = number(estimate.value, places, signed)
+    if estimate.value is None or estimate.margin is None:
+        return value if estimate.value is None else value + unit
+    margin = f"± {number(estimate.margin, places)}{unit}"
+    text = WithMargin(f"{value} {margin}")
+    text.value, text.margin = value + unit, margin
+    return text
 
 
 def percent_give_or_take(estimate: Estimate, places: int = 2, signed: bool = False) -> str:
-    text = give_or_take(estimate.times(100), places, signed)
-    return text if estimate.value is None else f"{text}%"
+    return give_or_take(estimate.times(100), places, signed, "%")
 
 
 def typed_percent(share: float) -> str:
@@ -85,7 +103,7 @@ def verdict(earnings: Earnings) -> str:
     if earnings.ev.may_be_zero:
         return "This plan is too close to even to call."
     verb = "wins" if earnings.wins else "loses"
-    return f"This plan {verb} about {number(abs(hourly.value or 0), 2)} an hour."
+    return f"This plan {verb} about {money(abs(hourly.value or 0), cents=True)} an hour."
 
 
 def game_words(plan: Plan) -> str:
@@ -101,7 +119,7 @@ def game_words(plan: Plan) -> str:
 
 def play_words(plan: Plan) -> str:
     source = plan.indices if isinstance(plan.indices, str) else plan.indices.source
-    named = _INDICES.get(source, "your own indices")
+    named = "the chart" if source == Source.NONE else INDEX_SETS[source]
     words = f"{plan.count} with {named}" if plan.uses_count else "The chart"
     return words if plan.mistakes == Mistakes() else f"{words}, with mistakes"
 
@@ -133,10 +151,42 @@ def seat_words(bets: Stakes) -> str:
     return ", ".join(words).capitalize()
 
 
-def stated_bets(row: Mapping[str, Any]) -> str:
-    """The bets in a row of a report, from its `ramp`, `unit`, `enter_at` and `leave_at`."""
-    bets = Stakes(**{key: row[key] for key in ("unit", *CountBets.STATED) if row[key] is not None})
-    return ". ".join(filter(None, [ramp_words(bets), seat_words(bets)]))
+def bets_data(bets: Stakes) -> Data:
+    """The bets of one row of a comparison, which `bets_table` reads back."""
+    return {
+        "ramp": str(bets.ramp),
+        "unit": bets.unit,
+        "enter_at": bets.enter_at,
+        "leave_at": bets.leave_at,
+    }
+
+
+def bets_table(title: str, heading: str, rows: Iterable[tuple[str, Data]]) -> FigureTable:
+    cells = []
+    for name, row in rows:
+        bets = Stakes(**{key: row[key] for key in bets_data(Stakes()) if row[key] is not None})
+        cells.append([name, ". ".join(filter(None, [ramp_words(bets), seat_words(bets)]))])
+    return FigureTable(title, [heading, "Bets"], cells, words=True)
+
+
+def lead_words(leader: str, second: str, behind: Estimate, measure: str) -> str:
+    """`behind` is the second's figure less the leader's, and `measure` is such as `in SCORE`."""
+    lead = f"{give_or_take(Estimate(-(behind.value or 0), behind.error), 1)} {measure}"
+    if behind.may_be_zero:
+        return f"{leader} and {second} are too close to call: the gap is {lead}."
+    return f"{leader} leads {second} by {lead}."
+
+
+def footing_words(noun: str, plays: int | None, spread: float | None) -> str:
+    """What every count or system was given alike. `plays` is None if their numbers differ."""
+    bets = ""
+    if spread:
+        best = f"its own best ramp for a spread of 1 to {short(spread)}, fitted on other shoes"
+        bets = f", and {best if spread > 1 else 'flat bets'}"
+    if plays is None:
+        return f"Each {noun} has the index plays that it was given{bets}."
+    words = plural(plays, "index play") if plays else "no index plays"
+    return f"Like with like: every {noun} has {words}{bets}."
 
 
 def plan_words(plan: Plan) -> str:
@@ -144,7 +194,14 @@ def plan_words(plan: Plan) -> str:
     return " · ".join(filter(None, parts))
 
 
+def short_rules(line: str) -> str:
+    """The decks and the soft-17 rule of a full rule line: `6D H17`."""
+    return " ".join(line.split()[:2])
+
+
 def run_name(plan: Plan) -> str:
     """The plan's own, or one that tells it from its neighbours in the catalogue."""
-    game = " ".join(str(plan.rules).split()[:2])
-    return plan.name or f"{game}, {play_words(plan)}, {bet_words(plan.bets).lower()}"
+    return (
+        plan.name
+        or f"{short_rules(str(plan.rules))}, {play_words(plan)}, {bet_words(plan.bets).lower()}"
+    )

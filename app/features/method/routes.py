@@ -7,11 +7,10 @@ from typing import Any
 from flask import Blueprint, Response, current_app, render_template, request
 
 from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
-from upcard.app.features.method.open_data import data_text
+from upcard.app.features.method.open_data import ABOUT, data_text
 from upcard.app.web.context import current_profile
 from upcard.app.web.downloads import download, json_text
 from upcard.engine.counting.notation import count_text
-from upcard.engine.study.open_data import DATA_SETS
 
 bp = Blueprint("method", __name__, url_prefix="/method")
 
@@ -30,9 +29,9 @@ class Verification:
 
     def _run(self) -> None:
         try:
-            from upcard.engine.verify.report import verify
+            from upcard.app.features.method.verification import verify
 
-            self.report.set_result(verify(on_start=lambda check: setattr(self, "step", check.name)))
+            self.report.set_result(verify(on_start=lambda name: setattr(self, "step", name)))
         except Exception as fault:
             self.report.set_exception(fault)
 
@@ -47,7 +46,7 @@ def _verification() -> Verification:
 def page() -> str:
     profile = current_profile()
     return render_template(
-        "method/page.html", profile=profile, own_count=count_text(profile.count), sets=DATA_SETS
+        "method/page.html", profile=profile, own_count=count_text(profile.count), sets=ABOUT
     )
 
 

@@ -19,10 +19,10 @@ def command(as_json: bool) -> None:
     """
     from rich.console import Console
 
-    from upcard.engine.verify.report import verify
+    from upcard.app.features.method.verification import verify
 
     with Console(stderr=True).status("Getting ready") as status:
-        report = verify(on_start=lambda check: status.update(f"Checking: {check.name}"))
+        report = verify(on_start=lambda name: status.update(f"Checking: {name}"))
     (options.print_json if as_json else _print)(report)
     if not report["passed"]:
         sys.exit(MISSED)

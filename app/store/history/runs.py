@@ -17,7 +17,7 @@ _LISTED = "id, kind, name, made_at, version, seed, partial, plan, summary"
 
 @dataclass(frozen=True)
 class LabRun:
-    """All but the result, which is large. Its page is `/lab/<kind>/<id>`."""
+    """All but the result, which is large."""
 
     id: int
     kind: str
@@ -28,14 +28,6 @@ class LabRun:
     partial: bool
     plan: dict[str, Any]  # enough to run it again
     summary: dict[str, Any]  # what the catalogue lists: `rules`, `rounds`, `ev`, `ev_error`, ...
-
-    @property
-    def address(self) -> str:
-        return run_address(self.kind, self.id)
-
-
-def run_address(kind: str, run_id: int) -> str:
-    return f"/lab/{kind}/{run_id}"
 
 
 def add_run(

@@ -19,12 +19,7 @@ from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.edges.house_edge import house_edge
-from upcard.engine.strategy.grid import (
-    GridCell,
-    IndexInUse,
-    chart_grid,
-    indices_in_use,
-)
+from upcard.engine.strategy.grid import GridCell, IndexInUse, chart_grid, indices_in_use
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.drills.catalogue import FOCUS_ROWS, Focus, Kind

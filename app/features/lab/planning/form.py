@@ -6,9 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 from upcard.app.features.lab.planning.labels import LABELS, in_quotes
-from upcard.engine.common.numbers import amount_text, is_number
+from upcard.app.ui import formats
+from upcard.engine.common.numbers import is_number
+from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.errors import InputError
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.simulation.like_with_like import with_count
 from upcard.engine.simulation.plan.keys import SECTIONS
 from upcard.engine.simulation.plan.money import METHOD_KEYS, Method, WhileOut
@@ -26,6 +31,8 @@ _IN_COUNTS = (
     "back_counting.enter_at",
     "back_counting.leave_at",
 )
+# The rules that those fields are for, and the bets that Upcard fitted them from.
+_ORIGIN = ("last_rules", "fitted_from")
 _DAMAGED = "This form is damaged. Load the page again."
 
 
@@ -50,7 +57,11 @@ def form_values(plan: Plan) -> dict[str, str]:
         data["game"]["spots_by_count"] = None
     fields = {f"{name}.{key}": value for name in SECTIONS for key, value in data.pop(name).items()}
     values = {name: _text(name, value) for name, value in (data | fields).items()}
-    return values | {"kept": json.dumps(kept), "last_count": count_field}
+    return values | {
+        "kept": json.dumps(kept),
+        "last_count": count_field,
+        "last_rules": str(plan.rules),
+    }
 
 
 def _text(name: str, value: Any) -> str:
@@ -59,10 +70,10 @@ def _text(name: str, value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{_text('', float(at))}:{_text('', edge)}" for at, edge in value.items())
     if isinstance(value, list):
-        return "-".join(map(amount_text, value))
-    if isinstance(value, str):
-        return value
-    return percent_text(value) if _is_share(name) else amount_text(value, name in _GROUPED)
+        return "-".join(map(formats.typed, value))
+    if isinstance(value, str | Ramp):
+        return str(value)
+    return percent_text(value) if _is_share(name) else formats.typed(value, name in _GROUPED)
 
 
 def _is_share(name: str) -> bool:
@@ -126,23 +137,42 @@ def fields_for_count(form: Mapping[str, str]) -> dict[str, str]:
     What they held is put by in `by_count`, and comes back if that count is chosen again.
     """
     last, chosen = form.get("last_count", ""), form.get("play.count", "")
-    typed = {name: form.get(name, "") for name in _IN_COUNTS}
+    typed = {name: form.get(name, "") for name in (*_IN_COUNTS, *_ORIGIN)}
     by_count = _hidden(form, "by_count") | {last: typed}
-    if not isinstance(fields := by_count.get(chosen), dict):
-        moved = _moved(form, last, chosen)
-        fields = {name: moved.get(name, "") if text.strip() else "" for name, text in typed.items()}
+    if isinstance(kept := by_count.get(chosen), dict):
+        fields = {name: str(kept.get(name, "")) for name in typed}
+        fields |= fields_for_rules({**form, **fields})
+    else:
+        count = parse_count(chosen)
+        by_ramp, by_kelly = (_stated_plan(form, last, way) for way in (Method.RAMP, Method.KELLY))
+        moved = form_values(with_count(by_ramp, count))
+        moved["kelly.edge"] = form_values(with_count(by_kelly, count))["kelly.edge"]
+        fields = {name: moved[name] if typed[name].strip() else "" for name in _IN_COUNTS}
+        fields |= {
+            "last_rules": str(by_ramp.rules),
+            "fitted_from": by_ramp.count_bets.model_dump_json(),
+        }
     return {**fields, "last_count": chosen, "by_count": json.dumps(by_count)}
 
 
-def _moved(form: Mapping[str, str], last: str, chosen: str) -> dict[str, str]:
+def fields_for_rules(form: Mapping[str, str]) -> dict[str, str]:
+    """The fields that change when the rules do: bets that Upcard fitted follow the decks."""
+    rules, last = Rules.parse(form.get("game.rules", "")), form.get("last_rules", "")
+    plan = _stated_plan({**form, "game.rules": last}, form.get("play.count", ""), Method.RAMP)
+    source, before = checked(CountBets, form.get("fitted_from") or "{}"), plan.count_bets
+    after = before.following(source, rules, plan.count).stated
+    moved = {
+        f"{'bets' if key == 'ramp' else 'back_counting'}.{key}": _text(key, value)
+        for key, value in after.items()
+        if value != before.stated[key]
+    }
+    return moved | {"last_rules": str(rules)}
+
+
+def _stated_plan(form: Mapping[str, str], count: str, method: Method) -> Plan:
+    """From only the fields that are in counts, so that a slip elsewhere does not get in the way."""
     context = ("kept", "game.rules", "play.deck_estimate", "play.rounding")
     stated = {name: form.get(name, "") for name in (*context, *_IN_COUNTS)}
     if form.get("back_counting.enter_at") or form.get("back_counting.leave_at"):
         stated["back_counting.by_running_count"] = form.get("back_counting.by_running_count", "")
-    count = parse_count(chosen)
-    moved: dict[str, str] = {}
-    for method, own_field in ((Method.KELLY, "kelly.edge"), (Method.RAMP, "bets.ramp")):
-        plan = plan_from_form(stated | {"play.count": last, "bets.method": method})
-        values = form_values(with_count(plan, count))
-        moved = values | moved | {own_field: values[own_field]}
-    return moved
+    return plan_from_form(stated | {"play.count": count, "bets.method": method})

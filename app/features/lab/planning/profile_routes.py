@@ -3,9 +3,10 @@
 from flask import Blueprint, render_template, request
 
 from upcard.app.features.lab.planning import adopting
-from upcard.app.features.lab.running import stored, stored_simulation
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import BET, LIMIT_LABELS, edited_plan, has_bets
+from upcard.app.features.lab.simulation.running import stored_simulation
+from upcard.app.features.lab.stored_runs import stored
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
@@ -45,7 +46,7 @@ def save(run_id: int) -> str:
     after = _keeping(profile_from_plan(offered[chosen], before), before)
     adopting.adopt(database(), run_id, before, after)
     context = {"profile": after, "can_undo": adopting.can_undo(database(), run_id)}
-    return render_template("lab/_adopted.html", run=stored(run_id)[0], **context)
+    return render_template("lab/_adopted.html", run=stored(run_id), **context)
 
 
 @bp.post("/undo")

@@ -2,15 +2,20 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from upcard.app.features.lab.planning.form import fields_for_count, form_values, plan_from_form
+from upcard.app.features.lab.planning.form import (
+    fields_for_count,
+    fields_for_rules,
+    form_values,
+    plan_from_form,
+)
 from upcard.app.features.lab.planning.labels import LABELS
-from upcard.app.features.lab.running import (
-    SIMULATION,
+from upcard.app.features.lab.simulation.findings import RunFindings
+from upcard.app.features.lab.simulation.running import (
     start_simulation,
     start_sweep,
     stored_simulation,
 )
-from upcard.app.features.lab.simulation.findings import RunFindings
+from upcard.app.features.lab.stored_runs import SIMULATION
 from upcard.app.store.history.runs import LabRun, list_runs
 from upcard.app.web.context import current_profile, database
 from upcard.engine.counting.notation import parse_count
@@ -20,6 +25,8 @@ from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, read_plan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.simulation.sweep import Varied
+from upcard.engine.version import VERSION
 
 bp = Blueprint("planning", __name__)
 
@@ -36,15 +43,23 @@ def _profile_plan() -> Plan:
 
 
 def _earlier_run(plan: Plan) -> LabRun | None:
+    """A whole run of this plan, unless an earlier version made it, whose figures may differ."""
     wanted = plan.to_data()
     with database().read() as db:
-        whole = (run for run in list_runs(db) if run.kind == SIMULATION and not run.partial)
+        whole = (
+            run
+            for run in list_runs(db)
+            if (run.kind, run.version, run.partial) == (SIMULATION, VERSION, False)
+        )
         return next((run for run in whole if {**run.plan, "seed": None} == wanted), None)
 
 
 def _form_context(plan: Plan) -> dict[str, object]:
     examples = {key: read_plan(path.read_bytes()).name for key, path in EXAMPLES.items()}
-    return {"plan": plan, "values": form_values(plan), "labels": LABELS, "examples": examples}
+    values = form_values(plan) | {
+        "fitted_from": current_profile().bets_fitted_from.model_dump_json()
+    }
+    return {"plan": plan, "values": values, "labels": LABELS, "examples": examples}
 
 
 @bp.get("")
@@ -58,8 +73,7 @@ def page() -> str:
 
 @bp.post("/answer")
 def answer() -> str:
-    job = start_simulation(_profile_plan(), "/answer")
-    return render_template("jobs/_panel.html", job=job, then="show")
+    return start_simulation(_profile_plan(), inline=True)
 
 
 @bp.get("/edge")
@@ -103,12 +117,21 @@ def change_count() -> str:
     return render_template("lab/_fitted.html", count=count, fields=fields, problem=problem)
 
 
+@bp.post("/plan/rules")
+def change_rules() -> str:
+    request.max_form_memory_size = _FORM_BYTES
+    try:
+        fields = fields_for_rules(request.form)
+    except InputError:  # the line is half typed; running the plan would say what is wrong
+        fields = {}
+    return render_template("lab/_refitted.html", fields=fields)
+
+
 @bp.post("/runs")
 def start() -> str:
     request.max_form_memory_size = _FORM_BYTES
     plan, form = plan_from_form(request.form), request.form
-    if varied := form.get("sweep"):
-        job = start_sweep(plan, varied, form.get(f"sweep_{varied}", ""), "as_given" in form)
-    else:
-        job = start_simulation(plan)
-    return render_template("jobs/_panel.html", job=job)
+    if not (varied := form.get("sweep")):
+        return start_simulation(plan)
+    as_given = ("rules_as_given" if varied == Varied.RULES else "as_given") in form
+    return start_sweep(plan, varied, form.get(f"sweep_{varied}", ""), as_given)

@@ -28,9 +28,7 @@ from upcard.app.terminal import options
 @click.option(
     "--sweep", metavar="WHAT=A;B", help='Such as "penetration=60;75;85", or rules, count.'
 )
-@click.option(
-    "--as-given", is_flag=True, help="In a sweep of counts, give each the plan's own ramp."
-)
+@click.option("--as-given", is_flag=True, help="In a sweep, give every row the plan's own ramp.")
 @click.option("--reference", metavar="FILE", help="Compare by count with another simulator's CSV.")
 @click.option("--examples", is_flag=True, help="List the example plans, which run by name.")
 @options.json_option

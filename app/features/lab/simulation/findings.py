@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from upcard.app.features.lab.simulation.warnings import check_message, warnings
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results import by_count, checks, decisions, insurance
@@ -98,9 +99,10 @@ class RunFindings:
         return decisions.implied_indices(self.result)
 
     @property
-    def checks(self) -> list[checks.SelfCheck]:
-        return checks.self_checks(self.result)
+    def checks(self) -> list[tuple[str, str]]:
+        """Each self-check's status and message."""
+        return [(check.status, check_message(check)) for check in checks.self_checks(self.result)]
 
     @property
     def warnings(self) -> list[str]:
-        return checks.warnings(self.result)
+        return warnings(self.result)

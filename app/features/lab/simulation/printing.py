@@ -4,21 +4,25 @@ from rich.table import Table
 
 from upcard.app.features.lab import words as wording
 from upcard.app.features.lab.simulation import sweep_words
-from upcard.app.features.lab.words import chance, figure_range, give_or_take, percent_give_or_take
+from upcard.app.features.lab.simulation.warnings import warnings
+from upcard.app.features.lab.words import (
+    Data,
+    chance,
+    figure_range,
+    give_or_take,
+    percent_give_or_take,
+)
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.app.ui.plays import position_title
 from upcard.engine.common.numbers import signed
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
-from upcard.engine.simulation.results.checks import warnings
 from upcard.engine.simulation.results.decisions import implied_indices
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.references import Agreement
-from upcard.engine.simulation.results.report import Data
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.trips import TripFigures, trip_figures
-from upcard.engine.simulation.sweep import Varied
 
 _RARE = 0.001  # rarer counts are left to --json
 _INDICES_SHOWN = 25
@@ -127,8 +131,8 @@ def print_sweep(plan: Plan, varied: str, report: Data) -> None:
     console, rows, likeness = plain_console(), report["sweep"], report["like_with_like"]
     console.print(wording.plan_words(plan), style="dim")
     console.print(sweep_words.verdict(rows), style="bold")
-    if varied == Varied.COUNT:
-        console.print(sweep_words.footing(likeness))
+    if footing := sweep_words.footing(rows, varied, likeness):
+        console.print(footing)
     for table in sweep_words.tables(rows, varied, likeness):
         console.print("", figure_table(table), sep="\n")
     if report["partial"]:

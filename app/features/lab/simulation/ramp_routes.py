@@ -6,7 +6,6 @@ from typing import Any
 from flask import Blueprint, render_template, request
 
 from upcard.app.features.lab.planning.form import percent_text
-from upcard.app.features.lab.running import start_simulation, stored_simulation
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import (
     LIMIT_LABELS,
@@ -14,6 +13,7 @@ from upcard.app.features.lab.simulation.ramp_form import (
     has_bets,
     typed_limits,
 )
+from upcard.app.features.lab.simulation.running import start_simulation, stored_simulation
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 
@@ -66,5 +66,4 @@ def figures(run_id: int) -> str:
 
 @bp.post("/confirm")
 def confirm(run_id: int) -> str:
-    job = start_simulation(edited_plan(stored_simulation(run_id)[1].plan, request.form))
-    return render_template("jobs/_panel.html", job=job)
+    return start_simulation(edited_plan(stored_simulation(run_id)[1].plan, request.form))

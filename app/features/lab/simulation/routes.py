@@ -1,12 +1,19 @@
 """One simulation's page, and what can be done with it."""
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, render_template, request
 
 from upcard.app.features.lab.planning.adopting import can_undo, offered_plans
-from upcard.app.features.lab.running import start_repeats, start_simulation, stored_simulation
 from upcard.app.features.lab.simulation.findings import RunFindings
+from upcard.app.features.lab.simulation.report import count_data, report
+from upcard.app.features.lab.simulation.running import (
+    start_repeats,
+    start_simulation,
+    stored_simulation,
+)
+from upcard.app.features.lab.stored_runs import exported, keeps_seed, report_page
+from upcard.app.features.lab.words import plan_words
 from upcard.app.web.context import database
-from upcard.app.web.downloads import csv_text, download, json_text, report_text
+from upcard.app.web.downloads import csv_text, json_text
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
@@ -15,7 +22,6 @@ from upcard.engine.simulation.results import references
 from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.decisions import tried_cell
 from upcard.engine.simulation.results.earnings import Precision
-from upcard.engine.simulation.results.report import count_data, report
 from upcard.engine.strategy.position import ROWS, Row
 
 bp = Blueprint("simulation", __name__, url_prefix="/simulation/<int:run_id>")
@@ -72,31 +78,23 @@ def reference(run_id: int) -> str:
 
 @bp.post("/rerun")
 def rerun(run_id: int) -> str:
-    plan, way = stored_simulation(run_id)[1].plan, request.form.get("way")
-    if way == "repeats":
-        job = start_repeats(plan, REPEATS)
-    else:
-        job = start_simulation(plan if way == "same" else plan.changed(seed=None))
-    return render_template("jobs/_panel.html", job=job)
+    plan = stored_simulation(run_id)[1].plan
+    if request.form.get("way") == "repeats":
+        return start_repeats(plan, REPEATS)
+    return start_simulation(plan if keeps_seed() else plan.changed(seed=None))
 
 
 @bp.get("/export.<extension>")
 def export(run_id: int, extension: str) -> Response:
     run, result = stored_simulation(run_id)
-    if extension == "json":
-        text = json_text({"name": run.name, **report(result), "version": run.version})
-    elif extension == "csv":
-        about = {"run": run.name, "rules": str(result.plan.rules), "seed": run.seed}
-        text = csv_text(count_data(row) | about for row in by_count(result))
-    elif extension == "toml":
-        text = write_plan(result.plan)
-    elif extension == "html":
-        context = {
-            "run": run,
-            "findings": RunFindings(result),
-            "plan_text": write_plan(result.plan),
-        }
-        text = report_text("lab/simulation_report.html", **context)
-    else:
-        abort(404)
-    return download(text, run.name, extension)
+    plan_text, about = write_plan(result.plan), plan_words(result.plan)
+    columns = {"run": run.name, "rules": str(result.plan.rules), "seed": run.seed}
+    view = {"run": run, "findings": RunFindings(result), "plan_text": plan_text}
+    return exported(
+        run,
+        extension,
+        json=lambda: json_text({"name": run.name, **report(result), "version": run.version}),
+        csv=lambda: csv_text(count_data(row) | columns for row in by_count(result)),
+        toml=lambda: plan_text,
+        html=lambda: report_page("lab/_whole_simulation.html", about, **view),
+    )

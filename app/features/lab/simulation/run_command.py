@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from upcard.app.features.lab.simulation import printing
+from upcard.app.features.lab.simulation.report import agreement_data, report, sweep_report
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import is_path, resolve_system
@@ -17,7 +18,6 @@ from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, plan_v
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.references import agreement, read_reference
-from upcard.engine.simulation.results.report import agreement_data, report, sweep_report
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import run_sweep
 

@@ -1,49 +1,49 @@
 """A sweep's rows as sentences and tables, for pages and the terminal alike. ± is 95%."""
 
 from upcard.app.features.lab.words import (
+    Data,
     FigureTable,
+    bets_table,
     chance,
+    footing_words,
     give_or_take,
+    lead_words,
     percent_give_or_take,
     roughly,
-    stated_bets,
 )
-from upcard.app.ui.formats import number, plural, short
+from upcard.app.ui.formats import number
 from upcard.engine.common.estimates import estimate_in
-from upcard.engine.simulation.results.report import Data
+from upcard.engine.play.fitted_bets import CountBets
+from upcard.engine.simulation.sweep import Varied
 
 _TRIP_ENDS = {"trip_ruin": "Ruined", "trip_goal": "Reached the goal"}
 
 
-def footing(likeness: Data | None) -> str:
-    """How the counts of a sweep were treated."""
-    if not likeness:
+def footing(rows: list[Data], varied: str, likeness: Data | None) -> str:
+    """How the rows' bets and indices were chosen, where that needs saying."""
+    if likeness:
+        return footing_words("count", likeness["index_plays"], likeness["spread"])
+    if varied == Varied.COUNT:
         return (
             "Not like with like: every count took the plan’s own ramp, and their numbers of "
             "index plays may differ."
         )
-    plays = likeness["index_plays"]
-    words = f"every count has {plural(plays, 'index play') if plays else 'no index plays'}"
-    if spread := likeness["spread"]:
-        words += (
-            f", and its own best ramp for a spread of 1 to {short(spread)}, fitted on other shoes"
-        )
-    return f"Like with like: {words}."
+    moved = "This count is unbalanced, so the plan’s bets were moved to suit each number of decks."
+    return moved if bets_differ(rows) else ""
+
+
+def bets_differ(rows: list[Data]) -> bool:
+    return len({tuple(map(row.get, CountBets.STATED)) for row in rows}) > 1
 
 
 def verdict(rows: list[Data]) -> str:
     """The leader against the row that comes closest to it."""
     if not (others := _behind(rows)):
         return "What each pays an hour"
-    leader, gap = rows[0]["leader"], estimate_in(others[0], "score_difference")
+    second, gap, measure = others[0], estimate_in(others[0], "score_difference"), "in SCORE"
     if gap.value is None:
-        gap, measure = estimate_in(others[0], "money_per_hour_difference"), "{} an hour"
-    else:
-        measure = "{} in SCORE"
-    lead = measure.format(give_or_take(gap._replace(value=-(gap.value or 0)), 1))
-    if gap.may_be_zero:
-        return f"{leader} and {others[0]['label']} are too close to call: the gap is {lead}."
-    return f"{leader} leads {others[0]['label']} by {lead}."
+        gap, measure = estimate_in(second, "money_per_hour_difference"), "an hour"
+    return lead_words(second["leader"], second["label"], gap, measure)
 
 
 def _behind(rows: list[Data]) -> list[Data]:
@@ -65,9 +65,9 @@ def tables(rows: list[Data], varied: str, likeness: Data | None) -> list[FigureT
             for row in rows
         ]
         found.append(FigureTable("Trips", [varied.title(), *ends.values()], trips))
-    if likeness and likeness["spread"]:
-        bets = [[row["label"], stated_bets(row)] for row in rows]
-        found.append(FigureTable("Each count’s bets", [varied.title(), "Bets"], bets, words=True))
+    if (likeness and likeness["spread"]) or bets_differ(rows):
+        title = f"Each {'count' if likeness else 'row'}’s bets"
+        found.append(bets_table(title, varied.title(), ((row["label"], row) for row in rows)))
     return found
 
 

@@ -4,10 +4,10 @@ from flask import Blueprint, render_template
 from htmx_flask import request
 
 from upcard.app.ui.figures import GREEN, RED, Figure, axis, bars, figure
+from upcard.app.ui.plays import rank_name
 from upcard.app.web.context import current_profile
 from upcard.engine.counting.presets import preset_key
 from upcard.engine.game.cards import RANKS
-from upcard.engine.game.names import rank_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.edges.effects import Effects, effects_of_removal
 from upcard.engine.study.removal import ranked_counts

@@ -6,8 +6,8 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from upcard.app.features.lab.planning.labels import in_quotes
+from upcard.app.ui import formats
 from upcard.engine.common.blocks import Runner
-from upcard.engine.common.numbers import amount_text, plain
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
@@ -43,12 +43,12 @@ def opening_fields(profile: Profile, link: Form) -> dict[str, Any]:
         systems.append((other, "generated" if other == own else indices))
     return {
         "rules": Rules.parse(link["rules"]) if "rules" in link else profile.rules,
-        "penetration": plain(profile.penetration),
+        "penetration": formats.typed(profile.penetration),
         "systems": systems + [("", indices)] * (MAX_SYSTEMS - len(systems)),
         "shoes": usual.shoes,
         "per_shoe": usual.per_shoe,
-        "edge_multiple": amount_text(usual.edge_multiple),
-        "minimum_bet": amount_text(usual.minimum_bet),
+        "edge_multiple": formats.typed(usual.edge_multiple),
+        "minimum_bet": formats.typed(usual.minimum_bet),
     }
 
 

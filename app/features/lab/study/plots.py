@@ -1,10 +1,11 @@
-"""A study's plots, from its report and its shapes."""
+"""A study's plots, from its report and its distributions."""
 
 from typing import Any
 
 import numpy as np
 
 from upcard.app.features.lab.study.words import BETTING_NAMES, FEWEST_ROUNDS
+from upcard.app.features.lab.words import Data
 from upcard.app.ui.figures import (
     GREEN,
     GREY,
@@ -18,15 +19,14 @@ from upcard.app.ui.figures import (
     points,
 )
 from upcard.engine.common.estimates import estimate_in
-from upcard.engine.study.report import Report
 
 _PERCENT = ".2~%"
 _RAREST, _DENSEST = -4, -1  # powers of ten, so that every density plot has one colour scale
 
 
-def gain_plots(shapes: Report) -> dict[str, tuple[Figure, Figure]]:
+def gain_plots(distributions: Data) -> dict[str, tuple[Figure, Figure]]:
     """By strategy: a scatter plot and a density plot. All of them share their axes."""
-    gains = shapes["gains"]
+    gains = distributions["gains"]
     across, up = gains["basic_bounds"], gains["gain_bounds"]
     axes = {
         "xaxis": axis("The chart’s edge in the shoe", _PERCENT, range=[across[0], across[-1]]),
@@ -51,10 +51,10 @@ def _density(across: list[float], up: list[float], shares: list[list[float]]) ->
     return {"type": "heatmap", "x": across, "y": up, "z": shades, "hoverinfo": "skip", **scale}
 
 
-def edge_histogram(shapes: Report) -> Figure:
-    edges, shares = (np.array(shapes["histogram"][name]) for name in ("edges", "shares"))
+def edge_histogram(distributions: Data) -> Figure:
+    edges, shares = (np.array(distributions["histogram"][name]) for name in ("edges", "shares"))
     sides = {"Favours the house": (edges < 0, GREY), "Favours you": (edges > 0, GREEN)}
-    width = 0.9 * shapes["histogram"]["step"]
+    width = 0.9 * distributions["histogram"]["step"]
     return figure(
         "The share of rounds at each edge, with perfect play",
         [
@@ -67,9 +67,9 @@ def edge_histogram(shapes: Report) -> Figure:
     )
 
 
-def edge_by_depth(shapes: Report) -> Figure:
-    dealt = shapes["by_depth"]["dealt"]
-    lowest, low, median, high, highest = shapes["by_depth"]["quantiles"]
+def edge_by_depth(distributions: Data) -> Figure:
+    dealt = distributions["by_depth"]["dealt"]
+    lowest, low, median, high, highest = distributions["by_depth"]["quantiles"]
     return figure(
         "The spread of the edge as the shoe is dealt",
         [
@@ -82,11 +82,11 @@ def edge_by_depth(shapes: Report) -> Figure:
     )
 
 
-def _margins(parts: list[Report], name: str) -> list[float]:
+def _margins(parts: list[Data], name: str) -> list[float]:
     return [estimate_in(part, name).margin or 0 for part in parts]
 
 
-def edge_by_count(report: Report) -> Figure:
+def edge_by_count(report: Data) -> Figure:
     levels = [level for level in report["by_count"] if level["rounds"] >= FEWEST_ROUNDS]
     counts = [level["count"] for level in levels]
     traces = [
@@ -110,7 +110,7 @@ def edge_by_count(report: Report) -> Figure:
     )
 
 
-def won_against_predicted(report: Report) -> Figure:
+def won_against_predicted(report: Data) -> Figure:
     bands = [band for band in report["play_check"]["bands"] if band["rounds"] >= FEWEST_ROUNDS]
     predicted, won = ([band[name] for band in bands] for name in ("predicted", "won"))
     margins = _margins(bands, "difference")
@@ -125,10 +125,10 @@ def won_against_predicted(report: Report) -> Figure:
     )
 
 
-def bankrolls(shapes: Report) -> dict[str, Figure]:
-    rounds, plots = shapes["bankrolls"]["rounds"], {}
+def bankrolls(distributions: Data) -> dict[str, Figure]:
+    rounds, plots = distributions["bankrolls"]["rounds"], {}
     for way, name in BETTING_NAMES.items():
-        path = shapes["bankrolls"][way]
+        path = distributions["bankrolls"][way]
         plots[name] = figure(
             f"Expected and actual winnings: {name}",
             [

@@ -1,31 +1,35 @@
 """/lab/study: set up a study, follow it, and read or export its result."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, Response, render_template, request
-from jinja2 import UndefinedError
 
-from upcard.app.features.lab.running import stored
-from upcard.app.features.lab.study import plots
-from upcard.app.features.lab.study import words as wording
+from upcard.app.features.lab.stored_runs import (
+    STUDY,
+    exported,
+    keep_run,
+    keeps_seed,
+    opened,
+    report_page,
+    run_address,
+    start_job,
+)
+from upcard.app.features.lab.study import plots, words
 from upcard.app.features.lab.study.form import LABELS, opening_fields, read_form
-from upcard.app.store.history import runs
-from upcard.app.web.context import current_profile, database
-from upcard.app.web.downloads import csv_text, download, json_text, report_text
-from upcard.app.web.jobs import job_queue
+from upcard.app.features.lab.study.report import flat_rows, study_report
+from upcard.app.features.lab.words import Data
+from upcard.app.store.database import Database
+from upcard.app.store.history.runs import LabRun
+from upcard.app.web.context import current_profile
+from upcard.app.web.downloads import csv_text, json_text
 from upcard.engine.common.blocks import Runner
-from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
-from upcard.engine.study.distributions import study_shapes
+from upcard.engine.study.distributions import study_distributions
 from upcard.engine.study.plan import StudyPlan
-from upcard.engine.study.report import Report, flat_rows, study_report
 from upcard.engine.study.study import run_study
 
-KIND = "study"
-
-bp = Blueprint(KIND, __name__, url_prefix=f"/lab/{KIND}")
+bp = Blueprint(STUDY, __name__, url_prefix=f"/lab/{STUDY}")
 
 
 @bp.get("")
@@ -37,74 +41,60 @@ def form() -> str:
 
 @bp.post("")
 def start() -> str:
-    return _submit(read_form(request.form, current_profile()))
+    return _start(read_form(request.form, current_profile()))
 
 
 @bp.post("/<int:run_id>/rerun")
 def rerun(run_id: int) -> str:
-    with _opened(run_id) as view:
-        fresh = {} if request.form.get("way") == "same" else {"seed": new_seed()}
-        plan = StudyPlan.of(**view["run"].plan | fresh)
-    return _submit(lambda runner: plan, view["run"].name)
+    with opened(run_id, STUDY) as (run, _):
+        plan = StudyPlan.of(**run.plan | ({} if keeps_seed() else {"seed": new_seed()}))
+    return _start(lambda runner: plan, run.name)
 
 
 @bp.get("/<int:run_id>")
 def result(run_id: int) -> str:
-    with _opened(run_id) as view:
-        return render_template("study/result.html", **view)
+    with opened(run_id, STUDY) as (run, found):
+        return render_template("study/result.html", **_view(run, found))
 
 
-@bp.get("/<int:run_id>/export.<any(json, csv, html):extension>")
+@bp.get("/<int:run_id>/export.<extension>")
 def export(run_id: int, extension: str) -> Response:
-    with _opened(run_id) as view:
-        run, report = view["run"], view["report"]
-        if extension == "html":
-            text = report_text("study/report.html", **view)
-        elif extension == "csv":
-            text = csv_text(flat_rows(report))
-        else:
-            text = json_text({"name": run.name, "version": run.version, **report, "plan": run.plan})
-    return download(text, run.name, extension)
+    with opened(run_id, STUDY) as (run, found):
+        report, about = found["report"], {"name": run.name, "version": run.version}
+        return exported(
+            run,
+            extension,
+            json=lambda: json_text({**about, **report, "plan": run.plan}),
+            csv=lambda: csv_text(flat_rows(report)),
+            html=lambda: report_page(
+                "study/_findings.html", words.game(report), **_view(run, found)
+            ),
+        )
 
 
-def _submit(make_plan: Callable[[Runner], StudyPlan], name: str = "") -> str:
-    store = database()
+def _view(run: LabRun, found: Data) -> dict[str, Any]:
+    parts = {"report": found["report"], "distributions": found["shapes"]}
+    return {"run": run, "words": words, "figures": plots, **parts}
 
-    def work(runner: Runner) -> str:
+
+def _start(make_plan: Callable[[Runner], StudyPlan], name: str = "") -> str:
+    def work(runner: Runner, store: Database) -> str:
         study = run_study(make_plan(runner), runner)
         report = study_report(study)
-        with store.write() as db:
-            run_id = runs.add_run(
-                db,
-                KIND,
-                name or wording.run_name(report),
-                seed=study.plan.seed,
-                partial=study.partial,
-                plan=study.plan.to_data(),
-                summary=_summary(report),
-                result={"report": report, "shapes": study_shapes(study)},
-            )
-        return runs.run_address(KIND, run_id)
+        names = ["Perfect play", *(system["name"] for system in report["systems"])]
+        ev = "system_ev" if "system_ev" in report else "basic_ev"
+        listed = {"rules": report["rules"], "rounds": report["rounds"]}
+        run = keep_run(
+            store,
+            STUDY,
+            name or words.run_name(report),
+            seed=study.plan.seed,
+            partial=study.partial,
+            plan=study.plan.to_data(),
+            summary={**listed, "ev": report[ev], "ev_error": report[f"{ev}_error"]},
+            result={"report": report, "shapes": study_distributions(study, names)},
+        )
+        return run_address(run)
 
     asked = f"{request.path} {request.form}"  # so that a double click starts one study
-    job = job_queue().submit("Pricing shoes", work, key=asked)
-    return render_template("jobs/_panel.html", job=job)
-
-
-def _summary(report: Report) -> dict[str, Any]:
-    ev = "system_ev" if "system_ev" in report else "basic_ev"
-    listed = {"rules": report["rules"], "rounds": report["rounds"]}
-    return {**listed, "ev": report[ev], "ev_error": report[f"{ev}_error"]}
-
-
-@contextmanager
-def _opened(run_id: int) -> Iterator[dict[str, Any]]:
-    """What the templates need of a stored study. An import can have brought anything."""
-    run, result = stored(run_id, KIND)
-    try:
-        parts = {"report": result["report"], "shapes": result["shapes"]}
-        yield {"run": run, "words": wording, "figures": plots, **parts}
-    except (AttributeError, LookupError, TypeError, ValueError, UndefinedError):
-        raise InputError(
-            "This study’s result cannot be read. Delete it, and make another."
-        ) from None
+    return start_job("Pricing shoes", work, asked)

@@ -5,6 +5,8 @@ from typing import Any
 
 from upcard.app.features.lab.simulation.printing import figure_table
 from upcard.app.features.lab.study import words as wording
+from upcard.app.features.lab.study.report import study_report
+from upcard.app.features.lab.words import Data
 from upcard.app.terminal.layout import plain_console
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
@@ -15,7 +17,6 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.indices import Source
 from upcard.engine.study.plan import CountingSystem, StudyPlan, check_system_count
-from upcard.engine.study.report import Report, study_report
 from upcard.engine.study.study import run_study
 from upcard.engine.study.systems import like_with_like, set_names, with_systems
 
@@ -69,7 +70,7 @@ def _systems(rules: Rules, given: dict[str, Any]) -> list[CountingSystem]:
     return found
 
 
-def _print(report: Report) -> None:
+def _print(report: Data) -> None:
     console = plain_console()
     console.print(wording.game(report), style="dim")
     if report["like_with_like"]:
@@ -78,6 +79,8 @@ def _print(report: Report) -> None:
         for table in wording.comparison_tables(report):
             console.print("", figure_table(table), sep="\n")
     console.print(wording.verdict(report), style="bold")
+    if whose := wording.whose(report):
+        console.print(whose)
     for warning in wording.warnings(report):
         console.print(warning, style="yellow")
     terms = wording.betting_terms(report)

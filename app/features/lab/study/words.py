@@ -3,62 +3,78 @@
 from math import sqrt
 
 from upcard.app.features.lab.words import (
+    INDEX_SETS,
+    Data,
     FigureTable,
+    bets_table,
+    footing_words,
     give_or_take,
+    lead_words,
     percent_give_or_take,
-    stated_bets,
+    short_rules,
 )
 from upcard.app.ui.formats import NO_VALUE, money, number, percent, plural, short
 from upcard.engine.common.estimates import estimate_in
 from upcard.engine.common.numbers import signed
-from upcard.engine.study.findings import BettingSums
-from upcard.engine.study.report import Report
+from upcard.engine.errors import one_line
+from upcard.engine.strategy.indices import Source
+from upcard.engine.study.findings import BettingWay
+from upcard.engine.study.plan import CountingSystem
 
 FEWEST_ROUNDS = 10  # a row with fewer has an error that cannot be trusted
 BETTING_NAMES = {
-    BettingSums.BY_EDGE: "Exact edge",
-    BettingSums.WITH_MINIMUM: "With minimum",
-    BettingSums.OWN: "Your ramp",
+    BettingWay.BY_EDGE: "Exact edge",
+    BettingWay.WITH_MINIMUM: "With minimum",
+    BettingWay.OWN: "Your ramp",
 }
 _FEW_SHOES, _FEW_ROUNDS = 30, 500
 _UNLIKELY_Z = 4
 _PER_ROUNDS = 100
 
 
-def share(part: Report, name: str, places: int = 1) -> str:
+def share(part: Data, name: str, places: int = 1) -> str:
     return percent_give_or_take(estimate_in(part, name), places)
 
 
-def edge(part: Report, name: str, places: int = 2) -> str:
+def edge(part: Data, name: str, places: int = 2) -> str:
     return percent_give_or_take(estimate_in(part, name), places, signed=True)
 
 
-def efficiency(part: Report) -> str:
+def efficiency(part: Data) -> str:
     return give_or_take(estimate_in(part, "playing_efficiency"), 3)
 
 
-def margin(part: Report, name: str) -> str:
+def margin(part: Data, name: str) -> str:
     half_width = estimate_in(part, name).margin
     return "" if half_width is None else f"± {number(half_width, 2)}"
 
 
-def percent_margin(part: Report, name: str, places: int = 1) -> str:
+def percent_margin(part: Data, name: str, places: int = 1) -> str:
     half_width = estimate_in(part, name).margin
     return "" if half_width is None else f"± {percent(half_width, places)}"
 
 
-def game(report: Report) -> str:
+def system_name(system: CountingSystem) -> str:
+    """Such as `Hi-Lo with the Illustrious 18 (top 6)`."""
+    source, limit = system.indices.source, system.indices.limit
+    if source == Source.GENERATED and limit is not None:
+        return f"{system.count} with {limit} generated indices"
+    top = "" if limit is None else f" (top {limit})"
+    return f"{system.count} with {one_line(system.label) or INDEX_SETS[source]}{top}"
+
+
+def game(report: Data) -> str:
     dealt = f", {short(report['penetration'], 1)}% dealt" if report["penetration"] else ""
     return f"{report['rules']}{dealt} · {plural(report['shoes'], 'shoe')}"
 
 
-def run_name(report: Report) -> str:
-    game, systems = " ".join(report["rules"].split()[:2]), report["systems"]
+def run_name(report: Data) -> str:
+    game, systems = short_rules(report["rules"]), report["systems"]
     others = f", and {len(systems) - 1} more" if len(systems) > 1 else ""
     return f"Study of {game}: {systems[0]['name'] if systems else 'perfect play'}{others}"
 
 
-def verdict(report: Report) -> str:
+def verdict(report: Data) -> str:
     if report["penetration"] is None:
         return "Every round is dealt from the same full shoe, so there is nothing to count."
     if report.get("playing_efficiency") is None:
@@ -69,42 +85,38 @@ def verdict(report: Report) -> str:
     )
 
 
-def _ranking(report: Report) -> list[tuple[str, Report]]:
+def _ranking(report: Data) -> list[tuple[str, Data]]:
     """Each system under its count's name, if that is enough to tell them apart."""
     ranking = report["like_with_like"]["ranking"]
     is_enough = len({system["count_name"] for system in ranking}) == len(ranking)
     return [(system["count_name" if is_enough else "name"], system) for system in ranking]
 
 
-def comparison_verdict(report: Report) -> str:
+def comparison_verdict(report: Data) -> str:
     """The leader against the system that comes closest to it."""
     (leader, _), (second, figures), *_ = _ranking(report)
     gap = estimate_in(figures, "share_captured_difference")
     if gap.value is None:
         return "These rounds are too few to rank the systems by their bets."
-    lead = give_or_take(gap._replace(value=-gap.value).times(100), 1)
-    if gap.may_be_zero:
-        return (
-            f"{leader} and {second} are too close to call: the gap is {lead} "
-            "points of the possible gain."
-        )
-    return f"{leader} leads {second} by {lead} points of the possible gain."
+    return lead_words(leader, second, gap.times(100), "points of the possible gain")
 
 
-def footing(report: Report) -> str:
+def footing(report: Data) -> str:
     alike = report["like_with_like"]
-    plays = alike["index_plays"]
-    bets = "flat bets"
-    if alike["spread"] > 1:
-        spread = short(alike["spread"])
-        bets = f"its own best ramp for a spread of 1 to {spread}, fitted on other shoes"
-    if plays is None:
-        return f"Each system has the index plays that it was given, and {bets}."
-    words = plural(plays, "index play") if plays else "no index plays"
-    return f"Like with like: every system has {words}, and {bets}."
+    return footing_words("system", alike["index_plays"], alike["spread"])
 
 
-def comparison_tables(report: Report) -> list[FigureTable]:
+def whose(report: Data) -> str:
+    """With several systems, which of them the sections on one count describe."""
+    if not report.get("like_with_like") and len(report["systems"]) < 2:
+        return ""
+    return (
+        f"Your own system is the first that you gave, {report['count_name']}. “Your ramp” and the "
+        "figures by count follow it alone."
+    )
+
+
+def comparison_tables(report: Data) -> list[FigureTable]:
     ranking = _ranking(report)
     figures = [
         [
@@ -116,14 +128,13 @@ def comparison_tables(report: Report) -> list[FigureTable]:
         for name, system in ranking
     ]
     headings = ["System", f"Per {_PER_ROUNDS} rounds", "Share captured", "Difference"]
-    bets = [[name, stated_bets(system)] for name, system in ranking]
     return [
         FigureTable("Betting and playing, on the same shoes", headings, figures),
-        FigureTable("Each system’s bets", ["System", "Bets"], bets, words=True),
+        bets_table("Each system’s bets", "System", ranking),
     ]
 
 
-def warnings(report: Report) -> list[str]:
+def warnings(report: Data) -> list[str]:
     found = []
     if report["partial"]:
         found.append("This study was stopped early. It covers the shoes that were finished.")
@@ -137,7 +148,7 @@ def warnings(report: Report) -> list[str]:
     return found
 
 
-def playing_table(report: Report) -> FigureTable:
+def playing_table(report: Data) -> FigureTable:
     rows = [["The chart", edge(report, "basic_ev", 3), NO_VALUE, "0"]]
     rows += [
         [system["name"], edge(system, "system_ev", 3), edge(system, "gain", 3), efficiency(system)]
@@ -147,17 +158,18 @@ def playing_table(report: Report) -> FigureTable:
     return FigureTable("Playing, on flat bets", ["Strategy", "Edge", "Gain", "Efficiency"], rows)
 
 
-def leads(report: Report) -> list[str]:
-    """Systems meet the same shoes, so their differences are known better than each one alone."""
-    systems = report["systems"]
-    return [
-        f"{system['name']}: {give_or_take(lead, 3, signed=True)} against {systems[0]['name']}."
-        for system in systems[1:]
-        if (lead := estimate_in(system, "lead_over_first")).value is not None
-    ]
+def leads(report: Data) -> list[str]:
+    """Each system's efficiency against the best. The first release set them against the first."""
+    found = []
+    for system in report["systems"]:
+        leader = system.get("leader", report["systems"][0]["name"])
+        key = "playing_efficiency_difference" if "leader" in system else "lead_over_first"
+        if system["name"] != leader and (gap := estimate_in(system, key)).value is not None:
+            found.append(f"{system['name']}: {give_or_take(gap, 3, signed=True)} against {leader}.")
+    return found
 
 
-def _edge_cells(part: Report) -> list[str]:
+def _edge_cells(part: Data) -> list[str]:
     shares = (share(part, name) for name in ("share_positive", "share_above_one_percent"))
     return [number(part["rounds"]), edge(part, "perfect_ev"), *shares]
 
@@ -165,7 +177,7 @@ def _edge_cells(part: Report) -> list[str]:
 _EDGE_HEADINGS = ["Rounds", "Edge", "Above 0", "Above 1%"]
 
 
-def depth_table(report: Report) -> FigureTable:
+def depth_table(report: Data) -> FigureTable:
     bands = report["by_depth"] if report["penetration"] else []
     rows = [[f"{band['from_card']} to {band['to_card']}", *_edge_cells(band)] for band in bands]
     rows.append(["All", *_edge_cells(report)])
@@ -174,13 +186,13 @@ def depth_table(report: Report) -> FigureTable:
     )
 
 
-def count_table(report: Report) -> FigureTable:
+def count_table(report: Data) -> FigureTable:
     common = (level for level in report["by_count"] if level["rounds"] >= FEWEST_ROUNDS)
     rows = [[signed(level["count"]), *_edge_cells(level)] for level in common]
     return FigureTable(f"By {report['count_name']} count", ["Count", *_EDGE_HEADINGS], rows)
 
 
-def prediction(report: Report) -> str:
+def prediction(report: Data) -> str:
     line = report["prediction"]
     if line["edge_per_count"] is None:
         return "The count never moves here, so it predicts nothing."
@@ -191,14 +203,14 @@ def prediction(report: Report) -> str:
     )
 
 
-def _band_name(band: Report) -> str:
+def _band_name(band: Data) -> str:
     low, high = (percent(band[end], 1, signed=True) for end in ("above", "up_to"))
     if band["above"] is None:
         return f"Up to {high}"
     return f"Above {low}" if band["up_to"] is None else f"{low} to {high}"
 
 
-def check_table(report: Report) -> FigureTable:
+def check_table(report: Data) -> FigureTable:
     check = report["play_check"]
     common = [band for band in check["bands"] if band["rounds"] >= FEWEST_ROUNDS]
     rows = [
@@ -214,7 +226,7 @@ def check_table(report: Report) -> FigureTable:
     return FigureTable("The engine against play", headings, rows)
 
 
-def check_verdict(report: Report) -> str:
+def check_verdict(report: Data) -> str:
     check = report["play_check"]
     z = estimate_in(check, "difference").z
     if z is None:
@@ -229,7 +241,7 @@ def check_verdict(report: Report) -> str:
     )
 
 
-def betting_terms(report: Report) -> str:
+def betting_terms(report: Data) -> str:
     return (
         f"“Exact edge” bets {money(report['edge_multiple'])} × the edge when it is above 0, and "
         f"plays perfectly. “With minimum” also bets at least {money(report['minimum_bet'])} on "
@@ -239,7 +251,7 @@ def betting_terms(report: Report) -> str:
     )
 
 
-def betting_table(report: Report) -> FigureTable:
+def betting_table(report: Data) -> FigureTable:
     ways = [report["betting"][way] for way in BETTING_NAMES]
 
     def amounts(name: str, rounds: float, signed: bool = True) -> list[str]:
@@ -257,8 +269,8 @@ def betting_table(report: Report) -> FigureTable:
     return FigureTable(f"Betting: money per {_PER_ROUNDS} rounds dealt", headings, rows)
 
 
-def betting_verdict(report: Report) -> str:
-    own = report["betting"][BettingSums.OWN]
+def betting_verdict(report: Data) -> str:
+    own = report["betting"][BettingWay.OWN]
     if not report["share_positive"]:
         return "No round favoured the player, so betting by exact edge never bets."
     if own["share_captured"] is None:

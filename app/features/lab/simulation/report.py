@@ -1,15 +1,15 @@
 """A result as plain data, for JSON. The manual defines every key."""
 
-from typing import Any
-
 import numpy as np
 
+from upcard.app.features.lab.simulation.warnings import check_message, warnings
+from upcard.app.features.lab.words import Data, bets_data
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.game.cards import rank_text
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results import decisions, insurance
 from upcard.engine.simulation.results.by_count import CountRow, by_count, by_depth, by_fine_count
-from upcard.engine.simulation.results.checks import self_checks, warnings
+from upcard.engine.simulation.results.checks import self_checks
 from upcard.engine.simulation.results.compare import difference, score_difference
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.ramps import Reweighting
@@ -20,14 +20,14 @@ from upcard.engine.simulation.results.trips import trip_figures
 from upcard.engine.simulation.sweep import Sweep
 from upcard.engine.version import VERSION
 
-Data = dict[str, Any]
-
 
 def report(result: Result) -> Data:
     return {
         **overall(result),
         "warnings": warnings(result),
-        "checks": [check._asdict() for check in self_checks(result)],
+        "checks": [
+            check._asdict() | {"message": check_message(check)} for check in self_checks(result)
+        ],
         "rates": _rates(result),
         "bets": [{"units": units, "rounds": rounds} for units, rounds in result.bet_sizes.items()],
         "by_count": [count_data(row) for row in by_count(result)],
@@ -83,10 +83,8 @@ def _sweep_row(sweep: Sweep, label: str) -> Data:
         **overall(result),
         "best_score": Reweighting(result).best_score(spread) if spread > 1 else None,
         "index_plays": len(plan.index_set.plays),
-        "ramp": str(plan.bets.ramp) if plan.bets.method == Method.RAMP else None,
-        "unit": plan.bets.unit,
-        "enter_at": plan.bets.enter_at,
-        "leave_at": plan.bets.leave_at,
+        **bets_data(plan.bets),
+        **({} if plan.bets.method == Method.RAMP else {"ramp": None}),
         "leader": sweep.leader,
         **with_error("score_difference", score_difference(leader, result)),
         **with_error("money_per_hour_difference", difference(leader, result).money_per_hour),

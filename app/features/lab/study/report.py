@@ -1,25 +1,25 @@
 """A study as plain data. Each estimate has a sibling `_error`; what is undefined is None."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from upcard.app.features.lab.study.words import system_name
+from upcard.app.features.lab.words import Data, bets_data
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, BettingSums, system_way
+from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, BettingWay, system_way
 from upcard.engine.study.pricing import REPLAYS
 from upcard.engine.study.study import Study
 from upcard.engine.study.totals import ShoeTotals
 
-Report = dict[str, Any]
 
-
-def study_report(study: Study) -> Report:
+def study_report(study: Study) -> Data:
     """EVs are per opening bet, and betting figures are money per round dealt."""
     plan, totals, findings = study.plan, study.totals, study.findings
-    systems = [_system(study, number) for number in plan.with_indices]
+    ranked = _best_first(study, plan.with_indices, study.playing_efficiency)
+    systems = [_system(study, number, ranked[0]) for number in plan.with_indices]
     headline = ("system_ev", "system_ev_error", "playing_efficiency", "playing_efficiency_error")
     return {
         "rules": str(plan.rules),
@@ -55,11 +55,11 @@ def study_report(study: Study) -> Report:
         },
         "edge_multiple": plan.edge_multiple,
         "minimum_bet": plan.minimum_bet,
-        "betting": {str(way): _betting(study, way) for way in BettingSums},
+        "betting": {str(way): _betting(study, way) for way in BettingWay},
     }
 
 
-def _named(**estimates: Estimate) -> Report:
+def _named(**estimates: Estimate) -> Data:
     return {
         key: figure
         for name, (value, error) in estimates.items()
@@ -67,7 +67,7 @@ def _named(**estimates: Estimate) -> Report:
     }
 
 
-def _edges(totals: ShoeTotals) -> Report:
+def _edges(totals: ShoeTotals) -> Data:
     return _named(
         basic_ev=totals.mean("basic"),
         perfect_ev=totals.mean("perfect"),
@@ -76,27 +76,39 @@ def _edges(totals: ShoeTotals) -> Report:
     )
 
 
-def _system(study: Study, number: int) -> Report:
+def _best_first(
+    study: Study, numbers: Iterable[int], figure: Callable[[int], Estimate]
+) -> list[int]:
+    """These systems by a figure. Names break a tie, so that the order given cannot matter."""
+
+    def rank(number: int) -> tuple[bool, float, str]:
+        value = figure(number).value
+        return value is not None, value or 0, system_name(study.plan.systems[number])
+
+    return sorted(numbers, key=rank, reverse=True)
+
+
+def _system(study: Study, number: int, leader: int) -> Data:
     system = study.plan.systems[number]
     return {
-        "name": str(system),
+        "name": system_name(system),
         "count": count_text(system.count),
         **_named(
             system_ev=study.system_ev(number),
             gain=study.totals.mean(f"gain_{number}"),
             playing_efficiency=study.playing_efficiency(number),
             lead_over_first=study.playing_efficiency(number, less=study.plan.with_indices[0]),
+            playing_efficiency_difference=study.playing_efficiency(number, less=leader),
         ),
+        "leader": system_name(study.plan.systems[leader]),
     }
 
 
-def _like_with_like(study: Study) -> Report:
+def _like_with_like(study: Study) -> Data:
     """Every system with its own bets, from the one that captures most down."""
     plan = study.plan
-    shares = [study.share_captured(system_way(n)).value for n in range(len(plan.systems))]
-    order = sorted(
-        range(len(shares)),
-        key=lambda n: (shares[n] is None, -(shares[n] or 0), str(plan.systems[n])),
+    order = _best_first(
+        study, range(len(plan.systems)), lambda n: study.share_captured(system_way(n))
     )
     sizes = {len(system.indices.plays) for system in plan.systems}
     return {
@@ -106,21 +118,14 @@ def _like_with_like(study: Study) -> Report:
     }
 
 
-def _ranked(study: Study, number: int, leader: int) -> Report:
-    system, bets, way = (
-        study.plan.systems[number],
-        study.plan.compared_bets[number],
-        system_way(number),
-    )
+def _ranked(study: Study, number: int, leader: int) -> Data:
+    system, way = study.plan.systems[number], system_way(number)
     return {
-        "name": str(system),
+        "name": system_name(system),
         "count": count_text(system.count),
         "count_name": system.count.name,
         "index_plays": len(system.indices.plays),
-        "ramp": str(bets.ramp),
-        "unit": bets.unit,
-        "enter_at": bets.enter_at,
-        "leave_at": bets.leave_at,
+        **bets_data(study.plan.compared_bets[number]),
         **_named(
             average_bet=study.totals.mean(f"{way}_bet"),
             expected=study.totals.mean(f"{way}_expected"),
@@ -131,12 +136,12 @@ def _ranked(study: Study, number: int, leader: int) -> Report:
     }
 
 
-def _depth(study: Study, band: int, totals: ShoeTotals) -> Report:
+def _depth(study: Study, band: int, totals: ShoeTotals) -> Data:
     first, beyond = (-(-edge * study.plan.cut_card // DEPTH_BANDS) for edge in (band, band + 1))
     return {"from_card": first, "to_card": beyond - 1, "rounds": totals.rounds, **_edges(totals)}
 
 
-def _against_play(totals: ShoeTotals) -> Report:
+def _against_play(totals: ShoeTotals) -> Data:
     return {
         "rounds": totals.rounds,
         "rounds_played": totals.rounds * REPLAYS,
@@ -148,12 +153,12 @@ def _against_play(totals: ShoeTotals) -> Report:
     }
 
 
-def _edge_band(band: int, totals: ShoeTotals) -> Report:
+def _edge_band(band: int, totals: ShoeTotals) -> Data:
     bounds = [None, *np.round(EDGE_BOUNDS, 6).tolist(), None]
     return {"above": bounds[band], "up_to": bounds[band + 1], **_against_play(totals)}
 
 
-def _betting(study: Study, way: BettingSums) -> Report:
+def _betting(study: Study, way: BettingWay) -> Data:
     return _named(
         average_bet=study.totals.mean(f"{way}_bet"),
         expected=study.totals.mean(f"{way}_expected"),
@@ -164,7 +169,7 @@ def _betting(study: Study, way: BettingSums) -> Report:
     )
 
 
-def flat_rows(part: Report, path: tuple[str, ...] = ()) -> Iterator[Report]:
+def flat_rows(part: Data, path: tuple[str, ...] = ()) -> Iterator[Data]:
     """One row for each figure of a report, with its error, for a spreadsheet."""
     for name, value in part.items():
         if isinstance(value, list):

@@ -1,0 +1,102 @@
+"""Simulations and sweeps as background jobs that end in the catalogue."""
+
+from dataclasses import replace
+
+from upcard.app.features.lab.simulation.report import sweep_report
+from upcard.app.features.lab.stored_runs import (
+    SIMULATION,
+    SWEEP,
+    keep_run,
+    opened,
+    run_address,
+    start_job,
+)
+from upcard.app.features.lab.words import run_name
+from upcard.app.store.database import Database
+from upcard.app.store.history.runs import MAX_NAME_LENGTH, LabRun
+from upcard.engine.common.blocks import Runner
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
+
+
+def start_simulation(plan: Plan, inline: bool = False) -> str:
+    """With `inline`, the answer takes the place of the job's panel, and no page is opened."""
+
+    def work(runner: Runner, store: Database) -> str:
+        (result,) = simulate_all([plan], runner)
+        return run_address(_keep(store, result)) + "/answer" * inline
+
+    key = f"{inline} {plan.model_dump_json()}"
+    return start_job(run_name(plan), work, key, "show" if inline else "go")
+
+
+def start_repeats(plan: Plan, times: int) -> str:
+    """Each on fresh shoes. The job ends at their comparison."""
+
+    def work(runner: Runner, store: Database) -> str:
+        results = simulate_all([plan.changed(seed=None)] * times, runner)
+        kept = [_keep(store, result) for result in results]
+        if len(kept) == 1:
+            return run_address(kept[0])
+        return "/lab/compare?" + "&".join(f"run={run.id}" for run in kept)
+
+    return start_job(f"{run_name(plan)}, {times} times", work)
+
+
+def start_sweep(plan: Plan, varied: str, values: str, as_given: bool, name: str = "") -> str:
+    variations(
+        plan, varied, values, as_given=True
+    )  # bad values are refused at once, not in the job
+    name, asked = name or sweep_name(plan, varied), {"varied": varied, "values": values}
+
+    def work(runner: Runner, store: Database) -> str:
+        sweep = run_sweep(plan, varied, values, runner, as_given)
+        report, rounds = sweep_report(sweep), sum(run.rounds for run in sweep.results.values())
+        footing = {"like_with_like": report["like_with_like"], "as_given": as_given}
+        run = keep_run(
+            store,
+            SWEEP,
+            name,
+            seed=sweep.plan.seed,
+            partial=sweep.partial,
+            plan={"plan": sweep.plan.to_data(), **asked, **footing},
+            summary={"rules": report["rules"], "rounds": rounds},
+            result=report["sweep"],
+        )
+        return run_address(run)
+
+    return start_job(name, work, f"{name} {values} {as_given} {plan.to_data()}")
+
+
+def sweep_name(plan: Plan, varied: str) -> str:
+    return f"{run_name(plan)}, by {varied}"
+
+
+def named_as_listed(plan: Plan, run: LabRun, first_name: str) -> Plan:
+    """The plan with its run's name, if that has been changed from `first_name`."""
+    return plan if run.name == first_name[:MAX_NAME_LENGTH] else plan.changed(name=run.name)
+
+
+def _keep(store: Database, result: Result) -> LabRun:
+    plan, earnings, data = result.plan, result.earnings, result.to_data()
+    edge = result.measures["initial_bet"][0]
+    summary = {
+        "rules": str(plan.rules),
+        "rounds": result.rounds,
+        "ev": edge.value,
+        "ev_error": edge.error,
+        "money_per_hour": earnings.money_per_hour.value,
+        "money_per_hour_error": earnings.money_per_hour.error,
+        "score": earnings.figure("score"),
+    }
+    columns = {"plan": data["plan"], "summary": summary, "result": data}
+    return keep_run(
+        store, SIMULATION, run_name(plan), seed=plan.seed, partial=result.partial, **columns
+    )
+
+
+def stored_simulation(run_id: int) -> tuple[LabRun, Result]:
+    with opened(run_id, SIMULATION) as (run, data):
+        result = Result.from_data(data)
+        return run, replace(result, plan=named_as_listed(result.plan, run, run_name(result.plan)))

@@ -1,0 +1,34 @@
+"""What the reader of a simulation should be warned of, and its self-checks in words."""
+
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.setup import USUAL_PENETRATION
+from upcard.engine.simulation.results.checks import SelfCheck, self_checks
+from upcard.engine.simulation.results.result import Result
+
+_CHECKS = {
+    "pairs": "{:.2%} of opening hands were two of one face; {:.2%} is expected.",
+    "splits": "{:.1%} of opening hands were split; over {:.0%} is a warning.",
+    "kelly_at_maximum": "{:.1%} of Kelly bets hit the table maximum; over {:.0%} is a warning.",
+}
+
+
+def check_message(check: SelfCheck) -> str:
+    return _CHECKS[check.name].format(check.observed, check.expected)
+
+
+def warnings(result: Result) -> list[str]:
+    plan, found = result.plan, []
+    if result.partial:
+        found.append(f"Partial result: the run was stopped after {result.rounds:,} rounds.")
+    if not result.rounds_played:
+        found.append("No round was played: the count never reached the one to enter at.")
+    elif result.earnings.ev.may_be_zero:
+        found.append(
+            "The edge is within its error of zero, so this run cannot tell whether the plan wins "
+            "or loses. Run more rounds."
+        )
+    # Every profile, and the form, states the usual depth whatever its rules.
+    has_own_depth = plan.penetration != USUAL_PENETRATION or plan.burn_cards > 1
+    if has_own_depth and not keeps_its_shoe(plan.rules):
+        found.append("Every round has a fresh shoe here, so there is no cut card or burn card.")
+    return found + [check_message(c) for c in self_checks(result) if c.status in ("warn", "fail")]
