@@ -57,7 +57,7 @@ def test_twenty_tabs_at_once_share_one_table(app, database):
         client, random = app.test_client(), Random(seed)
         page = client.get("/").text
         for _ in range(8):
-            moves = re.findall(r'<button id="(?:play-|deal)[^>]*value="([^"]+)"', page)
+            moves = re.findall(r'\bid="(?:play-|deal)[^>]*value="([^"]+)"', page)
             reply = move(client, random.choice(moves), turn=turn_of(page), bet=5)
             assert reply.status_code in (200, 400)
             page = reply.text if reply.status_code == 200 else page
