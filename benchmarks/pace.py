@@ -19,17 +19,16 @@ from upcard.app.server.factory import create_app
 from upcard.app.store.history.drills import start_run
 from upcard.app.ui.drawing import card_face
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.questions import CountQuestion
-from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
+from upcard.engine.training.drills.running_count import PAIRS, ROUNDS, SINGLES, CountQuestion
+from upcard.engine.training.drills.sheets import DrillPlan, planned_sheet
 
 LIMIT = 0.05
 PLANS = [
-    DrillPlan(kind=Kind.SINGLES, level=1),
-    DrillPlan(kind=Kind.SINGLES, level=4),
-    DrillPlan(kind=Kind.SINGLES, level=4, pace=0.1),
-    DrillPlan(kind=Kind.PAIRS, level=3),
-    DrillPlan(kind=Kind.ROUNDS, level=4),
+    DrillPlan(kind=SINGLES, level=1),
+    DrillPlan(kind=SINGLES, level=4),
+    DrillPlan(kind=SINGLES, level=4, pace=0.1),
+    DrillPlan(kind=PAIRS, level=3),
+    DrillPlan(kind=ROUNDS, level=4),
 ]
 # Notes when each card first becomes visible, and when the question is asked.
 WATCH = """() => new Promise((resolve) => {
@@ -72,13 +71,13 @@ def main(folder: Path) -> bool:
         for plan in PLANS:
             sheet = planned_sheet(plan, Profile(), Random(1))
             with app.extensions["database"].write() as db:
-                run = start_run(db, sheet)
+                run = start_run(db, sheet, "Pace")
             page.goto(f"http://127.0.0.1:{server.port}/drills/runs/{run.id}")
             question = sheet.questions[0]
             error, worst = measure(page, question)
             errors.append(abs(error))
             print(
-                f"{sheet.title}, {len(question.cards)} cards at {question.pace:g} s: "
+                f"{plan.kind.code}, {len(question.cards)} cards at {question.pace:g} s: "
                 f"pace off by {error:+.2%}, worst step off by {worst:.0f} ms"
             )
     return max(errors) <= LIMIT

@@ -10,12 +10,13 @@ from jinja2 import StrictUndefined
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.lab.simulation import plots as lab_plots
 from upcard.app.features.lab.stored_runs import run_address
+from upcard.app.features.learn.drills import view as drills_view
 from upcard.app.features.learn.path import words as path_words
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats, plays, verdicts, working
+from upcard.app.ui import drawing, formats, plays, verdicts, working, workings
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.rule_names import (
     CHOICES,
@@ -39,7 +40,8 @@ from upcard.engine.strategy.grid import CODES, TABLES
 from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
-from upcard.engine.training.drills import catalogue
+from upcard.engine.training.drills.registry import drill_of
+from upcard.engine.training.drills.runs import PASS_MARK
 from upcard.engine.training.path.quizzes import MISSES_ALLOWED
 
 PUBLISHED_SOURCE = (
@@ -105,6 +107,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "reply_label": verdicts.reply_label,
     "rule": verdicts.rule,
     "situation_name": verdicts.situation_name,
+    # Drills
+    "tray_angles": drills_view.tray_angles,
     # The path
     "charlie_in_words": path_words.charlie_in_words,
     "exam_title": path_words.exam_title,
@@ -132,7 +136,13 @@ GLOBALS: dict[str, Any] = {
     "hand_label": hand_label,
     "result_name": RESULTS.get,
     # Drills
-    "catalogue": catalogue,
+    "drill_of": drill_of,
+    "drill_words": drills_view.drill_words,
+    "each_level": drills_view.each_level,
+    "kind_words": drills_view.kind_words,
+    "pass_mark": PASS_MARK,
+    "setup_address": drills_view.setup_address,
+    "workings": workings,
     # The path
     "misses_allowed": MISSES_ALLOWED,
     "path_standing": path_standing,

@@ -6,11 +6,23 @@ from playwright.sync_api import expect
 from tests.support.drill_player import faultless_reply, wrong_reply
 from upcard.app.store.history.drills import start_run
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
+from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.drills.registry import KINDS
+from upcard.engine.training.drills.running_count import (
+    COUNTDOWN,
+    PAIRS,
+    SINGLES,
+    TAGS,
+    CountQuestion,
+)
+from upcard.engine.training.drills.sheets import DrillPlan, planned_sheet
+from upcard.engine.training.drills.strategy import CHART, HANDS, BlankChart
+from upcard.engine.training.drills.true_count import TRAY_CONVERSION
 
 PROFILE = Profile()
+KEYS_BY_REPLY = """buttons => Object.fromEntries(buttons.map(
+    button => [button.dataset.code ?? button.value, button.ariaKeyShortcuts[0]]
+))"""
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -25,7 +37,7 @@ def start(page, database):
     def start(kind, **plan):
         sheet = planned_sheet(DrillPlan(kind=kind, **{"length": 2, **plan}), PROFILE, Random(3))
         with database.write() as db:
-            run = start_run(db, sheet)
+            run = start_run(db, sheet, "A drill")
         page.goto(f"/drills/runs/{run.id}")
         return sheet.questions
 
@@ -51,35 +63,35 @@ def watch_the_cards(page, question):
 
 
 def answer_by_keys(page, question, reply):
-    keys = {offer.reply: offer.key for offer in offers(question, PROFILE)}
-    if question.form == "count":
+    keys = page.locator("#stage button:is([name=reply], [data-code])").evaluate_all(KEYS_BY_REPLY)
+    if isinstance(question, CountQuestion):
         watch_the_cards(page, question)
     page.keyboard.type("".join(keys[part] for part in reply.split(",")) if keys else reply)
-    if not keys or question.form == "chart":
+    if not keys or isinstance(question, BlankChart):
         page.keyboard.press("Enter")
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_a_right_and_a_wrong_answer_by_keyboard_alone(page, start, database, kind):
-    first, second, *_ = start(kind, pace=0.1, level=3 if kind == Kind.COUNTDOWN else 1)
+    first, second, *_ = start(kind, pace=0.1, level=3 if kind == COUNTDOWN else 1)
     answer_by_keys(page, first, faultless_reply(first, PROFILE))
     wait_for(page, "[data-announce] .good")
-    if kind in (Kind.CHART, Kind.COUNTDOWN):
+    if kind in (CHART, COUNTDOWN):
         page.keyboard.press("Enter")
         wait_for(page, "[data-question]")
-    answer_by_keys(page, second, wrong_reply(second, PROFILE, offers(second, PROFILE)))
+    answer_by_keys(page, second, wrong_reply(second, PROFILE))
     wait_for(page, ".working.wrong")
     assert marks(database) == [1, 0]
     page.keyboard.press("Enter")
-    expect(page.locator("[data-question]" if kind == Kind.CHART else ".stats")).to_be_visible()
+    expect(page.locator("[data-question]" if kind == CHART else ".stats")).to_be_visible()
 
 
-@pytest.mark.parametrize("kind", [Kind.HANDS, Kind.TRAY_CONVERSION, Kind.BETS, Kind.CHART])
+@pytest.mark.parametrize("kind", [HANDS, TRAY_CONVERSION, BETS, CHART], ids=str)
 def test_a_question_and_its_working_suit_a_phone(phone, start, check_accessible, kind):
     question, *_ = start(kind)
     assert phone.evaluate("document.documentElement.scrollHeight <= innerHeight")
     check_accessible(phone)
-    answer_by_keys(phone, question, wrong_reply(question, PROFILE, offers(question, PROFILE)))
+    answer_by_keys(phone, question, wrong_reply(question, PROFILE))
     wait_for(phone, ".working.wrong")
     check_accessible(phone)
 
@@ -105,7 +117,7 @@ def test_a_drill_by_thumb_from_the_list_to_the_summary(phone, check_accessible):
 
 
 def test_a_double_click_answers_one_question(page, start, database):
-    first, _ = start(Kind.TAGS)
+    first, _ = start(TAGS)
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
     page.locator(f'[value="{faultless_reply(first, PROFILE)}"]').click()
     wait_for(page, "[data-announce]")
@@ -117,14 +129,14 @@ def test_a_double_click_answers_one_question(page, start, database):
 
 
 def test_the_key_of_a_play_that_is_not_legal_says_why(page, start, database):
-    start(Kind.HANDS, item="hard 16 v T")
+    start(HANDS, item="hard 16 v T")
     page.keyboard.press("p")
     expect(page.locator("[data-errors]")).to_contain_text("same value")
     assert marks(database) == []
 
 
 def test_cards_need_no_round_trip_and_pause_while_the_tab_is_hidden(page, start):
-    question, _ = start(Kind.SINGLES, pace=1)
+    question, _ = start(SINGLES, pace=1)
     page.wait_for_load_state("networkidle")
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
     requests = []
@@ -143,7 +155,7 @@ def test_cards_need_no_round_trip_and_pause_while_the_tab_is_hidden(page, start)
 
 
 def test_time_runs_out_but_not_while_the_tab_is_hidden(page, start, database):
-    question, _ = start(Kind.HANDS, timed=True)
+    question, _ = start(HANDS, timed=True)
     page.evaluate(SET_HIDDEN, True)
     page.clock.run_for(round(2000 * question.par))
     page.evaluate(SET_HIDDEN, False)
@@ -154,7 +166,7 @@ def test_time_runs_out_but_not_while_the_tab_is_hidden(page, start, database):
 
 
 def test_a_missed_count_is_replayed_card_by_card(page, start, check_accessible):
-    question, _ = start(Kind.PAIRS, pace=0.1)
+    question, _ = start(PAIRS, pace=0.1)
     answer_by_keys(page, question, "77")
     wait_for(page, ".working.wrong")
     page.reload()
@@ -168,7 +180,7 @@ def test_a_missed_count_is_replayed_card_by_card(page, start, check_accessible):
 
 
 def test_a_half_filled_chart_outlives_a_reload(page, start):
-    start(Kind.CHART)
+    start(CHART)
     page.keyboard.type("hfhdds")
     page.keyboard.press("Backspace")
     page.reload()
@@ -181,7 +193,7 @@ def times(database):
 
 
 def test_a_reload_does_not_restart_the_clock(page, start, database):
-    first, _ = start(Kind.TAGS)
+    first, _ = start(TAGS)
     page.clock.run_for(20_000)
     page.reload()
     answer_by_keys(page, first, faultless_reply(first, PROFILE))
@@ -191,7 +203,7 @@ def test_a_reload_does_not_restart_the_clock(page, start, database):
 
 @pytest.mark.parametrize("help", ["pause", "reload"])
 def test_cards_that_were_paused_or_seen_twice_give_no_time(page, start, database, help):
-    first, second = start(Kind.SINGLES)
+    first, second = start(SINGLES)
     page.keyboard.press("Space")
     page.keyboard.press("Space") if help == "pause" else page.reload()
     for question, following in ((first, "[data-announce]"), (second, None)):

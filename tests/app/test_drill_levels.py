@@ -22,7 +22,7 @@ def finish(client, database, address, seconds=0.5):
 
 def passed(database):
     with database.read() as db:
-        return {kind: level for kind, level in levels_passed(db).items() if level}
+        return {kind.code: level for kind, level in levels_passed(db).items() if level}
 
 
 def press(client, page, label):
@@ -82,7 +82,7 @@ def test_practice_for_a_lesson_leaves_the_main_drill_as_it_was(client, database)
         assert 'href="/drills/path/soft"' in summary
         address = press(client, summary, "Again")
     main = plan_of(database, press(client, client.get("/drills").text, "Start: Strategy"))
-    assert (main.item, main.level) == ("", 3)
+    assert (main.item, main.level) == (None, 3)
 
 
 def test_the_list_shows_a_set_up_that_cannot_pass(client):

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -9,9 +10,15 @@ from upcard.app.store.history.drills import find_run, start_run
 from upcard.app.store.settings.profiles import save_profile
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.training.drills.catalogue import DRILLS, Kind
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.runs import Sheet
+from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.drills.decks import DECKS
+from upcard.engine.training.drills.deviations import INDICES
+from upcard.engine.training.drills.registry import DRILLS, KINDS, drill_of
+from upcard.engine.training.drills.running_count import PAIRS
+from upcard.engine.training.drills.sheets import Sheet
+from upcard.engine.training.drills.strategy import HANDS
+from upcard.engine.training.drills.true_count import CONVERSION
 from upcard.engine.training.grading.answers import Origin
 
 
@@ -33,7 +40,7 @@ def test_an_answer_is_stored_with_its_question_profile_time_and_cost(client, dat
     (row,) = stored(database)
     assert (row["skill"], row["item"], row["profile"]) == ("chart", "hard 11 v 6", "My game")
     assert (row["given"], row["expected"], row["seconds"]) == ("stand", "double", 2.5)
-    assert "(hard 11) against 6" in row["question"]
+    assert re.fullmatch(r"[2-9],[2-9] against 6", row["question"])
     assert 7 < row["cost"] < 9
 
 
@@ -101,38 +108,57 @@ def test_a_passed_level_is_remembered_and_the_next_is_offered(client, database):
     ids=["usual", "odd"],
 )
 def test_a_run_can_mix_every_kind(client, database, profile):
-    asked = tuple(next(questions(profile, kind, 4, Random(1))) for kind in Kind)
-    sheet = Sheet(
-        title="Mixed", profile=profile, questions=asked, origin=Origin.PRACTICE, ending="/chart"
-    )
+    asked = tuple(next(kind.stream(profile, 4, Random(1))) for kind in KINDS.values())
+    sheet = Sheet(profile=profile, questions=asked, origin=Origin.PRACTICE)
     with database.write() as db:
-        address = f"/drills/runs/{start_run(db, sheet).id}"
+        address = f"/drills/runs/{start_run(db, sheet, 'Mixed').id}"
     for number, question in enumerate(asked):
         assert f"{number + 1} of {len(asked)}" in client.get(address).text
         client.post(f"{address}/{number}", data={"reply": faultless_reply(question, profile)})
         assert "✓ Right" in client.get(f"{address}/{number}").text
-    assert client.get(address).location == "/chart"
+    assert "Mixed: summary" in client.get(address).text
     assert {(row["origin"], row["is_right"]) for row in stored(database)} == {("practice", 1)}
 
 
-def test_a_stand_in_is_named_before_the_drill_and_in_it(client, database):
+@pytest.mark.parametrize(
+    ("profile", "kind", "note"),
+    [
+        (Profile(rules="INF"), DECKS, "never removes a card"),
+        (Profile(rules="CSM"), PAIRS, "shuffles after every round"),
+        (Profile(count=COUNTS["ko"]), CONVERSION, "nothing to convert"),
+        (Profile(indices=NO_INDICES), INDICES, "Illustrious 18"),
+        (Profile(count=COUNTS["ko"], indices=NO_INDICES), INDICES, "the best for KO"),
+        (Profile(bets=Bets(ramp="flat")), BETS, "uses the ramp 2:2,3:4"),
+    ],
+)
+def test_a_stand_in_is_named_before_the_drill_and_in_it(client, database, profile, kind, note):
+    assert len(kind.stand_ins_for(profile)) == 1
+    assert not kind.stand_ins_for(kind.fitted(profile))
+    assert not HANDS.stand_ins_for(profile)
     with database.write() as db:
-        save_profile(db, Profile(rules="CSM"))
-    address, _ = started(client, database, kind="decks")
-    for page in (client.get("/drills/decks"), client.get(address)):
-        assert "shuffles after every round" in page.text
+        save_profile(db, profile)
+    address, _ = started(client, database, kind=kind.code)
+    for page in (f"/drills/{drill_of(kind).slug}?kind={kind.code}", address):
+        assert note in client.get(page).text
 
 
-def test_every_kind_has_a_page(client):
-    for drill in DRILLS:
-        for kind in drill.kinds:
-            assert f'value="{kind}"' in client.get(f"/drills/{drill.slug}?kind={kind}").text
+def test_every_kind_has_a_page_in_words_of_its_own(client):
+    kinds = [(drill, kind) for drill in DRILLS.values() for kind in drill.kinds]
+    leads, abouts = set(), set()
+    for drill, kind in kinds:
+        page = client.get(f"/drills/{drill.slug}?kind={kind.code}").text
+        leads.add(re.search(r'(?s)<p class="lead">(.*?)</p>', page)[1])
+        abouts.add(re.search(rf'value="{kind.code}">\s*<p>(.*?)</p>', page)[1])
+    assert (len(leads), len(abouts), len(KINDS)) == (len(DRILLS), len(kinds), len(kinds))
 
 
 @pytest.mark.parametrize(
     ("plan", "cause"),
     [
         ({}, "Kind"),
+        ({"kind": "poker"}, "Kind must be one of hands, chart"),
+        ({"kind": "hands", "item": "7"}, "part of the chart"),
+        ({"plan": '{"kind": "hands", "item": [1]}'}, "Item must be text"),
         ({"kind": "hands", "level": "9"}, "Level"),
         ({"kind": "hands", "length": "100000"}, "200"),
         ({"kind": "hands", "item": "hard 99 v T"}, "totals go from"),
@@ -149,7 +175,7 @@ def test_a_bad_plan_is_refused_with_its_cause(client, plan, cause):
     assert (refusal.status_code, cause in refusal.text) == (400, True)
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", KINDS)
 def test_junk_replies_are_refused_or_marked(client, database, kind):
     address, _ = started(client, database, kind=kind, length=1)
     for junk in ("\0", "nan", "1e999", "9" * 2000, ",", "<b>", "H," * 99 + "Z", "9" * 12):

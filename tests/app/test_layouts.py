@@ -13,8 +13,10 @@ from upcard.app.store.history import drills
 from upcard.app.store.settings import profiles
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.runs import DrillPlan, planned_sheet
+from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.drills.running_count import SINGLES
+from upcard.engine.training.drills.sheets import DrillPlan, planned_sheet
+from upcard.engine.training.drills.strategy import CHART, HANDS
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
@@ -78,11 +80,11 @@ def test_the_calculator(page):
     check_fits(page, "/calculator?cards=88&up=A&rules=LS&indices=i18&bet=1000&seen=55")
 
 
-@pytest.mark.parametrize("kind", [Kind.HANDS, Kind.CHART, Kind.SINGLES, Kind.BETS])
+@pytest.mark.parametrize("kind", [HANDS, CHART, SINGLES, BETS], ids=str)
 def test_a_drill(page, database, kind):
     sheet = planned_sheet(DrillPlan(kind=kind, length=1, pace=2), HIGH_ROLLER, Random(3))
     with database.write() as db:
-        run = drills.start_run(db, sheet)
+        run = drills.start_run(db, sheet, "Count down a deck")
     check_fits(page, f"/drills/runs/{run.id}")
 
 

@@ -75,8 +75,7 @@ def begin_check(here):
     with here.database.write() as db:
         profile, try_id = profiles.current_profile(db), f"try-{here.random.random()}"
         sheet = sheets.check_sheet(HARD, profile, here.random)
-        ending = f"/drills/path/tries/{try_id}"
-        run = drills.start_run(db, sheet.model_copy(update={"ending": ending}))
+        run = drills.start_run(db, sheet, "Hard totals")
         path.add_check(db, try_id, HARD, profile, run.id)
     return run.id
 

@@ -3,19 +3,17 @@ import re
 
 import pytest
 
-from tests.support.drill_player import faultless_reply, wrong_reply
+from tests.support.drill_player import answered, faultless_reply, wrong_reply
 from tests.support.table_player import PROFILES, counter, play_shoe, start_exam
 from upcard.app.features.learn.path.words import plays_in_words, row_span
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import drills, exams, path
-from upcard.app.store.history.drills import add_reply
+from upcard.app.store.history.drills import add_attempt
 from upcard.app.store.migrations import SCHEMA
 from upcard.app.store.settings import profiles
 from upcard.engine.game.actions import Action
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.drills.runs import Reply
+from upcard.engine.training.drills.betting import BETS
 from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.examples import examples_for
 from upcard.engine.training.path.quizzes import Quiz
@@ -49,8 +47,8 @@ def answer_run(client, database, response, misses=lambda number, question: False
         for number, question in enumerate(run.sheet.questions):
             text = faultless_reply(question, profile)
             if misses(number, question):
-                text = wrong_reply(question, profile, offers(question, profile))
-            run = add_reply(db, run, Reply(text, seconds), mark(question, text, profile, seconds))
+                text = wrong_reply(question, profile)
+            run = add_attempt(db, run, answered(question, text, profile, seconds))
     return client.get(response.location, follow_redirects=True).text
 
 
@@ -154,7 +152,7 @@ def test_lessons_are_worked_from_the_players_own_rules_and_count(client, databas
         client.get("/drills/path/soft").text
     )
     for side in examples_for(counter(), None).deviation():
-        assert next(iter(side.marking.values)) == side.marking.answers[0].expected
+        assert next(iter(side.verdict.situation.values)) == side.verdict.expected
     assert "you lose 10" in client.get("/drills/path/rules").text
     assert "Surrender" not in client.get("/drills/path/signals").text
     use(database, counter("6D S17 LS", "ko"))
@@ -172,7 +170,7 @@ def placement_fields(profile):
 def test_placement_skips_just_what_is_known(client, database):
     use(database, counter())
     started = client.post("/drills/placement", data=placement_fields(counter()))
-    page = answer_run(client, database, started, lambda number, q: number == 7 or q.form == "bet")
+    page = answer_run(client, database, started, lambda number, q: number == 7 or q.kind == BETS)
     due = [slug for slug, status in statuses(database).items() if status != "placed"]
     assert due == ["soft", "signals", "bets", "table"]
     assert "You can skip 8 steps" in page

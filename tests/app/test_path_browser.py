@@ -17,7 +17,6 @@ from tests.support.table_player import (
 )
 from upcard.app.store.history import drills, games
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.offers import offers
 from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
@@ -31,10 +30,10 @@ def answer_drill(page, database, missed=()):
         sheet = drills.find_run(db, page.url.split("/")[-1]).sheet
     for number, question in enumerate(sheet.questions):
         expect(page.locator(f"[data-question$='/{number}']")).to_be_visible()
-        offered, reply = offers(question, sheet.profile), faultless_reply(question, sheet.profile)
+        reply = faultless_reply(question, sheet.profile)
         if number in missed:
-            reply = wrong_reply(question, sheet.profile, offered)
-        page.keyboard.press(next(offer.key for offer in offered if offer.reply == reply))
+            reply = wrong_reply(question, sheet.profile)
+        page.keyboard.press(page.locator(f"[value='{reply}']").get_attribute("aria-keyshortcuts"))
         if number in missed:
             page.locator(".onward").click()
 

@@ -13,7 +13,10 @@ from upcard.engine.simulation.run import simulate
 from upcard.engine.training.coach.costs.leaks import Area
 from upcard.engine.training.coach.outlook.simulate_me import simulate_me
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_errors
-from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.drills.decks import DECKS
+from upcard.engine.training.drills.running_count import PAIRS
+from upcard.engine.training.drills.strategy import CHART, HANDS
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 from upcard.engine.training.grading.items import parse_item
 from upcard.engine.training.grading.replies import parse_reply
@@ -96,7 +99,7 @@ def test_a_slip_in_the_count_does_not_excuse_flat_bets_at_the_table():
 
 def test_faults_in_counting_overlap_and_the_total_allows_for_it():
     learner = Learner(COUNTER, miss_rate=0.3, deck_bias=1.5)
-    assessment = learner.drill(Kind.PAIRS, 200, 1).drill(Kind.DECKS, 40).assessment()
+    assessment = learner.drill(PAIRS, 200, 1).drill(DECKS, 40).assessment()
     cost = simulated_cost(faultless_plan(COUNTER).changed(mistakes=learner.mistakes), COUNTER)
     assert assessment.total.low < cost.value < assessment.total.high
     assert sum(leak.cost.value for leak in assessment.leaks) > cost.value + cost.margin
@@ -105,9 +108,9 @@ def test_faults_in_counting_overlap_and_the_total_allows_for_it():
 def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
     class Timid(Learner):
         def reply(self, question):
-            return "10" if question.form == "bet" else super().reply(question)
+            return "bet:10" if question.kind == BETS else super().reply(question)
 
-    assessment = Timid(COUNTER).drill(Kind.BETS, 150, level=1).assessment()
+    assessment = Timid(COUNTER).drill(BETS, 150, level=1).assessment()
     (leak,) = assessment.leaks
     flat = simulated_cost(faultless_plan(COUNTER).changed(bets={"ramp": "flat"}), COUNTER)
     assert leak.cost.low < flat.value < leak.cost.high
@@ -119,7 +122,7 @@ def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
 
 def test_simulate_me_takes_its_rates_from_the_record_and_names_the_skill_that_adds_most():
     learner = Learner(COUNTER, stands_on_soft_18=True, miss_rate=0.03, deck_bias=0.75)
-    learner.drill(Kind.HANDS, 150, 1, "soft").drill(Kind.PAIRS, 200, 3).drill(Kind.DECKS, 60)
+    learner.drill(HANDS, 150, 1, "soft").drill(PAIRS, 200, 3).drill(DECKS, 60)
     found = simulate_me(learner.assessment(), seed=1, rounds=4_000_000)
     mistakes = found.me.plan.mistakes
     assert mistakes.miss_rate == pytest.approx(0.03, rel=0.35)
@@ -146,7 +149,7 @@ def test_the_price_follows_the_stakes_and_the_pace():
 def test_little_evidence_gives_a_wide_range_that_narrows():
     right, wrong = play("hard 12 v 4", "stand", "stand"), play("hard 12 v 4", "hit", "stand")
     few, many = (
-        told(BASIC, *[right, wrong] * times).drill(Kind.CHART, 3).assessment() for times in (1, 30)
+        told(BASIC, *[right, wrong] * times).drill(CHART, 3).assessment() for times in (1, 30)
     )
     widths = [(high - low) / value for value, low, high in (few.leaks[0].cost, many.leaks[0].cost)]
     assert (few.leaks[0].is_thin, many.leaks[0].is_thin) == (True, False)
@@ -178,17 +181,17 @@ def test_aided_answers_and_second_tries_are_no_evidence():
 def test_a_mended_habit_is_forgiven_but_not_on_the_day_of_the_mistake():
     learner = told(BASIC, *[play("soft 18 v T", "stand", "hit")] * 10)
     before = learner.assessment().leaks[0].cost.value
-    learner.drill(Kind.HANDS, 6, 1, "soft 18 v T")
+    learner.drill(HANDS, 6, 1, "soft 18 v T")
     assert 0 < learner.assessment().leaks[0].cost.value < before
     learner.sleep()
-    assert learner.drill(Kind.HANDS, 1, 1, "soft 18 v T").assessment().leaks == []
+    assert learner.drill(HANDS, 1, 1, "soft 18 v T").assessment().leaks == []
 
 
 def test_a_rare_slip_fades_with_right_answers():
-    learner = Learner(BASIC).drill(Kind.HANDS, 20, 1, "hard 16 v 7")
+    learner = Learner(BASIC).drill(HANDS, 20, 1, "hard 16 v 7")
     learner.note(play("hard 16 v 7", "stand", "hit"), BASIC, Origin.TABLE)
     assert learner.assessment().leaks
-    assert not learner.drill(Kind.HANDS, 45, 1, "hard 16 v 7").assessment().leaks
+    assert not learner.drill(HANDS, 45, 1, "hard 16 v 7").assessment().leaks
 
 
 def test_a_double_that_is_missed_is_not_excused_by_longer_hands_that_stand():

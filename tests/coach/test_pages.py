@@ -19,7 +19,7 @@ from upcard.app.store.totals.memories import load_record
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.outlook import simulate_me
-from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.strategy import HANDS
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.state import Terms
 
@@ -144,7 +144,7 @@ def test_a_replayed_shoe_is_no_luck(database):
 
 
 def test_a_leak_is_one_click_from_its_drill(phone, database, check_accessible):
-    taught(database, BASIC, drill=(Kind.HANDS, 80, 1, "soft"), stands_on_soft_18=True)
+    taught(database, BASIC, drill=(HANDS, 80, 1, "soft"), stands_on_soft_18=True)
     phone.goto("/progress")
     expect(phone.locator("#outlook")).to_contain_text("As you play now", timeout=60_000)
     phone.locator("#luck").scroll_into_view_if_needed()

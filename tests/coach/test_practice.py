@@ -6,10 +6,16 @@ from upcard.app.features.progress.coach import words as wording
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.coach.practice.schedule import Reason, leak_practice
+from upcard.engine.training.coach.practice.schedule import leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import TRAY, Topic
-from upcard.engine.training.drills.catalogue import Kind
+from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.drills.decks import DECKS
+from upcard.engine.training.drills.deviations import DEVIATIONS
+from upcard.engine.training.drills.running_count import PAIRS, TAGS
+from upcard.engine.training.drills.sheets import Reason
+from upcard.engine.training.drills.strategy import CHART, HANDS
+from upcard.engine.training.drills.true_count import CONVERSION
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import TagItem, item_code
 
@@ -21,7 +27,7 @@ def chart_topic(cell):
 
 
 def sheet_of(learner, practice=None):
-    return practice_sheet("", practice or learner.practice(), learner.assessment(), Random(1))
+    return practice_sheet(practice or learner.practice(), learner.assessment(), Random(1))
 
 
 def reasons_of(learner):
@@ -32,7 +38,7 @@ def test_the_basic_goal_is_ten_minutes_of_the_chart_and_insurance():
     learner = Learner(BASIC)
     questions = sheet_of(learner).questions
     assert 9.5 < learner.practice().minutes <= 10
-    assert {(question.kind, question.count) for question in questions} == {(Kind.HANDS, None)}
+    assert {question.kind for question in questions} == {HANDS}
     assert any(question.insurance for question in questions)
 
 
@@ -44,24 +50,22 @@ def test_a_quick_player_gets_more_questions_in_the_same_time():
 
 def test_a_counter_gets_every_skill_and_they_are_mixed():
     kinds = [question.kind for question in sheet_of(Learner(COUNTER)).questions]
-    skills = {Kind.HANDS, Kind.PAIRS, Kind.DECKS, Kind.CONVERSION, Kind.BETS, Kind.DEVIATIONS}
+    skills = {HANDS, PAIRS, DECKS, CONVERSION, BETS, DEVIATIONS}
     assert set(kinds) >= skills
-    assert set(kinds[: len(kinds) // 2]) & set(kinds[len(kinds) // 2 :]) >= skills - {
-        Kind.DEVIATIONS
-    }
+    assert set(kinds[: len(kinds) // 2]) & set(kinds[len(kinds) // 2 :]) >= skills - {DEVIATIONS}
 
 
 def test_a_slow_right_answer_is_due_sooner_than_a_quick_one():
     topic, due = chart_topic("hard 16 v 7"), []
     for seconds in (12, 4, 1):
-        learner = Learner(BASIC, seconds=seconds).drill(Kind.HANDS, 1, item=str(topic.item))
+        learner = Learner(BASIC, seconds=seconds).drill(HANDS, 1, item=str(topic.item))
         due.append(learner.record.holding(BASIC)[topic].due)
     assert due[0] < due[1] < due[2]
 
 
 def test_what_is_due_comes_back_and_a_leak_comes_first():
     learner = Learner(BASIC, stands_on_soft_18=True)
-    learner.drill(Kind.HANDS, 3, 1, "soft 18 v T").drill(Kind.HANDS, 1, 1, "hard 16 v 7")
+    learner.drill(HANDS, 3, 1, "soft 18 v T").drill(HANDS, 1, 1, "hard 16 v 7")
     known = chart_topic("hard 16 v 7")
     assert reasons_of(learner).get(known) != Reason.DUE
     learner.sleep(5)
@@ -75,7 +79,7 @@ def test_what_is_due_comes_back_and_a_leak_comes_first():
 
 
 def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():
-    learner = Learner(BASIC, stands_on_soft_18=True).drill(Kind.HANDS, 3, 1, "soft 18 v T")
+    learner = Learner(BASIC, stands_on_soft_18=True).drill(HANDS, 3, 1, "soft 18 v T")
     assessment = learner.assessment()
     practice = leak_practice(learner.record, assessment, assessment.leaks[0], learner.now.date())
     cells = [Position.of(q.hand, q.up, False).cell for q in sheet_of(learner, practice).questions]
@@ -84,7 +88,7 @@ def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():
 
 
 def test_new_rules_keep_what_holds_and_teach_what_changed():
-    learner = Learner(BASIC).drill(Kind.CHART, 3, level=3)
+    learner = Learner(BASIC).drill(CHART, 3, level=3)
     before = learner.record.holding(BASIC)
     learner.profile = BASIC.changed(rules="6D S17")
     learner.sleep()
@@ -101,8 +105,8 @@ def test_new_rules_keep_what_holds_and_teach_what_changed():
 
 
 def test_a_new_count_keeps_the_chart_the_tray_and_the_tags_that_are_the_same():
-    learner = Learner(COUNTER).drill(Kind.TAGS, 52).drill(Kind.DECKS, 3).drill(Kind.PAIRS, 3)
-    learner.drill(Kind.HANDS, 1, item="hard 12 v 3")
+    learner = Learner(COUNTER).drill(TAGS, 52).drill(DECKS, 3).drill(PAIRS, 3)
+    learner.drill(HANDS, 1, item="hard 12 v 3")
     other = COUNTER.changed(count=parse_count("hi-opt-1"))
     assert {item_code(topic.item) for topic in learner.record.changed(other)} == {"A", "2", ""}
     kept = {TRAY, Topic(Skill.TAGS, TagItem(5)), chart_topic("hard 12 v 3")}

@@ -24,9 +24,8 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.dealing import ItemRecord
+from upcard.engine.training.drills.kinds import ItemRecord
+from upcard.engine.training.drills.strategy import HANDS
 
 PROFILE = Profile()
 CELLS = [Position(row, up) for row in SHOWN_ROWS for up in UPCARDS]
@@ -67,9 +66,11 @@ class Forgetful(Learner):
 
     def note(self, answer, profile, origin):
         super().note(answer, profile, origin)
-        answers, wrong, cost = self.history.get(answer.item, ItemRecord())
+        answers, wrong, cost = self.history.get((answer.skill, answer.item), ItemRecord())
         cost += (answer.cost or 0) / answer.stake
-        self.history[answer.item] = ItemRecord(answers + 1, wrong + (not answer.right), cost)
+        self.history[answer.skill, answer.item] = ItemRecord(
+            answers + 1, wrong + (not answer.right), cost
+        )
 
     def reply(self, question):
         right = super().reply(question)
@@ -98,12 +99,12 @@ class Forgetful(Learner):
 
 def random_hands(learner: Forgetful, number: int) -> list:
     cells = learner.random.choices(CELLS, k=number)
-    return [next(questions(PROFILE, Kind.HANDS, 1, learner.random, item=str(c))) for c in cells]
+    return [next(HANDS.stream(PROFILE, 1, learner.random, item=c)) for c in cells]
 
 
 def flash_hands(learner: Forgetful, number: int) -> list:
     """The strategy drill, which already favours hands that were missed and that cost most."""
-    stream = questions(PROFILE, Kind.HANDS, 1, learner.random, history=learner.history)
+    stream = HANDS.stream(PROFILE, 1, learner.random, history=learner.history)
     return list(islice(stream, number))
 
 

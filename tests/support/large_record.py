@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 from itertools import cycle
 from random import Random
 
+from tests.support.drill_player import open_replies
 from tests.support.learners import Learner
 from upcard.app.store.database import Database
 from upcard.app.store.history.answers import record_answer
 from upcard.app.store.settings.profiles import save_profile
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.offers import offers
 
 ANSWERS_A_DAY, ANSWERS_A_ROUND = 500, 3
 SLIP_RATE = 0.1
@@ -27,7 +27,7 @@ class Careless(Learner):
         self.answers += [(answer, profile, origin)] * answer.scored
 
     def reply(self, question):
-        replies = [offer.reply for offer in offers(question, self.profile) if not offer.why_not]
+        replies = open_replies(question, self.profile)
         slips = replies and self.random.random() < SLIP_RATE
         return self.random.choice(replies) if slips else super().reply(question)
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from random import Random
 
-from tests.support.drill_player import faultless_reply
+from tests.support.drill_player import answered, faultless_reply
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.play.moves import Choice
@@ -16,9 +16,9 @@ from upcard.engine.training.coach.practice.schedule import todays_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.syllabus import syllabus_of
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.drills.hands import HandQuestion
+from upcard.engine.training.drills.running_count import CountQuestion
+from upcard.engine.training.drills.sheets import DrillPlan
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
@@ -68,28 +68,30 @@ class Learner:
     def practise(self, days=1):
         """Today's practice, day after day."""
         for _ in range(days):
-            sheet = practice_sheet("", self.practice(), self.assessment(), self.random)
+            sheet = practice_sheet(self.practice(), self.assessment(), self.random)
             self.answer(sheet.questions, Origin.PRACTICE)
             self.sleep()
         return self
 
     def drill(self, kind, number, level=2, item=""):
-        self.answer(islice(questions(self.profile, kind, level, self.random, item=item), number))
+        item = DrillPlan(kind=kind, item=item).item
+        self.answer(islice(kind.stream(self.profile, level, self.random, item=item), number))
         return self
 
     def answer(self, asked, origin=Origin.DRILL):
         for question in asked:
-            marking = mark(question, self.reply(question), self.profile, self.seconds)
-            for answer in marking.answers:
-                self.note(answer.typed(), fitted(self.profile, question.kind), origin)
+            attempt = answered(question, self.reply(question), self.profile, self.seconds)
+            for verdict in attempt.verdicts:
+                self.note(verdict.as_answer(**question.details), attempt.profile, origin)
 
     def reply(self, question):
-        if question.form == "play" and not question.insurance and self._stands(question.hand):
+        is_a_hand = isinstance(question, HandQuestion)
+        if is_a_hand and not question.insurance and self._stands(question.hand):
             return "stand"
-        if question.form == "count":
+        if isinstance(question, CountQuestion):
             return f"{question.start + self._tags(question.cards):g}"
         depth = getattr(question, "depth", None)
-        if depth and depth.as_tray:
+        if depth and depth.tray:
             misjudged = depth.model_copy(update={"unseen": self._judged(depth.unseen)})
             question = question.model_copy(update={"depth": misjudged})
         return faultless_reply(question, self.profile)

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from tests.support.drill_player import faultless_reply
+from tests.support.drill_player import answered, faultless_reply
 from tests.support.table_player import faultless_move, make_move
 from upcard.app.store.database import FILE_NAME, Database
 from upcard.app.store.history import drills, exams, games
@@ -16,8 +16,6 @@ from upcard.app.store.settings import profiles
 from upcard.app.store.totals.luck import luck_history
 from upcard.app.store.transfer.exporting import write_json
 from upcard.app.store.transfer.importing import import_json
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.runs import Reply
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Mode, TableOptions
 
@@ -101,10 +99,10 @@ class Installation:
     def answer(self, run_id, questions):
         with self.database.write() as db:
             run = drills.find_run(db, run_id)
-            for question in run.sheet.questions[len(run.replies) :][:questions]:
+            for question in run.sheet.questions[len(run.attempts) :][:questions]:
                 text = faultless_reply(question, run.sheet.profile)
-                marking = mark(question, text, run.sheet.profile, 0.5)
-                run = drills.add_reply(db, run, Reply(text, 0.5), marking)
+                attempt = answered(question, text, run.sheet.profile, 0.5)
+                run = drills.add_attempt(db, run, attempt)
 
     def history(self):
         """Without addresses, which each installation gives for itself."""

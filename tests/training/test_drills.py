@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.drill_player import faultless_reply
+from tests.support.drill_player import answered, faultless_reply, open_replies
+from upcard.app.ui import workings
 from upcard.engine.counting.count import Count, DeckEstimate, Rounding
-from upcard.engine.counting.counted_cards import counted_cards
 from upcard.engine.counting.presets import COUNTS
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_cards, rank_of
@@ -16,55 +16,60 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.indices import NO_INDICES
-from upcard.engine.training.drills.catalogue import LEVELS, Kind
-from upcard.engine.training.drills.choosing import asking_about, questions
-from upcard.engine.training.drills.dealing import ItemRecord
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.offers import offers
-from upcard.engine.training.drills.questions import (
-    BetQuestion,
-    ConversionQuestion,
+from upcard.engine.training.drills.betting import BETS, BetQuestion
+from upcard.engine.training.drills.decks import DECKS, DecksQuestion
+from upcard.engine.training.drills.deviations import DEVIATIONS, INDICES
+from upcard.engine.training.drills.kinds import LEVELS, ItemRecord
+from upcard.engine.training.drills.registry import KINDS, usual_kind
+from upcard.engine.training.drills.running_count import (
+    COUNTDOWN,
+    ROUNDS,
+    SINGLES,
+    TAGS,
     CountQuestion,
-    DecksQuestion,
-    Depth,
     Frame,
-    PlayQuestion,
 )
-from upcard.engine.training.drills.runs import DrillPlan, DrillRun, Reply, Sheet, planned_sheet
-from upcard.engine.training.drills.stand_ins import fitted, stand_ins
+from upcard.engine.training.drills.runs import DrillRun
+from upcard.engine.training.drills.sheets import DrillPlan, Sheet, planned_sheet
+from upcard.engine.training.drills.strategy import CHART, HANDS
+from upcard.engine.training.drills.trays import Depth, Tray
+from upcard.engine.training.drills.true_count import CONVERSION, ConversionQuestion
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import IndexItem, item_code, parse_item
+from upcard.engine.training.grading.verdict import Mark
 
 SHOE_GAME = Profile(rules="6D S17")
 SURRENDER_GAME = Profile(rules="6D S17 LS")
 
 
-def dealt(profile, kind, number, level=2, seed=1, **options):
-    return list(islice(questions(profile, kind, level, Random(seed), **options), number))
+def dealt(profile, kind, number, level=2, seed=1, item="", **options):
+    item = DrillPlan(kind=kind, item=item).item
+    return list(islice(kind.stream(profile, level, Random(seed), item=item, **options), number))
 
 
 def items(profile, asked):
-    return [mark(question, None, profile).answers[0].item for question in asked]
+    return [item_code(answered(question, None, profile).verdict.item) for question in asked]
 
 
 def play(cards, up, **more):
-    kind = Kind.DEVIATIONS if more else Kind.HANDS
-    return PlayQuestion(
+    kind = DEVIATIONS if more else HANDS
+    return kind.asks(
         kind=kind, level=1, cards=parse_cards(cards), upcard=parse_cards(up)[0], **more
     )
 
 
-def conversion(running, unseen, **depth):
-    depth = Depth(unseen=unseen, **depth)
-    return ConversionQuestion(kind=Kind.CONVERSION, level=1, running=running, depth=depth)
+def conversion(running, unseen, tray=None):
+    depth = Depth(unseen=unseen, tray=tray)
+    return ConversionQuestion(kind=CONVERSION, level=1, running=running, depth=depth)
 
 
 def check_faultless(profile, kind, level, seed):
     sheet = planned_sheet(DrillPlan(kind=kind, level=level, length=6), profile, Random(seed))
     assert Sheet.model_validate_json(sheet.model_dump_json()) == sheet
     for question in sheet.questions:
-        marking = mark(question, faultless_reply(question, profile), profile)
-        assert (marking.is_right, marking.is_close, marking.cost) == (True, False, 0), question
-        assert not mark(question, None, profile).is_right
+        verdicts = answered(question, faultless_reply(question, profile), profile).verdicts
+        assert {(verdict.mark, verdict.cost) for verdict in verdicts} == {(Mark.RIGHT, 0)}, question
+        assert not answered(question, None, profile).is_right
 
 
 ODD_PROFILES = [
@@ -79,7 +84,7 @@ ODD_PROFILES = [
 
 @pytest.mark.parametrize("profile", ODD_PROFILES, ids=lambda profile: str(profile.rules))
 def test_a_faultless_player_is_never_marked_wrong(profile):
-    for kind, level in product(Kind, (1, 4)):
+    for kind, level in product(KINDS.values(), (1, 4)):
         check_faultless(profile, kind, level, seed=level)
 
 
@@ -98,7 +103,7 @@ def test_a_faultless_player_is_never_marked_wrong(profile):
         }
     ),
     rules=st.sampled_from(["6D S17", "1D LS NDAS"]),
-    kind=st.sampled_from([kind for kind in Kind if kind not in (Kind.DEVIATIONS, Kind.INDICES)]),
+    kind=st.sampled_from([kind for kind in KINDS.values() if kind not in (DEVIATIONS, INDICES)]),
     level=st.sampled_from(list(LEVELS)),
     seed=st.integers(0, 1000),
 )
@@ -117,34 +122,38 @@ def test_nor_under_any_way_of_counting(count, changes, rules, kind, level, seed)
         (play("T 5", "9", count=2), "surrender", "hit"),
         (play("5 4", "2", count=1), "double", "hit"),
         (play("5 4", "2", count=0), "hit", "double"),
-        (play("T 2", "4", running=-1, depth=Depth(unseen=104)), "hit", "stand"),
+        (play("T 2", "4", count=-1, depth=Depth(unseen=104)), "hit", "stand"),
         (play("A 2", "A", count=3, insurance=True), "insure", "decline"),
         (play("T T", "A", count=2, insurance=True), "decline", "insure"),
     ],
 )
 def test_plays(question, right, wrong):
-    assert mark(question, right, SURRENDER_GAME).is_right
-    assert not mark(question, wrong, SURRENDER_GAME).is_right
+    assert answered(question, right, SURRENDER_GAME).is_right
+    assert not answered(question, wrong, SURRENDER_GAME).is_right
 
 
 def test_a_mistake_costs_the_gap_between_the_plays():
     # Soft 19 against a ten: stand +0.063321, hit -0.087616.
-    assert mark(play("A 8", "T"), "hit", SHOE_GAME).cost == pytest.approx(1.50937, abs=1e-4)
+    assert answered(play("A 8", "T"), "hit", SHOE_GAME).verdict.cost == pytest.approx(
+        1.50937, abs=1e-4
+    )
 
 
 def test_a_missed_deviation_costs_more_the_further_it_is_from_its_index():
-    near, far = (mark(play("T 2", "3", count=count), "hit", SHOE_GAME).cost for count in (3, 6))
+    near, far = (
+        answered(play("T 2", "3", count=count), "hit", SHOE_GAME).verdict.cost for count in (3, 6)
+    )
     assert 0 < near < far
 
 
 def test_a_play_that_beats_the_chart_with_these_very_cards_is_no_mistake():
-    (answer,) = mark(play("T 2", "4"), "hit", SHOE_GAME).answers
+    answer = answered(play("T 2", "4"), "hit", SHOE_GAME).verdict.as_answer()
     assert (answer.expected, answer.right, answer.scored, answer.cost) == ("stand", True, False, 0)
 
 
 def test_a_play_that_is_not_legal_is_refused_with_the_reason():
     with pytest.raises(InputError, match="first two cards"):
-        mark(play("5 4 2", "6"), "double", SHOE_GAME)
+        answered(play("5 4 2", "6"), "double", SHOE_GAME)
 
 
 @pytest.mark.parametrize(
@@ -158,22 +167,21 @@ def test_a_play_that_is_not_legal_is_refused_with_the_reason():
 )
 def test_conversions_as_people_type_them(running, unseen, passing, failing):
     question = conversion(running, unseen)
-    verdicts = [mark(question, reply, SHOE_GAME).is_right for reply in passing + failing]
+    verdicts = [answered(question, reply, SHOE_GAME).is_right for reply in passing + failing]
     assert verdicts == [True] * len(passing) + [False] * len(failing)
 
 
 def test_a_conversion_shows_the_division_and_the_rounding():
-    (working,) = mark(conversion(-3, 104), "-1", SHOE_GAME).working
+    (working,) = workings.steps(answered(conversion(-3, 104), "-1", SHOE_GAME).verdict, SHOE_GAME)
     assert working == "Running count −3 ÷ 2 decks = −1.5, rounded down: −2."
 
 
 @pytest.mark.parametrize(
-    ("depth", "passes"),
-    [({}, False), ({"as_tray": True}, False), ({"as_tray": True, "tolerant": True}, True)],
+    ("tray", "passes"), [(None, False), (Tray(), False), (Tray(tolerant=True), True)]
 )
-def test_only_a_tray_may_be_judged_a_step_off(depth, passes):
-    marking = mark(conversion(8, 104, **depth), "3", SHOE_GAME)
-    assert (marking.is_right, marking.is_close) == (passes, passes)
+def test_only_a_tray_may_be_judged_a_step_off(tray, passes):
+    verdict = answered(conversion(8, 104, tray), "3", SHOE_GAME).verdict
+    assert verdict.mark == (Mark.CLOSE if passes else Mark.WRONG)
 
 
 @pytest.mark.parametrize(
@@ -181,9 +189,9 @@ def test_only_a_tray_may_be_judged_a_step_off(depth, passes):
     [(156, "3", True), (156, "3.5", False), (156, "3.2", True), (167, "3.5", True)],
 )
 def test_deck_estimates(unseen, reply, passes):
-    depth = Depth(unseen=unseen, as_tray=True, tolerant=True)
-    question = DecksQuestion(kind=Kind.DECKS, level=1, depth=depth)
-    (answer,) = mark(question, reply, SHOE_GAME).answers
+    depth = Depth(unseen=unseen, tray=Tray(tolerant=True))
+    question = DecksQuestion(kind=DECKS, level=1, depth=depth)
+    answer = answered(question, reply, SHOE_GAME).verdict.as_answer()
     assert (answer.right, answer.error) == (passes, pytest.approx(float(reply) - unseen / 52))
 
 
@@ -191,38 +199,43 @@ def test_a_missed_count_can_be_replayed_with_colour_tags():
     cards = tuple(parse_cards("7h 7s Kd 2c"))
     frame = Frame(hands=(cards,), beats=((0, 1, 2, 3),), length=4)
     question = CountQuestion(
-        kind=Kind.SINGLES, level=1, start=-12, is_fresh=True, frames=(frame,), pace=1
+        kind=SINGLES, level=1, start=-12, is_fresh=True, frames=(frame,), pace=1
     )
     profile = Profile(count=COUNTS["red-seven"])
-    counted = counted_cards(profile.count, question.cards, question.start)
+    counted = question.counted(profile)
     assert [step.running for step in counted] == [-11, -11, -12, -11]
-    (answer,) = mark(question, "-13", profile).answers
+    answer = answered(question, "-13", profile).verdict.as_answer()
     assert (answer.right, answer.error, answer.cards) == (False, -2, 4)
 
 
 def test_a_bet_follows_the_ramp_and_an_underbet_has_a_price():
     shoe = Shoe.full(SHOE_GAME.rules).without([2, 3, 4, 5, 6] * 5 + [8])
     question = BetQuestion(
-        kind=Kind.BETS, level=1, running=25, aces_seen=0, was_playing=True,
+        kind=BETS, level=1, running=25, aces_seen=0, was_playing=True,
         depth=Depth(unseen=shoe.size), shoe=shoe,
     )  # fmt: skip
-    assert mark(question, "60", SHOE_GAME).is_right  # 25 over 5.5 decks is +4
-    assert 0.5 < mark(question, "10", SHOE_GAME).cost < 1.5  # 50 short, at an edge near 2%
+    assert answered(question, "bet:60", SHOE_GAME).is_right  # 25 over 5.5 decks is +4
+    assert (
+        0.5 < answered(question, "bet:10", SHOE_GAME).verdict.cost < 1.5
+    )  # 50 short, at an edge near 2%
 
 
 def test_a_blank_cell_is_missed_but_not_scored():
-    (question,) = dealt(SHOE_GAME, Kind.CHART, 1, item="soft")
+    (question,) = dealt(SHOE_GAME, CHART, 1, item="soft")
     codes = faultless_reply(question, SHOE_GAME).split(",")
-    marking = mark(question, ",".join(["", "S", *codes[2:]]), SHOE_GAME)
-    missed = [(a.item, a.scored) for a in marking.answers if not a.right]
+    attempt = answered(question, ",".join(["", "S", *codes[2:]]), SHOE_GAME)
+    missed = [(str(each.item), each.is_scored) for each in attempt.verdicts if not each.is_right]
     assert missed == [("soft 13 v 2", False), ("soft 13 v 3", True)]
 
 
 def test_missed_hands_come_up_more_and_dear_ones_most():
     cheap, dear = "hard 13 v 2", "hard 13 v 3"
-    history = {cheap: ItemRecord(4, 2, 0.02), dear: ItemRecord(4, 2, 1.0)}
+    history = {
+        (Skill.CHART, parse_item(cheap)): ItemRecord(4, 2, 0.02),
+        (Skill.CHART, parse_item(dear)): ItemRecord(4, 2, 1.0),
+    }
     fresh, later = (
-        Counter(items(SHOE_GAME, dealt(SHOE_GAME, Kind.HANDS, 400, level=1, history=record)))
+        Counter(items(SHOE_GAME, dealt(SHOE_GAME, HANDS, 400, level=1, history=record)))
         for record in ({}, history)
     )
     assert later[dear] > 1.5 * later[cheap]
@@ -230,25 +243,25 @@ def test_missed_hands_come_up_more_and_dear_ones_most():
 
 
 def test_many_card_hands_fit_in_the_shoe():
-    for question in dealt(Profile(rules="1D LS NDAS"), Kind.HANDS, 100, item="many"):
+    for question in dealt(Profile(rules="1D LS NDAS"), HANDS, 100, item="many"):
         assert len(set(question.cards) - {question.upcard}) == len(question.cards) > 2
 
 
 def test_a_count_carries_on_through_one_real_shoe():
-    first, second = dealt(SHOE_GAME, Kind.ROUNDS, 2)
+    first, second = dealt(SHOE_GAME, ROUNDS, 2)
     assert (first.start, first.is_fresh, second.is_fresh) == (0, True, False)
     assert second.start == SHOE_GAME.count.running_count(SHOE_GAME.rules, first.cards)
 
 
 def test_a_countdown_is_one_deck_with_cards_held_out():
-    (question,) = dealt(SHOE_GAME, Kind.COUNTDOWN, 1)
+    (question,) = dealt(SHOE_GAME, COUNTDOWN, 1)
     assert len(question.held_out) == 2
     assert sorted([*question.cards, *question.held_out]) == list(range(52))
 
 
 def test_conversions_lean_to_negative_counts_and_to_those_that_matter():
     def share(profile, wanted):
-        asked = [q for seed in range(3) for q in dealt(profile, Kind.CONVERSION, 400, seed=seed)]
+        asked = [q for seed in range(3) for q in dealt(profile, CONVERSION, 400, seed=seed)]
         return sum(wanted(52 * q.running / q.depth.unseen) for q in asked) / len(asked)
 
     flat = Profile(indices=NO_INDICES, bets=Bets(ramp="flat"))
@@ -259,7 +272,7 @@ def test_conversions_lean_to_negative_counts_and_to_those_that_matter():
 
 
 def test_deviations_fall_on_both_sides_of_an_index_that_decides_them():
-    asked = dealt(SURRENDER_GAME, Kind.DEVIATIONS, 40, item="hard 16 v T")
+    asked = dealt(SURRENDER_GAME, DEVIATIONS, 40, item="hard 16 v T")
     assert {question.count for question in asked} == {-2, -1, 0, 1}
     assert all(len(question.cards) > 2 for question in asked)  # two cards would surrender
 
@@ -278,47 +291,32 @@ def test_deviations_fall_on_both_sides_of_an_index_that_decides_them():
     ],
 )
 def test_any_item_can_be_asked_again(skill, item):
-    kind, asked = asking_about(skill, item)
+    kind = INDICES if isinstance(parse_item(item), IndexItem) else usual_kind(skill)
+    asked = "index insurance" if skill == Skill.INSURANCE else item
     for question in dealt(SHOE_GAME, kind, 3, item=asked):
-        (answer,) = mark(question, None, SHOE_GAME).answers
-        assert (answer.skill, answer.item) == (skill, item)
+        verdict = answered(question, None, SHOE_GAME).verdict
+        assert (verdict.skill, item_code(verdict.item)) == (skill, item)
 
 
 def test_a_cell_is_drilled_among_its_neighbours():
-    sheet = planned_sheet(DrillPlan(kind=Kind.HANDS, item="soft 18 v 9"), SHOE_GAME, Random(1))
+    sheet = planned_sheet(DrillPlan(kind=HANDS, item="soft 18 v 9"), SHOE_GAME, Random(1))
     asked = Counter(items(SHOE_GAME, sheet.questions))
     assert asked.pop("soft 18 v 9") == 5
     assert set(asked) <= {"soft 18 v 8", "soft 18 v T", "soft 17 v 9", "soft 19 v 9"}
 
 
-@pytest.mark.parametrize(
-    ("profile", "kind", "note"),
-    [
-        (Profile(rules="INF"), Kind.DECKS, "never removes a card"),
-        (Profile(rules="CSM"), Kind.PAIRS, "shuffles after every round"),
-        (Profile(count=COUNTS["ko"]), Kind.CONVERSION, "nothing to convert"),
-        (Profile(indices=NO_INDICES), Kind.INDICES, "Illustrious 18"),
-        (Profile(bets=Bets(ramp="flat")), Kind.BETS, "flat"),
-    ],
-)
-def test_what_a_profile_lacks_is_stood_in_for_and_said(profile, kind, note):
-    (stand_in,) = stand_ins(profile, kind)
-    assert note in stand_in.note
-    assert not stand_ins(fitted(profile, kind), kind)
-    assert not stand_ins(profile, Kind.HANDS)
-
-
 def test_tags_offer_each_value_of_the_count():
     profile = Profile(rules=Rules(), count=COUNTS["wong-halves"])
-    (question,) = dealt(profile, Kind.TAGS, 1, item="5")
+    (question,) = dealt(profile, TAGS, 1, item="5")
     assert rank_of(question.card) == 5
-    assert [o.reply for o in offers(question, profile)] == ["-1", "-0.5", "0", "0.5", "1", "1.5"]
+    assert open_replies(question, profile) == ["-1", "-0.5", "0", "0.5", "1", "1.5"]
 
 
 @pytest.mark.parametrize(("seconds", "wrong", "level"), [(1, 2, 2), (1, 3, None), (20, 0, None)])
 def test_a_level_is_passed_by_accuracy_and_speed(seconds, wrong, level):
-    sheet = planned_sheet(DrillPlan(kind=Kind.CONVERSION), SHOE_GAME, Random(1))
+    sheet = planned_sheet(DrillPlan(kind=CONVERSION), SHOE_GAME, Random(1))
     texts = ["99"] * wrong + [faultless_reply(q, SHOE_GAME) for q in sheet.questions[wrong:]]
-    run = DrillRun("run", sheet, tuple(Reply(text, seconds) for text in texts))
+    replies = zip(sheet.questions, texts, strict=True)
+    run = DrillRun(sheet, tuple(answered(q, text, SHOE_GAME, seconds) for q, text in replies))
     assert (run.score.right, run.score.best_streak) == (20 - wrong, 20 - wrong)
     assert (run.next_plan and run.next_plan.level) == level

@@ -6,7 +6,9 @@ from random import Random
 
 import pytest
 
+from tests.support.drill_player import answered
 from upcard.app.features.learn.path.words import charlie_in_words, total_span
+from upcard.app.ui import workings
 from upcard.app.ui.plays import index_condition
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.game.actions import Action
@@ -16,10 +18,9 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.questions import PlayQuestion
+from upcard.engine.training.drills.deviations import DEVIATIONS, INDICES, DeviationQuestion
+from upcard.engine.training.drills.strategy import HANDS
+from upcard.engine.training.grading.items import parse_item
 from upcard.engine.training.path.examples import examples_for
 
 SET_UPS = [
@@ -39,14 +40,14 @@ def profile(request):
 
 def marked_right(profile, hand, upcard, count, play):
     *cards, up = parse_cards(" ".join(f"{rank_text(rank)}s" for rank in (*hand.ranks, upcard)))
-    question = PlayQuestion(
-        kind=Kind.DEVIATIONS, level=1, cards=tuple(cards), upcard=up, count=count
+    question = DeviationQuestion(
+        kind=DEVIATIONS, level=1, cards=tuple(cards), upcard=up, count=count
     )
-    return mark(question, str(play), profile).answers[0].right
+    return answered(question, str(play), profile).is_right
 
 
 def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(profile):
-    lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
+    lines = examples_for(profile, DEVIATIONS).index_lines()
     assert len(lines) >= 6
     for play, unless, _ in lines:
         hand = play.row.example
@@ -57,7 +58,7 @@ def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(pro
 
 
 def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profile):
-    examples = examples_for(profile, Kind.DEVIATIONS)
+    examples = examples_for(profile, DEVIATIONS)
     above, below = examples.deviation()
     hand, upcard = above.question.hand, above.question.up
     (play,) = [
@@ -67,21 +68,22 @@ def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profil
         and below.question.count < play.index < above.question.count
     ]
     for worked, taught in ((above, play.action), (below, play.below)):
-        assert mark(worked.question, str(taught), profile).answers[0].right
+        assert answered(worked.question, str(taught), profile).is_right
 
 
 @pytest.mark.parametrize("slug", ["hard", "soft", "pairs", "signals", "table"])
 def test_the_worked_chart_play_is_marked_right(profile, slug):
-    question, marking = examples_for(profile, Kind.HANDS).chart_play(slug)
-    taught = marking.verdict.removesuffix(".").split()[-1]
-    assert mark(question, taught, profile).answers[0].right
-    assert marking.values[taught] > max(marking.values.values()) - 0.01 * profile.bets.flat_bet
+    worked = examples_for(profile, HANDS).chart_play(slug)
+    question, values = worked.question, worked.verdict.situation.money_values
+    taught = workings.answer(worked.verdict).removesuffix(".").split()[-1]
+    assert answered(question, taught, profile).is_right
+    assert values[taught] > max(values.values()) - 0.01 * profile.bets.flat_bet
 
 
 def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not():
     profile = Profile(rules="6D LS", goal="counting")
     profile = profile.changed(indices=named_indices("i18", profile.rules, profile.count))
-    lines = examples_for(profile, Kind.DEVIATIONS).index_lines()
+    lines = examples_for(profile, DEVIATIONS).index_lines()
     (line,) = [
         e
         for e in lines
@@ -91,19 +93,19 @@ def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not(
 
 
 def test_the_chart_lessons_list_a_charlies_exceptions():
-    examples = examples_for(Profile(rules="CHARLIE5"), Kind.HANDS)
+    examples = examples_for(Profile(rules="CHARLIE5"), HANDS)
     lines = {
         total_span(rows): charlie_in_words(ups) for rows, ups in examples.charlie_lines("hard")
     }
     assert lines["12"] == "3 cards against 4, 5; 4 cards against 6"
     assert Row(18, soft=True) not in examples.stands_instead("soft")
-    assert not examples_for(Profile(), Kind.HANDS).charlie_lines("soft")
+    assert not examples_for(Profile(), HANDS).charlie_lines("soft")
 
 
 def test_a_recalled_index_is_explained_with_the_hands_that_it_is_for():
     profile = Profile(rules="6D LS", goal="counting")
     profile = profile.changed(indices=named_indices("i18", profile.rules, profile.count))
-    question = next(questions(profile, Kind.INDICES, 3, Random(21), item="hard 16 v 9"))
-    assert mark(question, "5", profile).working == (
-        "At +5 or more, stand. Below that, hit. That is only if you may not surrender.",
-    )
+    question = next(INDICES.stream(profile, 3, Random(21), item=parse_item("hard 16 v 9")))
+    assert workings.steps(answered(question, "5", profile).verdict, profile) == [
+        "At +5 or more, stand. Below that, hit. That is only if you may not surrender."
+    ]

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from upcard.app.features.learn.drills.view import setup_address
 from upcard.app.store.totals.progress import AnswerTotals
 from upcard.app.ui.figures import Figure, axis, figure, line
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import SHOWN_CELLS
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.catalogue import Kind, drill_of
-from upcard.engine.training.drills.choosing import asking_about
+from upcard.engine.training.drills.kinds import Kind
+from upcard.engine.training.drills.registry import usual_kind
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import item_code
 
@@ -39,8 +40,7 @@ class SkillRecord(NamedTuple):
 
     @property
     def drill_address(self) -> str:
-        kind, _ = asking_about(self.skill, "")
-        return f"/drills/{drill_of(kind).slug}?kind={kind}"
+        return setup_address(usual_kind(self.skill))
 
 
 class HeatCell(NamedTuple):
@@ -118,7 +118,7 @@ def heat_map(
         totals = summed((plain, counted))
         deviates = counted.wrong > plain.wrong and profile.indices.plays_for(cell)
         heat = bisect_left(HEAT_STEPS, totals.wrong / max(totals.answers, 1))
-        kind = Kind.DEVIATIONS if deviates else Kind.HANDS
+        kind = usual_kind(Skill.DEVIATION if deviates else Skill.CHART)
         cells[cell] = HeatCell(cell, totals, heat, kind)
     return cells
 

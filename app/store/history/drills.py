@@ -1,7 +1,7 @@
 """Runs of drill questions, and the replies to them."""
 
 import secrets
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from sqlite3 import Connection
@@ -9,16 +9,25 @@ from typing import NamedTuple
 
 from upcard.app.store.history.answers import record_answer
 from upcard.app.store.marks import new_mark
+from upcard.app.ui import verdicts
 from upcard.engine.common.validation import checked
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.deal_plays import INSURANCE_ITEM
-from upcard.engine.training.drills.dealing import ItemRecord
-from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.runs import DRILLS_HOME, DrillPlan, DrillRun, Reply, Sheet
-from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.drills.kinds import History, ItemRecord, Kind
+from upcard.engine.training.drills.registry import KINDS
+from upcard.engine.training.drills.runs import Attempt, DrillRun
+from upcard.engine.training.drills.sheets import DrillPlan, Sheet
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import parse_item
+from upcard.engine.training.grading.replies import Reply, parse_reply, reply_code
 
 _ID_BYTES = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredRun(DrillRun):
+    id: str
+    title: str
+    home: str | None  # the address of the page that started it; None for the list of drills
+    try_id: str | None = None  # of the try at the path's steps that it decides
 
 
 class Unfinished(NamedTuple):
@@ -28,50 +37,62 @@ class Unfinished(NamedTuple):
     questions: int
 
 
-def start_run(db: Connection, sheet: Sheet) -> DrillRun:
-    run, plan = DrillRun(secrets.token_hex(_ID_BYTES), sheet), sheet.plan
-    is_whole_drill = plan and not plan.has_one_item
-    kind_and_level = (plan.kind, plan.level) if plan and is_whole_drill else (None, None)
+def start_run(db: Connection, sheet: Sheet, title: str, home: str | None = None) -> StoredRun:
+    run, plan = (
+        StoredRun(sheet, id=secrets.token_hex(_ID_BYTES), title=title, home=home),
+        sheet.plan,
+    )
+    kind_and_level = (
+        (plan.kind.code, plan.level) if plan and not plan.has_one_item else (None, None)
+    )
     now, text = datetime.now(UTC).isoformat(timespec="microseconds"), sheet.model_dump_json()
     db.execute(
-        "INSERT INTO drill_runs VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?, ?, '')",
-        [run.id, now, sheet.title, *kind_and_level, len(sheet.questions), text, run.id],
+        "INSERT INTO drill_runs VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?, ?, '', ?)",
+        [run.id, now, title, *kind_and_level, len(sheet.questions), text, run.id, home],
     )
     return run
 
 
-def find_run(db: Connection, run_id: str) -> DrillRun | None:
-    found = db.execute("SELECT sheet, is_over FROM drill_runs WHERE id = ?", [run_id]).fetchone()
+def find_run(db: Connection, run_id: str) -> StoredRun | None:
+    query = """SELECT sheet, is_over, title, home, (SELECT id FROM step_tries WHERE run = :id)
+        FROM drill_runs WHERE id = :id"""
+    found = db.execute(query, {"id": run_id}).fetchone()
     if not found:
         return None
-    query = "SELECT * FROM drill_replies WHERE run = ? ORDER BY number"
+    text, is_over, title, home, try_id = found
+    sheet, query = _parsed_sheet(text), "SELECT * FROM drill_replies WHERE run = ? ORDER BY number"
     rows = db.execute(query, [run_id]).fetchall()
-    replies = tuple(Reply(row["reply"], row["seconds"]) for row in rows)
+    attempts = tuple(
+        Attempt(question, sheet.profile, _parsed_reply(row["reply"]), row["seconds"])
+        for question, row in zip(sheet.questions, rows, strict=False)
+    )
     outcomes = tuple(bool(row["is_right"]) for row in rows)
-    return DrillRun(
-        run_id, _parsed_sheet(found["sheet"]), replies, outcomes, bool(found["is_over"])
+    return StoredRun(
+        sheet, attempts, outcomes, bool(is_over), id=run_id, title=title, home=home, try_id=try_id
     )
 
 
-def add_reply(db: Connection, run: DrillRun, reply: Reply, marking: Marking) -> DrillRun:
-    """Record the reply to the run's next question. The run must have been read in this write."""
-    number, sheet = len(run.replies), run.sheet
+def add_attempt(db: Connection, run: StoredRun, attempt: Attempt) -> StoredRun:
+    """Record the attempt at the run's next question. The run must have been read in this write."""
+    number, given, profile = len(run.attempts), attempt.given, attempt.profile
+    code = given and ",".join(reply_code(verdict.given) for verdict in attempt.verdicts)
     db.execute(
         "INSERT INTO drill_replies VALUES (?, ?, ?, ?, ?)",
-        [run.id, number, *reply, marking.is_right],
+        [run.id, number, code, attempt.seconds, attempt.is_right],
     )
     db.execute("UPDATE drill_runs SET trail = trail || ? WHERE id = ?", [new_mark(), run.id])
-    profile = fitted(sheet.profile, sheet.questions[number].kind)
-    for part, answer in enumerate(marking.answers):
-        place = f"{run.id}/{number}/{part}"
-        record_answer(db, answer.typed(), answer.question, profile, sheet.origin, place)
-    run = replace(run, replies=(*run.replies, reply), outcomes=(*run.outcomes, marking.is_right))
+    for part, verdict in enumerate(attempt.verdicts):
+        answer = verdict.as_answer(**attempt.question.details)
+        asked, place = verdicts.question(verdict), f"{run.id}/{number}/{part}"
+        record_answer(db, answer, asked, profile, run.sheet.origin, place)
+    attempts, outcomes = (*run.attempts, attempt), (*run.outcomes, attempt.is_right)
+    run = replace(run, attempts=attempts, outcomes=outcomes)
     if run.is_over:
         end_run(db, run)
     return run
 
 
-def end_run(db: Connection, run: DrillRun) -> None:
+def end_run(db: Connection, run: StoredRun) -> None:
     query = "UPDATE drill_runs SET is_over = 1, is_passed = ? WHERE id = ?"
     db.execute(query, [run.passed, run.id])
 
@@ -90,30 +111,35 @@ def levels_passed(db: Connection) -> dict[Kind, int]:
     query = """SELECT json_extract(sheet, '$.plan') FROM drill_runs WHERE is_passed AND kind = ?
         ORDER BY level DESC"""
     found = {}
-    for kind in Kind:
-        plans = (checked(DrillPlan, row[0]) for row in db.execute(query, [kind]))
+    for code, kind in KINDS.items():
+        plans = (checked(DrillPlan, row[0]) for row in db.execute(query, [code]))
         # Schema 2 marked eased runs as passed too.
         found[kind] = next((plan.level for plan in plans if not plan.is_eased), 0)
     return found
 
 
-def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> DrillPlan | None:
-    """How the player last set up a run of one of these kinds. A lesson sets up its own."""
+def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> DrillPlan:
+    """How the player last set up one of these kinds, outside a lesson; or else the first kind."""
     query = """SELECT started_at, json_extract(sheet, '$.plan') FROM drill_runs
-        WHERE kind = ? AND json_extract(sheet, '$.home') = ? ORDER BY started_at DESC LIMIT 1"""
-    found = [tuple(row) for kind in kinds for row in db.execute(query, [kind, DRILLS_HOME])]
-    return checked(DrillPlan, max(found)[1]) if found else None
+        WHERE kind = ? AND home IS NULL ORDER BY started_at DESC LIMIT 1"""
+    found = [tuple(row) for kind in kinds for row in db.execute(query, [kind.code])]
+    return checked(DrillPlan, max(found)[1]) if found else DrillPlan(kind=kinds[0])
 
 
-def history(db: Connection, profile: str, kind: Kind) -> dict[str, ItemRecord]:
-    """One profile's record on the items that this kind of question asks about."""
-    skills = (Skill.CHART,) * 2 if kind == Kind.HANDS else (Skill.DEVIATION, Skill.INSURANCE)
+def history(db: Connection, profile: str) -> History:
+    """One profile's record on each item."""
     rows = db.execute(
-        """SELECT item, sum(answers), sum(wrong), sum(unit_cost) FROM item_totals
-        WHERE skill IN (?, ?) AND profile = ? GROUP BY item""",
-        [*skills, profile],
+        """SELECT skill, item, sum(answers), sum(wrong), sum(unit_cost) FROM item_totals
+        WHERE profile = ? GROUP BY skill, item""",
+        [profile],
     )
-    return {item or INSURANCE_ITEM: ItemRecord(*record) for item, *record in rows}
+    return {(Skill(skill), parse_item(item)): ItemRecord(*record) for skill, item, *record in rows}
+
+
+def _parsed_reply(code: str | None) -> Reply | tuple[Reply, ...]:
+    """A blank chart has a code for each cell, with commas between."""
+    replies = tuple(map(parse_reply, (code or "").split(",")))
+    return replies if len(replies) > 1 else replies[0]
 
 
 @lru_cache(maxsize=32)

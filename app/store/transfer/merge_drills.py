@@ -50,12 +50,11 @@ def merge_quiz(merge: Merge, quiz: Row) -> None:
 def _add_drill(merge: Merge, run: Row, address: str) -> None:
     here, file, _ = merge
     query = "SELECT * FROM step_tries WHERE id IN (SELECT id FROM step_tries WHERE run = ?)"
-    tries, sheet = file.execute(query, [run["id"]]).fetchall(), run["sheet"]
+    tries = file.execute(query, [run["id"]]).fetchall()
     try_id = tries[0]["id"] if tries else None
     if try_id and has_row(here, "step_tries", "id = ?", try_id):
         try_id += f"-{new_mark()}"
-        sheet = sheet.replace(tries[0]["id"], try_id)  # it links to its try's result
-    put_row(here, "drill_runs", run, id=address, sheet=sheet)
+    put_row(here, "drill_runs", run, id=address)
     for step in tries:
         put_row(here, "step_tries", step, id=try_id, run=step["run"] and address)
 

@@ -1,1 +1,1 @@
-"""Drills. `choosing` deals questions and `marking` grades them; a `Run` is a list of questions."""
+"""The drills. Each is one module, named in `registry`, and one template that holds its words."""

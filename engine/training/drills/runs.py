@@ -1,111 +1,67 @@
-"""A run: a list of questions, of one kind or mixed, with the replies so far."""
+"""A run: a sheet of questions, the attempts at them so far, and how they score."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from math import inf
-from random import Random
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import Field
-
-from upcard.engine.common.validation import Frozen
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.catalogue import (
-    FLASHED_KINDS,
-    LEVELS,
-    PACES,
-    PASS_MARK,
-    VARIANTS,
-    Focus,
-    Kind,
-    Variant,
-)
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.deal_plays import neighbours
-from upcard.engine.training.drills.dealing import ItemRecord
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.questions import Level, Question
+from upcard.engine.training.drills.kinds import LEVELS, Question
+from upcard.engine.training.drills.sheets import DrillPlan, Sheet
 from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.grading.replies import Reply
+from upcard.engine.training.grading.verdict import Mark, Verdict
 
-MAX_QUESTIONS = 200
-FASTEST_PACE, SLOWEST_PACE = 0.1, 5.0
-DRILLS_HOME = "/drills"
-_ITEM_QUESTIONS = 10
+PASS_MARK = 0.9  # the share right at which the next level is offered
 
 
-class DrillPlan(Frozen):
-    """A run of one kind, as the player sets it up."""
+@dataclass(frozen=True)
+class Attempt:
+    """A question and the player's reply. It is graded when its verdicts are first wanted."""
 
-    kind: Kind
-    level: Level = 1
-    length: int | None = Field(default=None, ge=1, le=MAX_QUESTIONS)
-    item: str = Field(default="", max_length=40)
-    pace: float | None = Field(default=None, ge=FASTEST_PACE, le=SLOWEST_PACE)
-    timed: bool = False
-    strict: bool = False  # no tolerance for a tray judged a step off
+    question: Question[Any]
+    own_profile: Profile  # without the stand-ins of the question's kind
+    given: Reply | tuple[Reply, ...] = None  # None if time ran out
+    seconds: float | None = None
 
-    @property
-    def has_one_item(self) -> bool:
-        return self.item not in tuple(Focus)
+    @classmethod
+    def read(
+        cls, question: Question[Any], profile: Profile, typed: str, seconds: float | None = None
+    ) -> "Attempt":
+        """From what was typed or chosen. A reply that cannot be given raises `InputError`."""
+        return cls(question, profile, question.read(typed, question.kind.fitted(profile)), seconds)
 
-    @property
-    def variant(self) -> Variant:
-        return VARIANTS[self.kind]
+    @cached_property
+    def profile(self) -> Profile:
+        return self.question.kind.fitted(self.own_profile)
 
-    @property
-    def size(self) -> int:
-        if self.kind == Kind.CHART:
-            return 1 if self.item else self.variant.questions
-        return self.length or (_ITEM_QUESTIONS if self.has_one_item else self.variant.questions)
-
-    @property
-    def level_pace(self) -> float | None:
-        """Seconds a card, for a kind whose cards are dealt at a set pace."""
-        return PACES[self.level - 1] if self.kind in FLASHED_KINDS else None
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """One, or for a blank chart one for each cell. Those that are scored share the time."""
+        verdicts = self.question.grade(self.given, self.profile)
+        scored = sum(verdict.is_scored for verdict in verdicts) or 1
+        each = None if self.seconds is None else self.seconds / scored
+        return [replace(verdict, seconds=each) for verdict in verdicts]
 
     @property
-    def is_short(self) -> bool:
-        return self.kind != Kind.CHART and (self.length or inf) < self.variant.questions
+    def verdict(self) -> Verdict:
+        return self.verdicts[0]
 
     @property
-    def is_slowed(self) -> bool:
-        return (self.pace or 0) > (self.level_pace or inf)
+    def is_right(self) -> bool:
+        return all(verdict.is_right for verdict in self.verdicts)
 
     @property
-    def is_eased(self) -> bool:
-        """Whether it asks less than its level does, so that it cannot pass the level."""
-        return bool(self.item) or self.is_short or self.is_slowed
+    def deserves_a_look(self) -> bool:
+        """Whether to stop at the working. After a plain right answer, the next question comes."""
+        return self.question.kind.always_shows_working or not self.is_plainly_right
 
-    def in_full(self, level: int) -> "DrillPlan":
-        """At this level, without whatever would ease it."""
-        plan = self.model_copy(update={"level": level, "item": ""})
-        eased = {"length": plan.is_short, "pace": plan.is_slowed}
-        return plan.model_copy(update={name: None for name in eased if eased[name]})
-
-
-class Sheet(Frozen):
-    """What a run asks. It is made from a `plan`, or put together from any questions."""
-
-    title: str
-    profile: Profile
-    questions: tuple[Question, ...] = Field(min_length=1, max_length=MAX_QUESTIONS)
-    reasons: tuple[str, ...] = ()  # why each question is asked, if the run says so
-    origin: Origin = Origin.DRILL
-    timed: bool = False  # a question is missed once its par time is up
-    plan: DrillPlan | None = None
-    home: str = DRILLS_HOME  # the page that the run belongs to
-    ending: str | None = None  # a page to show at the end, in place of the summary
-
-
-class Reply(NamedTuple):
-    text: str | None  # None if time ran out
-    seconds: float | None
+    @property
+    def is_plainly_right(self) -> bool:
+        """Neither by a tolerance, nor by a play that is off the chart but as good."""
+        return all(verdict.mark == Mark.RIGHT for verdict in self.verdicts)
 
 
 class Score(NamedTuple):
@@ -122,36 +78,35 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class DrillRun:
-    id: str
     sheet: Sheet
-    replies: tuple[Reply, ...] = ()
-    outcomes: tuple[bool, ...] = ()  # whether each reply was right
+    attempts: tuple[Attempt, ...] = ()
+    outcomes: tuple[bool, ...] = ()  # whether each attempt was right, known without grading it
     stopped: bool = False
 
     @property
+    def is_finished(self) -> bool:
+        return len(self.attempts) == len(self.sheet.questions)
+
+    @property
     def is_over(self) -> bool:
-        return self.stopped or len(self.replies) == len(self.sheet.questions)
+        return self.stopped or self.is_finished
 
-    def marking(self, number: int) -> Marking:
-        reply = self.replies[number]
-        return mark(self.sheet.questions[number], reply.text, self.sheet.profile, reply.seconds)
-
-    @cached_property
-    def markings(self) -> list[Marking]:
-        return list(map(self.marking, range(len(self.replies))))
+    def awaits(self, number: int) -> bool:
+        """Whether this is the question to be answered next."""
+        return number == len(self.attempts) and not self.is_over
 
     @cached_property
     def score(self) -> Score:
-        answers = [answer for marking in self.markings for answer in marking.answers]
-        times = [reply.seconds for reply in self.replies if reply.seconds is not None]
+        verdicts = [verdict for attempt in self.attempts for verdict in attempt.verdicts]
+        times = [attempt.seconds for attempt in self.attempts if attempt.seconds is not None]
         streak = best = 0
-        for answer in answers:
-            streak = streak + 1 if answer.right else 0
+        for verdict in verdicts:
+            streak = streak + 1 if verdict.is_right else 0
             best = max(best, streak)
         return Score(
-            asked=len(answers),
-            right=sum(answer.right for answer in answers),
-            cost=sum(marking.cost for marking in self.markings),
+            asked=len(verdicts),
+            right=sum(verdict.is_right for verdict in verdicts),
+            cost=sum(verdict.cost for verdict in verdicts),
             seconds=median(times) if times else None,
             best_streak=best,
         )
@@ -162,15 +117,14 @@ class DrillRun:
 
     @property
     def is_quick(self) -> bool:
-        """Whether the median time is within par. A reply that has no time counts as slow."""
-        times = [inf if reply.seconds is None else reply.seconds for reply in self.replies]
+        """Whether the median time is within par. An attempt that has no time counts as slow."""
+        times = [inf if each.seconds is None else each.seconds for each in self.attempts]
         return median(times or [inf]) <= self.par
 
     @property
     def is_up_to_the_mark(self) -> bool:
         """Finished, accurate enough, and within the par time."""
-        finished = len(self.replies) == len(self.sheet.questions)
-        return finished and (self.score.accuracy or 0) >= PASS_MARK and self.is_quick
+        return self.is_finished and (self.score.accuracy or 0) >= PASS_MARK and self.is_quick
 
     @property
     def is_eased(self) -> bool:
@@ -195,33 +149,5 @@ class DrillRun:
         missed = tuple(question for question, was_right in asked if not was_right)
         if not missed:
             raise InputError("Nothing was missed in this run.")
-        fields = {"title": "Another try", "origin": Origin.RETRY, "plan": None, "ending": None}
-        return self.sheet.model_copy(update={**fields, "questions": missed, "reasons": ()})
-
-
-def planned_sheet(
-    plan: DrillPlan,
-    profile: Profile,
-    random: Random,
-    history: Mapping[str, ItemRecord] | None = None,
-) -> Sheet:
-    def deal(item: str, number: int) -> list[Question]:
-        stream = questions(
-            profile, plan.kind, plan.level, random,
-            item=item, history=history, pace=plan.pace, tolerant=not plan.strict,
-        )  # fmt: skip
-        return list(islice(stream, number))
-
-    dealt = deal(plan.item, plan.size)
-    if plan.kind == Kind.HANDS and plan.has_one_item:
-        # The same cell every time would be answered without a look, so its neighbours join it.
-        others = neighbours(Position.parse(plan.item))
-        for place in random.sample(range(1, plan.size), plan.size // 2 if others else 0):
-            dealt[place : place + 1] = deal(str(random.choice(others)), 1)
-    return Sheet(
-        title=plan.variant.name,
-        profile=profile,
-        questions=tuple(dealt),
-        timed=plan.timed,
-        plan=plan,
-    )
+        profile, timed = self.sheet.profile, self.sheet.timed
+        return Sheet(profile=profile, questions=missed, origin=Origin.RETRY, timed=timed)

@@ -14,8 +14,8 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_OTHER_PLAYERS
 from upcard.engine.play.situation import Situation
-from upcard.engine.training.drills.catalogue import Focus, Kind
-from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.drills.kinds import Focus
+from upcard.engine.training.drills.running_count import ROUNDS
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.game import Game
@@ -83,7 +83,7 @@ class ExamOptions(Frozen):
 
     def seated(self, profile: Profile) -> Profile:
         """The profile that is dealt. A counter whose game cannot be counted gets a usual shoe."""
-        dealt = fitted(profile, Kind.ROUNDS) if profile.is_counting else profile
+        dealt = ROUNDS.fitted(profile) if profile.is_counting else profile
         return dealt.changed(other_players=self.other_players)
 
     def shoes(self, profile: Profile) -> int:

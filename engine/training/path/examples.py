@@ -22,14 +22,16 @@ from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.grid import GridCell, IndexInUse, chart_grid, indices_in_use
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.training.drills.catalogue import FOCUS_ROWS, Focus, Kind
-from upcard.engine.training.drills.choosing import questions
-from upcard.engine.training.drills.deal_plays import hand_it_decides, play_question
-from upcard.engine.training.drills.dealing import DrillRequest
-from upcard.engine.training.drills.marking import mark
-from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.questions import CountQuestion, PlayQuestion, Question
-from upcard.engine.training.drills.stand_ins import fitted
+from upcard.engine.training.drills import (
+    betting,
+    decks,
+    deviations,
+    running_count,
+    strategy,
+    true_count,
+)
+from upcard.engine.training.drills.kinds import FOCUS_ROWS, DrillRequest, Focus, Kind, Question
+from upcard.engine.training.drills.runs import Attempt
 from upcard.engine.training.path.quizzes import signalled_actions
 from upcard.engine.training.table.records import RoundRecord
 
@@ -58,16 +60,9 @@ class ChartLine(NamedTuple, Generic[Key]):
     upcards: dict[Key, list[int]]  # against which each play, or each exception, applies
 
 
-class Worked(NamedTuple):
-    """A question, with its answer and its working."""
-
-    question: Question
-    marking: Marking
-
-
 @dataclass(frozen=True)
 class Examples:
-    """`profile` has the same stand-ins as the step's drills."""
+    """A worked example is an unanswered `Attempt`. `profile` has the step's stand-ins."""
 
     profile: Profile
 
@@ -112,10 +107,10 @@ class Examples:
         """Where a hand that would stand hits for a Charlie, by the cards that it then needs."""
         return [line for line in self._lines(focus, lambda cell: cell.hits_from) if line.upcards]
 
-    def chart_play(self, slug: str) -> Worked:
+    def chart_play(self, slug: str) -> Attempt:
         *cards, upcard = parse_cards(_CHART_EXAMPLES[slug])
         return self._worked(
-            PlayQuestion(kind=Kind.HANDS, level=1, cards=tuple(cards), upcard=upcard)
+            strategy.FlashHand(kind=strategy.HANDS, level=1, cards=tuple(cards), upcard=upcard)
         )
 
     def tag_groups(self) -> dict[float, list[int]]:
@@ -130,28 +125,26 @@ class Examples:
     def tagged_cards(self) -> list[CountedCard]:
         return counted_cards(self.profile.count, parse_cards(_TAGGED_CARDS))
 
-    def flashed(self) -> tuple[list[CountedCard], Marking]:
-        question, marking = self._first(Kind.SINGLES, 1, lambda _: True)
-        assert isinstance(question, CountQuestion)
-        return counted_cards(self.profile.count, question.cards, question.start), marking
+    def flashed(self) -> Attempt:
+        return self._worked(next(running_count.SINGLES.stream(self.profile, 1, Random(_SEED))))
 
-    def tray(self) -> Worked:
+    def tray(self) -> Attempt:
         middle = Shoe.full(self.profile.rules).size * 0.6
-        return self._first(Kind.DECKS, 1, lambda q: abs(q.depth.unseen - middle) < middle / 5)
+        return self._first(decks.DECKS, 1, lambda q: abs(q.depth.unseen - middle) < middle / 5)
 
-    def conversion(self) -> Worked:
-        return self._first(Kind.TRAY_CONVERSION, 1, lambda q: self._needs_rounding(q, sign=1))
+    def conversion(self) -> Attempt:
+        return self._first(true_count.TRAY_CONVERSION, 1, lambda q: self._needs_rounding(q, sign=1))
 
-    def negative_conversion(self) -> Worked:
-        return self._first(Kind.CONVERSION, 2, lambda q: self._needs_rounding(q, sign=-1))
+    def negative_conversion(self) -> Attempt:
+        return self._first(true_count.CONVERSION, 2, lambda q: self._needs_rounding(q, sign=-1))
 
-    def raised_bet(self) -> Worked:
+    def raised_bet(self) -> Attempt:
         ramp = self.profile.bets.ramp
-        return self._first(Kind.BETS, 2, lambda q: ramp.units(self._working(q).true_count) > 1)
+        return self._first(betting.BETS, 2, lambda q: ramp.units(self._working(q).true_count) > 1)
 
-    def deviation(self) -> list[Worked]:
+    def deviation(self) -> list[Attempt]:
         """One hand, on each side of its index. Empty if no index changes any play."""
-        found: list[Worked] = []
+        found: list[Attempt] = []
         for play, *_ in sorted(self.index_lines(), key=lambda line: line.unless is not None):
             sides = self._either_side(play)
             if sides and all(map(_is_borne_out, sides)):
@@ -170,9 +163,6 @@ class Examples:
             (start, self.profile.bets.amount(start)) for start, _ in self.profile.bets.ramp.steps
         ]
 
-    def discards(self, unseen: int) -> int:
-        return Shoe.full(self.profile.rules).size - unseen
-
     def _lines(self, focus: Focus, key: Callable[[GridCell], Key | None]) -> list[ChartLine[Key]]:
         """Cells whose key is None are left out."""
         grid = chart_grid(self.profile.rules)
@@ -186,20 +176,20 @@ class Examples:
 
         return [ChartLine(list(rows), ups) for ups, rows in groupby(FOCUS_ROWS[focus], by_key)]
 
-    def _either_side(self, play: IndexPlay) -> list[Worked]:
+    def _either_side(self, play: IndexPlay) -> list[Attempt]:
         """A little way off, since at the index itself the two plays are worth much the same."""
-        brief = DrillRequest(
-            kind=Kind.DEVIATIONS, level=1, profile=self.profile, random=Random(_SEED)
+        request, upcard = (
+            DrillRequest(deviations.DEVIATIONS, 1, self.profile, Random(_SEED)),
+            play.position.upcard,
         )
-        if not (hand := hand_it_decides(brief, play)):
+        if not (hand := deviations.hand_it_decides(request, play)):
             return []
-        dealt = play_question(brief, hand, play.position.upcard)
         counts = (ceil(play.index) + _OFF_THE_INDEX, ceil(play.index) - _OFF_THE_INDEX)
-        legal = legal_actions(self.profile.rules.flags, hand.state, play.position.upcard)
-        decisions = [(hand, play.position.upcard, legal, count) for count in counts]
+        legal = legal_actions(self.profile.rules.flags, hand.state, upcard)
         system, taught = self.profile.system, (play.below, play.index, play.action)
-        if any(system.nearest_index(*decision) != taught for decision in decisions):
+        if any(system.nearest_index(hand, upcard, legal, count) != taught for count in counts):
             return []  # another index of this hand lies as close
+        dealt = deviations.hand_at_count(request, hand, upcard, 0)
         return [self._worked(dealt.model_copy(update={"count": count})) for count in counts]
 
     def _working(self, question: Any) -> Working:
@@ -211,26 +201,27 @@ class Examples:
         quotient = self._working(question).quotient
         return sign * quotient > 1 and not quotient.is_integer()
 
-    def _first(self, kind: Kind, level: int, is_telling: Callable[[Any], bool]) -> Worked:
+    def _first(self, kind: Kind, level: int, is_telling: Callable[[Any], bool]) -> Attempt:
         dealt = _candidates(self.profile, kind, level)
         return self._worked(next(filter(is_telling, dealt), dealt[0]))
 
-    def _worked(self, question: Question) -> Worked:
-        return Worked(question, mark(question, None, self.profile))
+    def _worked(self, question: Question[Any]) -> Attempt:
+        return Attempt(question, self.profile)
 
 
 def examples_for(profile: Profile, kind: Kind | None) -> Examples:
-    return Examples(fitted(profile, kind) if kind else profile)
+    return Examples(kind.fitted(profile) if kind else profile)
 
 
 @lru_cache(maxsize=32)
-def _candidates(profile: Profile, kind: Kind, level: int) -> list[Question]:
-    size = 1 if kind == Kind.SINGLES else _CANDIDATES
-    return list(islice(questions(profile, kind, level, Random(_SEED)), size))
+def _candidates(profile: Profile, kind: Kind, level: int) -> list[Question[Any]]:
+    return list(islice(kind.stream(profile, level, Random(_SEED)), _CANDIDATES))
 
 
-def _is_borne_out(worked: Worked) -> bool:
-    return next(iter(worked.marking.values), None) == worked.marking.answers[0].expected
+def _is_borne_out(worked: Attempt) -> bool:
+    """Whether the play that is taught is also the one that is worth most."""
+    situation = worked.verdict.situation
+    return bool(situation and next(iter(situation.values), None) == worked.verdict.expected)
 
 
 def _stands_with_three_cards(entry: GridCell) -> bool:

@@ -10,7 +10,15 @@ from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import GridCell, chart_grid
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.catalogue import FOCUS_ROWS, Kind
+from upcard.engine.training.drills import (
+    betting,
+    decks,
+    deviations,
+    running_count,
+    strategy,
+    true_count,
+)
+from upcard.engine.training.drills.kinds import FOCUS_ROWS, Focus, Kind
 
 _DIGEST_LENGTH = 10
 
@@ -30,7 +38,7 @@ class CheckQuestions(NamedTuple):
     level: int
     in_check: int
     in_placement: int
-    item: str = ""
+    focus: Focus | None = None
 
 
 @dataclass(frozen=True)
@@ -52,25 +60,25 @@ def _counting_step(slug: str, *parts: CheckQuestions) -> PathStep:
 STEPS = (
     PathStep("rules", CheckKind.QUIZ),
     *(
-        PathStep(focus.value, parts=(CheckQuestions(Kind.HANDS, 2, 20, 7, focus),))
+        PathStep(focus.value, parts=(CheckQuestions(strategy.HANDS, 2, 20, 7, focus),))
         for focus in FOCUS_ROWS
     ),
     PathStep("signals", CheckKind.QUIZ),
-    _counting_step("tags", CheckQuestions(Kind.TAGS, 2, 30, 8)),
+    _counting_step("tags", CheckQuestions(running_count.TAGS, 2, 30, 8)),
     _counting_step(
         "running-count",
-        CheckQuestions(Kind.SINGLES, 2, 3, 0),
-        CheckQuestions(Kind.PAIRS, 2, 4, 1),
-        CheckQuestions(Kind.ROUNDS, 2, 3, 2),
+        CheckQuestions(running_count.SINGLES, 2, 3, 0),
+        CheckQuestions(running_count.PAIRS, 2, 4, 1),
+        CheckQuestions(running_count.ROUNDS, 2, 3, 2),
     ),
-    _counting_step("tray", CheckQuestions(Kind.DECKS, 2, 10, 4)),
+    _counting_step("tray", CheckQuestions(decks.DECKS, 2, 10, 4)),
     _counting_step(
         "true-count",
-        CheckQuestions(Kind.CONVERSION, 2, 12, 3),
-        CheckQuestions(Kind.TRAY_CONVERSION, 2, 8, 2),
+        CheckQuestions(true_count.CONVERSION, 2, 12, 3),
+        CheckQuestions(true_count.TRAY_CONVERSION, 2, 8, 2),
     ),
-    _counting_step("bets", CheckQuestions(Kind.BETS, 2, 10, 4)),
-    _counting_step("deviations", CheckQuestions(Kind.DEVIATIONS, 2, 20, 7)),
+    _counting_step("bets", CheckQuestions(betting.BETS, 2, 10, 4)),
+    _counting_step("deviations", CheckQuestions(deviations.DEVIATIONS, 2, 20, 7)),
     PathStep("table", CheckKind.TABLE),
 )
 STEPS_BY_SLUG = {step.slug: step for step in STEPS}
@@ -82,11 +90,11 @@ def steps_for(profile: Profile) -> list[PathStep]:
 
 def is_optional(step: PathStep, profile: Profile) -> bool:
     """Whether this player's system can do without the step. It stays open to them."""
-    count, indices = profile.count, profile.indices
     if step.slug in ("tray", "true-count"):
-        return not (count.is_balanced or count.depth_base or count.depth_multiplier)
+        return true_count.has_nothing_to_convert(profile)
     if step.slug == "bets":
-        return not profile.bets.ramp.steps
+        return betting.bets_flat(profile)
+    indices = profile.indices
     return step.slug == "deviations" and not indices.plays and indices.insurance is None
 
 

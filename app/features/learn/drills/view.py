@@ -1,71 +1,76 @@
-"""What the drill templates need to know about one question of a run."""
+"""What the drills' pages need: each drill's words, and one question of a run."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
-from upcard.engine.counting.counted_cards import CountedCard, counted_cards
-from upcard.engine.game.legality import surrenders_before_peek
+from flask import current_app, url_for
+
+from upcard.app.store.history.drills import StoredRun
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.catalogue import Kind
-from upcard.engine.training.drills.markings import Marking
-from upcard.engine.training.drills.offers import Offer, offers
-from upcard.engine.training.drills.questions import CountQuestion, Depth, PlayQuestion, Question
-from upcard.engine.training.drills.runs import DrillRun
-from upcard.engine.training.drills.stand_ins import fitted, stand_ins
+from upcard.engine.training.drills.kinds import Kind, Question
+from upcard.engine.training.drills.registry import Drill, drill_of
+from upcard.engine.training.drills.runs import Attempt
+from upcard.engine.training.drills.trays import Tray
 
-
-def deserves_a_look(run: DrillRun, number: int) -> bool:
-    """Whether to stop at the working. After a plain right answer, the next question just comes."""
-    marking, kind = run.marking(number), run.sheet.questions[number].kind
-    return not marking.is_right or marking.is_close or kind in (Kind.CHART, Kind.COUNTDOWN)
+# The range of degrees from the side, and from above.
+_USUAL_SEAT, _ANY_SEAT = ((18, 30), (10, 16)), ((-45, 45), (4, 36))
 
 
 @dataclass(frozen=True)
-class View:
-    run: DrillRun
+class QuestionView:
+    run: StoredRun
     number: int
 
     @property
-    def question(self) -> Question:
+    def question(self) -> Question[Any]:
         return self.run.sheet.questions[self.number]
 
-    @cached_property
+    @property
     def profile(self) -> Profile:
-        return fitted(self.run.sheet.profile, self.question.kind)
+        """With the stand-ins of the question's kind."""
+        return self.question.kind.fitted(self.run.sheet.profile)
 
-    @cached_property
-    def marking(self) -> Marking | None:
+    @property
+    def attempt(self) -> Attempt | None:
         """None until the question has been answered."""
-        return self.run.marking(self.number) if self.number < len(self.run.replies) else None
-
-    @cached_property
-    def previous(self) -> Marking | None:
-        return self.run.marking(self.number - 1) if self.number else None
+        return self.run.attempts[self.number] if self.number < len(self.run.attempts) else None
 
     @property
-    def offers(self) -> list[Offer]:
-        return offers(self.question, self.profile)
+    def is_first_of_its_kind(self) -> bool:
+        earlier = self.run.sheet.questions[: self.number]
+        return all(question.kind != self.question.kind for question in earlier)
 
-    @property
-    def notes(self) -> list[str]:
-        """What stands in for the player's own settings, said at the first question of its kind."""
-        kind, earlier = self.question.kind, self.run.sheet.questions[: self.number]
-        if any(question.kind == kind for question in earlier):
-            return []
-        return [stand_in.note for stand_in in stand_ins(self.run.sheet.profile, kind)]
 
-    @property
-    def is_before_peek(self) -> bool:
-        question = self.question
-        if not isinstance(question, PlayQuestion) or question.insurance or len(question.cards) > 2:
-            return False
-        return surrenders_before_peek(self.profile.rules.flags, question.up)
+def drill_words(drill: Drill) -> Any:
+    """The drill's template, which sees the drill's module as `drill`.
 
-    def counted_cards(self, question: CountQuestion) -> list[CountedCard]:
-        return counted_cards(self.profile.count, question.cards, question.start)
+    It sets `name`, `about` and `kinds`, and has the macros `picture()`, `lead(profile)` and
+    `footer(profile)`, and `stand_in(code, profile)` if it has stand-ins of its own.
+    """
+    template = current_app.jinja_env.get_template(f"drills/{drill.slug}.html")
+    return template.make_module({"drill": drill.module})
 
-    def discards(self, depth: Depth) -> int:
-        return depth.discards(self.profile.rules)
 
-    def decks_left(self, depth: Depth) -> float:
-        return self.profile.count.working(self.profile.rules, 0, depth.unseen).decks
+def kind_words(kind: Kind) -> Any:
+    """Its entry in `kinds`: `name`, `about`, `levels`, and the macros that show a question.
+
+    Those are `scene(view)`, `controls(view)`, `headline(attempt)` and `explanation(attempt)`. It
+    may add fields to the set-up page with `options(plan)`, and a condition with `to_pass`.
+    """
+    return drill_words(drill_of(kind)).kinds[kind.code]
+
+
+def each_level(pattern: str, *by_level: Iterable[float]) -> list[str]:
+    """The pattern filled in with each level's figures."""
+    return list(map(pattern.format, *by_level))
+
+
+def setup_address(kind: Kind) -> str:
+    return url_for("drills.setup", slug=drill_of(kind).slug, kind=kind.code)
+
+
+def tray_angles(tray: Tray) -> list[int]:
+    """The degrees that it is seen from: from the side, and from above."""
+    ranges = zip(_ANY_SEAT if tray.any_seat else _USUAL_SEAT, tray.viewpoint, strict=True)
+    return [round(least + share * (most - least)) for (least, most), share in ranges]

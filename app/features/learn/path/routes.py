@@ -8,14 +8,13 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from upcard.app.features.learn.drills.routes import begin
+from upcard.app.features.learn.drills.view import kind_words
 from upcard.app.features.learn.path.words import step_title
 from upcard.app.store.history import drills, exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.runs import Sheet
-from upcard.engine.training.drills.stand_ins import stand_ins
 from upcard.engine.training.path import sheets
 from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 from upcard.engine.training.path.examples import examples_for
@@ -62,15 +61,15 @@ def page() -> str:
 @bp.get("/path/<slug>")
 def lesson(slug: str) -> str:
     step, profile = _step(slug), current_profile()
-    part = step.parts[-1] if step.parts else None
+    kind = step.parts[-1].kind if step.parts else None
     rehearsal = ExamOptions(length=Length.REHEARSAL)
     dealt = rehearsal.seated(profile) if step.check == CheckKind.TABLE else profile
     return render_template(
         "path/lesson.html",
         step=step,
-        examples=examples_for(dealt, part.kind if part else None),
-        stand_ins=stand_ins(profile, part.kind) if part else [],
-        par=sheets.par_of(step) if part else None,
+        examples=examples_for(dealt, kind),
+        kind=kind,
+        par=sheets.par_of(step) if kind else None,
         rehearsal=rehearsal,
         standards=STANDARDS,
     )
@@ -78,19 +77,17 @@ def lesson(slug: str) -> str:
 
 @bp.post("/path/<slug>/practice")
 def practise(slug: str) -> ResponseReturnValue:
-    sheet = sheets.practice_sheet(_step(slug, CheckKind.DRILL), current_profile(), Random())
-    return begin(sheet.model_copy(update={"home": url_for(".lesson", slug=slug)}))
+    step = _step(slug, CheckKind.DRILL)
+    sheet = sheets.practice_sheet(step, current_profile(), Random())
+    return begin(sheet, kind_words(step.parts[0].kind)["name"], url_for(".lesson", slug=slug))
 
 
 @bp.post("/path/<slug>/check")
 def check(slug: str) -> ResponseReturnValue:
     step, profile, try_id = _step(slug, CheckKind.DRILL), current_profile(), _new_id()
-    home = url_for(".lesson", slug=slug)
-    sheet = _ending_here(
-        sheets.check_sheet(step, profile, Random(), step_title(step)), try_id, home
-    )
+    sheet = sheets.check_sheet(step, profile, Random())
     with database().write() as db:
-        run = drills.start_run(db, sheet)
+        run = drills.start_run(db, sheet, step_title(step), url_for(".lesson", slug=slug))
         path.add_check(db, try_id, step, profile, run.id)
     return redirect(url_for("drills.run", run_id=run.id), 303)
 
@@ -140,7 +137,7 @@ def start_placement() -> ResponseReturnValue:
         for step, passed in known.items():
             path.add_quiz(db, try_id, step, profile, passed, is_placement=True)
         if sheet:
-            run = drills.start_run(db, _ending_here(sheet, try_id, url_for(".page")))
+            run = drills.start_run(db, sheet, "Placement quiz", url_for(".page"))
             address = url_for("drills.run", run_id=run.id)
             for section in sections:
                 path.add_section(db, try_id, section, profile, run.id)
@@ -157,7 +154,7 @@ def result(try_id: str) -> ResponseReturnValue:
     if tries[0].is_placement:
         known = {each.step: each.is_passed for each in tries}
         return render_template("path/placed.html", known=known, run=run)
-    if not run or not run.replies or tries[0].step not in STEPS_BY_SLUG:
+    if not run or not run.attempts or tries[0].step not in STEPS_BY_SLUG:
         return redirect(url_for(".page"))
     return render_template("path/checked.html", run=run, step=STEPS_BY_SLUG[tries[0].step])
 
@@ -169,10 +166,6 @@ def _step(slug: str, check: CheckKind | None = None) -> PathStep:
 
 def _new_id() -> str:
     return secrets.token_hex(_ID_BYTES)
-
-
-def _ending_here(sheet: Sheet, try_id: str, home: str) -> Sheet:
-    return sheet.model_copy(update={"home": home, "ending": url_for(".result", try_id=try_id)})
 
 
 def _seed() -> int:

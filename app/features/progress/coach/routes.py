@@ -45,7 +45,8 @@ def next_step() -> str:
 @bp.post("/progress/practice")
 def practise() -> ResponseReturnValue:
     coach = coaching(current_profile())
-    return begin(practice_sheet("Today’s practice", coach.practice, coach.assessment, Random()))
+    sheet = practice_sheet(coach.practice, coach.assessment, Random())
+    return begin(sheet, "Today’s practice", url_for("progress.page"))
 
 
 @bp.post("/progress/leaks")
@@ -55,7 +56,8 @@ def drill_leak() -> ResponseReturnValue:
     if not leak:
         raise InputError("That is no longer one of your leaks. Reload the page to see them.")
     practice = leak_practice(coach.record, coach.assessment, leak, coach.today)
-    return begin(practice_sheet(wording.leak_title(leak), practice, coach.assessment, Random()))
+    sheet = practice_sheet(practice, coach.assessment, Random())
+    return begin(sheet, wording.leak_title(leak), url_for("progress.page"))
 
 
 @bp.get("/progress/outlook")

@@ -8,11 +8,12 @@ from upcard.engine.game.cards import UPCARDS, parse_upcard
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Leak
-from upcard.engine.training.coach.practice.schedule import Exercise, Practice, Reason
+from upcard.engine.training.coach.practice.schedule import Exercise, Practice
 from upcard.engine.training.coach.record import lessons, topics
 from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.topics import Case, CasePart
+from upcard.engine.training.drills.sheets import Reason
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import Item, TagItem
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from enum import StrEnum
 from itertools import islice
 from math import exp
 from statistics import median
@@ -14,9 +13,8 @@ from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.topics import Topic
-from upcard.engine.training.drills.catalogue import FLASHED_CARDS, PACES, VARIANTS
-from upcard.engine.training.drills.choosing import asking_about
-from upcard.engine.training.drills.runs import MAX_QUESTIONS
+from upcard.engine.training.drills.registry import usual_kind
+from upcard.engine.training.drills.sheets import MAX_QUESTIONS, Reason
 from upcard.engine.training.grading.answers import Skill
 
 SECONDS = 600
@@ -33,14 +31,6 @@ _GUESS, _RAREST_SLIP = 0.5, 0.001  # the chance of missing a forgotten close cal
 _TEMPTING_GAP = 0.12  # in bets: a play that gives up this much is a third as tempting
 _FEWEST_OF_A_SKILL = 3  # topics
 _LEAK_QUESTIONS = 14
-
-
-class Reason(StrEnum):
-    CHANGED = "Changed"
-    LEAK = "Leak"
-    DUE = "Due"
-    NEW = "New"
-    EXTRA = "Keeping sharp"
 
 
 # The share of the time that each may first take. What is left then goes round in the same order.
@@ -107,7 +97,7 @@ def leak_practice(
     """A drill of one leak. The rest of its row comes too, so that no answer can be guessed."""
     planner, missed = _Planner(record, assessment, today), [case.topic for case in leak.missed]
     if leak.skill in _HELPINGS:
-        usual = VARIANTS[asking_about(leak.skill, "")[0]].questions
+        usual = usual_kind(leak.skill).questions
         return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
     times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
     others = dict.fromkeys(case.topic for case in leak.errors if case.topic not in times)
@@ -160,10 +150,9 @@ class _Planner:
     def exercise(self, topic: Topic, reason: Reason, questions: int) -> Exercise:
         memory = self.memories.get(topic, Memory())
         level = 1 + sum(memory.stability >= days for days in _LEVEL_STABILITIES)
-        par = VARIANTS[asking_about(topic.skill, "")[0]].par[level - 1]
-        seconds = _SECONDS_BETWEEN + self.paces.get(topic.skill, _SHARE_OF_PAR * par)
-        if topic.skill == Skill.RUNNING_COUNT:
-            seconds += FLASHED_CARDS[level - 1] * PACES[level - 1]
+        kind = usual_kind(topic.skill)
+        answering = self.paces.get(topic.skill, _SHARE_OF_PAR * kind.par[level - 1])
+        seconds = _SECONDS_BETWEEN + answering + kind.dealing_seconds[level - 1]
         return Exercise(topic, reason, level, questions, questions * seconds)
 
     def take(self, exercises: Iterable[Exercise], seconds: float) -> None:

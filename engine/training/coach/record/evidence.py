@@ -13,8 +13,7 @@ from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.lessons import Lesson
 from upcard.engine.training.coach.record.syllabus import Syllabus
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
-from upcard.engine.training.drills.catalogue import VARIANTS, Kind
-from upcard.engine.training.drills.choosing import asking_about
+from upcard.engine.training.drills.registry import KINDS, usual_kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 from upcard.engine.training.grading.replies import Reply, Wager
 
@@ -168,9 +167,8 @@ def _length(
 
 def _rests_on_own_count(answer: Answer, origin: Origin) -> bool:
     """A drill states the count, and at most asks for the tray to be judged."""
-    drill, level = answer.drill, answer.level
-    by_tray = drill == Kind.TRAY_CONVERSION or (drill == Kind.BETS and level != 1)
-    return origin in _AT_THE_TABLE or by_tray
+    kind = KINDS.get(answer.drill or "")
+    return origin in _AT_THE_TABLE or bool(kind and answer.level in kind.tray_levels)
 
 
 def _excuse(answer: Answer, syllabus: Syllabus) -> Excuse:
@@ -200,13 +198,12 @@ def _is_right_at_any(counts: list[float], answer: Answer, syllabus: Syllabus) ->
 
 
 def _pace(answer: Answer) -> Pace:
-    drill = answer.drill
-    if answer.seconds is None or drill == Kind.CHART:
+    kind = KINDS.get(answer.drill or "") or usual_kind(answer.skill)
+    if answer.seconds is None or kind.is_a_whole_table:
         return Pace.USUAL
-    par = VARIANTS[drill if drill in VARIANTS else asking_about(answer.skill, "")[0]].par
-    if answer.seconds > par[_STEADY]:
+    if answer.seconds > kind.par[_STEADY]:
         return Pace.SLOW
-    return Pace.QUICK if answer.seconds <= par[_CASINO] else Pace.USUAL
+    return Pace.QUICK if answer.seconds <= kind.par[_CASINO] else Pace.USUAL
 
 
 def _amount(bet: Reply) -> float:

@@ -1,0 +1,136 @@
+"""What a run asks: the plan that the player sets up, and the sheet of questions dealt for it."""
+
+from enum import StrEnum
+from itertools import islice
+from math import inf
+from random import Random
+from typing import Annotated, Any
+
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from upcard.engine.common.validation import Frozen, RequirementError
+from upcard.engine.play.profile import Profile
+from upcard.engine.training.drills.kinds import Focus, History, Kind, Level, Question
+from upcard.engine.training.drills.registry import KINDS
+from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.grading.items import Item, item_code, parse_item
+
+MAX_QUESTIONS = 200
+FASTEST_PACE, SLOWEST_PACE = 0.1, 5.0
+_ITEM_QUESTIONS = 10
+
+
+def _read_kind(code: object) -> Kind:
+    if str(code) not in KINDS:
+        raise RequirementError(f"one of {', '.join(KINDS)}")
+    return KINDS[str(code)]
+
+
+def _read_item(code: object) -> Item | Focus:
+    if isinstance(code, str):
+        return Focus(code) if code in tuple(Focus) else parse_item(code)
+    if not isinstance(code, Item):
+        raise RequirementError("text")
+    return code
+
+
+def _written_item(item: Item | Focus) -> str:
+    return item.value if isinstance(item, Focus) else item_code(item)
+
+
+def _read_question(stored: object) -> object:
+    """Its kind says which type of question it is."""
+    if isinstance(stored, Question):
+        return stored
+    if not isinstance(stored, dict):
+        raise RequirementError("a question")
+    kind = _read_kind(stored.get("kind"))
+    return kind.asks.model_validate({**stored, "kind": kind})
+
+
+class DrillPlan(Frozen):
+    """A run of one kind, as the player sets it up."""
+
+    kind: Annotated[Kind, PlainValidator(_read_kind), PlainSerializer(str, str)]
+    level: Level = 1
+    length: int | None = Field(default=None, ge=1, le=MAX_QUESTIONS)
+    item: Annotated[Item | Focus, PlainValidator(_read_item), PlainSerializer(_written_item)] = None
+    pace: float | None = Field(default=None, ge=FASTEST_PACE, le=SLOWEST_PACE)
+    timed: bool = False
+    strict: bool = False  # no tolerance for a tray judged a step off
+
+    @property
+    def has_one_item(self) -> bool:
+        return not isinstance(self.item, Focus | None)
+
+    @property
+    def size(self) -> int:
+        if self.kind.is_a_whole_table:
+            return 1 if self.item else self.kind.questions
+        return self.length or (_ITEM_QUESTIONS if self.has_one_item else self.kind.questions)
+
+    @property
+    def level_pace(self) -> float | None:
+        """Seconds a card, for a kind whose cards are dealt at a set pace."""
+        return self.kind.paces[self.level - 1] if self.kind.paces else None
+
+    @property
+    def is_short(self) -> bool:
+        return not self.kind.is_a_whole_table and (self.length or inf) < self.kind.questions
+
+    @property
+    def is_slowed(self) -> bool:
+        return (self.pace or 0) > (self.level_pace or inf)
+
+    @property
+    def is_eased(self) -> bool:
+        """Whether it asks less than its level does, so that it cannot pass the level."""
+        return self.item is not None or self.is_short or self.is_slowed
+
+    def in_full(self, level: int) -> "DrillPlan":
+        """At this level, without whatever would ease it."""
+        plan = self.model_copy(update={"level": level, "item": None})
+        eased = {"length": plan.is_short, "pace": plan.is_slowed}
+        return plan.model_copy(update={name: None for name in eased if eased[name]})
+
+
+class Reason(StrEnum):
+    """Why the coach asks a question."""
+
+    CHANGED = "changed"
+    LEAK = "leak"
+    DUE = "due"
+    NEW = "new"
+    EXTRA = "extra"
+
+
+class Sheet(Frozen):
+    """What a run asks. It is made from a `plan`, or put together from any questions."""
+
+    profile: Profile
+    questions: tuple[
+        Annotated[
+            Question[Any],
+            PlainValidator(_read_question),
+            PlainSerializer(lambda question: question.model_dump(mode="json")),
+        ],
+        ...,
+    ] = Field(min_length=1, max_length=MAX_QUESTIONS)
+    reasons: tuple[Reason, ...] = ()  # one for each question, or none
+    origin: Origin = Origin.DRILL
+    timed: bool = False  # a question is missed once its par time is up
+    plan: DrillPlan | None = None
+
+
+def planned_sheet(
+    plan: DrillPlan, profile: Profile, random: Random, history: History | None = None
+) -> Sheet:
+    """A run on one item gives half of its questions to the kind's decoys, if it has any."""
+    options = {"history": history or {}, "pace": plan.pace, "tolerant": not plan.strict}
+    kind, item = plan.kind, plan.item
+    dealt = list(islice(kind.stream(profile, plan.level, random, item=item, **options), plan.size))
+    if kind.decoys and not isinstance(item, Focus | None) and (decoys := kind.decoys(item)):
+        for place in random.sample(range(1, plan.size), plan.size // 2):
+            decoy = random.choice(decoys)
+            dealt[place] = next(kind.stream(profile, plan.level, random, item=decoy, **options))
+    return Sheet(profile=profile, questions=tuple(dealt), timed=plan.timed, plan=plan)

@@ -1,0 +1,204 @@
+"""The strategy drill: flash hands, and the blank chart."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from math import exp, sqrt
+from typing import Annotated
+
+from upcard.engine.common.validation import as_text
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.totals import BEST_TOTAL
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.grid import SHOWN_ROWS, opening_actions
+from upcard.engine.strategy.position import CHART_PLAYS, ChartPlay, Position, Row
+from upcard.engine.training.drills.hands import (
+    ACTIONS,
+    HandQuestion,
+    cards_for,
+    hand_in,
+    hand_of_length,
+)
+from upcard.engine.training.drills.kinds import (
+    FOCUS_ROWS,
+    DrillRequest,
+    Focus,
+    Kind,
+    Question,
+    chosen,
+)
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.items import Item
+from upcard.engine.training.grading.plays import grade_cell, grade_play, situation_in_shoe
+from upcard.engine.training.grading.verdict import Verdict
+
+# By level.
+_MANY_CARD_SHARES = (0, 0.25, 0.4, 0.4)
+_TEMPTING_GAPS = (0.3, 0.25, 0.12, 0.12)  # a play this much worse is still an easy slip, in bets
+_FALLBACKS_LEVEL, _SHUFFLED_LEVEL = 3, 4
+
+_EXCEPTION_SHARE = 0.6  # of a cell's longer hands, those that just reach its Charlie exception
+_LEAST_COST = 0.03  # even a mistake that costs nothing is worth some practice
+_REVIEW_PER_MISS, _MOST_REVIEW = 0.15, 0.4  # the share of questions that go over past misses
+_LOWEST_MANY_CARD_TOTAL = 9
+_THOUGHTFUL_HARD_TOTALS = range(8, 18)
+
+FilledCells = tuple[ChartPlay | None, ...]  # row by row, with None for a blank
+
+
+class FlashHand(HandQuestion):
+    """A hand from a fresh shoe, to be played by the chart."""
+
+    def grade(self, given: Choice | None, profile: Profile) -> list[Verdict]:
+        unseen, bet = Shoe.after(profile.rules, (*self.hand.ranks, self.up)), profile.bets.flat_bet
+        situation = situation_in_shoe(profile, self.hand, self.up, unseen, bet, self.stage)
+        return [grade_play(given, self.cards, situation)]
+
+
+class BlankChart(Question[FilledCells]):
+    table: Focus
+    rows: tuple[Annotated[Row, as_text(Row)], ...]
+    with_fallbacks: bool
+
+    @property
+    def cells(self) -> list[Position]:
+        return [Position(row, upcard) for row in self.rows for upcard in UPCARDS]
+
+    def offers(self, profile: Profile) -> list[ChartPlay]:
+        """The plays that the rules allow somewhere in its rows."""
+        legal = {a for row in self.rows for a in opening_actions(profile.rules, Position(row, 2))}
+        plays = CHART_PLAYS if self.with_fallbacks else map(ChartPlay, ACTIONS)
+        return [play for play in plays if set(play) - {None} <= legal]
+
+    def read(self, typed: str, profile: Profile) -> FilledCells:
+        """A code for each cell, with commas between."""
+        codes, offers = typed.split(","), self.offers(profile)
+        if len(codes) != len(self.cells) or not any(codes):
+            raise InputError("Fill in the chart first. Leave blank any cell that you do not know.")
+        return tuple(chosen(offers, code) if code else None for code in codes)
+
+    def grade(self, given: FilledCells | None, profile: Profile) -> list[Verdict]:
+        filled = zip(given or (None,) * len(self.cells), self.cells, strict=True)
+        return [grade_cell(play, cell, profile, self.with_fallbacks) for play, cell in filled]
+
+
+def flash_hand(
+    request: DrillRequest, hand: Hand, upcard: int, insurance: bool = False
+) -> FlashHand:
+    *cards, up = cards_for(request, (*hand.ranks, upcard))
+    return FlashHand(
+        kind=HANDS, level=request.level, cards=tuple(cards), upcard=up, insurance=insurance
+    )
+
+
+def _flash_hands(request: DrillRequest) -> Iterator[FlashHand]:
+    cells, chart, random = _cells_in(request), basic_chart(request.rules), request.random
+    share = 1 if request.item == Focus.MANY_CARDS else request.at_level(_MANY_CARD_SHARES)
+    for cell in request.draws(cells, _cell_weights(request, cells)):
+        many_cards, exception = random.random() < share, chart.cell(cell).exception
+        if many_cards and exception and random.random() < _EXCEPTION_SHARE:
+            hand = hand_of_length(request, cell, exception)
+        else:
+            hand = hand_in(request, cell, many_cards)
+        yield flash_hand(request, hand, cell.upcard)
+
+
+def _cells_in(request: DrillRequest) -> list[Position]:
+    match request.item:
+        case Position() as cell if cell.row.total >= BEST_TOTAL:
+            raise InputError("There is nothing to decide on 21.")
+        case Position() as cell:
+            return [cell]
+        case Focus.MANY_CARDS:
+            rows = [r for r in SHOWN_ROWS if not r.pair and r.total >= _LOWEST_MANY_CARD_TOTAL]
+            rows.remove(Row(13, soft=True))  # only three aces make it
+        case Focus() as focus:
+            rows = list(FOCUS_ROWS[focus])
+        case None:
+            rows = list(SHOWN_ROWS)
+        case _:
+            raise InputError("Flash hands keep to a part of the chart, or to one of its cells.")
+    return [Position(row, upcard) for row in rows for upcard in UPCARDS]
+
+
+def _cell_weights(request: DrillRequest, cells: list[Position]) -> list[float]:
+    """Each is the chance of a slip, times its cost, times (the root of) how often it is met."""
+    chart, tempting = basic_chart(request.rules), request.at_level(_TEMPTING_GAPS)
+    usual, missed, miss_rates = [], [], 0.0
+    for cell in cells:
+        entry, record = chart.cell(cell), request.record(Skill.CHART, cell)
+        best, *others = sorted(entry.values.values(), reverse=True)
+        gap = best - max(others, default=best)
+        if entry.exception and request.at_level(_MANY_CARD_SHARES):
+            gap = min(gap, tempting)  # the two-card play is easy, but the exception is not
+        met, cost_of_a_miss = (
+            sqrt(entry.frequency) or _LEAST_COST,
+            record.cost / (record.wrong or 1),
+        )
+        usual.append(exp(-gap / tempting) * sqrt(_LEAST_COST + gap) * met)
+        missed.append(record.miss_rate * sqrt(_LEAST_COST + cost_of_a_miss) * met)
+        miss_rates += record.miss_rate
+    review = min(_REVIEW_PER_MISS * miss_rates, _MOST_REVIEW)
+    usual_scale, missed_scale = (1 - review) / sum(usual), review / (sum(missed) or 1)
+    return [a * usual_scale + b * missed_scale for a, b in zip(usual, missed, strict=True)]
+
+
+def _neighbours(cell: Item) -> list[Position]:
+    """The cells beside, above and below it. One cell alone would be answered without a look."""
+    assert isinstance(cell, Position)
+    rows = next((rows for rows in FOCUS_ROWS.values() if cell.row in rows), (cell.row,))
+    down, across = rows.index(cell.row), UPCARDS.index(cell.upcard)
+    places = ((down, across - 1), (down, across + 1), (down - 1, across), (down + 1, across))
+    return [
+        Position(rows[row], UPCARDS[column])
+        for row, column in places
+        if 0 <= row < len(rows) and 0 <= column < len(UPCARDS)
+    ]
+
+
+def _blank_charts(request: DrillRequest) -> Iterator[BlankChart]:
+    level, tables = request.level, [table for table in FOCUS_ROWS if request.item in (None, table)]
+    if not tables:
+        raise InputError("A blank chart is of hard totals, soft totals or pairs.")
+    for table in cycle(tables):
+        rows = list(FOCUS_ROWS[table])
+        if level == 1:
+            rows = [r for r in rows if r.soft or r.pair or r.total in _THOUGHTFUL_HARD_TOTALS]
+        if level >= _SHUFFLED_LEVEL:
+            request.random.shuffle(rows)
+        yield BlankChart(
+            kind=CHART,
+            level=level,
+            table=table,
+            rows=tuple(rows),
+            with_fallbacks=level >= _FALLBACKS_LEVEL,
+        )
+
+
+HANDS = Kind(
+    code="hands",
+    asks=FlashHand,
+    deal=_flash_hands,
+    questions=20,
+    par=(8, 5, 3.5, 2.5),
+    usual_for=(Skill.CHART,),
+    is_counting=False,
+    stand_ins=(),
+    decoys=_neighbours,
+)
+CHART = Kind(
+    code="chart",
+    asks=BlankChart,
+    deal=_blank_charts,
+    questions=len(FOCUS_ROWS),
+    par=(240, 200, 160, 120),
+    is_counting=False,
+    stand_ins=(),
+    is_a_whole_table=True,
+    always_shows_working=True,
+)
+KINDS = (HANDS, CHART)
