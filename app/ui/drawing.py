@@ -1,5 +1,6 @@
 """What the card, chip and tray macros need to know in order to draw."""
 
+from functools import lru_cache
 from math import cos, radians, sin
 from typing import NamedTuple
 
@@ -68,6 +69,7 @@ class TrayDrawing(NamedTuple):
     marks: list[tuple[str, float, float]]  # a line at each whole deck, and where its number goes
 
 
+@lru_cache(maxsize=64)
 def tray_drawing(cards: int, decks: int, turn: float, tilt: float) -> TrayDrawing:
     """A tray for `decks`, to scale, seen `turn` degrees from the side and `tilt` from above."""
     across, down = radians(turn), radians(tilt)

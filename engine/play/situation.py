@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, NamedTuple
 
-from upcard.engine.common.validation import as_text
+from pydantic import PlainSerializer, PlainValidator
+
 from upcard.engine.counting.count import Working
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
@@ -34,6 +35,8 @@ from upcard.engine.strategy.system import System, system_for
 
 MOST_MAKE_UP_CARDS = 4
 _TIE = 1e-12
+# Every click reads the round's situations again, and they all have the same rules.
+_RulesAsText = Annotated[Rules, PlainValidator(lru_cache(Rules.parse)), PlainSerializer(str)]
 
 
 class PricedOn(StrEnum):
@@ -66,7 +69,7 @@ class Situation:
     hand: Hand
     upcard: int  # its rank
     unseen: Shoe
-    rules: Annotated[Rules, as_text(Rules)]
+    rules: _RulesAsText
     stage: Stage
     peeked: bool  # the chance to surrender early has passed
     bet: float
