@@ -57,9 +57,8 @@ class HandQuestion(Question[Choice]):
         return [Choice.of(each) for each in ACTIONS if each != Action.SURRENDER or has_surrender]
 
     def refusal(self, choice: Choice, rules: Rules) -> str | None:
-        if self.insurance:
-            return None
-        return why_not(rules.flags, choice.action, self.hand.state, self.up)
+        action = choice.action
+        return None if action is None else why_not(rules.flags, action, self.hand.state, self.up)
 
     def read(self, typed: str, profile: Profile) -> Choice:
         choice = chosen(self.offers(profile), typed)

@@ -135,7 +135,7 @@ def _countdowns(request: DrillRequest) -> Iterator[CountQuestion]:
 
 def _tags(request: DrillRequest) -> Iterator[TagQuestion]:
     item = request.item
-    if item and not isinstance(item, TagItem):
+    if not isinstance(item, TagItem | None):
         raise InputError("That is not a card. A drill of tags keeps to one rank, such as 7 or T.")
     while True:
         for card in cards_for(request, (item.rank,)) if item else _shuffled_deck(request):
