@@ -50,7 +50,7 @@ def report_text(template: str, **context: Any) -> str:
 
 
 def download(text: str, name: str, extension: str) -> Response:
-    """`name` may be anything that a user typed."""
+    """`text` as a file to save. `name` may be anything that a user typed."""
     content, stem = io.BytesIO(text.encode()), secure_filename(name) or "upcard"
     return send_file(
         content, _TYPES[extension], as_attachment=True, download_name=f"{stem}.{extension}"

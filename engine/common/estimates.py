@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +50,12 @@ UNDEFINED = Estimate(None)
 def estimate_in(report: Mapping[str, Any], name: str) -> Estimate:
     """A report keeps a figure's error beside it, as `NAME_error`."""
     return Estimate(report[name], report[f"{name}_error"])
+
+
+def with_errors(**estimates: Estimate) -> dict[str, Any]:
+    """The keys of a report that `estimate_in` reads back."""
+    pairs = (((name, e.value), (f"{name}_error", e.error)) for name, e in estimates.items())
+    return dict(chain.from_iterable(pairs))
 
 
 def divided(top: float, bottom: float) -> float | None:

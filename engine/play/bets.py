@@ -45,7 +45,7 @@ class Ramp:
 
     @classmethod
     def from_saved(cls, text: str) -> "Ramp":
-        """The first release saved steps out to ±1000, one past any count. These bet the same."""
+        """As `parse`, but a step at ±1000, which the first release saved, is brought in range."""
         steps = {}
         for count, units in (saved := sorted(_parse_steps(text))):
             if count <= MAX_COUNT:

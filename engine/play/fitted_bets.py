@@ -72,10 +72,11 @@ class CountBets(Frozen):
         )
 
     def is_fit_of(self, source: "CountBets") -> bool:
+        """Whether these are just what fitting `source` gives, with nothing typed over it."""
         return self == self._fit_here(source)
 
     def following(self, source: "CountBets", rules: Rules, count: Count) -> "CountBets":
-        """For the same count in another game. Only what Upcard fitted is fitted again."""
+        """In another game: what was fitted from `source` is fitted again, the rest stays."""
         before, after = self._fit_here(source), source.fitted(rules, count)
         seats = (self.enter_at, self.leave_at)
         if seats != (before.enter_at, before.leave_at):
@@ -88,9 +89,10 @@ class CountBets(Frozen):
         )
 
     def as_source(self, source: "CountBets") -> "CountBets":
-        """What to fit another count's bets from. A fit of a fit would drift.
+        """What to fit another count's bets from: `source`, unless the player has changed these.
 
-        A ramp that was taken over unfitted is still in the scale of the count that it came from.
+        Fitting from a fit would drift, and a ramp that was never fitted is still in its first
+        count's scale.
         """
         return source if self.stated == source.stated or self.is_fit_of(source) else self
 

@@ -37,7 +37,7 @@ class BlockResult(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BlockPlayer:
-    """Everything that a block needs, worked out once. Call it with the block's number."""
+    """Plays any block of a run, when called with its number. Its tables are built once."""
 
     plan: Plan
     seed: int
@@ -135,7 +135,7 @@ class BlockPlayer:
 
 
 def _suits_lone_spot(plan: Plan) -> bool:
-    """Whether a lone player's rounds differ only by their depth and running count."""
+    """Whether `play_lone_spot` can run the plan: its bet follows depth and running count alone."""
     bets, count = plan.bets, plan.count
     in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))
     extras = (

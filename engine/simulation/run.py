@@ -15,7 +15,7 @@ PILOT_ROUNDS = 30_000_000
 
 
 def simulate(plan: Plan, runner: Runner | None = None) -> Result:
-    """One seed gives one result, whatever the runner. A run that is stopped gives a partial one."""
+    """Run the plan. A seed gives one result on any runner; stopping early gives a partial one."""
     runner = runner or Runner()
     seed = new_seed() if plan.seed is None else plan.seed
     plan = plan.changed(seed=seed)
@@ -41,7 +41,7 @@ def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
 
 
 def pilot_run(plan: Plan, runner: Runner) -> Result:
-    """Flat bets on other shoes than the plan's, so that bets fitted to it cannot fit their luck."""
+    """A run to fit bets to: flat bets, on other shoes, so that they cannot fit the plan's luck."""
     rounds = PILOT_ROUNDS // (plan.other_players + 1)
     flat = {"bets": None, "kelly": None, "trip": None, "try_every_action": False}
     pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)

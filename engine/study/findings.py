@@ -1,4 +1,4 @@
-"""What a run of shoes has shown so far. Two of them merge, and the size of one is bounded."""
+"""The sums over a study's priced rounds. Blocks of them merge, and their size does not grow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,12 +81,11 @@ def depth_band(plan: StudyPlan, dealt: NDArray[np.int64]) -> NDArray[np.int64]:
 def _columns(rounds: Sequence[PickedRound]) -> Columns:
     rows = [
         {
+            **{name: value for name, value in r._asdict().items() if name != "prices"},
             **{
-                name: getattr(r, name)
-                for name in ("shoe", "weight", "dealt", "own_count", "own_bet", "system_bets")
+                name: getattr(prices, name)
+                for name in ("basic", "perfect", "systems", "mean_squares")
             },
-            **{"basic": prices.basic, "perfect": prices.perfect, "systems": prices.systems},
-            "mean_squares": prices.mean_squares,
             **{f"perfect_{name}": value for name, value in prices.perfect_play._asdict().items()},
             **{f"own_{name}": value for name, value in prices.own_play._asdict().items()},
         }
@@ -119,14 +118,11 @@ def _edges(rounds: Columns) -> Columns:
 
 def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
     """In money, for each way of betting: the bet, and its expected, actual and squared result."""
-    by_edge = plan.edge_multiple * np.maximum(rounds["perfect"], 0)
+    perfect = rounds["perfect"]
+    by_edge = plan.edge_multiple * np.maximum(perfect, 0)
     ways = {
-        BettingWay.BY_EDGE: (by_edge, rounds["perfect"], "perfect"),
-        BettingWay.WITH_MINIMUM: (
-            np.maximum(by_edge, plan.minimum_bet),
-            rounds["perfect"],
-            "perfect",
-        ),
+        BettingWay.BY_EDGE: (by_edge, perfect, "perfect"),
+        BettingWay.WITH_MINIMUM: (np.maximum(by_edge, plan.minimum_bet), perfect, "perfect"),
         BettingWay.OWN: (rounds["own_bet"], rounds["systems"][:, 0], "own"),
     }
     columns = {}
@@ -138,7 +134,7 @@ def _bets(plan: StudyPlan, rounds: Columns) -> Columns:
 
 
 def system_way(number: int) -> str:
-    """Names a system's own bets among the columns, as a `BettingWay` names the other ways."""
+    """The prefix of the columns for a system's own bets, as a `BettingWay` is for the others."""
     return f"system_{number}"
 
 

@@ -65,7 +65,7 @@ class _Solved(NamedTuple):
 
 @dataclass(frozen=True)
 class Pricer:
-    """Holds plain arrays, so that it can be sent to another machine."""
+    """Deals and prices a study's shoes. It holds only arrays, so it can go to another machine."""
 
     plan: StudyPlan
     games: Records
@@ -85,7 +85,7 @@ class Pricer:
         next(self.rounds_of(0))
 
     def rounds_of(self, number: int) -> Iterator[PickedRound]:
-        """The shoe has the cards that the table deals for this seed and number."""
+        """The picked rounds of this shoe, which has the table's cards for the same seed."""
         plan, tables = self.plan, new_table(self.plan.seed, shoe_number=number)
         starts = np.zeros(plan.cut_card, np.int64)
         starts = starts[: deal_shoe(self.games, tables, self.chart, starts)]
@@ -146,7 +146,7 @@ def _amounts(bets: Bets, counts: list[float]) -> Iterator[float]:
 
 
 def pick_rounds(rounds: int, wanted: int | None, random: np.random.Generator) -> list[int]:
-    """Evenly spaced from a random start, so that every round has the same chance."""
+    """The rounds to price: evenly spaced from a random start, so each has the same chance."""
     picks = min(wanted or rounds, rounds)
     offset = int(random.integers(rounds))
     return [(offset + pick * rounds) // picks for pick in range(picks)]

@@ -59,13 +59,13 @@ class Study:
         return self._if_positive(_count_variance, lambda m: m["perfect"] - _slope(m) * m["count"])
 
     def variance_explained(self) -> Estimate:
-        """The share of the edge's variance that that line accounts for."""
+        """The share of the edge's variance that a straight line on the count accounts for."""
         return self._if_positive(
             _count_variance, lambda m: _slope(m) ** 2 * _count_variance(m) / _edge_variance(m)
         )
 
     def betting_sd(self, way: str) -> Estimate:
-        """Of one round's result in money, rounds with no bet included."""
+        """The SD of one round's result in money, rounds with no bet included."""
         return self.totals.estimate(partial(_sd, way))
 
     def at_equal_risk(self, way: str) -> Estimate:
@@ -73,7 +73,7 @@ class Study:
         return self._if_positive(_best_profit, partial(_at_equal_risk, way))
 
     def share_captured(self, way: str, less: str | None = None) -> Estimate:
-        """That profit, as a share of what bets by exact edge win.
+        """The profit at equal risk, as a share of what bets by exact edge win.
 
         With `less`, its lead over that other way of betting on the same shoes.
         """

@@ -1,13 +1,12 @@
 """Giving a study its counting systems, and each of them its indices and bets."""
 
-from typing import Any
-
 from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.count import Count
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.profile import Bets, Profile
-from upcard.engine.simulation.like_with_like import matched_indices, set_name_for, with_best_ramp
+from upcard.engine.play.setup import Setup
+from upcard.engine.simulation.like_with_like import matched_indices, with_best_ramp
 from upcard.engine.simulation.plan.plan import NEVER, Plan
 from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import Indices, Source
@@ -16,22 +15,18 @@ from upcard.engine.study.plan import CountingSystem, StudyPlan
 
 def set_names(counts: list[Count], names: list[str]) -> list[str]:
     """Beside Hi-Lo with the Illustrious 18, `i18` for another count is those plays, generated."""
-    asking = {
-        n: counts[n] for n, name in enumerate(names) if name.strip().lower() == Source.PUBLISHED
-    }
-    if not any(map(has_published_indices, asking.values())):
+    asking = [n for n, name in enumerate(names) if name.strip().lower() == Source.PUBLISHED]
+    lacking = [n for n in asking if not has_published_indices(counts[n])]
+    if lacking == asking:
         return names
-    return [
-        set_name_for(Source.PUBLISHED, asking[n]) if n in asking else name
-        for n, name in enumerate(names)
-    ]
+    return [Source.GENERATED if n in lacking else name for n, name in enumerate(names)]
 
 
 def with_systems(
     study: StudyPlan, systems: list[CountingSystem], player: Profile, ramp: Ramp | None
 ) -> StudyPlan:
     """The first system bets as `player` does, moved to its count, unless `ramp` is given."""
-    bets = _bets_of(player, study, systems[0].count) | ({} if ramp is None else {"ramp": ramp})
+    bets = _moved_bets(player, study, systems[0].count, ramp)
     return StudyPlan.of(**dict(study) | {"systems": systems, "bets": bets})
 
 
@@ -49,21 +44,18 @@ def like_with_like(
     sets = [system.indices for system in systems]
     if len({system.count for system in systems}) == len(systems):
         sets = matched_indices(sets, model)
-    bets = _bets_of(player, study, player.count) | {"ramp": ramp or player.bets.ramp}
-    # The first system is no part of this plan, so that the order of the systems cannot matter.
-    shared = study.model_copy(
-        update={"count": player.count, "indices": Source.NONE, "bets": Bets(**bets)}
-    )
-    base = Plan.from_setup(shared).changed(
-        seed=study.seed, game={"spots": 1}, play={"insurance": NEVER}
-    )
+    # Nothing here comes from the first system, so that the order of the systems cannot matter.
+    bets = _moved_bets(player, study, player.count, ramp or player.bets.ramp)
+    shared = Setup(rules=study.rules, penetration=study.penetration, count=player.count, bets=bets)
+    base = Plan.from_setup(shared).changed(seed=study.seed, play={"insurance": NEVER})
     fitted = []
     for system, indices in zip(systems, sets, strict=True):
         best = with_best_ramp(base, system.count, indices, runner).setup_fields()["bets"]
         fitted.append(dict(system) | {"indices": indices, "bets": best})
-    smallest, largest = base.bets.ramp_range
+    smallest, largest = bets.ramp_range
     return StudyPlan.of(**dict(study) | {"systems": fitted, "spread": largest / smallest})
 
 
-def _bets_of(player: Profile, study: StudyPlan, count: Count) -> dict[str, Any]:
-    return dict(player.bets) | player.count_bets.fitted(study.rules, count).stated
+def _moved_bets(player: Profile, study: StudyPlan, count: Count, ramp: Ramp | None) -> Bets:
+    moved = player.count_bets.fitted(study.rules, count)
+    return player.bets.model_copy(update=moved.stated | {"ramp": ramp or moved.ramp, "spots": 1})

@@ -32,7 +32,7 @@ class ShoeTotals:
     def of(
         cls, shoe: ArrayLike, weight: ArrayLike, columns: Mapping[str, ArrayLike]
     ) -> "ShoeTotals":
-        """Every argument has one entry a round. A shoe's rounds must all come in one call."""
+        """From arrays with one entry for each round. A shoe's rounds must all come in one call."""
         weights = np.asarray(weight, np.float64)
         weighted = weights[:, None] * np.column_stack([np.ones(len(weights)), *columns.values()])
         numbers, place = np.unique(shoe, return_inverse=True)

@@ -58,7 +58,7 @@ def open_round(game: KernelGame, table: Record, entry: Record) -> None:
 
 @subroutine
 def _take_seat(game: KernelGame, table: Record, entry: Record) -> bool:
-    """False if the player walks off to a fresh shoe instead."""
+    """Set the round's status and spots by the count. False if the player moves to a new shoe."""
     seating = game.seating
     level = np.round(np.float64(entry.running), 3) if seating.by_running_count else entry.count
     table.is_in = stays_in(level, table.is_in, seating.enter_at, seating.leave_at)

@@ -60,7 +60,7 @@ def look_up(lookups: Lookups, shoe: Record, start: int) -> tuple[np.uint64, np.u
 def is_covered(
     game: KernelGame, table: Record, start: int, player: np.uint64, dealt: int, entry: Record
 ) -> bool:
-    """Whether a round that was looked up stands. Notes its offer of insurance in `entry`."""
+    """Whether the lookups' result is right for this round. Notes any insurance offer in `entry`."""
     shoe, hole = table.shoe, start + _OPENING_CARDS - 1
     if player == CONSULT or dealt >= min(shoe.ready, game.pack_size):
         return False

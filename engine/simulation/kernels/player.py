@@ -1,4 +1,4 @@
-"""What the simulated player makes of the cards: counts, plays, and the errors in both."""
+"""The simulated player's counts and plays, and the mistakes in both."""
 
 import numpy as np
 

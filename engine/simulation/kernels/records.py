@@ -56,7 +56,7 @@ def as_record(values: Any) -> Records:
 
 
 def padded(values: Any, length: int, filler: float = 0) -> NDArray[Any]:
-    """An array's length is part of a record's type, and a new type would be compiled afresh."""
+    """`values` filled out to `length`. A record of another length would be compiled afresh."""
     array = np.asarray(values)
     whole = np.full((length, *array.shape[1:]), filler, array.dtype)
     whole[: len(array)] = array

@@ -64,7 +64,7 @@ def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
 
 @shared
 def start_round(game: KernelGame, shoe: Record) -> None:
-    """What was put behind the shoe for an earlier round, but never dealt, is forgotten."""
+    """Mark the dealt cards as discards, and drop any that an earlier round's refill added."""
     shoe.discards, shoe.end = shoe.dealt, game.pack_size
     shoe.ready = min(shoe.ready, shoe.end)
 
@@ -101,7 +101,7 @@ def _shuffle_up_to(game: KernelGame, shoe: Record, stop: int) -> None:
 
 @shared
 def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool) -> None:
-    """Settle this many further cards, which the shoe must have, and count them without error."""
+    """Shuffle this many more cards into place, and add up their tags. The shoe must have them."""
     cards, couples, tags, card_tags = shoe.cards, shoe.couples, shoe.tags, game.counting.card_tags
     key, start, end = shoe.key, within_shoe(shoe.ready), shoe.end
     running, last = tags[start], int(couples[start] % TEN)

@@ -2,15 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from upcard.engine.common.fields import plain_key
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.bets import Ramp
+from upcard.engine.simulation.plan.keys import plain_keys
 from upcard.engine.simulation.plan.plan import Plan
 
 MAX_FILE_BYTES = 1_000_000
@@ -31,13 +30,15 @@ def plan_values(content: bytes) -> dict[str, Any]:
     if not text.strip():
         raise InputError("The plan file is empty.")
     try:
-        values = _plain_keys(_loads(text))
+        values = _loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(_not_toml(text, str(error))) from None
-    except InputError:
-        raise
     except (ValueError, RecursionError):
         raise InputError("The plan has a number too long, or lists too deep, to read.") from None
+    values = {
+        key: plain_keys(part) if isinstance(part, dict) else part
+        for key, part in plain_keys(values).items()
+    }
     for section, key in (("bets", "ramp"), ("game", "spots_by_count")):
         if isinstance(part := values.get(section), dict) and isinstance(part.get(key), str):
             part[key] = str(Ramp.from_saved(part[key]))
@@ -45,7 +46,7 @@ def plan_values(content: bytes) -> dict[str, Any]:
 
 
 def _not_toml(text: str, complaint: str) -> str:
-    """Before Python 3.14, only its wording has the line at which the parser stopped."""
+    """The refusal for bad TOML. Before Python 3.14, only `complaint` has the line's number."""
     lines, found = text.rstrip().split("\n"), re.search(r"\(at line (\d+),[^(]*$", complaint)
     number = min(int(found[1]), len(lines)) if found else len(lines)
     place = f"The plan cannot be read as TOML at line {number}, {quoted(lines[number - 1].strip())}"
@@ -58,23 +59,11 @@ def _not_toml(text: str, complaint: str) -> str:
 
 
 def _loads(text: str) -> dict[str, Any]:
-    """A word processor curls quotes, but a curly quote inside a name is meant."""
+    """Parse the text as it is, or failing that with its curly quotes made straight."""
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         return tomllib.loads(text.translate(_STRAIGHTENED))
-
-
-def _plain_keys(values: Mapping[str, Any], depth: int = 2) -> dict[str, Any]:
-    plain = {
-        plain_key(key): _plain_keys(value, depth - 1)
-        if isinstance(value, dict) and depth > 1
-        else value
-        for key, value in values.items()
-    }
-    if len(plain) < len(values):
-        raise InputError("The plan has a key that is given twice, in different spellings.")
-    return plain
 
 
 def read_plan(content: bytes) -> Plan:

@@ -1,4 +1,4 @@
-"""A plan's keys, in the sections that files, forms, `--set` and JSON give them, as its fields."""
+"""Files, forms, `--set` and JSON give a plan as keys in sections. These map them to its fields."""
 
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
@@ -43,7 +43,7 @@ def as_fields(values: Mapping[str, Any]) -> dict[str, Any]:
     fields = _known_keys(values, (*TOP_KEYS, *SECTIONS))
     given = {name: fields.pop(name, None) for name in SECTIONS}
     sections = {name: _section(name, part) for name, part in given.items() if part is not None}
-    bets = {"method": Method.RAMP} if "ramp" in sections.get("bets", ()) else {}
+    bets: dict[str, Any] = {"method": Method.RAMP} if "ramp" in sections.get("bets", ()) else {}
     for name, section in sections.items():
         for key, value in [(name, section)] if name in _KEPT_WHOLE else section.items():
             (bets if key in PlanBets.model_fields else fields)[key] = value
@@ -70,7 +70,7 @@ def _section(name: str, values: object) -> dict[str, Any]:
             f"{name.replace('_', ' ').capitalize()} must be {what}, not {quoted(values)}."
         )
     section = _known_keys(dict(values), SECTIONS[name])
-    if isinstance(plays := section.get("wrong_plays"), list):
+    if isinstance(plays := section.get("wrong_plays"), list | tuple):
         section["wrong_plays"] = [
             _known_keys(play, WrongPlay.model_fields) if isinstance(play, Mapping) else play
             for play in plays
@@ -78,11 +78,16 @@ def _section(name: str, values: object) -> dict[str, Any]:
     return section
 
 
-def _known_keys(given: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+def plain_keys(given: Mapping[str, Any]) -> dict[str, Any]:
     """Keys may be in any letter case, with hyphens, spaces or underscores."""
     values = {plain_key(key): value for key, value in given.items()}
     if len(values) < len(given):
         raise InputError(f"A key is given twice among {quoted(', '.join(given), 200)}.")
+    return values
+
+
+def _known_keys(given: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    values = plain_keys(given)
     for key in (key for key in values if key not in known):
         places = _PLACES | dict.fromkeys(known, "")
         near = get_close_matches(key, places, 1)

@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from upcard.engine.common.fields import WORD, Risk, Whole, plain_key
+from upcard.engine.common.fields import WORD, Risk, Whole
 from upcard.engine.common.numbers import is_number, money_text, parse_number
 from upcard.engine.common.validation import RequirementError, checked
 from upcard.engine.counting.count import MAX_COUNT, Count, DeckEstimate, Rounding
@@ -21,7 +21,13 @@ from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import MAX_SEED, fresh_pack, keeps_its_shoe
 from upcard.engine.play.setup import Setup
-from upcard.engine.simulation.plan.keys import SECTIONS, as_fields, as_sections, field_path
+from upcard.engine.simulation.plan.keys import (
+    SECTIONS,
+    as_fields,
+    as_sections,
+    field_path,
+    plain_keys,
+)
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import Kelly, Method, PlanBets, TripPlan
 from upcard.engine.strategy.index_sets.sources import NAMES
@@ -117,8 +123,7 @@ class Plan(Setup):
         """
         by_field = {field_path(key): label for key, label in (labels or {}).items()}
         plan = checked(cls, as_fields(keys), by_field)
-        given = (plain_key(key) for key, value in keys.items() if value is not None)
-        if "back_counting" in given and not plan.bets.is_back_counting:
+        if plain_keys(keys).get("back_counting") is not None and not plan.bets.is_back_counting:
             raise InputError("Back-counting needs a count to enter at, one to leave at, or both.")
         return plan
 
@@ -135,7 +140,7 @@ class Plan(Setup):
             values["bets"] = {}
         for key, value in keys.items():
             if key in SECTIONS and isinstance(value, Mapping):
-                value = dict(values[key] or {}) | {plain_key(k): new for k, new in value.items()}
+                value = dict(values[key] or {}) | plain_keys(value)
             values[key] = value
         return Plan.of(**values)
 

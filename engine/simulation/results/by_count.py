@@ -50,7 +50,7 @@ def whole_counts(result: Result) -> list[int]:
 
 
 def by_count(result: Result) -> list[CountRow]:
-    """A count that is not rounded falls to the whole count below it."""
+    """A row for each whole count. A count that is not rounded falls to the one below it."""
     played = result.sums.by_count[AT_MINIMUM:].sum(axis=0)
     watched = result.sums.by_count[WATCHED, :, ROUNDS]
     return [
@@ -116,7 +116,7 @@ def by_depth(result: Result) -> DepthMap:
 
 
 def rising(values: Values, weights: Values) -> Values:
-    """The closest values that never fall: a higher count is never truly worth less."""
+    """The closest values that never fall (isotonic regression), as edges by count should."""
     from scipy.optimize import isotonic_regression
 
     return np.asarray(isotonic_regression(values, weights=weights).x)

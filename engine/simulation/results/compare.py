@@ -1,4 +1,4 @@
-"""Telling runs apart: one against another, and repeats of a plan against each other."""
+"""Comparing runs: the difference between two, and statistics over repeats of a plan."""
 
 from collections.abc import Sequence
 from math import hypot, isfinite, sqrt
@@ -37,7 +37,7 @@ class TTest(NamedTuple):
 
 
 def difference(first: Result, second: Result) -> Difference:
-    """Runs with one seed meet the same shoes, so much of their luck cancels."""
+    """The second run less the first. With one seed they share shoes, and the error is smaller."""
     hourly = [run.plan.bets.unit * run.plan.rounds_per_hour for run in (first, second)]
     same_shoes = first.plan.seed == second.plan.seed
     return Difference(_gap(first, second, 1, 1), _gap(first, second, *hourly), same_shoes)
@@ -74,7 +74,7 @@ def _score_luck(run: Result) -> Values:
 
 
 def repeats(results: Sequence[Result]) -> list[Repeats]:
-    """For each plan that was run with more than one seed."""
+    """The mean EV and its interval, for each plan that was run with more than one seed."""
     from scipy.stats import t
 
     by_plan: dict[str, dict[int | None, Result]] = {}

@@ -64,7 +64,7 @@ def tried_cell(result: Result, row: Row, upcard: int, two_cards: bool) -> TriedC
 
 
 def implied_indices(result: Result) -> list[ImpliedIndex]:
-    """Beside each index that the exact engine generates for the run's game and count."""
+    """The index that the run implies, for each play generated for its game and count."""
     generated = generate_indices(result.plan.rules, result.plan.count)
     return [ImpliedIndex(play, _crossing(result, play)) for play in generated.plays]
 
@@ -98,7 +98,7 @@ def _crossing(result: Result, play: IndexPlay) -> Estimate:
 
 
 def _zero_of_line(counts: Values, gaps: Values, variances: Values) -> Estimate:
-    """Undefined unless the line clearly rises."""
+    """Where a weighted line through the gaps is zero; undefined unless it clearly rises."""
     if len(counts) < 3:
         return Estimate(None)
     (slope, level), covariance = np.polyfit(counts, gaps, 1, w=variances**-0.5, cov="unscaled")

@@ -58,6 +58,8 @@ class Amounts(Frozen):
 class BestRamp(NamedTuple):
     plan: Plan
     meets_risk: bool  # if not, it is the ramp with the least risk
+    earnings: Earnings
+    bets: dict[float, float]  # in money, from each count at which the bet changes
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ class Reweighting:
 
     @cached_property
     def _smooth_shares(self) -> Values:
-        """Those shares along a cubic, which takes out most of each count's own luck."""
+        """Kelly's shares fitted to a cubic, which takes out most of each count's own luck."""
         known, degree = self._sums[PLAYED][self._known], min(3, len(self._known) - 1)
         shares, weights = known[:, PROFIT] / known[:, SQUARES], known[:, SQUARES]
         curve = np.polynomial.Polynomial.fit(self._known, shares, degree, w=np.sqrt(weights))
@@ -135,7 +137,10 @@ class Reweighting:
         ranked = (self._best_from(least, limits, plan) for least in self._smallest_bets(limits))
         (meets_risk, _), bets = max(ranked, key=lambda candidate: candidate[0])
         amounts = dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True))
-        return BestRamp(with_bets(plan, amounts), meets_risk)
+        steps = self.steps(plan := with_bets(plan, amounts))
+        before = zip(steps.items(), [None, *steps.values()], strict=False)
+        changes = {count: bet for (count, bet), last in before if bet != last}
+        return BestRamp(plan, meets_risk, self.earnings(plan), changes)
 
     def usual_limits(self) -> RampLimits:
         """The run's own bankroll and risk, and its spread if it has one."""
@@ -169,7 +174,7 @@ class Reweighting:
     def _best_from(
         self, least: float, limits: RampLimits, plan: Plan
     ) -> tuple[tuple[bool, float], Values]:
-        """The best bets that start at `least`, behind a key that ranks them."""
+        """The rank, and the bets by count, of the best ramp whose smallest bet is `least`."""
         keys, _ = self._ranked(_SLOPES, least, limits, plan)
         keys, bets = self._ranked(_SLOPES[keys.index(max(keys))] * _NUDGES, least, limits, plan)
         return max(keys), bets[keys.index(max(keys))]
@@ -177,7 +182,7 @@ class Reweighting:
     def _ranked(
         self, slopes: Values, least: float, limits: RampLimits, plan: Plan
     ) -> tuple[list[tuple[bool, float]], Values]:
-        """The key and the bets for each slope."""
+        """For each slope: its rank (whether it meets the risk, then what it pays), and its bets."""
         chip, rounds = limits.chip, self.result.rounds
         top = math.floor(round(min(least * limits.spread, plan.bets.largest_bet) / chip, 6)) * chip
         bets = np.clip(

@@ -40,7 +40,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(rows: list[CountRow], reference: dict[float, Estimate]) -> list[Agreement]:
-    """A reference that gives no error is taken as exact."""
+    """The run against the reference at each shared count. One with no error counts as exact."""
     found = []
     for row in rows:
         theirs, ours = reference.get(row.at_count), row.ev

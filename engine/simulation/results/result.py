@@ -127,7 +127,7 @@ class Result:
 
     @cached_property
     def measures(self) -> dict[str, tuple[Estimate, Estimate]]:
-        """The EV and the SD, by what they are per."""
+        """The EV and the SD per `round`, `round_played`, `hand`, `initial_bet` and so on."""
         earnings, groups, profits = self.earnings, self.sums.groups, self.group_profits
         played_sd = earnings.sd.times(self._scaled_by(self.rounds_played))
         return {
@@ -147,7 +147,7 @@ class Result:
 
     @cached_property
     def rates(self) -> dict[str, Estimate]:
-        """A surrender is a loss. Naturals and the like are per opening hand."""
+        """How often each result comes. A surrender is a loss; naturals are per opening hand."""
         total, played, hands = self.sums.total, self.rounds_played, self.hands
         groups = self.sums.groups
         rates = {"hands_per_round": ratio(groups[:, HANDS], groups[:, ROUNDS_PLAYED])}

@@ -1,4 +1,4 @@
-"""What a mean and a variance per round imply. Amounts are in any one measure, such as units."""
+"""SCORE, N0 and risk of ruin, from a round's mean and variance. Amounts are in any one unit."""
 
 import math
 from dataclasses import dataclass

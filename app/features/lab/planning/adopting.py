@@ -1,4 +1,4 @@
-"""Making a run the player's profile: the bets on offer, what would change, and the way back."""
+"""Making a run the player's profile: the bets on offer, what would change, and undoing it."""
 
 from hashlib import sha256
 from sqlite3 import Connection
@@ -107,7 +107,7 @@ def left_out_of_profile(plan: Plan) -> list[str]:
 
 
 def fingerprint(profile: Profile) -> str:
-    """The same before and after the profile is stored."""
+    """A hash of the profile, which is the same before and after it is stored."""
     return sha256(Profile.from_json(profile.to_json()).to_json().encode()).hexdigest()
 
 

@@ -37,7 +37,7 @@ _DAMAGED = "This form is damaged. Load the page again."
 
 
 def form_values(plan: Plan) -> dict[str, str]:
-    """`kept` holds what no field shows: a player's own indices, and wrong plays by cell."""
+    """Each field's text. The hidden `kept` holds a player's own indices, and wrong plays."""
     data = plan.to_data()
     trip = plan.trip_played
     data["trip"] = trip.model_dump() if trip else {"rounds": None, "goal": None}
@@ -134,7 +134,7 @@ def _restore_kept(data: dict[str, Any], kept: dict[str, Any]) -> None:
 def fields_for_count(form: Mapping[str, str]) -> dict[str, str]:
     """The fields that are stated in counts, moved from `last_count` to the count just chosen.
 
-    What they held is put by in `by_count`, and comes back if that count is chosen again.
+    What they held is kept in `by_count`, and comes back if that count is chosen again.
     """
     last, chosen = form.get("last_count", ""), form.get("play.count", "")
     typed = {name: form.get(name, "") for name in (*_IN_COUNTS, *_ORIGIN)}

@@ -1,28 +1,18 @@
 """What a run's page shows, each part worked out when a template first asks for it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from upcard.app.features.lab.simulation.warnings import check_message, warnings
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results import by_count, checks, decisions, insurance
-from upcard.engine.simulation.results.earnings import Earnings
-from upcard.engine.simulation.results.ramps import Reweighting
+from upcard.engine.simulation.results.ramps import BestRamp, Reweighting
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
 _RARE = 0.0001  # counts that come less often are left to the exports
-
-
-class BestRampAdvice(NamedTuple):
-    """The best ramp for the run's own bankroll, spread and risk."""
-
-    plan: Plan
-    earnings: Earnings
-    meets_risk: bool
-    bets: dict[float, float]  # from each count at which the bet changes
 
 
 @dataclass(frozen=True)
@@ -53,19 +43,12 @@ class RunFindings:
         return {name: title for name, (title, is_offered) in views.items() if is_offered}
 
     @cached_property
-    def advice(self) -> BestRampAdvice | None:
-        if not self.plan.uses_count:
-            return None
-        try:
-            best = self.reweighting.best(self.reweighting.usual_limits())
-        except InputError:
-            return None
-        steps = self.reweighting.steps(best.plan)
-        before = dict(zip(steps, [None, *steps.values()], strict=False))
-        changes = {count: bet for count, bet in steps.items() if bet != before[count]}
-        return BestRampAdvice(
-            best.plan, self.reweighting.earnings(best.plan), best.meets_risk, changes
-        )
+    def advice(self) -> BestRamp | None:
+        """The best ramp for the run's own bankroll, spread and risk, if one can be fitted."""
+        with suppress(InputError):
+            if self.plan.uses_count:
+                return self.reweighting.best(self.reweighting.usual_limits())
+        return None
 
     @cached_property
     def counts(self) -> list[by_count.CountRow]:

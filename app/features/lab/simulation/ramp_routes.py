@@ -43,7 +43,7 @@ def editor(run_id: int) -> str:
             plan, limits = edited_plan(plan, request.args), typed_limits(request.args)
     is_edited = plan is not result.plan
     if wants_best or not ((is_edited or plan.bets.ramp.steps) and reweighting.is_possible):
-        plan, meets_risk = reweighting.best(limits)
+        plan, meets_risk, *_ = reweighting.best(limits)
     return render_template(
         "lab/_ramp.html",
         run=run,

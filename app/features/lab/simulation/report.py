@@ -4,7 +4,7 @@ import numpy as np
 
 from upcard.app.features.lab.simulation.warnings import check_message, warnings
 from upcard.app.features.lab.words import Data, bets_data
-from upcard.engine.common.estimates import Estimate
+from upcard.engine.common.estimates import Estimate, with_errors
 from upcard.engine.game.cards import rank_text
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results import decisions, insurance
@@ -61,7 +61,7 @@ def overall(result: Result) -> Data:
         "average_total_bet": result.average_total_bet,
     }
     for name, (ev, sd) in result.measures.items():
-        data |= with_error(f"ev_per_{name}", ev) | with_error(f"sd_per_{name}", sd)
+        data |= _with_interval(f"ev_per_{name}", ev) | _with_interval(f"sd_per_{name}", sd)
     return data | _earnings(result.earnings)
 
 
@@ -86,21 +86,17 @@ def _sweep_row(sweep: Sweep, label: str) -> Data:
         **bets_data(plan.bets),
         **({} if plan.bets.method == Method.RAMP else {"ramp": None}),
         "leader": sweep.leader,
-        **with_error("score_difference", score_difference(leader, result)),
-        **with_error("money_per_hour_difference", difference(leader, result).money_per_hour),
+        **_with_interval("score_difference", score_difference(leader, result)),
+        **_with_interval("money_per_hour_difference", difference(leader, result).money_per_hour),
     }
     if trips := trip_figures(result):
-        row |= with_error("trip_ruin", trips.ruin)
-        row |= with_error("trip_goal", trips.goal) if plan.trip and plan.trip.goal else {}
+        row |= _with_interval("trip_ruin", trips.ruin)
+        row |= _with_interval("trip_goal", trips.goal) if plan.trip and plan.trip.goal else {}
     return row
 
 
-def with_error(name: str, estimate: Estimate) -> Data:
-    return {
-        name: estimate.value,
-        f"{name}_error": estimate.error,
-        f"{name}_interval": estimate.interval,
-    }
+def _with_interval(name: str, estimate: Estimate) -> Data:
+    return with_errors(**{name: estimate}) | {f"{name}_interval": estimate.interval}
 
 
 def count_data(row: CountRow) -> Data:
@@ -108,8 +104,7 @@ def count_data(row: CountRow) -> Data:
         "count": row.at_count,
         "rounds": row.rounds,
         "frequency": row.frequency,
-        "ev": row.ev.value,
-        "ev_error": row.ev.error,
+        **with_errors(ev=row.ev),
         "sd": row.sd,
         "bet": row.bet,
         "too_few": row.is_thin,
@@ -123,8 +118,8 @@ def agreement_data(row: Agreement) -> Data:
 
 
 def _earnings(earnings: Earnings) -> Data:
-    data = with_error("money_per_hour", earnings.money_per_hour)
-    data |= with_error("money_sd_per_hour", earnings.money_sd_per_hour)
+    data = _with_interval("money_per_hour", earnings.money_per_hour)
+    data |= _with_interval("money_sd_per_hour", earnings.money_sd_per_hour)
     for name in FIGURES:
         data |= {name: earnings.figure(name), f"{name}_interval": earnings.range_of(name)}
     return data
@@ -155,7 +150,7 @@ def _insurance(result: Result) -> Data:
         "cautious_index": insurance.cautious_index(rows),
         "by_count": [
             {"count": row.at_count, "offers": row.offers, "share_of_tens": row.share}
-            | {"ev": row.ev.value, "ev_error": row.ev.error}
+            | with_errors(ev=row.ev)
             for row in rows
         ],
     }
@@ -166,7 +161,7 @@ def _trips(result: Result) -> Data | None:
         return None
     data: Data = {}
     for name, figure in figures._asdict().items():
-        data |= with_error(name, figure) if isinstance(figure, Estimate) else {name: figure}
+        data |= _with_interval(name, figure) if isinstance(figure, Estimate) else {name: figure}
     return {**data, "fan": result.fan}
 
 
@@ -175,7 +170,7 @@ def _decisions(result: Result) -> Data:
         {"hand": str(found.play.row), "up": rank_text(found.play.upcard)}
         | {"action": str(found.play.action), "below": str(found.play.below)}
         | {"generated": found.play.index, "implied": found.implied}
-        | with_error("crossing", found.crossing)
+        | _with_interval("crossing", found.crossing)
         for found in decisions.implied_indices(result)
     ]
     cells = [
@@ -189,6 +184,6 @@ def _decisions(result: Result) -> Data:
 
 def _actions(tried: decisions.TriedCount) -> Data:
     return {
-        str(action): {"ev": trial.ev.value, "ev_error": trial.ev.error, "sd": trial.sd}
+        str(action): with_errors(ev=trial.ev) | {"sd": trial.sd}
         for action, trial in tried.actions.items()
     }

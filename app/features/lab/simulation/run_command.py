@@ -15,26 +15,16 @@ from upcard.engine.common.fields import plain_key
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
+from upcard.engine.simulation.plan.keys import SECTIONS, TOP_KEYS
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.references import agreement, read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import run_sweep
 
-# The key of a plan that each option sets.
-_KEYS = {
-    "rounds": "rounds",
-    "seed": "seed",
-    "rules": "game.rules",
-    "penetration": "game.penetration",
-    "cut_card": "game.cut_card",
-    "count": "play.count",
-    "indices": "play.indices",
-    "deck_estimate": "play.deck_estimate",
-    "rounding": "play.rounding",
-    "ramp": "bets.ramp",
-    "miss_rate": "mistakes.miss_rate",
-}
+# An option sets the plan's key of the same name: `--cut-card` is `game.cut_card`.
+_KEYS = {key: f"{section}.{key}" for section, keys in SECTIONS.items() for key in keys}
+_KEYS |= {key: key for key in TOP_KEYS}
 
 
 def run_command(**given: Any) -> None:
@@ -76,7 +66,7 @@ def _plan(given: dict[str, Any]) -> Plan:
     name = given["plan"]
     path = name and (Path(name) if isfile(name) else EXAMPLES.get(name, Path(name)))
     values = plan_values(_read(path)) if path else {}
-    changes = {key: given[option] for option, key in _KEYS.items() if given[option] is not None}
+    changes = {key: given[option] for option, key in _KEYS.items() if given.get(option) is not None}
     changes |= dict(map(_setting, given["settings"]))
     _make_way(values, changes)
     for key, value in changes.items():

@@ -15,6 +15,7 @@ from upcard.app.features.lab.words import run_name
 from upcard.app.store.database import Database
 from upcard.app.store.history.runs import MAX_NAME_LENGTH, LabRun
 from upcard.engine.common.blocks import Runner
+from upcard.engine.common.estimates import with_errors
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
@@ -80,14 +81,10 @@ def named_as_listed(plan: Plan, run: LabRun, first_name: str) -> Plan:
 
 def _keep(store: Database, result: Result) -> LabRun:
     plan, earnings, data = result.plan, result.earnings, result.to_data()
-    edge = result.measures["initial_bet"][0]
     summary = {
         "rules": str(plan.rules),
         "rounds": result.rounds,
-        "ev": edge.value,
-        "ev_error": edge.error,
-        "money_per_hour": earnings.money_per_hour.value,
-        "money_per_hour_error": earnings.money_per_hour.error,
+        **with_errors(ev=result.measures["initial_bet"][0], money_per_hour=earnings.money_per_hour),
         "score": earnings.figure("score"),
     }
     columns = {"plan": data["plan"], "summary": summary, "result": data}

@@ -6,7 +6,7 @@ import numpy as np
 
 from upcard.app.features.lab.study.words import system_name
 from upcard.app.features.lab.words import Data, bets_data
-from upcard.engine.common.estimates import Estimate
+from upcard.engine.common.estimates import Estimate, with_errors
 from upcard.engine.counting.notation import count_text
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.study.findings import DEPTH_BANDS, EDGE_BOUNDS, BettingWay, system_way
@@ -32,9 +32,9 @@ def study_report(study: Study) -> Data:
         "shoes": findings.picked.shoes,
         "rounds": totals.rounds,
         "rounds_dealt": round(findings.picked.weight),
-        **_named(share_left_out=findings.picked.mean("left_out")),
+        **with_errors(share_left_out=findings.picked.mean("left_out")),
         **_edges(totals),
-        **_named(perfect_gain=totals.mean("perfect_gain"), edge_sd=study.edge_sd()),
+        **with_errors(perfect_gain=totals.mean("perfect_gain"), edge_sd=study.edge_sd()),
         **{key: systems[0][key] for key in (headline if systems else ())},
         "systems": systems,
         "like_with_like": _like_with_like(study) if plan.compared_bets else None,
@@ -44,7 +44,7 @@ def study_report(study: Study) -> Data:
             {"count": count, "rounds": group.rounds, **_edges(group)}
             for count, group in findings.levels("count").items()
         ],
-        "prediction": _named(
+        "prediction": with_errors(
             edge_per_count=study.edge_per_count(),
             edge_at_zero=study.edge_at_zero(),
             variance_explained=study.variance_explained(),
@@ -59,16 +59,8 @@ def study_report(study: Study) -> Data:
     }
 
 
-def _named(**estimates: Estimate) -> Data:
-    return {
-        key: figure
-        for name, (value, error) in estimates.items()
-        for key, figure in ((name, value), (f"{name}_error", error))
-    }
-
-
 def _edges(totals: ShoeTotals) -> Data:
-    return _named(
+    return with_errors(
         basic_ev=totals.mean("basic"),
         perfect_ev=totals.mean("perfect"),
         share_positive=totals.mean("positive"),
@@ -93,7 +85,7 @@ def _system(study: Study, number: int, leader: int) -> Data:
     return {
         "name": system_name(system),
         "count": count_text(system.count),
-        **_named(
+        **with_errors(
             system_ev=study.system_ev(number),
             gain=study.totals.mean(f"gain_{number}"),
             playing_efficiency=study.playing_efficiency(number),
@@ -126,7 +118,7 @@ def _ranked(study: Study, number: int, leader: int) -> Data:
         "count_name": system.count.name,
         "index_plays": len(system.indices.plays),
         **bets_data(study.plan.compared_bets[number]),
-        **_named(
+        **with_errors(
             average_bet=study.totals.mean(f"{way}_bet"),
             expected=study.totals.mean(f"{way}_expected"),
             at_equal_risk=study.at_equal_risk(way),
@@ -145,7 +137,7 @@ def _against_play(totals: ShoeTotals) -> Data:
     return {
         "rounds": totals.rounds,
         "rounds_played": totals.rounds * REPLAYS,
-        **_named(
+        **with_errors(
             predicted=totals.mean("perfect"),
             won=totals.mean("replayed"),
             difference=totals.estimate(lambda mean: mean["replayed"] - mean["perfect"]),
@@ -159,7 +151,7 @@ def _edge_band(band: int, totals: ShoeTotals) -> Data:
 
 
 def _betting(study: Study, way: BettingWay) -> Data:
-    return _named(
+    return with_errors(
         average_bet=study.totals.mean(f"{way}_bet"),
         expected=study.totals.mean(f"{way}_expected"),
         actual=study.totals.mean(f"{way}_actual"),

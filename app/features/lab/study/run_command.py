@@ -20,19 +20,10 @@ from upcard.engine.study.plan import CountingSystem, StudyPlan, check_system_cou
 from upcard.engine.study.study import run_study
 from upcard.engine.study.systems import like_with_like, set_names, with_systems
 
-_PLAN_OPTIONS = (
-    "rules",
-    "penetration",
-    "shoes",
-    "per_shoe",
-    "seed",
-    "edge_multiple",
-    "minimum_bet",
-)
-
 
 def run_command(**given: Any) -> None:
-    values = {name: given[name] for name in _PLAN_OPTIONS if given[name] is not None}
+    options = (name for name in StudyPlan.model_fields if name not in ("count", "indices"))
+    values = {name: given[name] for name in options if given.get(name) is not None}
     if "shoes" in values:
         values.setdefault("per_shoe", None)
     if given["ramp"] is not None:

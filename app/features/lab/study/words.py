@@ -44,16 +44,6 @@ def efficiency(part: Data) -> str:
     return give_or_take(estimate_in(part, "playing_efficiency"), 3)
 
 
-def margin(part: Data, name: str) -> str:
-    half_width = estimate_in(part, name).margin
-    return "" if half_width is None else f"± {number(half_width, 2)}"
-
-
-def percent_margin(part: Data, name: str, places: int = 1) -> str:
-    half_width = estimate_in(part, name).margin
-    return "" if half_width is None else f"± {percent(half_width, places)}"
-
-
 def system_name(system: CountingSystem) -> str:
     """Such as `Hi-Lo with the Illustrious 18 (top 6)`."""
     source, limit = system.indices.source, system.indices.limit
