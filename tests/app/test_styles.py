@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from upcard.engine.training.grading.verdict import Mark
+from upcard.engine.training.table.options import Speed
+
 ROOT = Path(__file__).parents[2]
 SHEETS = {
     path.relative_to(ROOT / "static/css").as_posix(): path.read_text("utf-8")
@@ -96,3 +99,11 @@ def test_the_checks_see_what_they_look_for():
     assert defined_classes(sheet) == set("acdhi")
     assert len(sizes_off_the_scale(sheet)) == 3
     assert colours(sheet) == ["#fff"]
+
+
+def test_every_class_in_a_sheet_is_used():
+    """Some are made of a value: `chip-25`, `action-hit`, `bets-stage`, a verdict's mark."""
+    made = r"(action|chip|heat)-\w+|\w+-stage|htmx-.*|" + "|".join([*Mark, *Speed, "win"])
+    words = set(re.findall(r"[\w-]+", sources("templates/**/*.html", "static/js/**/*.js")))
+    named = set(re.findall(r"\.([a-z][\w-]*)", " ".join(selectors("\n".join(SHEETS.values())))))
+    assert {name for name in named - words if not re.fullmatch(made, name)} == set()
