@@ -78,14 +78,20 @@ class Stakes(Frozen):
 
     def amount(self, count: float) -> float:
         """The ramp's bet at this count."""
-        return self._in_money(self.ramp.units(count))
+        return self.in_money(self.ramp.units(count))
 
     @property
     def ramp_range(self) -> tuple[float, float]:
         """The smallest and the largest bet that the ramp makes."""
-        return self._in_money(self.ramp.sizes[0]), self._in_money(self.ramp.sizes[-1])
+        return self.ramp_amounts[0], self.ramp_amounts[-1]
 
-    def _in_money(self, units: float) -> float:
+    @property
+    def ramp_amounts(self) -> list[float]:
+        """Every bet that the ramp makes, smallest first."""
+        return sorted(set(map(self.in_money, self.ramp.sizes)))
+
+    def in_money(self, units: float) -> float:
+        """A bet of so many units, to the cent and within the table's limits."""
         return self.within_limits(round(self.unit * units, 2))
 
     @property

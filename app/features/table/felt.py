@@ -19,7 +19,7 @@ RESULTS = {
 
 
 class DrawnCard(NamedTuple):
-    """A step says when it moves, among this response's deals and flips; None if it lies still."""
+    """A step is the card's place in this response's animation; None if it does not move."""
 
     face: int | None
     deal_step: int | None

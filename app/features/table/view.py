@@ -125,7 +125,7 @@ class TableView:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """The latest one, if feedback on it is due now."""
+        """The latest verdict, if feedback on it is due now."""
         record = self.game.state.record
         return self._if_due(record.verdicts) if record else None
 
@@ -154,7 +154,7 @@ class TableView:
 
     @property
     def edge(self) -> float | None:
-        """The next round's, from the cards unseen now."""
+        """The next round's edge, from the cards unseen now; None if it must stay hidden."""
         table = self.ahead
         if self.game.hides_count or self.is_test:
             return None
@@ -211,7 +211,7 @@ class TableView:
         return link
 
     def link_to_hand(self, spot: DrawnSeat, drawn: DrawnHand) -> str | None:
-        """A hand as it stands, or once it is played, as it stood at its last decision."""
+        """The calculator's page for a hand: as it stands, or as it was at its last decision."""
         table, record = self.game.table, self.game.state.record
         if not (drawn.played and drawn.label and record) or self.game.state.terms:
             return None

@@ -51,7 +51,7 @@ def shoe_id(name: str, table: Table) -> str:
 
 
 def load_game(db: Connection, name: str) -> Game | None:
-    """It follows the current profile, unless it is a set game."""
+    """The stored game of this name, under the current profile unless it is a test or replay."""
     row = db.execute("SELECT shoe, state FROM games WHERE name = ?", [name]).fetchone()
     shoe = find_shoe(db, row["shoe"]) if row else None
     if not shoe:
@@ -93,7 +93,7 @@ def save_game(db: Connection, name: str, game: Game) -> None:
 
 
 def sums_of_shoe(db: Connection, shoe: str) -> dict[str, LuckSums]:
-    """Of each finished round that the luck plot takes, by its uid."""
+    """The sums of each finished round that the luck plot takes, by the round's uid."""
     name, text = db.execute("SELECT game, profile FROM shoes WHERE id = ?", [shoe]).fetchone()
     query = "SELECT uid, record FROM rounds WHERE shoe = ? AND uid NOT NULL ORDER BY number"
     records = {uid: _read(_RECORD, record) for uid, record in db.execute(query, [shoe])}
@@ -115,7 +115,7 @@ def rounds_of(db: Connection, shoe: str) -> list[RoundRecord]:
 
 
 def _save_round(db: Connection, shoe: str, record: RoundRecord) -> bool:
-    """A change to it is a step on the shoe's trail. Says whether this step ended the round."""
+    """Store the round and mark the shoe's trail, if it changed. Returns whether it just ended."""
     query = "SELECT uid, record FROM rounds WHERE (shoe, number) = (?, ?)"
     uid, before = db.execute(query, [shoe, record.number]).fetchone() or (None, None)
     text = _RECORD.dump_json(record)
@@ -134,7 +134,7 @@ def _save_round(db: Connection, shoe: str, record: RoundRecord) -> bool:
 
 
 def _measures_luck(name: str, record: RoundRecord) -> bool:
-    """A chosen deal or a second try does not."""
+    """Whether the round belongs in the luck plot. A practice deal or a replay does not."""
     return not record.is_practice and not name.startswith(REPLAY_PREFIX)
 
 
@@ -156,7 +156,7 @@ def _stored_shoe(row: Row) -> StoredShoe:
 
 
 def _dealt_again(shoe: StoredShoe, latest: RoundRecord | None) -> Table | None:
-    """None if the seed now gives other cards than were shown, as after a change to the shuffle."""
+    """The shoe after its moves; None if its seed gives other cards than those that were shown."""
     try:
         table = Table(shoe.profile, shoe.seed, shoe.number, shoe.moves)
     except InputError:

@@ -83,7 +83,7 @@ def _game_at(db: Connection, shoe: str, game_name: str) -> Game | None:
 
 
 def stored_edges(db: Connection, shoe: str, rounds: int) -> list[float | None] | None:
-    """None unless there is one for each round: an import may have made the shoe longer."""
+    """The edge before each round; None if any is missing, as after an import added rounds."""
     row = db.execute("SELECT edges FROM shoe_edges WHERE shoe = ?", [shoe]).fetchone()
     edges = json.loads(row["edges"]) if row else None
     return edges if isinstance(edges, list) and len(edges) == rounds else None

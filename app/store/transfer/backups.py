@@ -53,7 +53,7 @@ def list_backups(database: Database) -> list[Backup]:
 
 
 def clear_partial_backups(database: Database) -> None:
-    """Those that a kill left. A reset that is still writing one holds the lock."""
+    """Delete backups left half written by a killed process. A live reset holds the lock."""
     if partials := list(backup_folder(database).glob(f"before-reset-*{PARTIAL}")):
         with suppress(StoreError, OSError), database.write():
             for partial in partials:

@@ -44,7 +44,7 @@ def _merge(database: Database, file: Connection, with_settings: bool) -> Added:
     added, steps = Added(), _steps(file, with_settings)
     try:
         with patiently():
-            while _write_for_a_moment(database, file, added, steps):
+            while _run_some_steps(database, file, added, steps):
                 time.sleep(PAUSE_SECONDS)
             refresh_totals(database)
     except StoreError as error:
@@ -54,10 +54,10 @@ def _merge(database: Database, file: Connection, with_settings: bool) -> Added:
     return added
 
 
-def _write_for_a_moment(
+def _run_some_steps(
     database: Database, file: Connection, added: Added, steps: Iterator[MergeStep]
 ) -> bool:
-    """Says whether there may be more steps."""
+    """Run steps in one write, for about `WRITE_SECONDS`. Returns whether any may be left."""
     with database.write() as db:
         deadline = time.monotonic() + WRITE_SECONDS
         for step in steps:
@@ -113,7 +113,7 @@ def _merge_answers(merge: Merge, rows: list[Row]) -> None:
 
 
 def _merge_lab_run(merge: Merge, run: Row) -> None:
-    """It keeps its number, and so its address, unless that has been used here."""
+    """The run keeps its id, and so its page's address, unless that id has been used here."""
     here, _, added = merge
     ours = here.execute("SELECT id, renamed_at FROM runs WHERE uid = ?", [run["uid"]]).fetchone()
     if not ours:

@@ -114,7 +114,7 @@ def _copy_shoe(merge: Merge, shoe: Row, address: str, game: str) -> None:
 
 
 def _moved_on(theirs: Row, ours: Row | None, keeps_options: bool) -> str:
-    """Their state, at a turn that no open tab can be showing."""
+    """The imported game's state, with a turn so high that a move from an open tab is stale."""
     if not ours:
         return str(theirs["state"])
     state, before = json.loads(theirs["state"]), json.loads(ours["state"])

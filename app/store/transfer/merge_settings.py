@@ -19,7 +19,7 @@ def merge_settings(merge: Merge) -> None:
 
 
 def _take_settings(merge: Merge) -> None:
-    """An installation that has never been used takes the file's."""
+    """An installation that has never been used takes the file's settings as they are."""
     here, file, added = merge
     for row in file.execute("SELECT * FROM profiles ORDER BY rowid"):
         put_row(here, "profiles", row)
@@ -30,7 +30,7 @@ def _take_settings(merge: Merge) -> None:
 
 
 def _add_profiles(merge: Merge) -> None:
-    """A profile is known by what it holds, so it is not added again under another name."""
+    """Add the file's profiles, but none whose settings are here already under any name."""
     here, file, added = merge
     kept = list_profiles(here)
     for profile in list_profiles(file):

@@ -38,14 +38,14 @@ class Merge(NamedTuple):
 
 
 def holder(trails: Mapping[str, str], trail: str) -> str | None:
-    """The address of a copy here that has already come this way. `trails` go by address."""
+    """The id of a copy here that already has every step of `trail`. `trails` are by id."""
     return next((address for address, ours in trails.items() if ours.startswith(trail)), None)
 
 
 def address_for(
     added: Added, trails: Mapping[str, str], trail: str, wanted: str, is_taken: bool
 ) -> str:
-    """That of the copy that this trail continues, or else a free one. No address here changes."""
+    """The id to store an import under: that of the copy that it continues, or an unused one."""
     for address, ours in trails.items():
         if trail.startswith(ours):
             added.continued += 1

@@ -29,9 +29,8 @@ class BetQuestion(Question[Wager]):
 
     def offers(self, profile: Profile) -> list[Wager]:
         plan = profile.bets
-        amounts = {plan.within_limits(round(plan.unit * size, 2)) for size in plan.ramp.sizes}
         sits_out = plan.enter_at is not None or plan.leave_at is not None
-        return [SIT_OUT] * sits_out + [Wager(amount) for amount in sorted(amounts)]
+        return [SIT_OUT] * sits_out + [Wager(amount) for amount in plan.ramp_amounts]
 
     def read(self, typed: str, profile: Profile) -> Wager:
         return chosen(self.offers(profile), typed)

@@ -49,7 +49,7 @@ def answer(table: Table, state: GameState, given: Stated) -> Verdict:
 
 
 def peek(table: Table, state: GameState, readout: Readout) -> None:
-    """Show it until the next move."""
+    """Show this readout until the next move."""
     if state.options.visibility(readout) != Visibility.PEEK:
         raise InputError("The table's options do not allow a peek at that.")
     if state.record and readout not in state.peeking:

@@ -57,7 +57,7 @@ class Game(GameStatus):
         return game
 
     def follow(self, profile: Profile) -> None:
-        """Take up a profile: at once, or with the next round if it needs another shoe."""
+        """Switch to this profile: at once, or at the next deal if it needs another shoe."""
         self.profile = profile
         self._take_up_settings()
         self.state.saw_answer |= self.shows_answer
@@ -193,7 +193,7 @@ class Game(GameStatus):
         self._next_turn()
 
     def _take_up_settings(self) -> None:
-        """Do what has been waiting for this point in the shoe."""
+        """Apply the changes of profile, options and purse that were waiting for this move."""
         state = self.state
         if change := self.due_change:
             dealing = {"face_down": change.face_down, "hides_hole_card": change.hides_hole_card}
@@ -207,7 +207,7 @@ class Game(GameStatus):
             self._take_up_purse()
 
     def _take_up_purse(self) -> None:
-        """A hand is settled with the purse that bet on it."""
+        """Swap to the current profile's money, once no hand of the last profile's is in play."""
         state, purses, profile = self.state, self.state.purses, self.profile
         purses.claim(profile)
         if self.awaits_own_purse and not self.table.decision:

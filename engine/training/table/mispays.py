@@ -14,7 +14,7 @@ _SMALLEST_MISPAY = 0.01
 
 
 def mispay(table: Table, terms: Terms | None) -> Mispay | None:
-    """For the round just settled. The seed decides. A game's last round is always paid right."""
+    """The short payout, if any, that the seed gives the round just settled. Never a game's last."""
     if not terms or not terms.mispays or (table.number >= terms.last_shoe and table.needs_shuffle):
         return None
     slips = [

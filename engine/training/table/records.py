@@ -1,4 +1,4 @@
-"""What is kept of each round, so that it reads true without dealing it again."""
+"""What is stored of each round: its cards, money and verdicts, as the player saw them."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -60,7 +60,7 @@ class RoundRecord:
     bets: tuple[float, ...]
     is_practice: bool  # its opening cards were chosen, not dealt by chance
     profile: Profile | None = None  # None if it is the one that the shoe began with
-    # Those taken up after the deal, each by the position of the first verdict that it graded.
+    # Profiles switched to after the deal, by the position of the first verdict that each graded.
     changes: dict[int, Profile] = field(default_factory=dict)
     won: float | None = None  # until the round is over
     dealer: list[int | None] = field(default_factory=list)
@@ -91,7 +91,7 @@ class RoundRecord:
         )
 
     def dealt_under(self, first: Profile) -> Profile:
-        """`first` is the profile that the shoe began with."""
+        """The profile at its deal. `first` is the one that the shoe began with."""
         return self.profile or first
 
     def graded_under(self, first: Profile, position: int) -> Profile:
@@ -117,7 +117,7 @@ class RoundRecord:
 
 @dataclass
 class TableTally:
-    """Skill, kept apart from luck."""
+    """Running totals: money won, which is mostly luck, and accuracy and EV given up."""
 
     rounds: int = 0
     won: float = 0.0

@@ -80,15 +80,16 @@ class GameStatus:
 
     @property
     def usual_bet(self) -> float:
-        bets = self.profile.bets
-        return bets.within_limits(round(self.state.units * bets.unit, 2))
+        """The last bet again."""
+        return self.profile.bets.in_money(self.state.units)
 
     @property
     def bet_sizes(self) -> list[float]:
         """The bets to offer: the ramp's, for a player who counts."""
         bets = self.profile.bets
-        units = bets.ramp.sizes if self.profile.is_counting else USUAL_UNITS
-        return sorted({bets.within_limits(round(size * bets.unit, 2)) for size in units})
+        if self.profile.is_counting:
+            return bets.ramp_amounts
+        return sorted(set(map(bets.in_money, USUAL_UNITS)))
 
     @property
     def grades_bets(self) -> bool:

@@ -23,15 +23,14 @@ _PLAY_ORDER = (Choice.HIT, *(choice for choice in Choice if choice != Choice.HIT
 
 
 def retry_choices(verdict: Verdict, profile: Profile) -> list[Reply]:
-    """In an order that says nothing of which is best. A stated count has none."""
+    """The replies to offer, in an order that does not hint at the best; none for a count."""
     if verdict.situation:
         return [choice for choice in _PLAY_ORDER if choice in verdict.situation.values]
     if not isinstance(verdict.expected, Wager):
         return []
-    bets = profile.bets
-    amounts = {bets.within_limits(round(bets.unit * size, 2)) for size in bets.ramp.sizes}
     # Schema 2 kept only the shoe's last ramp, which may lack the bet that was right.
-    return list(map(Wager, sorted({SIT_OUT.amount, verdict.expected.amount, *amounts})))
+    amounts = {SIT_OUT.amount, verdict.expected.amount, *profile.bets.ramp_amounts}
+    return [Wager(amount) for amount in sorted(amounts)]
 
 
 def retried(verdict: Verdict, profile: Profile, given: Reply) -> Verdict:
@@ -74,7 +73,7 @@ def replay_game(
 def _settings(
     first: Profile, moves: Sequence[Move], records: list[RoundRecord]
 ) -> Iterator[SettingsChange]:
-    """At each deal, and wherever they changed after one."""
+    """The settings in force at each deal, and at each change of them within a round."""
     deals = (move for move in moves if isinstance(move, Deal))
     for record, deal in zip(records, deals, strict=True):
         dealt = _as_dealt(record.dealt_under(first), deal, record.was_counting)

@@ -64,7 +64,7 @@ class Review:
         return record.was_counting and (is_balanced or record.true_count != record.running_count)
 
     def profiles_around(self, record: RoundRecord) -> tuple[Profile, Profile]:
-        """As the round before this one left it, and as this one left it."""
+        """The profile at the end of the previous round, and at the end of this one."""
         earlier = [each for each in self.records if each.number < record.number]
         before = earlier[-1].last_profile(self.profile) if earlier else self.profile
         return before, record.last_profile(self.profile)
@@ -101,7 +101,7 @@ class Review:
         return [entry for entry in self.entries if entry.round == number]
 
     def edges(self) -> list[float | None]:
-        """Each round's, with the best play, before its deal. It takes about 11 ms a round."""
+        """The edge before each deal, with the best play. It takes about 11 ms a round."""
         return [round_edge(Shoe(record.unseen), self.profile.rules) for record in self.records]
 
     @cached_property
@@ -117,6 +117,7 @@ class Review:
         ]
 
     def _consequences(self, place: int) -> tuple[LostCount | None, float]:
+        """For a wrong count: where it was lost, and what the answers that rested on it cost."""
         verdicts, verdict = self._verdicts, self._verdicts[place]
         if not verdict.is_wrong or verdict.skill not in STATED_COUNTS:
             return None, 0.0
