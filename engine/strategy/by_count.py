@@ -161,7 +161,7 @@ def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:
 
 def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
-    tags, points = _card_tags(count), _decision_points(rules, count)
+    tags, points = card_tags(count), _decision_points(rules, count)
     surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
     shares, columns = _average(points, tags.mean() + surplus, [surplus])
     return points.counts, shares, columns[0]
@@ -195,8 +195,14 @@ def _average(
     return shares, means
 
 
-def _card_tags(count: Count) -> Floats:
+def card_tags(count: Count) -> Floats:
+    """The tag of each card in a deck."""
     return np.array([count.tag(card) for card in range(CARDS_PER_DECK)])
+
+
+def tag_grain(tags: Floats) -> float:
+    """The largest step of which every tag is a multiple: 1 for Hi-Lo, 0.5 for Halves."""
+    return float(np.gcd.reduce((tags * 10**TAG_PLACES).round().astype(np.int64)) / 10**TAG_PLACES)
 
 
 def _unseen_by_depth(rules: Rules) -> NDArray[np.int64]:
@@ -207,7 +213,7 @@ def _unseen_by_depth(rules: Rules) -> NDArray[np.int64]:
 
 
 def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
-    tags, size = _card_tags(count), Shoe.full(rules).size
+    tags, size = card_tags(count), Shoe.full(rules).size
     in_rank = np.array([[rank_of(card) == rank for rank in RANKS] for card in range(len(tags))])
     fewest = _unseen_by_depth(rules)[-1]
     widest = _DEVIATIONS * np.sqrt(1 / fewest - 1 / size) / max(tags.std(), 10.0**-TAG_PLACES)
@@ -224,13 +230,13 @@ def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
 
 
 def _decision_points(rules: Rules, count: Count) -> _DecisionPoints:
-    tags, size, flags = _card_tags(count), Shoe.full(rules).size, count.flags(rules)
+    tags, size, flags = card_tags(count), Shoe.full(rules).size, count.flags(rules)
     unseen = _unseen_by_depth(rules)
     variance = max(tags.var(), 10.0**-TAG_PLACES) * (
         1 / unseen - 1 / (size - _CARDS_AT_FIRST_DECISION)
     )
 
-    grain = np.gcd.reduce((tags * 10**TAG_PLACES).round().astype(np.int64)) / 10**TAG_PLACES
+    grain = tag_grain(tags)
     reach = _DEVIATIONS * (unseen * np.sqrt(variance)).max() + 3 * abs(tags).max()
     step = grain * np.ceil(2 * reach / grain / _MOST_RUNNING_COUNTS)
     offsets = step * np.arange(-np.ceil(reach / step), np.ceil(reach / step) + 1)

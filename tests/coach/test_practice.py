@@ -81,7 +81,7 @@ def test_what_is_due_comes_back_and_a_leak_comes_first():
 def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():
     learner = Learner(BASIC, stands_on_soft_18=True).drill(HANDS, 3, 1, "soft 18 v T")
     assessment = learner.assessment()
-    practice = leak_practice(learner.record, assessment, assessment.leaks[0], learner.now.date())
+    practice = leak_practice(assessment, assessment.leaks[0])
     cells = [Position.of(q.hand, q.up, False).cell for q in sheet_of(learner, practice).questions]
     assert {str(cell.row) for cell in cells} == {"soft 18"}
     assert 1 / 3 < cells.count(Position.parse("soft 18 v T")) / len(cells) < 2 / 3
@@ -98,7 +98,7 @@ def test_new_rules_keep_what_holds_and_teach_what_changed():
     } == changed
     reasons = reasons_of(learner).items()
     assert {str(topic.item) for topic, why in reasons if why == Reason.CHANGED} == changed
-    listed = wording.changes(learner.record, learner.assessment())
+    listed = wording.changes(learner.assessment())
     assert ("Hard 11 against A", "double, else hit", "hit") in listed
     assert not learner.practise().record.changed(learner.profile)
     assert {item_code(topic.item) for topic in learner.record.changed(BASIC)} == changed

@@ -63,7 +63,7 @@ class Learner:
         self.record.add(answer, syllabus_of(profile), origin, self.now)
 
     def practice(self):
-        return todays_practice(self.record, self.assessment(), self.now.date())
+        return todays_practice(self.assessment(), self.now.date())
 
     def practise(self, days=1):
         """Today's practice, day after day."""

@@ -50,7 +50,6 @@ def page() -> str:
         "progress/page.html",
         view=view,
         profile=profile,
-        coach=coaching(profile) if is_quick(profile) else None,
         luck=luck,
         luck_figure=luck_figure(luck),
         chosen=chosen,
@@ -61,6 +60,7 @@ def page() -> str:
         trends=view.trends(shown.skill, by_skill[shown.skill]) if shown else None,
         heat=view.heat_map(by_chart, by_index, profile),
         backups=backups.list_backups(database()),
+        **(coaching(profile) if is_quick(profile) else {}),
     )
 
 

@@ -17,7 +17,7 @@ Swap = Callable[[Connection], None]
 
 
 def refresh_totals(database: Database) -> None:
-    """Each is worked out from a snapshot, with no lock, and swapped in with what has come since."""
+    """Rebuild each stale total from a snapshot, with no lock, then add what has come since."""
     for totals, work_out in _WORK.items():
         while True:
             with database.read() as db:

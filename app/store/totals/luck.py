@@ -16,7 +16,7 @@ def add_round(db: Connection, sums: LuckSums) -> None:
 
 
 def luck_history(db: Connection) -> LuckHistory:
-    """Evenly spaced, and always with the latest round."""
+    """The sums after evenly spaced rounds, always with the latest."""
     rounds = _latest(db).rounds
     wanted = sorted({rounds * point // MOST_POINTS for point in range(MOST_POINTS + 1)})
     query = """SELECT * FROM luck_totals
@@ -27,7 +27,10 @@ def luck_history(db: Connection) -> LuckHistory:
 def prepared_history(
     snapshot: Connection, rounds: Iterable[LuckSums]
 ) -> Callable[[Connection], None]:
-    """Returns a quick write, for the same connection, that keeps the rounds played meanwhile."""
+    """Sum these rounds into a temporary table, and return the quick write that swaps it in.
+
+    That write must use the same connection. It keeps any rounds that were played meanwhile.
+    """
     before = _latest(snapshot)
     snapshot.execute("DROP TABLE IF EXISTS temp.next_luck")
     snapshot.execute("CREATE TEMP TABLE next_luck AS SELECT * FROM luck_totals LIMIT 0")

@@ -1,4 +1,4 @@
-"""How the player has done, kept as running totals so that no query meets every answer."""
+"""Accuracy, speed and cost by day and by item, as running totals, for Progress and the drills."""
 
 from datetime import date
 from sqlite3 import Connection
@@ -24,7 +24,7 @@ class AnswerTotals(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """Whose answers to take, and from where. None takes all."""
+    """Which answers to add up: a profile's by its name, and the table's or not. None is all."""
 
     profile: str | None = None
     at_table: bool | None = None
@@ -46,15 +46,9 @@ def add_to_totals(db: Connection, where: str, *values: object) -> None:
         values,
     )
     db.execute(
-        f"""INSERT INTO item_totals SELECT skill, item, profile, origin, {_EACH},
-            ifnull(cost / stake, 0), ifnull(error, 0), ifnull(error * error, 0),
-            ifnull(cards, 0), at
-        {chosen} ON CONFLICT DO UPDATE SET {_ADDED},
-            unit_cost = unit_cost + excluded.unit_cost,
-            errors = errors + excluded.errors,
-            squared_errors = squared_errors + excluded.squared_errors,
-            cards = cards + excluded.cards,
-            last_at = max(last_at, excluded.last_at)""",
+        f"""INSERT INTO item_totals
+        SELECT skill, item, profile, origin, {_EACH}, ifnull(cost / stake, 0) {chosen}
+        ON CONFLICT DO UPDATE SET {_ADDED}, unit_cost = unit_cost + excluded.unit_cost""",
         values,
     )
 
@@ -78,6 +72,7 @@ def totals_by_day(db: Connection, scope: Scope) -> dict[Skill, dict[date, Answer
 
 
 def totals_by_item(db: Connection, scope: Scope, skill: Skill) -> dict[str, AnswerTotals]:
+    """By each item's code."""
     query = f"""SELECT item, {_SUMS} FROM item_totals WHERE skill = :skill AND {_IN_SCOPE}
         GROUP BY item"""
     rows = db.execute(query, {"skill": skill, **scope._asdict()})

@@ -1,5 +1,6 @@
 """The coach: its parts of /progress, Today's practice, a leak's drill and Simulate me."""
 
+from datetime import date
 from random import Random
 
 from flask import Blueprint, abort, redirect, render_template, url_for
@@ -7,10 +8,9 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import request
 from pydantic import TypeAdapter, ValidationError
 
-from upcard.app.features.lab import words as lab_words
 from upcard.app.features.learn.drills.routes import begin
-from upcard.app.features.progress.coach import words as wording
-from upcard.app.features.progress.coach.view import coaching
+from upcard.app.features.progress.coach.view import assessed, coaching
+from upcard.app.features.progress.coach.words import leak_title
 from upcard.app.store.history import runs
 from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.app.web.context import current_profile, database
@@ -20,44 +20,43 @@ from upcard.engine.common.numbers import parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.training.coach.outlook import outlook, simulate_me
-from upcard.engine.training.coach.practice.schedule import leak_practice
+from upcard.engine.training.coach.practice.schedule import leak_practice, todays_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 
 bp = Blueprint("coach", __name__)
 
 RUN_KIND = "me"
 _TRIP_HOURS = "trip hours"
-_COMPARISON = TypeAdapter(simulate_me.SimulatedPlayer)
+_STORED_RUN = TypeAdapter(simulate_me.SimulatedPlayer)
 
 
 @bp.get("/progress/leaks")
 def leaks() -> str:
     profile = current_profile()
-    return render_template("coach/_coach.html", coach=coaching(profile), profile=profile)
+    return render_template("coach/_coach.html", profile=profile, **coaching(profile))
 
 
 @bp.get("/progress/next")
 def next_step() -> str:
     """For the pages that a player opens first."""
-    return render_template("coach/_next.html", coach=coaching(current_profile()))
+    return render_template("coach/_next.html", **coaching(current_profile()))
 
 
 @bp.post("/progress/practice")
 def practise() -> ResponseReturnValue:
-    coach = coaching(current_profile())
-    sheet = practice_sheet(coach.practice, coach.assessment, Random())
+    assessment = assessed(current_profile())
+    sheet = practice_sheet(todays_practice(assessment, date.today()), assessment, Random())
     return begin(sheet, "Today’s practice", url_for("progress.page"))
 
 
 @bp.post("/progress/leaks")
 def drill_leak() -> ResponseReturnValue:
-    coach, key = coaching(current_profile()), request.form.get("leak")
-    leak = next((leak for leak in coach.assessment.leaks if leak.key == key), None)
+    assessment, key = assessed(current_profile()), request.form.get("leak")
+    leak = next((leak for leak in assessment.leaks if leak.key == key), None)
     if not leak:
         raise InputError("That is no longer one of your leaks. Reload the page to see them.")
-    practice = leak_practice(coach.record, coach.assessment, leak, coach.today)
-    sheet = practice_sheet(practice, coach.assessment, Random())
-    return begin(sheet, wording.leak_title(leak), url_for("progress.page"))
+    sheet = practice_sheet(leak_practice(assessment, leak), assessment, Random())
+    return begin(sheet, leak_title(leak), url_for("progress.page"))
 
 
 @bp.get("/progress/outlook")
@@ -65,11 +64,9 @@ def standing() -> str:
     profile = current_profile()
     with database().read() as db:
         hours = get_preference(db, _TRIP_HOURS, outlook.USUAL_TRIP_HOURS)
-    found = outlook.outlook_of(coaching(profile).assessment, outlook.ROUNDS)
+    found = outlook.outlook_of(assessed(profile), outlook.ROUNDS)
     template = "coach/_standing.html" if profile.is_counting else "coach/_trip.html"
-    return render_template(
-        template, outlook=found, trip=found.trip(hours), profile=profile, words=lab_words
-    )
+    return render_template(template, outlook=found, trip=found.trip(hours), profile=profile)
 
 
 @bp.post("/progress/outlook")
@@ -82,7 +79,7 @@ def plan_trip() -> str:
 
 @bp.post("/progress/me")
 def simulate() -> str:
-    assessment, store, seed = coaching(current_profile()).assessment, database(), new_seed()
+    assessment, store, seed = assessed(current_profile()), database(), new_seed()
     if not assessment.total:
         raise InputError("There is no record to simulate yet. Do Today’s practice first.")
 
@@ -104,7 +101,7 @@ def simulate() -> str:
                 partial=False,
                 plan=plan.to_data(),
                 summary=summary,
-                result=_COMPARISON.dump_python(found, mode="json"),
+                result=_STORED_RUN.dump_python(found, mode="json"),
             )
         return f"/progress/me/{run_id}"
 
@@ -120,11 +117,11 @@ def simulated(run_id: int) -> str:
             abort(404, "That simulation is no longer stored.")
         result = runs.run_result(db, run)
     try:
-        found = _COMPARISON.validate_python(result)
+        found = _STORED_RUN.validate_python(result)
     except ValidationError:
         raise InputError("That simulation cannot be read. Run Simulate me again.") from None
     trips = found.trips(hours or outlook.USUAL_TRIP_HOURS)
-    return render_template("coach/me.html", run=run, found=found, trips=trips, words=lab_words)
+    return render_template("coach/me.html", run=run, found=found, trips=trips)
 
 
 @bp.get(f"/lab/{RUN_KIND}/<int:run_id>")

@@ -1,4 +1,4 @@
-"""What the coach's templates need: the player's standing today, and its plot."""
+"""What the coach's templates need: the player's assessment, and the plot of their luck."""
 
 from collections import deque
 from datetime import date
@@ -10,22 +10,28 @@ from upcard.app.store.totals.memories import load_record
 from upcard.app.ui.figures import GREY, Figure, axis, band, figure, line
 from upcard.app.web.context import database
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.coach.coaching import Coaching
-from upcard.engine.training.coach.costs.leaks import assess
+from upcard.engine.training.coach.costs.leaks import Assessment, assess
 from upcard.engine.training.coach.costs.luck import LuckHistory
 from upcard.engine.training.coach.costs.prices import LISTS_KEPT
+from upcard.engine.training.coach.practice.schedule import todays_practice
 from upcard.engine.training.coach.record.topics import counts_cards
 
 _MOST_TICKS = 8
 
 
-def coaching(profile: Profile) -> Coaching:
+def assessed(profile: Profile) -> Assessment:
     with database().read() as db:
         record = load_record(db)
     assessment = assess(record, profile)
     if profile not in (priced := _priced()):
         priced.append(profile)
-    return Coaching(record, assessment, date.today())
+    return assessment
+
+
+def coaching(profile: Profile) -> dict[str, object]:
+    """The context of the templates that show leaks and Today's practice."""
+    assessment = assessed(profile)
+    return {"assessment": assessment, "practice": todays_practice(assessment, date.today())}
 
 
 def is_quick(profile: Profile) -> bool:

@@ -5,13 +5,12 @@ from upcard.app.ui.plays import chart_play_name, position_name, position_title, 
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import UPCARDS, parse_upcard
-from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.mistakes import WrongPlay
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice
 from upcard.engine.training.coach.record import lessons, topics
 from upcard.engine.training.coach.record.evidence import TalliedReply
-from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.topics import Case, CasePart
 from upcard.engine.training.drills.sheets import Reason
 from upcard.engine.training.grading.answers import Skill
@@ -25,32 +24,17 @@ AREAS = {
     Area.COUNT_KEEPING: "Count keeping",
     Area.CONVERSION: "True-count conversion",
 }
-REASONS = {
-    Reason.CHANGED: "Changed since you learnt it",
-    Reason.LEAK: "Costs you most",
-    Reason.DUE: "Due for review",
-    Reason.NEW: "New to you",
-    Reason.EXTRA: "To keep sharp",
-}
 _WHY = {
     Reason.CHANGED: "the right answer has changed since you learnt it",
     Reason.DUE: "it is due for review before you forget it",
     Reason.NEW: "it matters most of what you have yet to be asked",
     Reason.EXTRA: "nothing is due, and it would be the costliest to forget",
 }
-_RATES = {
-    "miss_rate": "Cards dropped",
-    "wrong_tag_rate": "Cards given a wrong tag",
-    "conversion_slip_rate": "True counts one out",
-    "missed_deviation_rate": "Deviations missed",
-    "missed_insurance_rate": "Good insurance turned down",
-    "needless_insurance_rate": "Bad insurance taken",
-}
 _HANDS = {
     CasePart.FALLBACK: " with three or more cards",
     CasePart.CHARLIE: " near a Charlie",
 }
-_MOST_CLAUSES, _MOST_NAMED, _MOST_CELLS = 2, 3, 12
+_MOST_CLAUSES, _MOST_NAMED = 2, 3
 _SMALL_RATE = 0.001
 _CLEAR_BIAS = 0.15  # decks
 
@@ -95,12 +79,12 @@ def lesson_words(lesson: lessons.Lesson) -> str:
     raise ValueError(f"{lesson!r} is never listed.")
 
 
-def changes(record: PlayerRecord, assessment: Assessment) -> list[tuple[str, str, str]]:
+def changes(assessment: Assessment) -> list[tuple[str, str, str]]:
     """Each topic whose right answer has changed, with the old answer and the new."""
     new = assessment.syllabus.lessons
     return [
         (_capital(topic_words(*topic)), lesson_words(old), lesson_words(new[topic]))
-        for topic, old in record.changed(assessment.profile).items()
+        for topic, old in assessment.changed.items()
         if topic != topics.RUNNING_COUNT  # the tags that have changed say it all
     ]
 
@@ -170,27 +154,12 @@ def next_words(practice: Practice, assessment: Assessment) -> str:
     return f"{_capital(topic_words(*exercises[0].topic))}: {_WHY[reason]}."
 
 
-def simulated_rates(plan: Plan, faultless: Plan) -> list[tuple[str, str]]:
-    """Each error in the plan, and its size."""
-    mistakes = plan.mistakes
-    rates = {what: getattr(mistakes, name) for name, what in _RATES.items()}
-    found = [(what, _share(rate)) for what, rate in rates.items() if rate]
-    if mistakes.deck_bias or mistakes.deck_spread:
-        size = f"out by {signed(mistakes.deck_bias)}, with a spread of {mistakes.deck_spread:.2f}"
-        found.append(("Decks left", size))
-    if plan.bets != faultless.bets:
-        (_, lowest), *steps = plan.bets.ramp.steps
-        rest = (f"{plain(units)} from {signed(start)}" for start, units in steps)
-        found.append(("Mean bet, in units", ", ".join([plain(lowest), *rest])))
-    plays = sorted(mistakes.wrong_plays, key=lambda play: -play.rate)
-    for wrong in plays[:_MOST_CELLS]:
-        play = "the next best play" if wrong.play is None else wrong.play
-        cell = Position(wrong.hand, parse_upcard(wrong.up))
-        found.append((position_title(cell), f"{play}, {_share(wrong.rate)}"))
-    if rest_of_plays := plays[_MOST_CELLS:]:
-        most = _share(rest_of_plays[0].rate)
-        found.append((f"{len(rest_of_plays)} other hands", f"a wrong play, at most {most}"))
-    return found
+def wrong_play_title(wrong: WrongPlay) -> str:
+    return position_title(Position(wrong.hand, parse_upcard(wrong.up or "")))
+
+
+def how_often(rate: float) -> str:
+    return f"{plain(100 * rate, 1 if rate >= _SMALL_RATE else 3)}% of the time"
 
 
 def _chart_story(leak: Leak, assessment: Assessment) -> str:
@@ -218,10 +187,6 @@ def _tray_story(bias: float, spread: float) -> str:
 def _usual_reply(leak: Leak, case: Case) -> TalliedReply:
     wrong = leak.errors[case].tally.wrong
     return max(wrong, key=wrong.__getitem__)
-
-
-def _share(rate: float) -> str:
-    return f"{plain(100 * rate, 1 if rate >= _SMALL_RATE else 3)}% of the time"
 
 
 def _units(size: float) -> str:

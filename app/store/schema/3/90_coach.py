@@ -15,6 +15,8 @@ _CODES = {
 
 def migrate(db: Connection) -> None:
     db.execute("DELETE FROM topic_totals")  # they are stale, and are rebuilt from the answers
+    for unread in ("errors", "squared_errors", "cards", "last_at"):
+        db.execute(f"ALTER TABLE item_totals DROP COLUMN {unread}")
     query = """SELECT id, result FROM runs
         WHERE kind = 'me' AND json_type(result, '$.gains') = 'object'"""
     for run, text in db.execute(query).fetchall():

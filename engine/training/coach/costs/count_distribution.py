@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from upcard.engine.counting.count import TAG_PLACES, Rounding
 from upcard.engine.counting.true_count import cards_judged, rounded, unrounded
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.by_count import Floats
+from upcard.engine.strategy.by_count import Floats, card_tags, tag_grain
 
 _STANDARD_DEVIATIONS = 4.5
 _MOST_RUNNING_COUNTS = 160
@@ -34,7 +33,7 @@ class CountDistribution:
 
     def __init__(self, profile: Profile) -> None:
         self.profile, self.flags = profile, profile.count.flags(profile.rules)
-        self.tags = np.array([profile.count.tag(card) for card in range(CARDS_PER_DECK)])
+        self.tags = card_tags(profile.count)
         self.tag_variance = max(float(self.tags.var()), 10.0**-TAG_PLACES)
         size = Shoe.full(profile.rules).size
         self.cards_per_round = profile.cards_per_round
@@ -93,7 +92,7 @@ class CountDistribution:
 
     def _lattice(self, means: Floats, variances: Floats) -> tuple[float, Floats]:
         """A step, and every sum of tags that is likely to be seen, in such steps."""
-        grain = np.gcd.reduce((self.tags * 10**TAG_PLACES).round().astype(int)) / 10**TAG_PLACES
+        grain = tag_grain(self.tags)
         reach = _STANDARD_DEVIATIONS * np.sqrt(variances) + _SPARE_COUNTS * abs(self.tags).max()
         lowest, highest = (means - reach).min(), (means + reach).max()
         step = float(grain * ceil((highest - lowest) / grain / _MOST_RUNNING_COUNTS))

@@ -6,7 +6,7 @@ import numpy as np
 
 from upcard.engine.counting.count import TAG_PLACES, Count, DeckEstimate
 from upcard.engine.game.cards import CARDS_PER_DECK
-from upcard.engine.strategy.by_count import Floats
+from upcard.engine.strategy.by_count import Floats, card_tags, tag_grain
 from upcard.engine.training.coach.costs.miscount_costs import missed_sums
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.record.evidence import MOST_COUNT_ERROR
@@ -36,9 +36,8 @@ def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator
     checks = {**tally.right, **tally.wrong}
     cards, errors = np.array(list(checks), int).T
     lengths, length_of = np.unique(cards, return_inverse=True)
-    tags = _tags(count)
-    grain = np.gcd.reduce((tags * 10**TAG_PLACES).round().astype(int)) / 10**TAG_PLACES
-    step = max(grain, abs(tags).max() / _FINEST_STEPS)
+    tags = card_tags(count)
+    step = max(tag_grain(tags), abs(tags).max() / _FINEST_STEPS)
     chances = missed_sums(tags / step, _MISS_RATES, lengths, _SUMS)
     sizes = abs(np.fft.fftfreq(_SUMS, 1 / _SUMS)) * step / abs(tags).max()
     sizes = np.minimum(np.ceil(sizes.round(TAG_PLACES)), MOST_COUNT_ERROR)
@@ -51,7 +50,7 @@ def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator
 
 def drops_per_wrong_tag(count: Count) -> float:
     """How many dropped cards blur the count as much as one card taken for another."""
-    tags = _tags(count)
+    tags = card_tags(count)
     gaps = np.subtract.outer(tags, tags)
     squares = (gaps**2).sum(axis=1) / np.maximum((gaps != 0).sum(axis=1), 1)
     return float(squares.mean() / (tags**2).mean())
@@ -67,7 +66,3 @@ def tray_errors(tally: ReplyWeights, count: Count, random: np.random.Generator) 
     step = max(count.deck_estimate.cards, DeckEstimate.QUARTER.cards) / CARDS_PER_DECK
     biases = random.normal(bias, np.sqrt(variances / answers))
     return TrayErrors(biases, np.sqrt(np.maximum(variances - step**2 / 12, 0)))
-
-
-def _tags(count: Count) -> Floats:
-    return np.array([count.tag(card) for card in range(CARDS_PER_DECK)])

@@ -1,6 +1,5 @@
 """Leaks: errors gathered into what a player would call one mistake, and their total cost."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -19,12 +18,15 @@ from upcard.engine.training.coach.costs.measured_errors import (
 )
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
-from upcard.engine.training.coach.record.memory import PlayerRecord
+from upcard.engine.training.coach.record.lessons import Lesson
+from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
 from upcard.engine.training.coach.record.topics import Case, Topic
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 
-_ENDS = (0.025, 0.975)
+NAMED_LEAKS = 5
+
+_QUANTILES = (0.025, 0.975)
 _FEW_MISTAKES = 3
 _FEW_ANSWERS = 150
 _NARROW = 0.003  # a range is narrow within this share of the money bet, or within the cost itself
@@ -66,7 +68,7 @@ class Cost(NamedTuple):
         """A part with no mistake on record may be nothing at all, so the range allows for that."""
         value, draws = _summed(parts)
         _, shown = _summed([Uncertain(0, 0 * draws), *(part for part in parts if part.value)])
-        ends = np.quantile([draws, shown], _ENDS, axis=1)
+        ends = np.quantile([draws, shown], _QUANTILES, axis=1)
         return cls(value, min(ends.min().item(), value), max(ends.max().item(), value))
 
 
@@ -77,10 +79,6 @@ class Leak:
     skill: Skill
     item: Row | Position | None
     errors: dict[Case, CaseError]
-
-    @cached_property
-    def uncertain(self) -> Uncertain:
-        return _summed(error.cost for error in self.errors.values())
 
     @cached_property
     def suspected(self) -> list[Uncertain]:
@@ -106,12 +104,8 @@ class Leak:
         return f"{self.skill} {self.item}" if self.item else self.skill
 
     @property
-    def mistakes(self) -> float:
-        return sum(error.tally.mistakes for error in self.errors.values())
-
-    @property
     def is_thin(self) -> bool:
-        return self.mistakes < _FEW_MISTAKES
+        return sum(error.tally.mistakes for error in self.errors.values()) < _FEW_MISTAKES
 
     @cached_property
     def missed(self) -> list[Case]:
@@ -122,8 +116,10 @@ class Leak:
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """A player's errors, priced in their game."""
+    """A player's record as it bears on one profile, with their errors priced in its game."""
 
+    memories: dict[Topic, Memory]
+    changed: dict[Topic, Lesson]  # the topics last practised under another lesson, and that one
     prices: PriceList
     errors: MeasuredErrors
 
@@ -141,6 +137,25 @@ class Assessment:
         found = [leak for leak in self._candidates if leak.missed]
         return sorted(found, key=lambda leak: -abs(sum(cost.value for cost in leak.suspected)))
 
+    @property
+    def costliest_leaks(self) -> list[Leak]:
+        return self.leaks[:NAMED_LEAKS]
+
+    @property
+    def other_costs(self) -> float:
+        """What the rest of the leaks cost, with slips too rare to be called leaks."""
+        named = sum(max(leak.cost.value, 0) for leak in self.costliest_leaks)
+        return round(sum(self.area_values) - named, 2)
+
+    @property
+    def area_values(self) -> list[float]:
+        return [cost.value for cost in self.areas.values() if cost]
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether faults in counting overlap, so that the total is less than the areas' sum."""
+        return self.total is not None and round(sum(self.area_values) - self.total.value, 2) > 0
+
     @cached_property
     def areas(self) -> dict[Area, Cost | None]:
         """The cost of each area of the player's goal; None where there is no answer to go by."""
@@ -151,7 +166,7 @@ class Assessment:
 
     @cached_property
     def total(self) -> Cost | None:
-        """It is less than the sum of the areas where faults in counting overlap."""
+        """None if there is no answer to go by."""
         return Cost.of(self.losses) if self.losses else None
 
     @cached_property
@@ -170,25 +185,14 @@ class Assessment:
         return [skill for skill in AREAS if skill in needed - measured]
 
     @property
-    def answers(self) -> float:
-        """The weight of recent answers."""
-        return sum(error.tally.answers for error in self.errors.cases.values())
-
-    @property
     def is_thin(self) -> bool:
         """Whether the total rests on too little evidence."""
-        if not self.total or self.answers < _FEW_ANSWERS:
+        answers = sum(error.tally.answers for error in self.errors.cases.values())
+        if not self.total or answers < _FEW_ANSWERS:
             return True
         (value, low, high), bets = self.total, self.profile.bets
         wagered = bets.flat_bet * bets.spots * self.profile.rounds_per_hour
         return high - low > max(value, _NARROW * wagered)
-
-    def cost_by_topic(self) -> dict[Topic, float]:
-        """The money an hour that each topic's mistakes move."""
-        costs: dict[Topic, float] = defaultdict(float)
-        for case, error in self.errors.cases.items():
-            costs[case.topic] += error.cost.value
-        return {topic: abs(cost) for topic, cost in costs.items()}
 
     @cached_property
     def _candidates(self) -> list[Leak]:
@@ -202,13 +206,14 @@ class Assessment:
 
     def _losses(self, areas: set[Area]) -> list[Uncertain]:
         """What is won by overbetting is not set against what other leaks lose."""
-        costs = (leak.uncertain for leak in self._candidates if AREAS[leak.skill] in areas)
+        leaks = (leak for leak in self._candidates if AREAS[leak.skill] in areas)
+        costs = (_summed(error.cost for error in leak.errors.values()) for leak in leaks)
         return [Uncertain(max(value, 0.0), np.maximum(draws, 0.0)) for value, draws in costs]
 
 
 def assess(record: PlayerRecord, profile: Profile) -> Assessment:
-    prices = price_list(profile)
-    return Assessment(prices, measure_errors(record.holding(profile), prices))
+    prices, memories = price_list(profile), record.holding(profile)
+    return Assessment(memories, record.changed(profile), prices, measure_errors(memories, prices))
 
 
 def _overlapped(losses: list[Uncertain], gain: float) -> list[Uncertain]:

@@ -26,7 +26,7 @@ class LuckSums(NamedTuple):
     rounds: int = 0
     won: float = 0.0
     made: float = 0.0  # the EV of the bets and plays that were made
-    faultless: float = 0.0
+    faultless: float = 0.0  # and of the right ones
     squared_bets: float = 0.0
     squared_luck: float = 0.0
 
@@ -43,7 +43,7 @@ class LuckSums(NamedTuple):
 
 
 def round_sums(record: RoundRecord, first: Profile) -> LuckSums:
-    """The chart's edge on the bet, and then each choice's exact gain or loss against the chart.
+    """A round's EV is the chart's edge on its bet, plus what each choice gains over the chart.
 
     `first` is the profile that the round's shoe began with.
     """
@@ -73,7 +73,7 @@ class LuckHistory:
 
     @cached_property
     def margins(self) -> list[float]:
-        """How far from its EV luck takes the money won, 19 times in 20."""
+        """At each point, the money won is within this of its EV 19 times in 20."""
         last = self.last
         own = last.squared_luck / last.squared_bets if last.squared_bets else _USUAL_VARIANCE
         weight = last.rounds / (last.rounds + _USUAL_ROUNDS)

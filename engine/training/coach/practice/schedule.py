@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 from upcard.engine.training.coach.costs.leaks import Assessment, Leak
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
+from upcard.engine.training.coach.record.memory import Memory
 from upcard.engine.training.coach.record.topics import Topic
 from upcard.engine.training.drills.registry import usual_kind
 from upcard.engine.training.drills.sheets import MAX_QUESTIONS, Reason
 from upcard.engine.training.grading.answers import Skill
 
 SECONDS = 600
-NAMED_LEAKS = 5
 
-# The questions in one helping of a skill that is practised as a whole. Any other topic gets one.
-_HELPINGS = {Skill.RUNNING_COUNT: 3, Skill.DECKS: 4, Skill.TRUE_COUNT: 5, Skill.BET: 5}
+# The questions in one set of a skill that is practised as a whole. Any other topic gets one.
+_SET_SIZES = {Skill.RUNNING_COUNT: 3, Skill.DECKS: 4, Skill.TRUE_COUNT: 5, Skill.BET: 5}
 _LEVEL_STABILITIES = (3, 10, 30)  # days that a topic holds for before each next level is asked
 _SECONDS_BETWEEN = 1.5  # to read a verdict and take in the next question
 _SHARE_OF_PAR = 0.7  # taken for an answer, until the player has been timed
@@ -32,8 +31,7 @@ _TEMPTING_GAP = 0.12  # in bets: a play that gives up this much is a third as te
 _FEWEST_OF_A_SKILL = 3  # topics
 _LEAK_QUESTIONS = 14
 
-
-# The share of the time that each may first take. What is left then goes round in the same order.
+# Each reason's first share of the time. What is left then goes round in the same order.
 _SHARES = {
     Reason.CHANGED: 0.5,
     Reason.LEAK: 0.35,
@@ -71,10 +69,10 @@ class Practice:
         return {why: exercises for why, exercises in found.items() if exercises}
 
 
-def todays_practice(record: PlayerRecord, assessment: Assessment, today: date) -> Practice:
+def todays_practice(assessment: Assessment, today: date) -> Practice:
     """Within each reason, the topics that put most money at risk come first."""
-    planner = _Planner(record, assessment, today)
-    wanted = planner.by_reason()
+    planner = _Planner(assessment)
+    wanted = planner.by_reason(today)
     # Every skill is there each day, for whatever reason, so that the skills are mixed.
     for skill in Skill:
         of_skill = (
@@ -91,12 +89,10 @@ def todays_practice(record: PlayerRecord, assessment: Assessment, today: date) -
     return Practice([e for found in wanted.values() for e in found if e.topic in planner.taken])
 
 
-def leak_practice(
-    record: PlayerRecord, assessment: Assessment, leak: Leak, today: date
-) -> Practice:
+def leak_practice(assessment: Assessment, leak: Leak) -> Practice:
     """A drill of one leak. The rest of its row comes too, so that no answer can be guessed."""
-    planner, missed = _Planner(record, assessment, today), [case.topic for case in leak.missed]
-    if leak.skill in _HELPINGS:
+    planner, missed = _Planner(assessment), [case.topic for case in leak.missed]
+    if leak.skill in _SET_SIZES:
         usual = usual_kind(leak.skill).questions
         return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
     times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
@@ -112,35 +108,33 @@ def leak_practice(
 class _Planner:
     """Ranks the topics, and keeps track of the time that those taken so far will need."""
 
-    def __init__(self, record: PlayerRecord, assessment: Assessment, today: date) -> None:
-        self.assessment, self.today = assessment, today
-        self.memories = record.holding(assessment.profile)
-        self.changed = record.changed(assessment.profile)
-        self.paces = _paces(self.memories)
+    def __init__(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.memories, self.paces = assessment.memories, _paces(assessment.memories)
         self.taken: dict[Topic, Exercise] = {}
         self.spent: dict[Reason, float] = defaultdict(float)
         self.questions = 0
 
-    def by_reason(self) -> dict[Reason, list[Exercise]]:
-        costs, rates = self.assessment.cost_by_topic(), self._miss_rates()
-        leaks = self.assessment.leaks
-        named = {leak.missed[0].topic for leak in leaks[:NAMED_LEAKS]}
+    def by_reason(self, today: date) -> dict[Reason, list[Exercise]]:
+        """An exercise for every topic, each reason's most urgent first."""
+        leaks, (costs, rates) = self.assessment.leaks, _costs_and_miss_rates(self.assessment)
+        named = {leak.missed[0].topic for leak in self.assessment.costliest_leaks}
         named |= {c.topic for leak in leaks for c in leak.missed if rates[c.topic] >= _WEAK}
         ranked: dict[Reason, list[tuple[float, Exercise]]] = {reason: [] for reason in Reason}
         for topic, at_risk in _money_at_risk(self.assessment).items():
-            memory, helpings = self.memories.get(topic), 1
-            if topic in self.changed:
-                reason, urgency, helpings = Reason.CHANGED, at_risk, 2
+            memory, sets = self.memories.get(topic), 1
+            if topic in self.assessment.changed:
+                reason, urgency, sets = Reason.CHANGED, at_risk, 2
             elif topic in named:
-                reason, urgency = Reason.LEAK, costs[topic]
-                is_dearest = topic == leaks[0].missed[0].topic
-                helpings += is_dearest or (rates[topic] >= _HABIT and topic.skill not in _HELPINGS)
+                reason, urgency = Reason.LEAK, abs(costs[topic])
+                is_costliest = topic == leaks[0].missed[0].topic
+                sets += is_costliest or (rates[topic] >= _HABIT and topic.skill not in _SET_SIZES)
             elif memory:
-                reason = Reason.DUE if memory.due <= self.today else Reason.EXTRA
-                urgency = at_risk * (1 - memory.recall(self.today + timedelta(days=1)))
+                reason = Reason.DUE if memory.due <= today else Reason.EXTRA
+                urgency = at_risk * (1 - memory.recall(today + timedelta(days=1)))
             else:
                 reason, urgency = Reason.NEW, at_risk
-            questions = helpings * _HELPINGS.get(topic.skill, 1)
+            questions = sets * _SET_SIZES.get(topic.skill, 1)
             ranked[reason].append((urgency, self.exercise(topic, reason, questions)))
         return {
             reason: [exercise for _, exercise in sorted(found, key=lambda pair: -pair[0])]
@@ -166,13 +160,16 @@ class _Planner:
                 self.questions += each.questions
                 seconds -= each.seconds
 
-    def _miss_rates(self) -> dict[Topic, float]:
-        rates: dict[Topic, float] = defaultdict(float)
-        for case, error in self.assessment.errors.cases.items():
-            is_whole = case.topic.skill in _HELPINGS and error.tally.answers
-            rate = error.tally.mistakes / error.tally.answers if is_whole else error.rate
-            rates[case.topic] = max(rates[case.topic], rate)
-        return rates
+
+def _costs_and_miss_rates(assessment: Assessment) -> tuple[dict[Topic, float], dict[Topic, float]]:
+    """Of each topic: what its mistakes cost an hour, and the rate of its most missed case."""
+    costs, rates = defaultdict[Topic, float](float), defaultdict[Topic, float](float)
+    for case, error in assessment.errors.cases.items():
+        is_whole = case.topic.skill in _SET_SIZES and error.tally.answers
+        rate = error.tally.mistakes / error.tally.answers if is_whole else error.rate
+        rates[case.topic] = max(rates[case.topic], rate)
+        costs[case.topic] += error.cost.value
+    return costs, rates
 
 
 def _money_at_risk(assessment: Assessment) -> dict[Topic, float]:

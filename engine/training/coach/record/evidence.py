@@ -186,7 +186,7 @@ def _is_right_at_any(counts: list[float], answer: Answer, syllabus: Syllabus) ->
     bets, cell, given = syllabus.profile.bets, answer.item, answer.given
     match answer.skill:
         case Skill.INSURANCE:
-            return given in map(syllabus.insurance, counts)
+            return given is not None and (given == Choice.INSURE) in map(syllabus.insures, counts)
         case Skill.BET if amount := _amount(given):
             return any(round(bets.planned(at, was_playing=True), 2) == amount for at in counts)
         case Skill.BET:

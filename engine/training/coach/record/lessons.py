@@ -44,11 +44,7 @@ class BetLesson(NamedTuple):
 
 
 class TagLesson(NamedTuple):
-    tags: tuple[float, ...]  # a rank has two if its colour matters
-
-
-class RunningCountLesson(NamedTuple):
-    by_rank: tuple[TagLesson, ...]
+    tags: tuple[float, ...]  # a rank's, two if colour matters; for the running count, a deck's
 
 
 class TrayLesson(NamedTuple):
@@ -69,7 +65,6 @@ Lesson = (
     | InsuranceLesson
     | BetLesson
     | TagLesson
-    | RunningCountLesson
     | TrayLesson
     | ConversionLesson
 )
@@ -79,7 +74,7 @@ _CODECS: dict[Skill, TypeAdapter[Lesson]] = {
     Skill.INSURANCE: TypeAdapter(InsuranceLesson),
     Skill.BET: TypeAdapter(BetLesson),
     Skill.TAGS: TypeAdapter(TagLesson),
-    Skill.RUNNING_COUNT: TypeAdapter(RunningCountLesson),
+    Skill.RUNNING_COUNT: TypeAdapter(TagLesson),
     Skill.DECKS: TypeAdapter(TrayLesson),
     Skill.TRUE_COUNT: TypeAdapter(ConversionLesson),
 }

@@ -96,8 +96,8 @@ class PlayerRecord:
         """The topics last practised under another lesson than this profile's, with that lesson."""
         found = {}
         for topic, lesson in syllabus_of(profile).lessons.items():
-            answered = self.memories.get(topic, {}).items()
-            times = {old: (m.last_at, old == lesson) for old, m in answered if m.last_at}
+            known = self.memories.get(topic, {}).items()
+            times = {old: (m.last_at.timestamp(), old == lesson) for old, m in known if m.last_at}
             # A counter's index for insurance is no business of the basic goal, which never insures.
             is_shown = profile.is_counting or topic.skill == Skill.CHART
             if times and is_shown and (latest := max(times, key=times.__getitem__)) != lesson:

@@ -4,10 +4,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, rank_of
-from upcard.engine.play.moves import Choice
+from upcard.engine.game.cards import RANKS, rank_of
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.by_count import Length
+from upcard.engine.strategy.by_count import Length, card_tags
 from upcard.engine.strategy.grid import SHOWN_CELLS, chart_grid, opening_actions
 from upcard.engine.strategy.playbook import CountStep
 from upcard.engine.strategy.position import Position
@@ -21,7 +20,6 @@ from upcard.engine.training.coach.record.lessons import (
     InsuranceLesson,
     Lesson,
     PlaysByCount,
-    RunningCountLesson,
     TagLesson,
     TrayLesson,
 )
@@ -39,6 +37,8 @@ class Syllabus:
     def __init__(self, profile: Profile) -> None:
         self.profile, self.system = profile, profile.system
         self.counts_cards = topics.counts_cards(profile)
+        self.insurance_index = _tidy(profile.indices.insurance) if self.counts_cards else None
+        self.tags = tuple((card_tags(profile.count) + 0.0).tolist())  # adding 0 leaves no -0
         can_split = profile.rules.max_hands > 1
         self.cells = [cell for cell in SHOWN_CELLS if can_split or not cell.row.pair]
 
@@ -65,15 +65,6 @@ class Syllabus:
                 found[cell] = IndexLesson(tuple(dict.fromkeys(changing)))
         return found
 
-    @cached_property
-    def insurance_index(self) -> float | None:
-        return _tidy(self.profile.indices.insurance) if self.counts_cards else None
-
-    @cached_property
-    def tags(self) -> list[float]:
-        """Of each card in a deck."""
-        return [self.profile.count.tag(card) for card in range(CARDS_PER_DECK)]
-
     def lengths(self, cell: Position) -> tuple[Length, ...]:
         """The lengths of hand that a cell has: as dealt, longer, and near a Charlie."""
         if cell.row.pair:
@@ -91,9 +82,6 @@ class Syllabus:
 
     def insures(self, count: float | None) -> bool:
         return count is not None and self.counts_cards and self.profile.indices.insures(count)
-
-    def insurance(self, count: float | None) -> Choice:
-        return Choice.INSURE if self.insures(count) else Choice.DECLINE
 
     def units(self, amount: float) -> float:
         """A bet in units, so that the record outlives a change of stakes."""
@@ -130,12 +118,10 @@ class Syllabus:
 
     def _counting_lessons(self) -> dict[Topic, Lesson]:
         count, bets, found = self.profile.count, self.profile.bets, dict[Topic, Lesson]()
-        by_rank = []
         for rank in RANKS:
-            tags = {tag + 0.0 for card, tag in enumerate(self.tags) if rank_of(card) == rank}
-            by_rank.append(TagLesson(tuple(sorted(tags))))
-            found[Topic(Skill.TAGS, TagItem(rank))] = by_rank[-1]
-        found[topics.RUNNING_COUNT] = RunningCountLesson(tuple(by_rank))
+            tags = {tag for card, tag in enumerate(self.tags) if rank_of(card) == rank}
+            found[Topic(Skill.TAGS, TagItem(rank))] = TagLesson(tuple(sorted(tags)))
+        found[topics.RUNNING_COUNT] = TagLesson(self.tags)
         allowance = (count.depth_base + 0.0, count.depth_multiplier + 0.0)
         if count.is_balanced:
             found[topics.CONVERSION] = ConversionLesson(count.rounding, count.per_decks)
