@@ -7,7 +7,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from upcard.app.features.calculator.questions import TypedOptions
+from upcard.app.features.calculator.query import TypedOptions
 from upcard.app.store.settings import profiles
 from upcard.app.web.count_form import count_fields
 from upcard.engine.counting.presets import COUNTS, HI_LO

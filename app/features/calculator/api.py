@@ -12,7 +12,7 @@ from upcard.app.features.calculator.json_objects import (
     hand_answer,
     indices_answer,
 )
-from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 from upcard.engine.errors import InputError, quoted
 
 bp = Blueprint("api", __name__, url_prefix="/api")
@@ -20,26 +20,26 @@ bp = Blueprint("api", __name__, url_prefix="/api")
 
 @bp.get("/hand")
 def hand() -> JsonObject:
-    return hand_answer(_question())
+    return hand_answer(_query())
 
 
 @bp.get("/edge")
 def edge() -> JsonObject:
-    return edge_answer(_question())
+    return edge_answer(_query())
 
 
 @bp.get("/chart")
 def chart() -> JsonObject:
-    return chart_answer(_question())
+    return chart_answer(_query())
 
 
 @bp.get("/indices")
 def indices() -> JsonObject:
-    question = _question(indices="generated")
-    return indices_answer(question, question.indices)
+    query = _query(indices="generated")
+    return indices_answer(query, query.indices)
 
 
-def _question(**defaults: str) -> CalculatorQuery:
+def _query(**defaults: str) -> CalculatorQuery:
     """A misspelt parameter is refused: left out, it would give the answer to another question."""
     names = [field.name for field in fields(TypedOptions)]
     given = {name.replace("-", "_"): text for name, text in request.args.items()}

@@ -21,7 +21,7 @@ def command(as_json: bool, **given: Any) -> None:
     """Price the next round, before the deal."""
     from upcard.app.features.calculator.json_objects import edge_answer
     from upcard.app.features.calculator.printing import print_edge
-    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+    from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 
     answer = edge_answer(CalculatorQuery(TypedOptions.of(given), reads_files=True))
     (options.print_json if as_json else print_edge)(answer)

@@ -29,12 +29,12 @@ def command(as_json: bool, **given: Any) -> None:
     CARDS is the hand, such as T6, "A 7" or "soft 18", and UP is the dealer's card.
     """
     from upcard.app.features.calculator.json_objects import hand_answer
-    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+    from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 
-    question = CalculatorQuery(TypedOptions.of(given), reads_files=True)
+    query = CalculatorQuery(TypedOptions.of(given), reads_files=True)
     if as_json:
-        options.print_json(hand_answer(question))
+        options.print_json(hand_answer(query))
     else:
         from upcard.app.features.calculator.printing import print_hand
 
-        print_hand(question)
+        print_hand(query)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from upcard.app.features.calculator.questions import CalculatorQuery
+from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.features.calculator.words import is_after_peek
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
@@ -20,13 +20,13 @@ JsonObject = dict[str, Any]
 STRATEGIES = ("perfect", "basic")
 
 
-def hand_answer(question: CalculatorQuery) -> JsonObject:
-    situation = question.situation
+def hand_answer(query: CalculatorQuery) -> JsonObject:
+    situation = query.situation
     values = {action: situation.values[Choice.of(action)] for action in situation.legal}
     answer: JsonObject = {
-        "rules": str(question.rules),
+        "rules": str(query.rules),
         "cards": [rank_text(rank) for rank in situation.hand.ranks],
-        "assumed": question.total is not None,
+        "assumed": query.total is not None,
         "up": rank_text(situation.upcard),
         "shoe": list(situation.unseen.counts),
         "before_peek": situation.before_peek,
@@ -38,34 +38,34 @@ def hand_answer(question: CalculatorQuery) -> JsonObject:
     }
     if situation.insurance_ev is not None:
         answer["insurance_ev"] = situation.insurance_ev
-    if counted := question.counted:
-        answer["count"] = count_text(question.count)
+    if counted := query.counted:
+        answer["count"] = count_text(query.count)
         answer |= {"system": str(counted.system), "true_count": counted.count}
         if counted.working:
             answer["running_count"] = counted.working.running
         if "insurance_ev" in answer:
-            answer["system_insures"] = question.indices.insures(counted.count or 0)
+            answer["system_insures"] = query.indices.insures(counted.count or 0)
     return answer
 
 
-def edge_answer(question: CalculatorQuery) -> JsonObject:
-    rules, shoe, strategy = question.rules, question.unseen(), _strategy(question)
+def edge_answer(query: CalculatorQuery) -> JsonObject:
+    rules, shoe, strategy = query.rules, query.unseen(), _strategy(query)
     if strategy == "system":
-        ev = system_edge(shoe, rules, question.count, system_playbook(question.indices, rules))
+        ev = system_edge(shoe, rules, query.count, system_playbook(query.indices, rules))
     else:
         ev = (perfect_edge if strategy == "perfect" else basic_edge)(shoe, rules)
     answer = {"rules": str(rules), "shoe": list(shoe.counts), "strategy": strategy, "ev": ev}
-    if question.options.is_counting:
-        running = question.count.running_count_of(rules, shoe)
-        working = question.count.working(rules, running, shoe.size)
-        answer["count"] = count_text(question.count)
+    if query.options.is_counting:
+        running = query.count.running_count_of(rules, shoe)
+        working = query.count.working(rules, running, shoe.size)
+        answer["count"] = count_text(query.count)
         answer |= {"running_count": running, "true_count": working.true_count}
     return answer
 
 
-def chart_answer(question: CalculatorQuery) -> JsonObject:
-    chart = basic_chart(question.rules)
-    answer: JsonObject = {"rules": str(question.rules)}
+def chart_answer(query: CalculatorQuery) -> JsonObject:
+    chart = basic_chart(query.rules)
+    answer: JsonObject = {"rules": str(query.rules)}
     for name, rows in (("hard", chart.hard), ("soft", chart.soft), ("pairs", chart.pairs)):
         label = rank_text if name == "pairs" else str
         answer[name] = {
@@ -84,8 +84,8 @@ def _exceptions(rows: Rows) -> JsonObject:
     return {total: cells for total, cells in found.items() if cells}
 
 
-def indices_answer(question: CalculatorQuery, indices: Indices) -> JsonObject:
-    rules, count = str(question.rules), count_text(question.count)
+def indices_answer(query: CalculatorQuery, indices: Indices) -> JsonObject:
+    rules, count = str(query.rules), count_text(query.count)
     return {"rules": rules, "count": count, "indices": indices.entries()}
 
 
@@ -96,9 +96,9 @@ def _value(value: ActionValue) -> JsonObject:
     return figures
 
 
-def _strategy(question: CalculatorQuery) -> str:
-    strategy = (question.options.strategy or "").lower()
-    indices = (question.options.indices or "").lower()
+def _strategy(query: CalculatorQuery) -> str:
+    strategy = (query.options.strategy or "").lower()
+    indices = (query.options.indices or "").lower()
     if strategy and strategy not in STRATEGIES:
         raise InputError(f"{quoted(strategy)} is not a strategy: use perfect or basic.")
     if indices in ("", "none"):

@@ -4,9 +4,9 @@ from rich.columns import Columns
 from rich.table import Table
 from rich.text import Text
 
-from upcard.app.features.calculator import words as sentences
+from upcard.app.features.calculator import words
 from upcard.app.features.calculator.json_objects import JsonObject
-from upcard.app.features.calculator.questions import CalculatorQuery
+from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.app.ui.plays import (
@@ -30,11 +30,11 @@ _COLOURS = dict(zip(Action, ("yellow", "default", "green", "blue", "red"), stric
 _STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these indices"}
 
 
-def print_hand(question: CalculatorQuery) -> None:
-    situation, counted = question.situation, question.counted
-    make_ups = best_by_make_up(situation.hand, question.situation_of) if question.total else {}
-    counting = (counted, question.count, question.indices) if counted else None
-    notes = sentences.notes(situation, BET, make_ups, counting)
+def print_hand(query: CalculatorQuery) -> None:
+    situation, counted = query.situation, query.counted
+    make_ups = best_by_make_up(situation.hand, query.situation_of) if query.total else {}
+    counting = (counted, query.count, query.indices) if counted else None
+    notes = words.notes(situation, BET, make_ups, counting)
 
     actions = plain_table("Action", "EV", "Win", "Push", "Lose")
     for action, value in situation.values.items():
@@ -45,9 +45,9 @@ def print_hand(question: CalculatorQuery) -> None:
     dealer.add_row("ends on", *map(percent, situation.dealer.values()))
 
     console = plain_console()
-    console.print(sentences.title(situation))
-    console.print(f"{question.rules}\nUnseen: {situation.unseen}\n", style="dim")
-    console.print(sentences.headline(situation, BET), style="bold")
+    console.print(words.title(situation))
+    console.print(f"{query.rules}\nUnseen: {situation.unseen}\n", style="dim")
+    console.print(words.headline(situation, BET), style="bold")
     console.print(*notes, sep="\n")
     console.print(actions, dealer)
 
@@ -97,8 +97,8 @@ def print_indices(answer: JsonObject) -> None:
     )
     for entry in answer["indices"]:
         gain = number(shown_gain(entry["gain"]), 3)
-        words = (entry[key] for key in ("hand", "up", "action", "below"))
-        table.add_row(*words, numbers.signed(entry["index"]), gain)
+        names = (entry[key] for key in ("hand", "up", "action", "below"))
+        table.add_row(*names, numbers.signed(entry["index"]), gain)
     console = plain_console()
     console.print(f"{answer['rules']}\nCount: {answer['count']}", style="dim")
     console.print(table)

@@ -8,9 +8,9 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
-from upcard.app.features.calculator import words as sentences
+from upcard.app.features.calculator import words
 from upcard.app.features.calculator.linked_indices import PREFIX
-from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
+from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
 from upcard.app.ui.formats import typed
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import money_text, parse_amount
@@ -34,15 +34,15 @@ def page() -> Response:
     profile = current_profile()
     options = _options(profile)
     bet = request.args.get("bet", "").strip() or typed(profile.bets.unit)
-    question = CalculatorQuery(options, profile=profile)
-    link = url_for(".page", **link_options(question), bet=bet)
+    query = CalculatorQuery(options, profile=profile)
+    link = url_for(".page", **link_options(query), bet=bet)
     view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
     try:
-        view["rules"] = question.rules
-        view |= {"unseen": question.unseen_so_far, "peeked": question.peeked}
-        view["prompt"] = _prompt(question)
+        view["rules"] = query.rules
+        view |= {"unseen": query.unseen_so_far, "peeked": query.peeked}
+        view["prompt"] = _prompt(query)
         if not view["prompt"]:
-            view |= _result(question, _parse_bet(bet))
+            view |= _result(query, _parse_bet(bet))
     except InputError as error:
         view["error"] = error
     template = "calculator/_update.html" if request.htmx else "calculator/page.html"
@@ -82,11 +82,11 @@ def _links_own_set(options: TypedOptions, profile: Profile) -> bool:
     return False
 
 
-def _prompt(question: CalculatorQuery) -> str | None:
+def _prompt(query: CalculatorQuery) -> str | None:
     """What is still to be entered. A hand that is half typed is not a mistake."""
-    if not question.total and len(parse_ranks(question.options.cards or "")) < 2:
+    if not query.total and len(parse_ranks(query.options.cards or "")) < 2:
         return "Enter at least two cards for your hand, or a total such as hard 9."
-    return None if question.options.up else "Now enter the dealer's card."
+    return None if query.options.up else "Now enter the dealer's card."
 
 
 def _parse_bet(text: str) -> float:
@@ -103,29 +103,27 @@ def _left(options: TypedOptions, view: dict[str, Any]) -> list[str]:
     return [*(options.shoe or "").replace(",", " ").split(), *[""] * len(RANKS)][: len(RANKS)]
 
 
-def _result(question: CalculatorQuery, bet: float) -> dict[str, Any]:
-    situation, rules = question.situation, question.rules
+def _result(query: CalculatorQuery, bet: float) -> dict[str, Any]:
+    situation, rules = query.situation, query.rules
     result: dict[str, Any] = {
         "situation": situation,
         "unseen": situation.unseen,
         "bet": bet,
-        "title": sentences.title(situation),
-        "headline": sentences.headline(situation, bet),
-        "amount": sentences.amount,
+        "title": words.title(situation),
+        "headline": words.headline(situation, bet),
+        "amount": words.amount,
         "counted": None,
         "count_error": None,
         "next_cards": [],
-        "make_ups": best_by_make_up(situation.hand, question.situation_of)
-        if question.total
-        else {},
+        "make_ups": best_by_make_up(situation.hand, query.situation_of) if query.total else {},
         "payout": payout_cost(rules) if rules.natural_pays < Rules.natural_pays else None,
     }
     with suppress(InputError):  # the shoe may last for this decision, but not for every later one
         result["next_cards"] = situation.next_cards()
     try:
-        result["counted"] = question.counted
+        result["counted"] = query.counted
     except InputError as error:  # the odds do not depend on the count, so they are still shown
         result["count_error"] = error
-    counting = (result["counted"], question.count, question.indices) if result["counted"] else None
-    result["notes"] = sentences.notes(situation, bet, result["make_ups"], counting)
+    counting = (result["counted"], query.count, query.indices) if result["counted"] else None
+    result["notes"] = words.notes(situation, bet, result["make_ups"], counting)
     return result

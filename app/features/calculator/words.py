@@ -12,11 +12,20 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.situation import MOST_MAKE_UP_CARDS, Cause, Situation
 from upcard.engine.strategy.indices import Indices
 
+_HALF_A_CENT, _FINE_PLACES = 0.005, 4
+
 
 def amount(ev: float, bet: float, signed: bool = False) -> str:
     """An EV at this bet. A small amount keeps enough places to be told from nothing."""
     value = ev * bet
-    return number(value, 2 if abs(value) >= 0.005 or not value else 4, signed)
+    if 0 < abs(value) < _HALF_A_CENT:
+        return number(value, _FINE_PLACES, signed)
+    return money(value, signed, cents=True)
+
+
+def _costs(situation: Situation, choice: Choice, bet: float) -> bool:
+    """Whether a choice gives up enough for `amount` to show."""
+    return round(situation.cost(choice) * bet, _FINE_PLACES) != 0
 
 
 def title(situation: Situation) -> str:
@@ -34,7 +43,7 @@ def headline(situation: Situation, bet: float) -> str:
         worth = amount(situation.values[best].ev, bet, signed=True)
         return f"Stand: it is the only play, and is worth {worth} on a bet of {money(bet)}."
     gap = amount(situation.cost(others[0]), bet)
-    if not gap.strip("0."):
+    if not _costs(situation, others[0], bet):
         return f"{best.name.title()}, though {doing(others[0])} is worth the same."
     return f"{best.name.title()}: it beats {doing(others[0])} by {gap} on a bet of {money(bet)}."
 
@@ -89,7 +98,11 @@ def by_system(situation: Situation, count: Count, indices: Indices, bet: float) 
 
 def _by_indices(situation: Situation, indices: Indices, bet: float) -> str:
     says, cost = str(situation.declared), amount(situation.cost(situation.declared), bet)
-    says += f", which gives up {cost} in this shoe." if cost.strip("0.") else "."
+    says += (
+        f", which gives up {cost} in this shoe."
+        if _costs(situation, situation.declared, bet)
+        else "."
+    )
     if index := situation.index:
         says += f" The index: {index.play} at {signed(index.start)} or more, else {index.below}."
     else:

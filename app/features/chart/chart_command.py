@@ -12,10 +12,10 @@ def command(rules: str | None, as_json: bool) -> None:
     """Work out the basic strategy chart for a game."""
     from upcard.app.features.calculator.json_objects import chart_answer
     from upcard.app.features.calculator.printing import print_chart
-    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+    from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 
-    question = CalculatorQuery(TypedOptions(rules=rules))
+    query = CalculatorQuery(TypedOptions(rules=rules))
     if as_json:
-        options.print_json(chart_answer(question))
+        options.print_json(chart_answer(query))
     else:
-        print_chart(question.rules)
+        print_chart(query.rules)

@@ -34,21 +34,21 @@ def command(top: int | None, output: Path | None, as_json: bool, **given: Any) -
     """Generate index plays for any count and game, ranked by gain."""
     from upcard.app.features.calculator.json_objects import indices_answer
     from upcard.app.features.calculator.printing import print_indices
-    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+    from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
     from upcard.engine.game.shuffle import keeps_its_shoe
     from upcard.engine.strategy.files.writing import write_index_file
     from upcard.engine.strategy.index_sets.sources import top_indices
 
-    question = CalculatorQuery(TypedOptions.of(given), reads_files=True)
-    if not (keeps_its_shoe(question.rules) or as_json):
+    query = CalculatorQuery(TypedOptions.of(given), reads_files=True)
+    if not (keeps_its_shoe(query.rules) or as_json):
         click.echo(
             "With INF or CSM every round has a full shoe, so there are no indices.", err=True
         )
-    indices = question.indices
+    indices = query.indices
     if top is not None:
-        indices = top_indices(indices, top, question.rules, question.count)
+        indices = top_indices(indices, top, query.rules, query.count)
     if output:
-        text = write_index_file(indices, question.rules, question.count)
+        text = write_index_file(indices, query.rules, query.count)
         with options.writing(output):
             output.write_text(text, encoding="utf-8")
-    (options.print_json if as_json else print_indices)(indices_answer(question, indices))
+    (options.print_json if as_json else print_indices)(indices_answer(query, indices))

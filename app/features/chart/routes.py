@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
-from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions, link_options
+from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
 from upcard.app.ui.figures import GREY, Figure, axis, figure, line
 from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
@@ -38,63 +38,63 @@ _NEAR_BEST = 0.15  # a play that is never this close to the best is hidden until
 
 @bp.get("")
 def page() -> Response:
-    question = _question()
+    query = _query()
     try:
-        view = _view(question)
+        view = _view(query)
     except InputError as error:
         if request.htmx:
             raise
-        refused = {"error": error, "rules": Rules(), "options": question.options}
+        refused = {"error": error, "rules": Rules(), "options": query.options}
         shown = render_template("chart/page.html", **refused, profile=current_profile())
         return make_response(shown, HTTPStatus.BAD_REQUEST)
     if not request.htmx:
         return make_response(render_template("chart/page.html", **view, profile=current_profile()))
     part = "_plays" if request.htmx.target == "plays" else "_chart"
     response = make_response(render_template(f"chart/{part}.html", **view))
-    response.headers["HX-Replace-Url"] = url_for(".page", **_query(question))
+    response.headers["HX-Replace-Url"] = url_for(".page", **_link(query))
     return response
 
 
 @bp.get("/cell")
 def cell() -> str:
-    question, position = _cell_question()
-    count = _slider_count(question)
+    query, position = _cell_query()
+    count = _slider_count(query)
     return render_template(
         "chart/_cell.html",
         position=position,
-        rules=question.rules,
-        cell=basic_chart(question.rules).cell(position),
-        entry=chart_grid(question.rules, question.indices, count)[position],
+        rules=query.rules,
+        cell=basic_chart(query.rules).cell(position),
+        entry=chart_grid(query.rules, query.indices, count)[position],
         true_count=count,
-        question=question,
-        link=_query(question),
-        in_calculator={"rules": question.rules} if count is None else link_options(question),
+        query=query,
+        link=_link(query),
+        in_calculator={"rules": query.rules} if count is None else link_options(query),
     )
 
 
 @bp.get("/plot")
 def plot() -> str:
-    question, position = _cell_question()
-    rules, count = question.rules, question.count
+    query, position = _cell_query()
+    rules, count = query.rules, query.count
     if rules.is_infinite:
         raise InputError("With infinite decks no card is ever removed, so there is no count.")
-    is_own = bool(question.indices.plays_for(position))
-    indices = question.indices if is_own else generate_indices(rules, count)
+    is_own = bool(query.indices.plays_for(position))
+    indices = query.indices if is_own else generate_indices(rules, count)
     used = indices_in_use(system_for(rules, indices), indices.plays_for(position))
-    shown = _figure(question, position, [each.play for each in used])
+    shown = _figure(query, position, [each.play for each in used])
     return render_template("chart/_plot.html", figure=shown, indices=used, is_own=is_own)
 
 
 @bp.get("/changes")
 def changes() -> str:
-    rules = _question().rules
+    rules = _query().rules
     games = [(name, game, house_edge(game)) for name, game in COMMON_GAMES.items()]
     games.append(("", rules, house_edge(rules)))
     games.sort(key=lambda game: game[2])
     return render_template("chart/_changes.html", changes=rule_changes(rules), games=games)
 
 
-def _question() -> CalculatorQuery:
+def _query() -> CalculatorQuery:
     """With no rules named, the player's own game, and their indices if they count."""
     profile = current_profile()
     usual = {"rules": str(profile.rules), "count": count_text(profile.count)}
@@ -108,33 +108,33 @@ def _question() -> CalculatorQuery:
     return CalculatorQuery(options, profile=profile)
 
 
-def _query(question: CalculatorQuery) -> dict[str, Any]:
-    """What asks this page for the same chart again."""
-    given = asdict(question.options) | {"rules": str(question.rules)}
+def _link(query: CalculatorQuery) -> dict[str, Any]:
+    """The parameters that ask this page for the same chart again."""
+    given = asdict(query.options) | {"rules": str(query.rules)}
     return {name: text for name, text in given.items() if text}
 
 
-def _cell_question() -> tuple[CalculatorQuery, Position]:
+def _cell_query() -> tuple[CalculatorQuery, Position]:
     row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
     if row not in SHOWN_ROWS:
         raise InputError(f"The chart has no row for {row}.")
-    return _question(), Position(row, upcard)
+    return _query(), Position(row, upcard)
 
 
-def _slider_count(question: CalculatorQuery) -> float | None:
-    stated = question.true_count
-    return None if stated is None or question.indices.is_empty else question.count.rounded(stated)
+def _slider_count(query: CalculatorQuery) -> float | None:
+    stated = query.true_count
+    return None if stated is None or query.indices.is_empty else query.count.rounded(stated)
 
 
-def _view(question: CalculatorQuery) -> dict[str, Any]:
-    rules, indices, count = question.rules, question.indices, _slider_count(question)
+def _view(query: CalculatorQuery) -> dict[str, Any]:
+    rules, indices, count = query.rules, query.indices, _slider_count(query)
     grid = chart_grid(rules, indices, count)
     levels = [play.index for play in indices.plays] + [indices.insurance or 0, count or 0]
     return {
         "error": None,
-        "options": question.options,
+        "options": query.options,
         "rules": rules,
-        "count": question.count,
+        "count": query.count,
         "indices": indices,
         "true_count": count,
         "grid": grid,
@@ -144,15 +144,15 @@ def _view(question: CalculatorQuery) -> dict[str, Any]:
             math.floor(min(levels)) - _SLIDER_MARGIN,
             math.ceil(max(levels)) + _SLIDER_MARGIN,
         ),
-        "link": {name: text for name, text in _query(question).items() if name != "true_count"},
-        "cell_link": _query(question),
+        "link": {name: text for name, text in _link(query).items() if name != "true_count"},
+        "cell_link": _link(query),
         "edge": house_edge(rules),
         "payout": payout_cost(rules),
     }
 
 
-def _figure(question: CalculatorQuery, position: Position, plays: list[IndexPlay]) -> Figure:
-    counts, evs = values_by_count(question.rules, question.count).plot(position)
+def _figure(query: CalculatorQuery, position: Position, plays: list[IndexPlay]) -> Figure:
+    counts, evs = values_by_count(query.rules, query.count).plot(position)
     best = [max(at_count) for at_count in zip(*evs.values(), strict=True)]
     traces = []
     for action, values in evs.items():
@@ -169,11 +169,11 @@ def _figure(question: CalculatorQuery, position: Position, plays: list[IndexPlay
         for index in {play.index for play in plays}
         if counts and counts[0] <= index <= counts[-1]
     ]
-    kind = "true count" if question.count.is_balanced else "count"
+    kind = "true count" if query.count.is_balanced else "count"
     return figure(
         f"The EV of each play with {position.row} against {rank_name(position.upcard)}, by {kind}",
         traces,
-        xaxis=axis(f"{question.count} {kind}"),
+        xaxis=axis(f"{query.count} {kind}"),
         yaxis=axis("EV per unit bet", "+.2f"),
         shapes=marks,
         hovermode="x unified",

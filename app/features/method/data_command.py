@@ -25,7 +25,7 @@ def command(name: str, output: Path | None, as_json: bool, **given: str | None) 
 
     NAME is chart, actions, dealer, house-edges, removal or indices.
     """
-    from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+    from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
     from upcard.app.features.method.open_data import data_text
 
     as_json = as_json or (output is not None and output.suffix.lower() == ".json")

@@ -1,6 +1,6 @@
 """A data set as the text of a file. Every file says which rules it is for."""
 
-from upcard.app.features.calculator.questions import CalculatorQuery
+from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.web.downloads import csv_text, json_text
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, current_app, render_template, request
 
-from upcard.app.features.calculator.questions import CalculatorQuery, TypedOptions
+from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 from upcard.app.features.method.open_data import ABOUT, data_text
 from upcard.app.web.context import current_profile
 from upcard.app.web.downloads import download, json_text

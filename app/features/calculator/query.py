@@ -166,13 +166,13 @@ class CalculatorQuery:
         return text in _YES
 
 
-def link_options(question: CalculatorQuery) -> dict[str, Any]:
-    """The query that asks the same again under any profile: with the rules and indices in full."""
-    given = asdict(question.options)
+def link_options(query: CalculatorQuery) -> dict[str, Any]:
+    """Parameters that ask the same again under any profile: the rules and indices in full."""
+    given = asdict(query.options)
     with suppress(InputError):  # what cannot be read stays as it was typed
-        given["rules"] = str(question.rules)
+        given["rules"] = str(query.rules)
         if given["indices"] == "profile":
-            given["indices"] = link_text(question.indices, question.rules, question.count)
+            given["indices"] = link_text(query.indices, query.rules, query.count)
     if given["split_hands"] == "1":
         del given["split_hands"]
     # A link with no hand at all would open on the usual one.
