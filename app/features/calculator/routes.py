@@ -126,4 +126,5 @@ def _result(query: CalculatorQuery, bet: float) -> dict[str, Any]:
         result["count_error"] = error
     counting = (result["counted"], query.count, query.indices) if result["counted"] else None
     result["notes"] = words.notes(situation, bet, result["make_ups"], counting)
+    result["as_text"] = words.as_text(situation, bet, result["notes"])
     return result

@@ -1,7 +1,7 @@
 """What the calculator and `upcard hand` say about a hand."""
 
-from upcard.app.ui.formats import money, number, plural
-from upcard.app.ui.plays import ranks_name, upcard_name
+from upcard.app.ui.formats import money, number, percent, plural
+from upcard.app.ui.plays import choice_label, ranks_name, upcard_name
 from upcard.app.ui.verdicts import doing
 from upcard.app.ui.working import working_text
 from upcard.engine.common.numbers import signed
@@ -64,6 +64,22 @@ def notes(
         about_insurance(situation),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def as_text(situation: Situation, bet: float, notes: list[str]) -> str:
+    """The whole answer, to copy."""
+    lines = [
+        title(situation),
+        f"Rules: {situation.rules}",
+        f"Unseen, ace to ten: {situation.unseen}",
+    ]
+    lines += ["", headline(situation, bet), *notes, ""]
+    for choice, value in situation.values.items():
+        chances = (
+            f"win {percent(value.win)}, push {percent(value.push)}, lose {percent(value.lose)}"
+        )
+        lines.append(f"{choice_label(choice)}: EV {number(value.ev, 6, signed=True)}, {chances}")
+    return "\n".join(lines) + "\n"
 
 
 def against_chart(situation: Situation, bet: float) -> str:

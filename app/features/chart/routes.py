@@ -9,6 +9,7 @@ from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
 from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
+from upcard.app.features.chart.words import cell_tooltip, index_sentence
 from upcard.app.ui.figures import GREY, Figure, axis, figure, line
 from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
@@ -82,7 +83,9 @@ def plot() -> str:
     indices = query.indices if is_own else generate_indices(rules, count)
     used = indices_in_use(system_for(rules, indices), indices.plays_for(position))
     shown = _figure(query, position, [each.play for each in used])
-    return render_template("chart/_plot.html", figure=shown, indices=used, is_own=is_own)
+    return render_template(
+        "chart/_plot.html", figure=shown, indices=used, is_own=is_own, index_sentence=index_sentence
+    )
 
 
 @bp.get("/changes")
@@ -138,6 +141,7 @@ def _view(query: CalculatorQuery) -> dict[str, Any]:
         "indices": indices,
         "true_count": count,
         "grid": grid,
+        "cell_tooltip": cell_tooltip,
         "legend": sorted({entry.play for entry in grid.values()}, key=str),
         "deviations": sum(entry.deviates for entry in grid.values()),
         "slider": (
