@@ -30,13 +30,12 @@ from upcard.app.ui.rule_names import (
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
-from upcard.engine.common.numbers import amount_text, plain
+from upcard.engine.common.numbers import plain
 from upcard.engine.counting.notation import count_text
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
-from upcard.engine.strategy.grid import CODES, TABLES
 from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
@@ -65,7 +64,6 @@ GAME: dict[str, Any] = {
     "counts": COUNTS,
     "preset_key": preset_key,
     "plain": plain,
-    "amount_text": amount_text,
     "count_text": count_text,
     "count_fields": count_fields,
     "preset_fields": preset_fields,
@@ -75,8 +73,6 @@ GAME: dict[str, Any] = {
     "rank_name": plays.rank_name,
     "ranks_name": plays.ranks_name,
     "rank_plural": rank_plural,
-    "tables": TABLES,
-    "codes": CODES,
     "table_titles": plays.TABLE_TITLES,
     "row_label": plays.row_label,
     "position": Position,

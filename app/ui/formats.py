@@ -28,9 +28,18 @@ def percent(share: float | None, places: int = 1, signed: bool = False) -> str:
     return NO_VALUE if share is None else number(100 * share, places, signed) + "%"
 
 
-def money(amount: float | None, signed: bool = False, cents: bool = False) -> str:
-    """A stake or a balance: `1,000`, `7.50`. An EV, a cost or a rate asks for `cents`: `5.00`."""
-    return NO_VALUE if amount is None else money_text(amount, signed, cents)
+def money(
+    amount: float | None, signed: bool = False, cents: bool = False, whole: bool = False
+) -> str:
+    """A stake or a balance: `1,000`, `7.50`.
+
+    An EV, a cost or a rate asks for `cents`, as in `5.00`, and a rough estimate to be `whole`.
+    """
+    return (
+        NO_VALUE
+        if amount is None
+        else money_text(round(amount, 0) if whole else amount, signed, cents)
+    )
 
 
 def typed(amount: float | None, grouped: bool = False) -> str:

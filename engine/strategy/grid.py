@@ -9,7 +9,6 @@ from typing import NamedTuple
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.legality import legal_actions
-from upcard.engine.game.names import ranks_name
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Legal
 from upcard.engine.strategy.position import ChartPlay, Position, Row
@@ -18,20 +17,8 @@ from upcard.engine.strategy.system import HIT_OR_STAND, System, system_for
 HARD_TABLE = tuple(Row(total) for total in range(5, 21))
 SOFT_TABLE = tuple(Row(total, soft=True) for total in range(13, 21))
 PAIR_TABLE = tuple(map(Row.of_pair, UPCARDS))
-TABLES = {"Hard totals": HARD_TABLE, "Soft totals": SOFT_TABLE, "Pairs": PAIR_TABLE}
 SHOWN_ROWS = HARD_TABLE + SOFT_TABLE + PAIR_TABLE
 SHOWN_CELLS = tuple(Position(row, upcard) for row in SHOWN_ROWS for upcard in UPCARDS)
-CODES = {
-    "H": "hit",
-    "S": "stand",
-    "Dh": "double, else hit",
-    "Ds": "double, else stand",
-    "P": "split",
-    "Rh": "surrender, else hit",
-    "Rs": "surrender, else stand",
-    "Rd": "surrender, else double",
-    "Rp": "surrender, else split",
-}
 
 
 class IndexInUse(NamedTuple):
@@ -49,18 +36,6 @@ class IndexInUse(NamedTuple):
         )
         return self.unless is not None and bool(is_two_cards)
 
-    @property
-    def condition(self) -> str:
-        """Such as `if you may not surrender`; empty if it is for every hand of its row."""
-        if self.needs_a_split:
-            return f"if a split leaves you unable to {self.unless}"
-        limits = [f"if you may not {self.unless}"] if self.unless else []
-        if self.hits_from:
-            limits.append(
-                f"with {'two' if self.hits_from == 3 else f'under {self.hits_from}'} cards"
-            )
-        return ", ".join(limits)
-
 
 @dataclass(frozen=True)
 class GridCell:
@@ -69,11 +44,6 @@ class GridCell:
     deviates: bool  # from the chart, at this count
     indices: tuple[IndexInUse, ...]
     hits_from: int | None  # under a Charlie: this many cards hit, where fewer might stand
-
-
-def row_label(row: Row) -> str:
-    """As a chart's margin has it: `16`, `A,7` or `8,8`."""
-    return ranks_name(row.example.ranks) if row.pair or row.soft else str(row.total)
 
 
 def opening_actions(rules: Rules, position: Position) -> frozenset[Action]:

@@ -8,7 +8,6 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words
 from upcard.engine.game.hand import Hand, make_ups, parse_total
-from upcard.engine.game.names import rank_name, ranks_name
 from upcard.engine.game.totals import BEST_TOTAL, HandState, best_total, is_soft
 from upcard.engine.jit import shared
 
@@ -44,10 +43,6 @@ class Row(NamedTuple):
         if self.pair:
             return f"pair {rank_text(self.pair)}"
         return f"{'soft' if self.soft else 'hard'} {self.total}"
-
-    @property
-    def title(self) -> str:
-        return ranks_name(self.example.ranks) if self.pair else str(self).title()
 
     @property
     def number(self) -> int:
@@ -119,10 +114,6 @@ class Position(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.row} v {rank_text(self.upcard)}"
-
-    @property
-    def title(self) -> str:
-        return f"{self.row.title} against {rank_name(self.upcard)}"
 
     @property
     def cell(self) -> "Position":

@@ -155,7 +155,7 @@ def test_cards_seen_count_and_are_kept_while_there_is_no_hand(page):
 )
 def test_the_unseen_counts_follow_whatever_can_be_read(client, query, fives):
     reply = client.get("/calculator", query_string={"seen": "5 5", **query}, headers=HTMX)
-    assert f'name="left_5" value="{fives}"' in reply.text
+    assert re.search(rf'name="left_5"\s+value="{fives}"', reply.text)
     assert "seen=5+5" in reply.headers["HX-Replace-Url"]
 
 

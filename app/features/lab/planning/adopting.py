@@ -80,7 +80,7 @@ def _settings(profile: Profile) -> dict[str, str]:
     return {
         "Goal": _GOALS[profile.goal],
         "Bankroll": money(profile.bankroll),
-        "Unit": short(bets.unit, 6),
+        "Unit": money(bets.unit),
         "Bets": ramp_words(bets),
         "Table limits": f"{money(bets.table_minimum)} to {money(bets.table_maximum)}",
         "Back-counting": seat_words(bets) or "Every round is played",
