@@ -137,7 +137,7 @@ def test_every_field_of_a_plan_refuses_junk_by_its_label(name):
 
 def forms_of(page):
     """Each form's address, and its fields as a browser would send them."""
-    for tag, body in re.findall(r"<form(.*?)>(.*?)</form>", page, re.S):
+    for tag, body in re.findall(r"<form(.*?)>(.*?)</form>", " ".join(page.split())):
         if address := re.search(r'(?:hx-post|method="post" action)="(.*?)"', tag):
             typed = re.findall(r'<input(?![^>]*checkbox)[^>]* name="(.*?)" value="(.*?)"', body)
             menus = re.findall(r'<select name="(.*?)".*?value="([^"]*)" selected', body, re.S)

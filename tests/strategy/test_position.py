@@ -69,7 +69,7 @@ def test_a_charts_plays_read_back_from_their_codes():
 
 def test_a_released_plan_file_places_its_own_indices():
     file = Path(__file__).parents[1] / "data/schema_2/plan_with_indices.toml"
-    indices = read_plan(file.read_bytes()).play.indices
+    indices = read_plan(file.read_bytes()).indices
     position = Position.parse("hard 16 v T")
     ((play,), (line,)) = indices.plays_for(position), indices.lines_for(position)
     assert (play.at(-1), play.at(0)) == (line.at(-1), line.at(0)) == (Action.HIT, Action.STAND)
