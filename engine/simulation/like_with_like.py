@@ -39,7 +39,8 @@ def with_count(plan: Plan, count: Count) -> Plan:
     play["indices"] = set_name_for(plan.indices, count)
     if isinstance(plan.insurance, float):
         play["insurance"] = insurance_index(plan.rules, count)
-    return _with_moved_bets(plan, plan.rules, count).changed(play=play)
+    kelly = {"edge": SIMULATED} if plan.bets.method == Method.KELLY else None
+    return _with_moved_bets(plan, plan.rules, count).changed(play=play, kelly=kelly)
 
 
 def with_rules(plan: Plan, rules: Rules) -> Plan:
@@ -57,8 +58,6 @@ def _with_moved_bets(plan: Plan, rules: Rules, count: Count) -> Plan:
     changes: dict[str, Any] = {"back_counting": None}
     if bets.ramp.steps:
         changes["bets"] = {"ramp": moved.ramp}
-    if bets.method == Method.KELLY:
-        changes["kelly"] = {"edge": SIMULATED}
     if bets.spots_by_count.steps:
         spots = plan.count_bets.model_copy(update={"ramp": bets.spots_by_count})
         changes["game"] = {"spots_by_count": spots.fitted(rules, count).ramp}

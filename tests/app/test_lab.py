@@ -9,9 +9,9 @@ import time
 import plotly.graph_objects as go
 import pytest
 
-from upcard.app.features.lab.planning.adopting import fingerprint
 from upcard.app.features.lab.planning.form import form_values, plan_from_form
 from upcard.app.features.lab.simulation import plots
+from upcard.app.features.lab.simulation.adopting import fingerprint
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.store.history.runs import list_runs

@@ -3,9 +3,8 @@
 from flask import Blueprint, Response
 
 from upcard.app.features.lab import catalogue
-from upcard.app.features.lab.planning import profile_routes
 from upcard.app.features.lab.planning import routes as planning
-from upcard.app.features.lab.simulation import ramp_routes, sweep_routes
+from upcard.app.features.lab.simulation import profile_routes, ramp_routes, sweep_routes
 from upcard.app.features.lab.simulation import routes as simulation
 
 bp = Blueprint("lab", __name__, url_prefix="/lab")

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any
 
-from upcard.app.features.lab.planning.labels import LABELS, in_quotes
+from upcard.app.features.lab.fields import in_percent, in_quotes, percent_text
+from upcard.app.features.lab.planning.labels import LABELS
 from upcard.app.ui import formats
-from upcard.engine.common.numbers import is_number
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.errors import InputError
@@ -78,16 +77,6 @@ def _text(name: str, value: Any) -> str:
 
 def _is_share(name: str) -> bool:
     return name.endswith("_rate") or name in _SHARES
-
-
-def percent_text(share: float) -> str:
-    """For a field that is labelled with %: 0.05 is `5`."""
-    return f"{(Decimal(str(share)) * 100).normalize():f}"
-
-
-def in_percent(text: str) -> str:
-    """What is typed in a field that is labelled with %, as a plan writes it: `5` is `5%`."""
-    return f"{text.strip()}%" if is_number(text) else text
 
 
 def plan_from_form(form: Mapping[str, str]) -> Plan:

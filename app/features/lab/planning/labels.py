@@ -57,8 +57,3 @@ LABELS = {
     "mistakes.deck_bias": "Decks left are overjudged by",
     "mistakes.deck_spread": "Give or take, in decks",
 }
-
-
-def in_quotes(labels: dict[str, str]) -> dict[str, str]:
-    """For the start of a refusal, where a label such as `Enter at or above` would not read."""
-    return {key: f"“{label.removesuffix(', %')}”" for key, label in labels.items()}

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from upcard.app.features.lab.planning.form import in_percent
-from upcard.app.features.lab.planning.labels import in_quotes
+from upcard.app.features.lab.fields import in_percent, in_quotes
 from upcard.app.ui.formats import money
 from upcard.engine.common.numbers import is_number, parse_number, signed
 from upcard.engine.common.validation import checked

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from upcard.app.features.lab.planning.form import percent_text
+from upcard.app.features.lab.fields import percent_text
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import (
     LIMIT_LABELS,

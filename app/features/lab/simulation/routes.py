@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from upcard.app.features.lab.planning.adopting import can_undo, offered_plans
+from upcard.app.features.lab.simulation.adopting import can_undo, offered_plans
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.report import count_data, report
 from upcard.app.features.lab.simulation.running import (

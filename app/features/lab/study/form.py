@@ -5,7 +5,7 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from upcard.app.features.lab.planning.labels import in_quotes
+from upcard.app.features.lab.fields import in_quotes
 from upcard.app.ui import formats
 from upcard.engine.common.blocks import Runner
 from upcard.engine.common.validation import checked

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from upcard.app.features.lab.planning import adopting
+from upcard.app.features.lab.simulation import adopting
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import BET, LIMIT_LABELS, edited_plan, has_bets
 from upcard.app.features.lab.simulation.running import stored_simulation
