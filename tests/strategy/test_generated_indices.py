@@ -11,7 +11,7 @@ from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.indices import NO_INDICES
-from upcard.engine.strategy.position import Row
+from upcard.engine.strategy.position import Position, Row
 from upcard.engine.strategy.system import system_playbook
 
 RULES = Rules.parse("6D S17 LS")
@@ -47,7 +47,7 @@ def test_an_unbalanced_count_gets_running_count_indices():
 
 
 def test_the_plotted_values_cross_at_the_index():
-    plot = values_by_count(RULES, HI_LO).plot(Row(12), 3)
+    plot = values_by_count(RULES, HI_LO).plot(Position(Row(12), 3))
     stands = [s > h for s, h in zip(plot.evs[Action.STAND], plot.evs[Action.HIT], strict=True)]
     index = by_play(generate_indices(RULES, HI_LO))[Row(12), 3, Action.STAND]
     assert stands == [count >= index for count in plot.counts]

@@ -94,4 +94,4 @@ def test_a_play_is_ranked_at_the_players_own_index():
     best, *others = generate_indices(rules, HI_LO).plays[:3]
     own = Indices(plays=(replace(best, index=best.index + 15), *others))
     *_, last = top_indices(own, 3, rules, HI_LO).plays
-    assert (last.name, last.gain < 0) == (best.name, True)
+    assert (last.position, last.gain < 0) == (best.position, True)
