@@ -48,14 +48,14 @@ def start(db: Connection, name: str, setup: ExamOptions, profile: Profile, game:
 
 
 def finish(db: Connection, name: str) -> None:
-    """Call it once the game is over."""
+    """Mark the test as passed or failed, once its game is over."""
     if exam := find(db, name):
         passed = report(exam, reviews(db, name)).passed
         _close(db, name, Outcome.PASSED if passed else Outcome.FAILED)
 
 
 def end_early(db: Connection, name: str) -> None:
-    """Its shoes are kept, but can be played no further."""
+    """End an open test without a pass. Its shoes are kept, but can be played no further."""
     if _close(db, name, Outcome.ENDED):
         db.execute("DELETE FROM games WHERE name = ?", [name])
 
@@ -70,7 +70,7 @@ def latest(db: Connection, limit: int) -> list[Exam]:
 
 
 def reviews(db: Connection, name: str) -> dict[str, Review]:
-    """Of each of its shoes, by id, in order."""
+    """The review of each of the test's shoes, by the shoe's id, in order."""
     rows = db.execute("SELECT id FROM shoes WHERE game = ? ORDER BY number", [name]).fetchall()
     shoes = filter(None, (games.find_shoe(db, row["id"]) for row in rows))
     return {shoe.id: Review(shoe.profile, games.rounds_of(db, shoe.id)) for shoe in shoes}
@@ -90,13 +90,13 @@ def passed_bases(db: Connection, rehearsals: bool = True) -> list[str]:
 
 
 def has_passed_test_out(db: Connection, profile: Profile) -> bool:
-    """For this goal, under settings that had the same right answers."""
+    """Whether one was passed for this goal, under settings with the same right answers."""
     passed = passed_bases(db, rehearsals=False)
     return any(basis.startswith(bases(profile)["table"]) for basis in passed)
 
 
 def release_answers(db: Connection, name: str) -> bool:
-    """Says whether it was holding any."""
+    """Let the answers that the test held back count. Returns whether there were any."""
     held = db.execute("DELETE FROM exam_answers WHERE game = ? RETURNING answer", [name]).fetchall()
     answers.release(db, [row["answer"] for row in held])
     return bool(held)
@@ -111,7 +111,7 @@ def _close(db: Connection, name: str, outcome: Outcome) -> bool:
 
 
 def _show_marks(db: Connection, name: str) -> None:
-    """Its answers and rounds join the record, unless another continuation of it brought them."""
+    """Add the test's answers and rounds to the totals, unless an imported copy of it has."""
     release_answers(db, name)
     query = """SELECT uid FROM rounds JOIN shoes ON shoe = id JOIN exams USING (game)
         WHERE lineage = ? AND game != ? AND outcome != ?"""

@@ -44,7 +44,7 @@ class Try(NamedTuple):
 
 
 def statuses(db: Connection, profile: Profile) -> dict[PathStep, Status]:
-    """For each step of this player's path, in order."""
+    """Where the player stands on each step of their path, in order."""
     query = f"SELECT DISTINCT step, basis, is_placement FROM step_tries AS try WHERE {_PASSED}"
     passes = {tuple(row) for row in db.execute(query)}
     now, found = bases(profile), {}

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from upcard.engine.training.drills.kinds import Kind
 from upcard.engine.training.grading.answers import Skill
 
-_SLUGS = ("strategy", "running-count", "decks", "true-count", "deviations", "betting")
+_SLUGS = (
+    "strategy",
+    "running-count",
+    "decks",
+    "true-count",
+    "deviations",
+    "betting",
+)
 
 
 class Drill(NamedTuple):

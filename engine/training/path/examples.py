@@ -177,11 +177,9 @@ class Examples:
         return [ChartLine(list(rows), ups) for ups, rows in groupby(FOCUS_ROWS[focus], by_key)]
 
     def _either_side(self, play: IndexPlay) -> list[Attempt]:
-        """A little way off, since at the index itself the two plays are worth much the same."""
-        request, upcard = (
-            DrillRequest(deviations.DEVIATIONS, 1, self.profile, Random(_SEED)),
-            play.position.upcard,
-        )
+        """A hand two points above the index and two below, where the plays differ in worth."""
+        request = DrillRequest(deviations.DEVIATIONS, 1, self.profile, Random(_SEED))
+        upcard = play.position.upcard
         if not (hand := deviations.hand_it_decides(request, play)):
             return []
         counts = (ceil(play.index) + _OFF_THE_INDEX, ceil(play.index) - _OFF_THE_INDEX)

@@ -24,7 +24,7 @@ class PlacementSection(NamedTuple):
 
 
 def par_of(step: PathStep) -> float:
-    """The time within which the usual answer of its check must come."""
+    """The seconds within which the median answer of the step's check must come."""
     pars = [[part.kind.par[part.level - 1]] * part.in_check for part in step.parts]
     return median(par for each in pars for par in each)
 
@@ -43,7 +43,7 @@ def practice_sheet(step: PathStep, profile: Profile, random: Random) -> Sheet:
 def placement_sheet(
     steps: list[PathStep], profile: Profile, random: Random
 ) -> tuple[Sheet | None, list[PlacementSection]]:
-    """None if none of these steps is checked by a drill."""
+    """The timed questions, and each step's part of them. No sheet if no step has a drill."""
     asked: list[Question[Any]] = []
     sections = []
     for step in steps:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from flask import current_app, url_for
+from jinja2 import Template
 
 from upcard.app.store.history.drills import StoredRun
 from upcard.engine.play.profile import Profile
@@ -48,8 +50,7 @@ def drill_words(drill: Drill) -> Any:
     It sets `name`, `about` and `kinds`, and has the macros `picture()`, `lead(profile)` and
     `footer(profile)`, and `stand_in(code, profile)` if it has stand-ins of its own.
     """
-    template = current_app.jinja_env.get_template(f"drills/{drill.slug}.html")
-    return template.make_module({"drill": drill.module})
+    return _loaded(current_app.jinja_env.get_template(f"drills/{drill.slug}.html"), drill)
 
 
 def kind_words(kind: Kind) -> Any:
@@ -74,3 +75,8 @@ def tray_angles(tray: Tray) -> list[int]:
     """The degrees that it is seen from: from the side, and from above."""
     ranges = zip(_ANY_SEAT if tray.any_seat else _USUAL_SEAT, tray.viewpoint, strict=True)
     return [round(least + share * (most - least)) for (least, most), share in ranges]
+
+
+@lru_cache(maxsize=32)
+def _loaded(template: Template, drill: Drill) -> Any:
+    return template.make_module({"drill": drill.module})

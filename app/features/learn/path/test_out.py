@@ -41,7 +41,7 @@ def start() -> ResponseReturnValue:
 
 @bp.get("/<name>")
 def report(name: str) -> str:
-    """While the test is open, its marks would be an aid."""
+    """An open test shows no marks, because they would help the player."""
     profile = current_profile()
     with database().read() as db:
         exam = exams.find(db, name) or abort(404, "That test is no longer stored.")
