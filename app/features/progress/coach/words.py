@@ -64,8 +64,8 @@ def lesson_words(lesson: lessons.Lesson) -> str:
                 "".join(f"{play} from {signed(at)}, " for at, play in changes) + f"else {lowest}"
                 for lowest, changes in by_length
             )
-        case lessons.InsuranceLesson(index):
-            return "never" if index is None else f"from {signed(index)}"
+        case lessons.InsuranceLesson(start):
+            return "never" if start is None else f"from {signed(start)}"
         case lessons.BetLesson(ramp, enter_at, leave_at):
             limits = {"in from": enter_at, "out at": leave_at}
             seats = (f", {what} {signed(at)}" for what, at in limits.items() if at is not None)

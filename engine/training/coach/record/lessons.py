@@ -34,7 +34,7 @@ class IndexLesson(NamedTuple):
 
 
 class InsuranceLesson(NamedTuple):
-    index: float | None = None  # None never insures
+    from_count: float | None  # None never insures
 
 
 class BetLesson(NamedTuple):

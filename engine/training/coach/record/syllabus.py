@@ -113,7 +113,7 @@ class Syllabus:
     def _legal(self, cell: Position, length: Length) -> frozenset[Action]:
         return opening_actions(self.profile.rules, cell) if length == "dealt" else HIT_OR_STAND
 
-    def _steps(self, cell: Position, length: Length) -> list[CountStep]:
+    def _steps(self, cell: Position, length: Length) -> tuple[CountStep, ...]:
         return self.system.steps(cell, self._legal(cell, length))
 
     def _counting_lessons(self) -> dict[Topic, Lesson]:
@@ -147,7 +147,7 @@ def _side_of_index(deviates: list[bool]) -> CasePart:
     return CasePart.BEYOND if all(deviates[_NEAR - 1 : _NEAR + 2]) else CasePart.EDGE
 
 
-def _plays_by_count(steps: list[CountStep]) -> PlaysByCount:
+def _plays_by_count(steps: tuple[CountStep, ...]) -> PlaysByCount:
     changes = ((_tidy(old.below) or 0.0, new.action) for old, new in pairwise(steps))
     return PlaysByCount(steps[0].action, tuple(changes))
 
