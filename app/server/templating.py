@@ -27,6 +27,7 @@ from upcard.app.ui.rule_names import (
     rule_name,
     rule_names,
 )
+from upcard.app.ui.skills import skill_name
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
@@ -82,6 +83,7 @@ GAME: dict[str, Any] = {
 FILTERS: dict[str, Callable[..., Any]] = {
     **formats.FILTERS,
     "duration": duration,
+    "skill_name": skill_name,
     "divisor_name": working.divisor_name,
     # Cards, hands and plays
     "chart_play_key": plays.chart_play_key,
@@ -91,6 +93,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "index_label": plays.index_label,
     "position_name": plays.position_name,
     "position_title": plays.position_title,
+    "rank_name": plays.rank_name,
     "row_name": plays.row_name,
     "row_title": plays.row_title,
     "upcard_name": plays.upcard_name,

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from tests.support.learners import Learner
-from upcard.app.features.progress.coach import words as wording
+from tests.support.stories import leak_story
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference
@@ -63,7 +63,7 @@ def test_a_known_fault_is_named_first_at_its_simulated_price(profile, fault, lea
     assessment = learner.assessment()
     first = assessment.leaks[0]
     assert first.key == leak
-    assert story in wording.leak_story(first, assessment)
+    assert story in leak_story(first, assessment)
     cost = simulated_cost(faultless_plan(profile).changed(mistakes=learner.mistakes), profile)
     assert not cost.may_be_zero
     assert first.cost.low - cost.margin < cost.value < first.cost.high + cost.margin

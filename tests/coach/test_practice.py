@@ -2,6 +2,7 @@ from random import Random
 
 from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
+from tests.support.stories import next_story
 from upcard.app.features.progress.coach import words as wording
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
@@ -75,7 +76,7 @@ def test_what_is_due_comes_back_and_a_leak_comes_first():
         Reason.LEAK,
     )
     assert reasons[chart_topic("soft 18 v 9")] == Reason.NEW
-    assert wording.next_words(learner.practice(), learner.assessment()).startswith("Soft 18.")
+    assert next_story(learner.practice(), learner.assessment()).startswith("Soft 18.")
 
 
 def test_a_leaks_drill_keeps_to_its_row_and_favours_what_was_missed():

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.learners import Learner
 from tests.support.records import Installation, released_folder
+from tests.support.stories import leak_story
 from upcard.app.features.progress.coach import words
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import answers
@@ -96,7 +97,7 @@ def test_the_released_record_has_its_leaks(released):
         ("true count", 0.0013, "At counts below zero, your true count comes out too low."),
     ]:
         assert leaks[key].cost.value == pytest.approx(cost, abs=1e-4)
-        assert words.leak_story(leaks[key], assessment).startswith(story)
+        assert leak_story(leaks[key], assessment).startswith(story)
 
 
 def test_the_released_record_has_its_changes(released):

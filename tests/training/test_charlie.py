@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.drill_player import answered
 from tests.support.learners import Learner
-from upcard.app.features.progress.coach.words import leak_story
+from tests.support.stories import leak_story
 from upcard.app.ui import workings
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.profile import Profile

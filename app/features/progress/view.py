@@ -35,16 +35,11 @@ class SkillRecord(NamedTuple):
     lately: AnswerTotals
 
     @property
-    def name(self) -> str:
-        return skill_name(self.skill)
-
-    @property
     def drill_address(self) -> str:
         return setup_address(usual_kind(self.skill))
 
 
 class HeatCell(NamedTuple):
-    cell: Position
     totals: AnswerTotals
     heat: int  # 0 for no mistakes, up to len(HEAT_STEPS)
     kind: Kind  # of the drill that it starts
@@ -111,15 +106,12 @@ def heat_map(
     """A cell starts a deviation drill if that is where most of its mistakes were made."""
     cells = {}
     for cell in SHOWN_CELLS:
-        plain, counted = (
-            by_chart.get(item_code(cell), AnswerTotals()),
-            by_index.get(item_code(cell), AnswerTotals()),
-        )
+        plain, counted = (by.get(item_code(cell), AnswerTotals()) for by in (by_chart, by_index))
         totals = summed((plain, counted))
         deviates = counted.wrong > plain.wrong and profile.indices.plays_for(cell)
         heat = bisect_left(HEAT_STEPS, totals.wrong / max(totals.answers, 1))
         kind = usual_kind(Skill.DEVIATION if deviates else Skill.CHART)
-        cells[cell] = HeatCell(cell, totals, heat, kind)
+        cells[cell] = HeatCell(totals, heat, kind)
     return cells
 
 

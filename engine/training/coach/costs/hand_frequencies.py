@@ -129,11 +129,7 @@ class CounterFrequencies:
         after = (self.mean_tag * self.unseen - shift * starts.step) / (self.unseen - values.cards)
         times = self.chance * np.interp(self.mean_tag, self.before, values.chance)
         stakes = times * self.bet
-        columns = [
-            times * starts.profile.bets.spots,
-            stakes,
-            *(stakes * evs_at(values, after).T),
-        ]
+        columns = [times * starts.profile.bets.spots, stakes, *(stakes * evs_at(values, after).T)]
         totals = np.array([np.bincount(places, each, len(starts.counts)) for each in columns]).T
         return [
             HandFrequency(count, times, stake, evs)

@@ -1,5 +1,6 @@
 """Leaks: errors gathered into what a player would call one mistake, and their total cost."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.measured_errors import (
@@ -18,10 +20,11 @@ from upcard.engine.training.coach.costs.measured_errors import (
 )
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
+from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.lessons import Lesson
 from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
-from upcard.engine.training.coach.record.topics import Case, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 
 NAMED_LEAKS = 5
@@ -109,9 +112,14 @@ class Leak:
 
     @cached_property
     def missed(self) -> list[Case]:
-        """The cases with a mistake on record, dearest first."""
+        """The cases with a mistake on record, costliest first."""
         found = [case for case, error in self.errors.items() if error.tally.shows_a_mistake]
         return sorted(found, key=lambda case: -abs(self.errors[case].cost.value))
+
+    def usual_reply(self, case: Case) -> TalliedReply:
+        """The wrong reply that is most often given in a case that was missed."""
+        wrong = self.errors[case].tally.wrong
+        return max(wrong, key=wrong.__getitem__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +201,15 @@ class Assessment:
         (value, low, high), bets = self.total, self.profile.bets
         wagered = bets.flat_bet * bets.spots * self.profile.rounds_per_hour
         return high - low > max(value, _NARROW * wagered)
+
+    def misplays(self, leak: Leak) -> dict[tuple[TalliedReply, TalliedReply, CasePart], list[int]]:
+        """A row's missed upcards, by the play made, the right one and the part."""
+        found = defaultdict(list)
+        for case in leak.missed:
+            if cell := case.topic.cell:
+                right = self.prices.cases[case].right
+                found[leak.usual_reply(case), right, case.part].append(cell.upcard)
+        return {play: sorted(upcards, key=UPCARDS.index) for play, upcards in found.items()}
 
     @cached_property
     def _candidates(self) -> list[Leak]:

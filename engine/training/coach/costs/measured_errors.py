@@ -29,6 +29,7 @@ FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
 _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
 _USUAL_RATE, _USUAL_TAG_RATE = 0.3, 0.05
 _UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
+_CLEAR_BIAS = 0.15  # decks
 _SEED = 21
 
 
@@ -60,6 +61,10 @@ class MeasuredErrors:
     wrong_tag_rate: float = 0.0
     deck_bias: float = 0.0
     deck_spread: float = 0.0
+
+    @property
+    def has_clear_deck_bias(self) -> bool:
+        return abs(self.deck_bias) >= max(_CLEAR_BIAS, self.deck_spread / 2)
 
 
 def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> MeasuredErrors:

@@ -69,10 +69,7 @@ class MiscountCosts:
         for is_played, share in ((True, playing), (False, 1 - playing)):
             chances, wins = (
                 np.bincount(places.ravel(), weights.ravel(), len(starts.counts)).tolist()
-                for weights in (
-                    starts.chance * share,
-                    starts.chance * share * _at(edges, places),
-                )
+                for weights in (starts.chance * share, starts.chance * share * _at(edges, places))
             )
             found += [
                 RoundAtCount(count, is_played, chance, win / chance)

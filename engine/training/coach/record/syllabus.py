@@ -11,18 +11,8 @@ from upcard.engine.strategy.grid import SHOWN_CELLS, chart_grid, opening_actions
 from upcard.engine.strategy.playbook import CountStep
 from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import HIT_OR_STAND
-from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.lessons import (
-    BetLesson,
-    ChartLesson,
-    ConversionLesson,
-    IndexLesson,
-    InsuranceLesson,
-    Lesson,
-    PlaysByCount,
-    TagLesson,
-    TrayLesson,
-)
+from upcard.engine.training.coach.record import lessons, topics
+from upcard.engine.training.coach.record.lessons import IndexLesson, Lesson
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import TagItem
@@ -47,8 +37,9 @@ class Syllabus:
         """Every topic of the profile's goal, with its right answer."""
         grid, found = chart_grid(self.profile.rules), dict[Topic, Lesson]()
         for cell in self.cells:
-            found[Topic(Skill.CHART, cell)] = ChartLesson(grid[cell].play, grid[cell].hits_from)
-        found[topics.INSURANCE] = InsuranceLesson(self.insurance_index)
+            entry = grid[cell]
+            found[Topic(Skill.CHART, cell)] = lessons.ChartLesson(entry.play, entry.hits_from)
+        found[topics.INSURANCE] = lessons.InsuranceLesson(self.insurance_index)
         for cell, lesson in self.index_lessons.items():
             if lesson.by_length:
                 found[Topic(Skill.DEVIATION, cell)] = lesson
@@ -56,7 +47,7 @@ class Syllabus:
 
     @cached_property
     def index_lessons(self) -> dict[Position, IndexLesson]:
-        """Of the cells in which the indices ever leave the chart."""
+        """For each cell in which the indices ever leave the chart."""
         found = {}
         for cell in self.cells if self.counts_cards else ():
             lines = {length: self._steps(cell, length) for length in self.lengths(cell)[:2]}
@@ -88,7 +79,7 @@ class Syllabus:
         return round(amount / self.profile.bets.unit, 2)
 
     def play_case(self, cell: Position, length: Length, count: float | None) -> Case:
-        """A deviation's, at or near a count that leaves the chart. Otherwise the chart's."""
+        """It is a deviation at or near a count that leaves the chart, and else a chart play."""
         if length == "near_charlie" and self.system.chart.cell(cell).exception:
             return Case(Topic(Skill.CHART, cell), CasePart.CHARLIE)
         by_chart = self.play(cell, length)
@@ -120,18 +111,18 @@ class Syllabus:
         count, bets, found = self.profile.count, self.profile.bets, dict[Topic, Lesson]()
         for rank in RANKS:
             tags = {tag for card, tag in enumerate(self.tags) if rank_of(card) == rank}
-            found[Topic(Skill.TAGS, TagItem(rank))] = TagLesson(tuple(sorted(tags)))
-        found[topics.RUNNING_COUNT] = TagLesson(self.tags)
+            found[Topic(Skill.TAGS, TagItem(rank))] = lessons.TagLesson(tuple(sorted(tags)))
+        found[topics.RUNNING_COUNT] = lessons.TagLesson(self.tags)
         allowance = (count.depth_base + 0.0, count.depth_multiplier + 0.0)
         if count.is_balanced:
-            found[topics.CONVERSION] = ConversionLesson(count.rounding, count.per_decks)
+            found[topics.CONVERSION] = lessons.ConversionLesson(count.rounding, count.per_decks)
         elif any(allowance):
-            found[topics.CONVERSION] = ConversionLesson(count.rounding, None, allowance)
+            found[topics.CONVERSION] = lessons.ConversionLesson(count.rounding, None, allowance)
         if topics.CONVERSION in found:
-            found[topics.TRAY] = TrayLesson()
+            found[topics.TRAY] = lessons.TrayLesson()
         limits = _tidy(bets.enter_at), _tidy(bets.leave_at)
         if bets.ramp.steps or limits != (None, None):
-            found[topics.BETS] = BetLesson(bets.ramp, *limits)
+            found[topics.BETS] = lessons.BetLesson(bets.ramp, *limits)
         return found
 
 
@@ -147,9 +138,9 @@ def _side_of_index(deviates: list[bool]) -> CasePart:
     return CasePart.BEYOND if all(deviates[_NEAR - 1 : _NEAR + 2]) else CasePart.EDGE
 
 
-def _plays_by_count(steps: tuple[CountStep, ...]) -> PlaysByCount:
+def _plays_by_count(steps: tuple[CountStep, ...]) -> lessons.PlaysByCount:
     changes = ((_tidy(old.below) or 0.0, new.action) for old, new in pairwise(steps))
-    return PlaysByCount(steps[0].action, tuple(changes))
+    return lessons.PlaysByCount(steps[0].action, tuple(changes))
 
 
 def _tidy(count: float | None) -> float | None:
