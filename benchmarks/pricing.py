@@ -44,7 +44,7 @@ def play_shoes() -> tuple[list[Shoe], list[tuple[Hand, int, Shoe]]]:
             else:
                 hands.append((decision.hand, decision.upcard, table.unseen))
                 action = basic_chart(RULES).play(decision.hand, decision.upcard, decision.legal)
-                table.play(decision.choice_for(action))
+                table.play(decision.stage.choice_for(action))
     return shoes[::ROUNDS_APART], hands
 
 

@@ -70,9 +70,6 @@ class Decision:
         flags, state = self.rules.flags, self.hand.state
         return legality.why_not(flags, choice.action, state, self.upcard, self.peeked)
 
-    def choice_for(self, action: Action) -> Choice:
-        return self.stage.choice_for(action)
-
     def stake_for(self, choice: Choice) -> float:
         """The further money that a choice puts on the felt."""
         bets = {Choice.DOUBLE: 1, Choice.SPLIT: 1, Choice.INSURE: settlement.INSURANCE_STAKE}
@@ -205,7 +202,7 @@ class Round:
 
     def _by_chart(self, decision: Decision) -> Choice:
         action = basic_chart(self.rules).play(decision.hand, decision.upcard, decision.legal)
-        return decision.choice_for(action)
+        return decision.stage.choice_for(action)
 
     def _dealer_cards(self) -> list[int]:
         return [placed.card for placed in self.dealer]

@@ -165,10 +165,11 @@ def test_a_challenge_returns_what_was_short_once_and_a_false_one_is_a_miss(clien
         make_move(game, move, fields)
     record, due = game.state.record, 1000 + game.state.tally.won
     assert game.available == due - record.mispay.short
-    assert record.mispay.slip not in page
+    assert not re.search("The dealer (took|paid)", page)
     paid = re.search(r"data-paid>([^<]+)", page)[1]
     assert float(paid.replace("−", "-")) == record.won - record.mispay.short
-    assert "Well caught" in post_move(client, name, game, "challenge").text
+    ruling = post_move(client, name, game, "challenge").text
+    assert re.search("Well caught. The dealer (took|paid)", ruling)
     game = stored(database, name)
     assert post_move(client, name, game, "challenge").status_code == 400
     assert stored(database, name).available == due

@@ -123,7 +123,7 @@ def test_a_running_count(database, stated, mark, error):
         kind=running_count.KINDS[0], level=1, start=0, is_fresh=True, frames=(frame,), pace=1
     )
     game.state.asking = Readout.RUNNING_COUNT
-    game.state_count(stated, SECONDS)
+    game.state_count(Stated(stated), SECONDS)
     found, row = agreed(database, game, question, Stated(stated), but=["count"])
     assert (found, row["error"], row["cards"]) == (mark, error, 3)
 
@@ -144,6 +144,6 @@ def test_a_true_count(database, typed, mark, error):
         kind=true_count.TRAY_CONVERSION, level=1, running=17, depth=depth_of(game.table)
     )
     game.state.asking, game.state.stated_running = Readout.TRUE_COUNT, 17
-    game.state_count(given.number, SECONDS, given.has_point)
+    game.state_count(given, SECONDS)
     found, row = agreed(database, game, question, given)
     assert (found, row["error"]) == (mark, pytest.approx(error, abs=1e-6))

@@ -100,7 +100,7 @@ def test_a_lost_count_is_traced_to_the_cards_between_two_checks(client, database
     assert 0 < lost.since <= dropped < first.verdict.seen
     assert [each.card for each in lost.cards] == shown[lost.since : first.verdict.seen]
     assert (lost.drift, lost.suspect) == (-1, (CountSlip.MISSED, 1))
-    assert lost.cards[-1].running == first.verdict.running_count
+    assert lost.cards[-1].running == first.verdict.expected.number
     # Once told the count, the same error again is a new slip. Untold, it is the old one.
     assert (second.lost.carried, second.lost.drift) == (
         (0, -1) if feedback == "always" else (-1, 0)

@@ -48,7 +48,7 @@ def play_by_chart(table):
             table.play(Choice.DECLINE)
         else:
             action = basic_chart(table.rules).play(decision.hand, decision.upcard, decision.legal)
-            table.play(decision.choice_for(action))
+            table.play(decision.stage.choice_for(action))
     return table.rounds[-1].profit / 10
 
 

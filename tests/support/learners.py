@@ -20,6 +20,7 @@ from upcard.engine.training.drills.hands import HandQuestion
 from upcard.engine.training.drills.running_count import CountQuestion
 from upcard.engine.training.drills.sheets import DrillPlan
 from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 
@@ -114,12 +115,12 @@ class Learner:
         """Whether it was to deal."""
         game, profile = self.game, self.profile
         if game.state.asking == "running_count":
-            game.state_count(self._working(game.table).running, self.seconds)
+            game.state_count(Stated(self._working(game.table).running), self.seconds)
             self._running = game.table.working().running  # the table has put them right
         elif game.state.asking:
             table, stated = game.table, game.state.stated_running
             working = profile.count.working(table.rules, stated, self._judged(table.cards_unseen))
-            game.state_count(working.true_count, self.seconds)
+            game.state_count(Stated(working.true_count), self.seconds)
         elif decision := game.table.decision:
             game.choose(self._choice(decision, self._working(game.table).true_count), self.seconds)
         else:
@@ -133,8 +134,8 @@ class Learner:
         if decision.stage == Stage.INSURANCE:
             return Choice.INSURE if system.indices.insures(count) else Choice.DECLINE
         if self._stands(decision.hand):
-            return decision.choice_for(Action.STAND)
-        return decision.choice_for(
+            return decision.stage.choice_for(Action.STAND)
+        return decision.stage.choice_for(
             system.play(decision.hand, decision.upcard, decision.legal, count)
         )
 

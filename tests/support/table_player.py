@@ -4,6 +4,7 @@ from upcard.app.store.history import exams, games
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.table.grades import planned_bet
 from upcard.engine.training.table.options import Readout
 
@@ -43,7 +44,7 @@ def faultless_move(game):
 def make_move(game, move, fields, seconds=1.0):
     name, _, choice = move.partition(":")
     {
-        "count": lambda: game.state_count(fields["count"], seconds),
+        "count": lambda: game.state_count(Stated(fields["count"]), seconds),
         "top up": game.top_up,
         "play": lambda: game.choose(Choice(choice), seconds),
         "challenge": game.challenge,

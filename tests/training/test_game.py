@@ -16,6 +16,7 @@ from upcard.engine.play.profile import Bets
 from upcard.engine.play.round import Stage
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.training.grading.answers import Origin, Skill
+from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Readout, TableOptions
 from upcard.engine.training.table.state import Terms
@@ -43,7 +44,7 @@ def scripted_move(game):
     if game.is_short_of_money:
         game.top_up()
     elif game.state.asking:
-        game.state_count(running if game.state.asking == Readout.RUNNING_COUNT else count)
+        game.state_count(Stated(running if game.state.asking == Readout.RUNNING_COUNT else count))
     elif not (decision := table.decision):
         count = betting_count(flags, running, unseen, sum(card < 4 for card in shown))
         was_playing = bool(table.rounds and table.rounds[-1].spots)
@@ -57,7 +58,7 @@ def scripted_move(game):
         hand, upcard = decision.hand.state, decision.upcard
         legal = legal_mask(profile.rules.flags, hand, upcard, decision.peeked)
         action = Action(choose(profile.system.playbook, hand, upcard, legal, count))
-        game.choose(decision.choice_for(action))
+        game.choose(decision.stage.choice_for(action))
 
 
 @pytest.mark.parametrize("rules", RULE_LINES)
@@ -190,7 +191,7 @@ def test_practice_deals_are_of_their_kind(kind, fits, rules):
         assert game.state.record.is_practice
         assert all(fits(spot.value_of(spot.hands[0])) for spot in game.table.rounds[-1].spots)
         while decision := game.table.decision:
-            game.choose(decision.choice_for(Action.STAND))
+            game.choose(decision.stage.choice_for(Action.STAND))
 
 
 def test_close_calls_are_close():

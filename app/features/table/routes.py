@@ -87,7 +87,7 @@ def _parse_move(game: Game) -> Callable[[], None]:
             return partial(game.leave, seconds)
         case ["count"]:
             given = Stated.parse(form.get("count", ""), "a count")
-            return partial(game.state_count, given.number, seconds, given.has_point)
+            return partial(game.state_count, given, seconds)
         case ["peek", readout] if readout in list(Readout):
             return partial(game.peek, Readout(readout))
         case ["challenge"]:

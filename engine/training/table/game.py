@@ -108,12 +108,10 @@ class Game(GameStatus):
         self.state.has_left = True
         self._next_turn()
 
-    def state_count(
-        self, stated: float, seconds: float | None = None, has_point: bool = False
-    ) -> None:
-        """`has_point` tells a typed 2.0, which is a quotient, from 2, which is a rounded count."""
+    def state_count(self, given: Stated, seconds: float | None = None) -> None:
+        """Answer the table's question about the running or the true count."""
         asked = self.state.asking
-        verdict = count_checks.answer(self.table, self.state, Stated(stated, has_point))
+        verdict = count_checks.answer(self.table, self.state, given)
         verdict = self._stamped(verdict, seconds, self.table)
         was_on_show = asked is not None and self.options.visibility(asked) == Visibility.SHOWN
         self._keep(replace(verdict, aided=verdict.aided or was_on_show))
