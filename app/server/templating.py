@@ -91,12 +91,10 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "choice_label": plays.choice_label,
     "index_condition": plays.index_condition,
     "index_label": plays.index_label,
-    "position_name": plays.position_name,
     "position_title": plays.position_title,
     "rank_name": plays.rank_name,
     "row_name": plays.row_name,
     "row_title": plays.row_title,
-    "upcard_name": plays.upcard_name,
     # Verdicts
     "declared_rule": verdicts.declared_rule,
     "expected_label": verdicts.expected_label,
