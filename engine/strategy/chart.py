@@ -10,7 +10,7 @@ from math import isnan
 
 import numpy as np
 
-from upcard.engine.game.actions import HIT, STAND, SURRENDER, Action
+from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import surrenders_before_peek
@@ -73,15 +73,19 @@ class Chart:
 
     def ranking(self, position: Position, legal: Collection[Action]) -> list[Action]:
         """The legal actions, best first. The hand is played as a pair only if it may be split."""
-        row, upcard, cards, _ = position
-        if Action.SPLIT in legal and (pair := row.as_pair):
-            cell = self.pairs[pair.pair][upcard]
-        else:
-            cell = (self.soft if row.soft else self.hard)[row.total][upcard]
-        return [action for action in cell.ranking(cards) if action in legal]
+        return [action for action in self._order(position, legal) if action in legal]
 
     def action(self, position: Position, legal: Collection[Action]) -> Action:
-        return self.ranking(position, legal)[0]
+        for action in self._order(position, legal):
+            if action in legal:
+                return action
+        raise ValueError("Standing is always legal.")
+
+    def _order(self, position: Position, legal: Collection[Action]) -> tuple[Action, ...]:
+        row, upcard, cards, _ = position
+        if SPLIT in legal and (pair := row.as_pair):
+            return self.pairs[pair.pair][upcard].actions
+        return (self.soft if row.soft else self.hard)[row.total][upcard].ranking(cards)
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action]) -> Action:
         return self.action(Position.of(hand, upcard, Action.SPLIT in legal), legal)
@@ -91,8 +95,9 @@ class Chart:
 
     @cached_property
     def playbook(self) -> Playbook:
+        always = {action: (CountStep(action),) for action in Action}
         return build_playbook(
-            lambda position, legal: (CountStep(self.action(position, legal)),), self.hits_from
+            lambda position, legal: always[self.action(position, legal)], self.hits_from
         )
 
     @cached_property
