@@ -31,7 +31,7 @@ from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.pricer_plays import counted_plays
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for
 
 WITHIN_REACH = 0.03  # a split this far behind the best play is not searched
 ALWAYS_STANDS = 18  # the search never draws to a hard total this high
@@ -158,7 +158,7 @@ def leads(shoe: Shoe, rules: Rules, others: list[Plays]) -> tuple[float, float]:
 def hunt_shortfalls(rules: Rules, cards: int, ranks: int, shoes: int, seed: int) -> Shoe:
     """Returns the shoe in which perfect play leads a round by least."""
     random, found = np.random.default_rng([seed, cards, ranks]), {}
-    playbook = system_playbook(generate_indices(rules, HI_LO), rules)
+    playbook = system_for(rules, generate_indices(rules, HI_LO)).playbook
     for _ in range(shoes):
         shoe = random_shoe(rules, cards, ranks, random)
         running = HI_LO.running_count_of(rules, shoe)

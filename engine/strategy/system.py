@@ -89,7 +89,3 @@ def _action_at(steps: Steps, count: float) -> Action:
 @lru_cache(maxsize=32)
 def system_for(rules: Rules, indices: Indices) -> System:
     return System(basic_chart(rules), indices)
-
-
-def system_playbook(indices: Indices, rules: Rules) -> Playbook:
-    return system_for(rules, indices).playbook

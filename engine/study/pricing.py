@@ -23,7 +23,7 @@ from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.playbook import Playbook
 from upcard.engine.strategy.pricer_plays import counted_plays
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for
 from upcard.engine.study.plan import StudyPlan
 
 REPLAYS = 2000  # of each priced round; together they cost a small part of pricing it
@@ -76,7 +76,7 @@ class Pricer:
     @classmethod
     def of(cls, plan: StudyPlan) -> "Pricer":
         counts = [system.count.flags(plan.rules) for system in plan.systems]
-        playbooks = [system_playbook(system.indices, plan.rules) for system in plan.systems]
+        playbooks = [system_for(plan.rules, system.indices).playbook for system in plan.systems]
         game = game_of(Plan.of(game={"rules": plan.rules, "penetration": plan.penetration}))
         return cls(plan, as_record(game), basic_chart(plan.rules).plays, counts, playbooks)
 

@@ -12,7 +12,7 @@ from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.published import published_indices
 from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.strategy.position import Position, Row
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for
 
 RULES = Rules.parse("6D S17 LS")
 
@@ -57,7 +57,7 @@ def test_the_plotted_values_cross_at_the_index():
 def test_a_count_earns_part_of_what_perfect_play_does(shoe):
     shoe = Shoe.parse(shoe)
     chart, counted = (
-        system_edge(shoe, RULES, HI_LO, system_playbook(indices, RULES))
+        system_edge(shoe, RULES, HI_LO, system_for(RULES, indices).playbook)
         for indices in (NO_INDICES, generate_indices(RULES, HI_LO))
     )
     assert chart == pytest.approx(basic_edge(shoe, RULES))

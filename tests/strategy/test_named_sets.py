@@ -16,7 +16,7 @@ from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.sources import named_indices, top_indices
 from upcard.engine.strategy.indices import Indices, MadeFor
-from upcard.engine.strategy.system import system_for, system_playbook
+from upcard.engine.strategy.system import system_for
 
 SHOES = 60
 
@@ -26,7 +26,7 @@ def numbers(indices):
 
 
 def gains(shoes, rules, count, name):
-    playbook = system_playbook(named_indices(name, rules, count), rules)
+    playbook = system_for(rules, named_indices(name, rules, count)).playbook
     return np.array([system_edge(s, rules, count, playbook) - basic_edge(s, rules) for s in shoes])
 
 

@@ -17,7 +17,7 @@ from upcard.engine.odds.round import perfect_edge
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.index_sets.published import published_indices
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for
 from upcard.engine.study import findings
 from upcard.engine.study.distributions import study_distributions
 from upcard.engine.study.findings import BettingWay, StudyFindings
@@ -50,7 +50,7 @@ def test_each_round_has_the_exact_values_of_its_shoe(study):
     for place in range(0, 200, 41):
         dealt = DealingShoe(RULES, PLAN.seed, int(kept["shoe"][place]))
         shoe = Shoe.after(RULES, [rank_of(dealt.draw()) for _ in range(kept["dealt"][place])])
-        by_system = system_edge(shoe, RULES, HI_LO, system_playbook(I18.indices, RULES))
+        by_system = system_edge(shoe, RULES, HI_LO, system_for(RULES, I18.indices).playbook)
         assert kept["perfect"][place] == pytest.approx(perfect_edge(shoe, RULES), abs=1e-13)
         assert kept["basic"][place] == pytest.approx(basic_edge(shoe, RULES), abs=1e-13)
         assert kept["systems"][place, 0] == pytest.approx(by_system, abs=1e-13)

@@ -14,7 +14,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
 from upcard.engine.strategy.edges.system_edge import system_edge
 from upcard.engine.strategy.indices import Indices
-from upcard.engine.strategy.system import system_playbook
+from upcard.engine.strategy.system import system_for
 
 JsonObject = dict[str, Any]
 STRATEGIES = ("perfect", "basic")
@@ -51,7 +51,7 @@ def hand_answer(query: CalculatorQuery) -> JsonObject:
 def edge_answer(query: CalculatorQuery) -> JsonObject:
     rules, shoe, strategy = query.rules, query.unseen(), _strategy(query)
     if strategy == "system":
-        ev = system_edge(shoe, rules, query.count, system_playbook(query.indices, rules))
+        ev = system_edge(shoe, rules, query.count, system_for(rules, query.indices).playbook)
     else:
         ev = (perfect_edge if strategy == "perfect" else basic_edge)(shoe, rules)
     answer = {"rules": str(rules), "shoe": list(shoe.counts), "strategy": strategy, "ev": ev}
