@@ -31,7 +31,7 @@ def profile(database):
 
 def save(page):
     page.locator("#save").click()
-    expect(page.get_by_text("Saved.")).to_be_visible(timeout=60_000)
+    expect(page.locator("[data-success]")).to_contain_text("Saved.", timeout=60_000)
 
 
 def test_every_rule_is_offered(client):
