@@ -1,1 +1,1 @@
-"""The form for a plan, and making a plan the profile."""
+"""The Lab's first page, and the form for a plan."""
