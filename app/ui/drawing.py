@@ -69,7 +69,7 @@ class TrayDrawing(NamedTuple):
     marks: list[tuple[str, float, float]]  # a line at each whole deck, and where its number goes
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # a shoe's every depth
 def tray_drawing(cards: int, decks: int, turn: float, tilt: float) -> TrayDrawing:
     """A tray for `decks`, to scale, seen `turn` degrees from the side and `tilt` from above."""
     across, down = radians(turn), radians(tilt)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from upcard.engine.errors import InputError
 from upcard.engine.game import legality, settlement
@@ -15,6 +16,9 @@ from upcard.engine.game.totals import HandState, dealer_draws, makes_natural
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.seats import Placed, PlayedHand, Seat, hard_sum_and_ace, total_of
 from upcard.engine.strategy.chart import basic_chart
+
+# Every click at the table deals the shoe again, and so meets the same hands again.
+_legal_actions = lru_cache(maxsize=1024)(legality.legal_actions)
 
 
 class Stage(StrEnum):
@@ -47,7 +51,7 @@ class Decision:
 
     @property
     def legal(self) -> list[Action]:
-        return legality.legal_actions(self.rules.flags, self.hand.state, self.upcard, self.peeked)
+        return list(_legal_actions(self.rules.flags, self.hand.state, self.upcard, self.peeked))
 
     @property
     def is_even_money(self) -> bool:

@@ -82,7 +82,7 @@ def save_game(db: Connection, name: str, game: Game) -> None:
     origin = game.state.terms.origin if game.state.terms else Origin.TABLE
     is_open = db.execute("SELECT 1 FROM exams WHERE game = ? AND outcome = 'open'", [name])
     exam = name if is_open.fetchone() else None
-    has_ended = record is not None and _save_round(db, shoe, record)
+    has_ended = record is not None and _save_round(db, shoe, record, bool(game.graded))
     if record and has_ended and not exam and _measures_luck(name, record):
         add_round(db, round_sums(record, table.first_profile))
     for round_number, position, verdict in game.graded:
@@ -114,12 +114,12 @@ def rounds_of(db: Connection, shoe: str) -> list[RoundRecord]:
     return [_read(_RECORD, row["record"]) for row in rows]
 
 
-def _save_round(db: Connection, shoe: str, record: RoundRecord) -> bool:
+def _save_round(db: Connection, shoe: str, record: RoundRecord, was_graded: bool) -> bool:
     """Store the round and mark the shoe's trail, if it changed. Returns whether it just ended."""
     query = "SELECT uid, record FROM rounds WHERE (shoe, number) = (?, ?)"
     uid, before = db.execute(query, [shoe, record.number]).fetchone() or (None, None)
     text = _RECORD.dump_json(record)
-    if before and _RECORD.dump_json(_read(_RECORD, before)) == text:
+    if before and not was_graded and _RECORD.dump_json(_read(_RECORD, before)) == text:
         return False
     has_ended = record.won is not None and not uid
     given_up = sum(verdict.cost for verdict in record.verdicts)
