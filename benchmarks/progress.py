@@ -112,7 +112,7 @@ def page_times(client, goal: str) -> None:
 
 
 def answers_shown(page: str) -> int:
-    counts = re.findall(r'</label></th>\s*<td class="num">([\d,]+)<', page)
+    counts = re.findall(r'</label>\s*</th>\s*<td class="num">([\d,]+)<', page)
     return sum(int(count.replace(",", "")) for count in counts)
 
 
