@@ -65,7 +65,8 @@ def mover(app) -> Callable[[], None]:
     def move() -> None:
         nonlocal page
         turn = re.search(r'name="turn" value="(\d+)"', page)[1]
-        first = re.search(r'<button id="(?:play-|deal)[^>]*value="([^"]+)"', page)[1]
+        button = re.search(r'<button[^>]* id="(?:play-|deal)[^>]*>', page)[0]
+        first = re.search(r'value="([^"]+)"', button)[1]
         fields = {"move": first, "turn": turn, "bet": 10}
         reply = client.post("/table/main/move", data=fields, headers={"HX-Request": "true"})
         assert reply.status_code == 200
