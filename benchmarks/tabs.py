@@ -21,7 +21,7 @@ KEEP_CLICKING = """(clicks) => { window.clicked = (async () => {
   const questions = [];
   for (let n = 0; n < clicks; n++) {
     const next = "#play-decline, #play-stand, #deal, button[name=reply], a.onward";
-    questions.push(document.querySelector("[data-question]")?.dataset.question);
+    questions.push(document.querySelector("#stage [data-question]")?.dataset.question);
     await new Promise((resolve) => {
       document.addEventListener("htmx:afterSettle", function settled({ target }) {
         if (!["table", "stage"].includes(target.id)) return;
