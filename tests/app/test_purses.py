@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.stacked import game_with, profile_for, store
+from upcard.app.features.lab.simulation import adopting
 from upcard.app.store.settings import profiles
 
 
@@ -38,6 +39,16 @@ def test_a_saved_bankroll_reaches_the_table_at_once(table, change):
     assert table("play:stand") == "5,010"
     change(profiles.save_profile, profile_for(bankroll=5000, other_players=2))
     assert table() == "5,010"
+
+
+def test_undoing_a_profile_from_the_lab_puts_back_the_play_money(table, database):
+    assert table("play:stand") == "1,010"
+    with database.read() as db:
+        before = profiles.current_profile(db)
+    adopting.adopt(database, 1, before, before.changed(bankroll=5000))
+    assert table("top up") != "1,010"
+    adopting.undo(database, 1)
+    assert (table(), table("top up")) == ("1,010", "2,010")
 
 
 def test_a_bankroll_below_the_stake_leaves_the_bet_covered(table, change):

@@ -14,6 +14,7 @@ from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table import count_checks, grades, mispays
 from upcard.engine.training.table.options import Checks, Mode, Readout, TableOptions, Visibility
 from upcard.engine.training.table.practice_deals import PracticeDeal, practice_cards
+from upcard.engine.training.table.purses import Purse
 from upcard.engine.training.table.records import RoundRecord, TableTally
 from upcard.engine.training.table.state import GameState, Terms
 from upcard.engine.training.table.status import MONEY_PLACES, GameStatus
@@ -138,6 +139,13 @@ class Game(GameStatus):
     def top_up(self) -> None:
         self.state.bankroll += self.top_up_amount
         self.state.turn += 1
+
+    def set_own_money(self, money: float) -> None:
+        """Make this the current profile's play money, but leave a bet of theirs covered."""
+        if self.awaits_own_purse:
+            self.state.purses.aside[self.profile.name] = Purse(money, self.profile.bankroll)
+        else:
+            self.state.bankroll = max(money, self.at_stake)
 
     def start_again(self) -> None:
         """A fresh shoe, bankroll and tally. What has been stored is kept."""

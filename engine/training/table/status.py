@@ -68,6 +68,14 @@ class GameStatus:
         return not self.state.terms and self.state.purses.owner != self.profile.name
 
     @property
+    def own_money(self) -> float:
+        """The current profile's play money, on the table or put aside."""
+        if not self.awaits_own_purse:
+            return self.state.bankroll
+        purse, bankroll = self.state.purses.aside.get(self.profile.name), self.profile.bankroll
+        return purse.money if purse and purse.filled_to == bankroll else bankroll
+
+    @property
     def due_change(self) -> SettingsChange | None:
         """The latest of a set game's changes that play has reached."""
         terms, record = self.state.terms, self.state.record

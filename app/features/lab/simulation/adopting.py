@@ -7,6 +7,7 @@ from typing import NamedTuple
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.words import ramp_words, seat_words
 from upcard.app.store.database import Database
+from upcard.app.store.history.games import MAIN_GAME, load_game, save_game
 from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.app.store.settings.profiles import current_profile, save_profile
 from upcard.app.ui.formats import money, plural, short
@@ -117,8 +118,10 @@ def adopt(database: Database, run_id: int, before: Profile, after: Profile) -> N
         if current_profile(db) != before:
             raise InputError(CHANGED_MEANWHILE)
         if after != before:
-            save_profile(db, after)
             way_back = {"run": run_id, "before": before.to_json(), "after": fingerprint(after)}
+            if after.bankroll != before.bankroll and (game := load_game(db, MAIN_GAME)):
+                way_back["money"] = game.own_money  # which the new bankroll replaces
+            save_profile(db, after)
             set_preference(db, _UNDO, way_back)
 
 
@@ -134,6 +137,10 @@ def undo(database: Database, run_id: int) -> Profile:
             raise InputError("Your profile has changed since, so this cannot be undone.")
         profile = Profile.from_json(earlier)
         save_profile(db, profile)
+        money = get_preference(db, _UNDO).get("money")
+        if money is not None and (game := load_game(db, MAIN_GAME)):
+            game.set_own_money(money)
+            save_game(db, MAIN_GAME, game)
         set_preference(db, _UNDO, None)
     return profile
 
