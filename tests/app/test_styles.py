@@ -107,3 +107,12 @@ def test_every_class_in_a_sheet_is_used():
     words = set(re.findall(r"[\w-]+", sources("templates/**/*.html", "static/js/**/*.js")))
     named = set(re.findall(r"\.([a-z][\w-]*)", " ".join(selectors("\n".join(SHEETS.values())))))
     assert {name for name in named - words if not re.fullmatch(made, name)} == set()
+
+
+def test_no_line_of_a_template_is_too_long_to_read():
+    """djLint wraps tags, but leaves text and expressions as they are."""
+    templates = sorted((ROOT / "templates").rglob("*.html"))
+    assert len(templates) > 100
+    assert [
+        t.name for t in templates if max(map(len, t.read_text("utf-8").split("\n"))) > 140
+    ] == []
