@@ -1,7 +1,8 @@
 """Everything that templates can use without being handed it: filters, globals and options."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
+from inspect import getmembers, isfunction
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from flask import Flask
@@ -16,18 +17,8 @@ from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats, plays, verdicts, working, workings
+from upcard.app.ui import drawing, formats, plays, rule_names, skills, verdicts, working, workings
 from upcard.app.ui.glossary import GLOSSARY
-from upcard.app.ui.rule_names import (
-    CHOICES,
-    COMMON_GAMES,
-    chosen_token,
-    menu_choices,
-    rule_key,
-    rule_name,
-    rule_names,
-)
-from upcard.app.ui.skills import skill_name
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
@@ -50,18 +41,13 @@ PUBLISHED_SOURCE = (
 )
 # Reached as `game.NAME`.
 GAME: dict[str, Any] = {
-    "choices": CHOICES,
-    "chosen_token": chosen_token,
-    "rule_name": rule_name,
-    "rule_names": rule_names,
-    "rule_key": rule_key,
+    "choices": rule_names.CHOICES,
     "published_source": PUBLISHED_SOURCE,
-    "menu_choices": menu_choices,
     "keeps_its_shoe": keeps_its_shoe,
     "key_count": key_count,
     "first_count_with_edge": first_count_with_edge,
     "has_published_numbers": has_published_numbers,
-    "games": COMMON_GAMES,
+    "games": rule_names.COMMON_GAMES,
     "counts": COUNTS,
     "preset_key": preset_key,
     "plain": plain,
@@ -71,51 +57,17 @@ GAME: dict[str, Any] = {
     "ranks": RANKS,
     "upcards": UPCARDS,
     "rank_text": rank_text,
-    "rank_name": plays.rank_name,
-    "ranks_name": plays.ranks_name,
     "rank_plural": rank_plural,
     "table_titles": plays.TABLE_TITLES,
-    "row_label": plays.row_label,
     "position": Position,
     "choice_keys": plays.CHOICE_KEYS,
 }
 
+# Each public function of these modules is a filter of the same name.
+WORD_MODULES = (formats, plays, rule_names, skills, verdicts, working, path_words)
 FILTERS: dict[str, Callable[..., Any]] = {
-    **formats.FILTERS,
     "duration": duration,
-    "skill_name": skill_name,
-    "divisor_name": working.divisor_name,
-    # Cards, hands and plays
-    "chart_play_key": plays.chart_play_key,
-    "chart_play_name": plays.chart_play_name,
-    "choice_label": plays.choice_label,
-    "index_condition": plays.index_condition,
-    "index_label": plays.index_label,
-    "position_title": plays.position_title,
-    "rank_name": plays.rank_name,
-    "row_name": plays.row_name,
-    "row_title": plays.row_title,
-    # Verdicts
-    "declared_rule": verdicts.declared_rule,
-    "expected_label": verdicts.expected_label,
-    "preference": verdicts.preference,
-    "question": verdicts.question,
-    "reason": verdicts.reason,
-    "reply_label": verdicts.reply_label,
-    "rule": verdicts.rule,
-    "situation_name": verdicts.situation_name,
-    # Drills
     "tray_angles": drills_view.tray_angles,
-    # The path
-    "charlie_in_words": path_words.charlie_in_words,
-    "exam_title": path_words.exam_title,
-    "plays_in_words": path_words.plays_in_words,
-    "row_span": path_words.row_span,
-    "standard_name": path_words.standard_name,
-    "step_about": path_words.step_about,
-    "step_title": path_words.step_title,
-    "total_span": path_words.total_span,
-    "upcard_ranges": path_words.upcard_ranges,
     # The Lab
     "chance": lab_words.chance,
     "give_or_take": lab_words.give_or_take,
@@ -153,7 +105,18 @@ GLOBALS: dict[str, Any] = {
 }
 
 
+def public_functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
+    """Those that it defines, and not those that it imports."""
+    return {
+        name: function
+        for name, function in getmembers(module, isfunction)
+        if function.__module__ == module.__name__ and not name.startswith("_")
+    }
+
+
 def set_up_templates(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    for module in WORD_MODULES:
+        app.jinja_env.filters.update(public_functions(module))
     app.jinja_env.filters.update(FILTERS)
     app.jinja_env.globals.update(GLOBALS)

@@ -1,7 +1,6 @@
 """How numbers are written on pages: a real minus sign, never "−0", and a dash for no value."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from upcard.engine.common.numbers import amount_text, grouped_text, money_text
 
@@ -56,9 +55,3 @@ def listed(words: Iterable[object]) -> str:
     """Such as `2, 3 and 4`."""
     *others, last = [*map(str, words)] or [""]
     return f"{', '.join(others)} and {last}" if others else last
-
-
-FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function
-    for function in (number, signed, short, percent, money, typed, plural, listed)
-}

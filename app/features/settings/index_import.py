@@ -10,7 +10,6 @@ from upcard.app.store.settings.profiles import change_profile
 from upcard.app.web.context import database
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
-from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.files.reading import MAX_FILE_BYTES, IndexText, decoded, read_index_text
@@ -40,7 +39,6 @@ def preview() -> str:
     return show(
         "index_preview.html",
         text=text,
-        count_text=count_text,
         signed=signed,
         file_name=name,
         shown_for=_fingerprint(profile),

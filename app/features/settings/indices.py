@@ -14,7 +14,7 @@ from upcard.app.features.settings.saving import (
     show,
     typed_numbers,
 )
-from upcard.app.ui.plays import choice_label, position_name, rank_name, shown_gain
+from upcard.app.ui.plays import choice_label, position_name, rank_name
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.notation import parse_count
@@ -45,7 +45,6 @@ def page() -> str:
         published=has_published_indices(profile.count),
         actions=[(str(action), choice_label(action)) for action in Action],
         upcards=[(rank_text(upcard), rank_name(upcard)) for upcard in UPCARDS],
-        shown_gain=shown_gain,
         code_of=_code_of,
     )
 
