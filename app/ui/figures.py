@@ -103,6 +103,12 @@ def band(
     return {**_trace("scatter", *around, name), "mode": "none", **shading}
 
 
+def upright(x: float, **more: Any) -> dict[str, Any]:
+    """A dotted line from the bottom of the plot to its top, for the layout's `shapes`."""
+    across = {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    return {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, **across, **more}
+
+
 def literal(text: str) -> str:
     """A user's text, which plotly would otherwise read as markup."""
     return escape(text, quote=False)

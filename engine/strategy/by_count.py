@@ -144,11 +144,10 @@ def values_by_count(rules: Rules, count: Count) -> ValuesByCount:
 
 def insurance_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The counts, the chance of an ace up at each, and the EV per unit of insurance."""
-    shoes, points = _typical_shoes(rules, count), _decision_points(rules, count)
-    mean_tags = (shoes.tag_sums - shoes.rank_tags[ACE]) / (shoes.size - 1)
-    evs = (INSURANCE_PAYS + 1) * shoes.counts[:, TEN - 1] / (shoes.size - 1) - 1
-    weights, columns = _average(points, mean_tags, [evs])
-    return points.counts, weights * Shoe.full(rules)[ACE] / shoes.size, columns[0]
+    full, points = Shoe.full(rules), _decision_points(rules, count)
+    by_tilt = insurance_by_tilt(rules, count)
+    weights, columns = _average(points, by_tilt.mean_tags, [by_tilt.evs[:, 0]])
+    return points.counts, weights * full[ACE] / full.size, columns[0]
 
 
 def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:

@@ -18,7 +18,7 @@ from upcard.engine.game.cards import RANKS
 from upcard.engine.game.hand import Hand, make_ups
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.files.reading import decoded, indices_from_text
+from upcard.engine.strategy.files.reading import decoded, read_index_text
 from upcard.engine.strategy.files.writing import write_index_file
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.published import published_indices
@@ -31,8 +31,8 @@ RULES = Rules.parse("S17 LS")
 LINE = "+16 10 0 0 0 2 -1.5 1 +1000"
 
 
-def read(text):
-    return indices_from_text(text, RULES, HI_LO)
+def read(text, rules=RULES):
+    return read_index_text(text, rules).indices(rules, HI_LO)
 
 
 def action(indices, place, count, *options):
@@ -43,7 +43,7 @@ def action(indices, place, count, *options):
 
 
 def assert_survives_a_file(indices, rules):
-    back = indices_from_text(write_index_file(indices, rules, HI_LO), rules, HI_LO)
+    back = read(write_index_file(indices, rules, HI_LO), rules)
     assert back.insurance == indices.insurance
     for ours, theirs in zip(*(system_for(rules, i).playbook for i in (indices, back)), strict=True):
         assert np.array_equal(ours, theirs)
@@ -249,10 +249,7 @@ def test_the_chart_in_a_written_file_does_not_follow_it_into_other_rules():
     text = write_index_file(published_indices(RULES, HI_LO), RULES, HI_LO)
     h17, options = Rules.parse("H17"), frozenset({STAND, HIT, DOUBLE})
     assert (
-        system_for(h17, indices_from_text(text, h17, HI_LO)).action(
-            Position.parse("soft 19 v 6"), options, 0
-        )
-        == DOUBLE
+        system_for(h17, read(text, h17)).action(Position.parse("soft 19 v 6"), options, 0) == DOUBLE
     )
 
 

@@ -12,11 +12,7 @@ from upcard.engine.counting.count import Rounding
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.files.reading import (
-    MAX_TABLE_LENGTH,
-    indices_from_text,
-    read_index_text,
-)
+from upcard.engine.strategy.files.reading import MAX_TABLE_LENGTH, read_index_text
 
 RULES = Rules.parse("S17 LS")
 H17 = Rules.parse("H17 LS")
@@ -41,7 +37,7 @@ GRID_PLAYS = [
 
 
 def read(text, rules=RULES, count=HI_LO):
-    return indices_from_text(text, rules, count)
+    return read_index_text(text, rules, count.rounding).indices(rules, count)
 
 
 def plays(text, *game):

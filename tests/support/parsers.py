@@ -12,7 +12,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.results.references import read_reference
-from upcard.engine.strategy.files.reading import indices_from_text
+from upcard.engine.strategy.files.reading import read_index_text
 from upcard.engine.strategy.files.writing import write_index_file
 
 RULES = Rules.parse("LS")
@@ -37,7 +37,7 @@ class Parser(NamedTuple):
 
 def _indices(*samples: str) -> Parser:
     return Parser(
-        lambda text: indices_from_text(text, RULES, HI_LO),
+        lambda text: read_index_text(text, RULES).indices(RULES, HI_LO),
         lambda indices: write_index_file(indices, RULES, HI_LO),
         samples,
     )

@@ -21,7 +21,6 @@ from upcard.engine.common import numbers
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.situation import best_by_make_up
 from upcard.engine.strategy.grid import chart_grid
 from upcard.engine.strategy.position import CHART_PLAYS, Position
 
@@ -31,10 +30,7 @@ _STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these
 
 
 def print_hand(query: CalculatorQuery) -> None:
-    situation, counted = query.situation, query.counted
-    make_ups = best_by_make_up(situation.hand, query.situation_of) if query.total else {}
-    counting = (counted, query.count, query.indices) if counted else None
-    notes = words.notes(situation, BET, make_ups, counting)
+    situation, notes = query.situation, words.notes(query, BET, query.counted)
 
     actions = plain_table("Action", "EV", "Win", "Push", "Lose")
     for action, value in situation.values.items():

@@ -17,8 +17,9 @@ from upcard.engine.game.cards import parse_ranks, parse_upcard
 from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
-from upcard.engine.play.situation import Situation
+from upcard.engine.play.situation import Situation, best_by_make_up
 from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices
 from upcard.engine.strategy.system import system_for
@@ -138,6 +139,11 @@ class CalculatorQuery:
             with suppress(InputError):
                 return self.situation_of(Hand(hand.ranks, self._split_hands))
         return self.situation_of(Hand.parse(self.options.cards or "", self._split_hands))
+
+    @cached_property
+    def best_by_make_up(self) -> dict[Choice, list[Hand]]:
+        """For a total, the hands that make it, by their best play. Otherwise empty."""
+        return best_by_make_up(self.situation.hand, self.situation_of) if self.total else {}
 
     @cached_property
     def counted(self) -> Situation | None:

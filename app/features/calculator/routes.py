@@ -20,7 +20,6 @@ from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_MONEY
-from upcard.engine.play.situation import best_by_make_up
 from upcard.engine.strategy.edges.house_edge import payout_cost
 
 bp = Blueprint("calculator", __name__)
@@ -115,7 +114,7 @@ def _result(query: CalculatorQuery, bet: float) -> dict[str, Any]:
         "counted": None,
         "count_error": None,
         "next_cards": [],
-        "make_ups": best_by_make_up(situation.hand, query.situation_of) if query.total else {},
+        "make_ups": query.best_by_make_up,
         "payout": payout_cost(rules) if rules.natural_pays < Rules.natural_pays else None,
     }
     with suppress(InputError):  # the shoe may last for this decision, but not for every later one
@@ -124,7 +123,6 @@ def _result(query: CalculatorQuery, bet: float) -> dict[str, Any]:
         result["counted"] = query.counted
     except InputError as error:  # the odds do not depend on the count, so they are still shown
         result["count_error"] = error
-    counting = (result["counted"], query.count, query.indices) if result["counted"] else None
-    result["notes"] = words.notes(situation, bet, result["make_ups"], counting)
+    result["notes"] = words.notes(query, bet, result["counted"])
     result["as_text"] = words.as_text(situation, bet, result["notes"])
     return result

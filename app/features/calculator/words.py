@@ -1,5 +1,6 @@
 """What the calculator and `upcard hand` say about a hand."""
 
+from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.ui.formats import money, number, percent, plural
 from upcard.app.ui.plays import choice_label, ranks_name, upcard_name
 from upcard.app.ui.verdicts import doing
@@ -48,19 +49,15 @@ def headline(situation: Situation, bet: float) -> str:
     return f"{best.name.title()}: it beats {doing(others[0])} by {gap} on a bet of {money(bet)}."
 
 
-def notes(
-    situation: Situation,
-    bet: float,
-    make_ups: dict[Choice, list[Hand]],
-    counting: tuple[Situation, Count, Indices] | None,
-) -> list[str]:
+def notes(query: CalculatorQuery, bet: float, counted: Situation | None) -> list[str]:
     """Everything that follows the headline, a short paragraph each."""
+    situation, make_ups = query.situation, query.best_by_make_up
     paragraphs = [
         against_chart(situation, bet),
         about_make_ups(situation.hand, make_ups) if make_ups else None,
         about_early_surrender(situation, bet),
         about_the_peek(situation),
-        by_system(*counting, bet) if counting else None,
+        by_system(counted, query.count, query.indices, bet) if counted else None,
         about_insurance(situation),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]

@@ -10,7 +10,7 @@ from htmx_flask import request
 
 from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
 from upcard.app.features.chart.words import cell_tooltip, index_sentence
-from upcard.app.ui.figures import GREY, Figure, axis, figure, line
+from upcard.app.ui.figures import Figure, axis, figure, line, upright
 from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
 from upcard.app.web.context import current_profile
@@ -31,8 +31,6 @@ from upcard.engine.strategy.system import system_for
 bp = Blueprint("chart", __name__, url_prefix="/chart")
 
 _SLIDER_MARGIN = 2
-_DOTTED = {"color": GREY, "width": 1, "dash": "dot"}
-_UPRIGHT_LINE = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": _DOTTED}
 _INSIDE_TOP = {"textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
 _NEAR_BEST = 0.15  # a play that is never this close to the best is hidden until it is asked for
 
@@ -164,12 +162,7 @@ def _figure(query: CalculatorQuery, position: Position, plays: list[IndexPlay]) 
         visible = True if gap < _NEAR_BEST else "legendonly"
         traces.append(line(counts, values, action.name.title(), action, visible=visible))
     marks = [
-        {
-            **_UPRIGHT_LINE,
-            "x0": index,
-            "x1": index,
-            "label": {"text": signed(index), **_INSIDE_TOP},
-        }
+        upright(index, label={"text": signed(index), **_INSIDE_TOP})
         for index in {play.index for play in plays}
         if counts and counts[0] <= index <= counts[-1]
     ]

@@ -1,5 +1,6 @@
 """What a review says where the settings changed in mid-shoe."""
 
+from upcard.app.ui.formats import listed
 from upcard.engine.play.profile import Profile
 
 
@@ -15,5 +16,4 @@ def changed_settings(old: Profile, new: Profile) -> str:
         f"your spots ({spots})": old.bets.spots != spots,
         f"the other players ({new.other_players})": old.other_players != new.other_players,
     }
-    *others, last = [words for words, has_changed in settings.items() if has_changed] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(words for words, has_changed in settings.items() if has_changed)

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from upcard.app.ui import figures
-from upcard.app.ui.figures import AMBER, BLUE, GREEN, GREY, RED, Figure, Trace, axis, literal
+from upcard.app.ui.figures import AMBER, BLUE, GREEN, RED, Figure, Trace, axis, literal
 from upcard.app.ui.formats import money
 from upcard.app.ui.verdicts import question
 from upcard.engine.training.grading.answers import Skill
@@ -47,7 +47,9 @@ def timeline(review: Review, edges: list[float | None]) -> Figure:
         traces,
         xaxis=axis("Round", "d", range=[0.4, _last_round(review) + 0.9]),
         annotations=titles,
-        shapes=[_marker(entry.time) for entry in review.mistakes],
+        shapes=[
+            figures.upright(entry.time, opacity=0.3, layer="below") for entry in review.mistakes
+        ],
         **layout,
     )
 
@@ -151,9 +153,3 @@ def _line(x: Any, y: Any, colour: str, value: str = "%{y:+}", **more: Any) -> Tr
 
 def _hover(value: str) -> str:
     return f"Round %{{x:.0f}}: {value}<extra></extra>"
-
-
-def _marker(time: float) -> dict[str, Any]:
-    style = {"color": GREY, "width": 1, "dash": "dot"}
-    across = {"x0": time, "x1": time, "yref": "paper", "y0": 0, "y1": 1}
-    return {"type": "line", "line": style, "opacity": 0.3, "layer": "below", **across}

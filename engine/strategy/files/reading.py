@@ -4,7 +4,6 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from upcard.engine.counting.count import Count, Rounding
-from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.files.entries import PlayReader
@@ -14,8 +13,8 @@ from upcard.engine.strategy.files.lists import columns_of, read_list
 from upcard.engine.strategy.files.origin import NamedCount, named_count, named_rules
 from upcard.engine.strategy.files.remarks import Remarks
 from upcard.engine.strategy.files.tables import delimiter_of
-from upcard.engine.strategy.index_sets.generate import insurance_index
-from upcard.engine.strategy.indices import Indices, MadeFor
+from upcard.engine.strategy.index_sets.generate import insurance_index, made_for
+from upcard.engine.strategy.indices import Indices
 
 MAX_FILE_BYTES = 1_000_000  # a line for every hand, upcard and flag takes under a tenth of this
 MAX_TABLE_LENGTH = 100_000
@@ -44,7 +43,7 @@ class IndexText:
             insurance=(
                 self.stated.insurance if self.states_insurance else insurance_index(rules, count)
             ),
-            made_for=MadeFor(count_text(own), str(self.rules or rules)),
+            made_for=made_for(self.rules or rules, own),
         )
 
 
@@ -74,11 +73,6 @@ def read_index_text(
         rules=named_rules(titles),
         titles=tuple(remarks.titles),
     )
-
-
-def indices_from_text(text: str, rules: Rules, count: Count) -> Indices:
-    """For use with this count, whichever one the text names."""
-    return read_index_text(text, rules, count.rounding).indices(rules, count)
 
 
 def _read_table(lines: list[str], plays: PlayReader, remarks: Remarks) -> Indices | None:

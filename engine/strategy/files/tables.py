@@ -32,7 +32,7 @@ def delimiter_of(lines: list[str], is_heading: Callable[[list[str]], object]) ->
 
     def headings(mark: str) -> int:
         split = (line for line in short if mark in line and not _COMMENT.match(line))
-        return sum(bool(is_heading(_cells(next(_reader([line], mark))))) for line in split)
+        return sum(bool(is_heading(_cells(_split(line, mark)))) for line in split)
 
     found = {mark: headings(mark) for mark in DELIMITERS}
     best = max(DELIMITERS[:-1], key=found.__getitem__)
@@ -42,7 +42,7 @@ def delimiter_of(lines: list[str], is_heading: Callable[[list[str]], object]) ->
 def table_rows(lines: list[str], delimiter: str) -> Iterator[TableRow]:
     """Empty rows are left out. Each line is read alone, so that a stray quote swallows nothing."""
     for number, line in enumerate(lines, 1):
-        written = [cell.strip() for cell in next(_reader([line], delimiter))]
+        written = [cell.strip() for cell in _split(line, delimiter)]
         text = " ".join(filter(None, written))
         if text and not text.startswith(("```", "sep=")):
             yield TableRow(number, _cells(written), text, line)
@@ -56,10 +56,10 @@ def naming_row(number: int, layout: str) -> Iterator[None]:
         raise InputError(f"Row {number} of the {layout}: {error}") from None
 
 
-def _reader(lines: list[str], delimiter: str) -> Iterator[list[str]]:
+def _split(line: str, delimiter: str) -> list[str]:
     if delimiter == SPACE:
-        return (line.split() for line in lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        return line.split()
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def _cells(written: list[str]) -> list[str]:
