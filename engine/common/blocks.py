@@ -3,15 +3,16 @@
 A block makes its own random stream from its number, so who runs it cannot change a result.
 """
 
+import operator
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from upcard.engine.errors import InputError, quoted
 
@@ -77,9 +78,12 @@ def run_blocks(
     Cancelling, or Ctrl-C, keeps the blocks merged so far. For a cluster, `work` must pickle.
     """
     runner = runner or Runner()
-    pending: deque[_Future] = deque()
+    pending: deque[futures.Future[Part]] = deque()
     so_far: tuple[int, Any] = (0, None)  # one value, so that Ctrl-C cannot tear it
-    with _open_pool(work, runner) as pool:
+    opened = (
+        _cluster(work, runner.scheduler) if runner.scheduler else _threads(work, runner.workers)
+    )
+    with opened as pool:
         started = time.perf_counter()
         with suppress(KeyboardInterrupt):
             while (done := so_far[0]) < blocks and not runner.cancel.is_set():
@@ -99,23 +103,14 @@ def run_blocks(
     return Merged(value, done < blocks, seconds)
 
 
-class _Future(Protocol):
-    def result(self, timeout: float) -> Any: ...
-
-
 class _Pool(NamedTuple):
-    submit: Callable[[int], _Future]
+    submit: Callable[[int], futures.Future[Any]]  # Dask's futures have the same `result`
     size: Callable[[], int]
 
 
-def _open_pool(work: Callable[[int], Any], runner: Runner) -> AbstractContextManager[_Pool]:
-    if runner.scheduler:
-        return _cluster(work, runner.scheduler)
-    return _threads(work, runner.workers or available_cores())
-
-
 @contextmanager
-def _threads(work: Callable[[int], Any], workers: int) -> Iterator[_Pool]:
+def _threads(work: Callable[[int], Any], wanted: int | None) -> Iterator[_Pool]:
+    workers = wanted or available_cores()
     executor = futures.ThreadPoolExecutor(workers, thread_name_prefix="block")
     try:
         yield _Pool(lambda block: executor.submit(work, block), lambda: workers)
@@ -140,12 +135,8 @@ def _cluster(work: Callable[[int], Any], address: str) -> Iterator[_Pool]:
             # A task, not scattered data: the scheduler can then send it again when a worker dies.
             sent = client.submit(lambda: work, pure=False)
             yield _Pool(
-                lambda block: client.submit(_run_block, sent, block, pure=False),
+                lambda block: client.submit(operator.call, sent, block, pure=False),
                 lambda: max(1, sum(client.nthreads().values())),
             )
     except (OSError, KilledWorker, futures.CancelledError) as error:
         raise InputError(f"The cluster at {quoted(address)} failed: {error}") from None
-
-
-def _run_block(work: Callable[[int], Part], block: int) -> Part:
-    return work(block)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,8 +53,10 @@ def estimate_in(report: Mapping[str, Any], name: str) -> Estimate:
 
 def with_errors(**estimates: Estimate) -> dict[str, Any]:
     """The keys of a report that `estimate_in` reads back."""
-    pairs = (((name, e.value), (f"{name}_error", e.error)) for name, e in estimates.items())
-    return dict(chain.from_iterable(pairs))
+    keys = {}
+    for name, estimate in estimates.items():
+        keys[name], keys[f"{name}_error"] = estimate
+    return keys
 
 
 def divided(top: float, bottom: float) -> float | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import partial
 from typing import Annotated
 
 from pydantic import BeforeValidator, ValidationInfo
@@ -59,10 +60,6 @@ def _share(value: object, *, ends: bool = True) -> float:
     raise RequirementError(f"a share {span.format('', 1)}, or a percentage such as 5%")
 
 
-def _risk(value: object) -> float:
-    return _share(value, ends=False)
-
-
 def _word(value: object) -> object:
     return plain_key(value).replace("_", "-") if isinstance(value, str) else value
 
@@ -76,7 +73,7 @@ Whole = Annotated[int, BeforeValidator(_whole)]
 Amount = Annotated[float, BeforeValidator(_amount)]  # 1,000 is a thousand
 Percent = Annotated[float, BeforeValidator(_percent)]
 Share = Annotated[float, BeforeValidator(_share)]  # 0.02, or "2%"
-Risk = Annotated[float, BeforeValidator(_risk)]
+Risk = Annotated[float, BeforeValidator(partial(_share, ends=False))]
 WORD = BeforeValidator(_word)
 LISTED = BeforeValidator(_listed)
 
