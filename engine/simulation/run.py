@@ -1,8 +1,11 @@
 """Running a plan."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
 from upcard.engine.simulation.block import BlockPlayer, BlockResult
 from upcard.engine.simulation.plan.money import SIMULATED, Method
@@ -12,6 +15,8 @@ from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.trips import fan_of
 
 PILOT_ROUNDS = 30_000_000
+EDGE_ROUNDS = 60_000_000  # a standard error of about 0.015 points, in a second or so
+EDGE_SEED = 21
 
 
 def simulate(plan: Plan, runner: Runner | None = None) -> Result:
@@ -49,3 +54,13 @@ def pilot_run(plan: Plan, runner: Runner) -> Result:
     if pilot.partial:
         raise CancelledError("The run was stopped before it had any result.")
     return pilot
+
+
+@lru_cache(maxsize=64)
+def cut_card_edge(rules: Rules, penetration: float, rounds: int = EDGE_ROUNDS) -> Estimate:
+    """The EV of a round dealt to the cut card, which no fresh-shoe figure gives.
+
+    It is for one player with flat bets and the chart. `penetration` is in %.
+    """
+    game = {"rules": rules, "penetration": penetration}
+    return simulate(Plan.of(rounds=rounds, seed=EDGE_SEED, game=game)).earnings.ev

@@ -18,6 +18,7 @@ from upcard.engine.odds.pricing import price_hand
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results import checks, decisions
 from upcard.engine.simulation.results.by_count import by_count, by_depth, by_fine_count
+from upcard.engine.simulation.results.earnings import RiskFigures
 from upcard.engine.simulation.results.insurance import (
     Offers,
     break_even_index,
@@ -25,7 +26,6 @@ from upcard.engine.simulation.results.insurance import (
     insurance_by_count,
 )
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.risk import RiskFigures
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.position import Row
 

@@ -14,12 +14,12 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Bets, Goal, Profile
 from upcard.engine.simulation.block import BlockResult
-from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.plan.keys import SECTIONS, TOP_KEYS
 from upcard.engine.simulation.plan.money import PlanBets
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile, profile_from_plan
+from upcard.engine.simulation.run import cut_card_edge
 from upcard.engine.strategy.indices import NO_INDICES
 
 

@@ -16,8 +16,8 @@ from upcard.app.server.factory import create_app
 from upcard.app.store.settings.profiles import add_profile, current_profile
 from upcard.engine.counting.notation import count_text
 from upcard.engine.play.moves import Choice
-from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.run import cut_card_edge
 from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions

@@ -27,9 +27,8 @@ from upcard.engine.simulation.results.by_count import (
     rising,
     whole_counts,
 )
-from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.earnings import Earnings, RiskFigures
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.risk import RiskFigures
 
 USUAL_SPREAD, MAX_SPREAD = 8, 1000
 USUAL_CHIP = 5

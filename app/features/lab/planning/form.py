@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from upcard.app.features.lab.fields import in_percent, in_quotes, percent_text
-from upcard.app.features.lab.planning.labels import LABELS
 from upcard.app.ui import formats
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
@@ -18,6 +17,64 @@ from upcard.engine.simulation.plan.keys import SECTIONS
 from upcard.engine.simulation.plan.money import METHOD_KEYS, Method, WhileOut
 from upcard.engine.simulation.plan.plan import Plan
 
+# What the form calls each key of a plan. Its fields and its refusals both use these.
+LABELS = {
+    "name": "Name",
+    "rounds": "Rounds",
+    "seed": "Seed",
+    "bankroll": "Bankroll",
+    "risk": "Risk of ruin you accept, %",
+    "try_every_action": "Also play out every legal action, to test the indices (slower)",
+    "game.rules": "Rules",
+    "game.penetration": "Penetration, %",
+    "game.cut_card": "Cut card after",
+    "game.burn_cards": "Burn cards",
+    "game.other_players": "Other players",
+    "game.spots": "Your spots",
+    "game.spots_by_count": "Spots by count",
+    "game.rounds_per_hour": "Rounds an hour",
+    "game.unit": "Unit: your base bet",
+    "game.table_minimum": "Table minimum",
+    "game.table_maximum": "Table maximum",
+    "play.count": "Count",
+    "play.indices": "Index plays",
+    "play.insurance": "Insure at or above",
+    "play.deck_estimate": "Judge the decks",
+    "play.rounding": "Round the count",
+    "bets.method": "How you bet",
+    "bets.ramp": "Ramp",
+    "bets.sequence": "Sequence, in units",
+    "bets.advance_on": "Move along it after",
+    "bets.line": "Line, in units",
+    "bets.after_win": "After a win, % of the last bet",
+    "bets.after_loss": "After a loss, % of the last bet",
+    "bets.share": "Share of the trip’s losses, %",
+    "kelly.fraction": "Fraction",
+    "kelly.bankroll": "Size bets by a bankroll of",
+    "kelly.resize": "Resize bets as the bankroll moves during a trip",
+    "kelly.edge": "Edge by count",
+    "kelly.slope": "Slope: edge for each count, %",
+    "kelly.edge_cap": "Highest edge, %",
+    "kelly.variance": "Variance at a count of 0",
+    "kelly.variance_slope": "Plus, for each count above",
+    "kelly.lowest_variance": "Lowest variance",
+    "kelly.highest_variance": "Highest variance",
+    "back_counting.enter_at": "Enter at or above",
+    "back_counting.leave_at": "Leave at or below",
+    "back_counting.while_out": "While out",
+    "back_counting.by_running_count": "These are running counts, not true counts",
+    "trip.rounds": "Rounds in a trip",
+    "trip.goal": "Goal: stop at a bankroll of",
+    "mistakes.miss_rate": "Cards left uncounted, %",
+    "mistakes.wrong_tag_rate": "Cards given a wrong tag, %",
+    "mistakes.conversion_slip_rate": "True counts one off, %",
+    "mistakes.bet_slip_rate": "Bets made for a count one off, %",
+    "mistakes.missed_deviation_rate": "Index plays forgotten, %",
+    "mistakes.missed_insurance_rate": "Insurance bets missed, %",
+    "mistakes.needless_insurance_rate": "Insurance taken below its index, %",
+    "mistakes.deck_bias": "Decks left are overjudged by",
+    "mistakes.deck_spread": "Give or take, in decks",
+}
 OWN_INDICES = "own"
 _GROUPED = ("rounds", "bankroll", "trip.rounds", "trip.goal")
 _SHARES = ("risk", "bets.share", "kelly.slope", "kelly.edge_cap")

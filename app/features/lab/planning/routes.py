@@ -3,12 +3,12 @@
 from flask import Blueprint, abort, render_template, request
 
 from upcard.app.features.lab.planning.form import (
+    LABELS,
     fields_for_count,
     fields_for_rules,
     form_values,
     plan_from_form,
 )
-from upcard.app.features.lab.planning.labels import LABELS
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.running import (
     start_simulation,
@@ -21,10 +21,10 @@ from upcard.app.web.context import current_profile, database
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.simulation.edges import cut_card_edge
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, read_plan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.simulation.run import cut_card_edge
 from upcard.engine.simulation.sweep import Varied
 from upcard.engine.version import VERSION
 

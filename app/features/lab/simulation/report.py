@@ -11,11 +11,10 @@ from upcard.engine.simulation.results import decisions, insurance
 from upcard.engine.simulation.results.by_count import CountRow, by_count, by_depth, by_fine_count
 from upcard.engine.simulation.results.checks import self_checks
 from upcard.engine.simulation.results.compare import difference, score_difference
-from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.earnings import FIGURES, Earnings
 from upcard.engine.simulation.results.ramps import Reweighting
 from upcard.engine.simulation.results.references import Agreement
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.risk import FIGURES
 from upcard.engine.simulation.results.trips import trip_figures
 from upcard.engine.simulation.sweep import Sweep
 from upcard.engine.version import VERSION
