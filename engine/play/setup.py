@@ -113,6 +113,12 @@ class Stakes(Frozen):
         return self.amount(count) if self.plays(count, was_playing) else 0.0
 
 
+def bet_changes(amounts: dict[float, float], before: float | None = None) -> dict[float, float]:
+    """Of these bets by rising count, those that differ from the one below. `before` is lowest."""
+    pairs = zip(amounts.items(), [before, *amounts.values()], strict=False)
+    return {count: bet for (count, bet), below in pairs if bet != below}
+
+
 class Setup(Frozen):
     rules: Annotated[Rules, as_text(Rules)] = Rules()
     count: Count = HI_LO

@@ -7,7 +7,7 @@ from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.play.setup import Stakes
+from upcard.engine.play.setup import Stakes, bet_changes
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import Method, PlanBets
 from upcard.engine.simulation.plan.plan import Plan
@@ -135,12 +135,8 @@ def bet_words(bets: PlanBets) -> str:
 def ramp_words(bets: Stakes) -> str:
     """Such as `10, then 40 from +2, 80 from +3`: the bets in money, within the table's limits."""
     amounts = {count: bets.amount(count) for count, _ in bets.ramp.steps}
-    base, before = money(bets.flat_bet), [bets.flat_bet, *amounts.values()]
-    steps = [
-        f"{money(bet)} from {signed(count)}"
-        for (count, bet), last in zip(amounts.items(), before, strict=False)
-        if bet != last
-    ]
+    base, changes = money(bets.flat_bet), bet_changes(amounts, bets.flat_bet)
+    steps = [f"{money(bet)} from {signed(count)}" for count, bet in changes.items()]
     return f"{base}, then {', '.join(steps)}" if steps else f"{base} on every round"
 
 

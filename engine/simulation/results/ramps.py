@@ -17,7 +17,7 @@ from upcard.engine.common.validation import Frozen
 from upcard.engine.counting.count import Rounding
 from upcard.engine.errors import InputError
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
-from upcard.engine.play.setup import CountLevel, Money, Stakes
+from upcard.engine.play.setup import CountLevel, Money, Stakes, bet_changes
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED
 from upcard.engine.simulation.kernels.sums import FINE_STEPS, PROFIT, ROUNDS, SPOTS, SQUARES
 from upcard.engine.simulation.plan.plan import Plan
@@ -135,11 +135,11 @@ class Reweighting:
         plan = self.result.plan.changed(bankroll=limits.bankroll, risk=limits.risk)
         ranked = (self._best_from(least, limits, plan) for least in self._smallest_bets(limits))
         (meets_risk, _), bets = max(ranked, key=lambda candidate: candidate[0])
-        amounts = dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True))
-        steps = self.steps(plan := with_bets(plan, amounts))
-        before = zip(steps.items(), [None, *steps.values()], strict=False)
-        changes = {count: bet for (count, bet), last in before if bet != last}
-        return BestRamp(plan, meets_risk, self.earnings(plan), changes)
+        plan = self._betting(plan, bets)
+        return BestRamp(plan, meets_risk, self.earnings(plan), bet_changes(self.steps(plan)))
+
+    def _betting(self, plan: Plan, bets: Values) -> Plan:
+        return with_bets(plan, dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True)))
 
     def usual_limits(self) -> RampLimits:
         """The run's own bankroll and risk, and its spread if it has one."""
@@ -188,10 +188,8 @@ class Reweighting:
             np.round(np.outer(slopes * least, self._kelly_shares) / chip) * chip, least, top
         )
         profits, squares = _totals(self._sums, bets, plan.bets.model_copy(update={"unit": least}))
-        keys = []
-        for ev, mean_square in zip(
-            (profits / rounds).tolist(), (squares / rounds).tolist(), strict=True
-        ):
+        evs, mean_squares, keys = (profits / rounds).tolist(), (squares / rounds).tolist(), []
+        for ev, mean_square in zip(evs, mean_squares, strict=True):
             outlook = RiskFigures(ev, mean_square - ev * ev, limits.bankroll, limits.risk)
             meets_risk = outlook.risk_of_ruin <= limits.risk
             keys.append((meets_risk, ev / mean_square if ev > 0 and not meets_risk else ev))
@@ -208,7 +206,7 @@ class Reweighting:
         """`plan`, betting between these amounts in halves of the smallest."""
         halves = np.round(2 * np.outer(_SLOPES, self._smooth_shares)) / 2
         bets = self._top_score(np.clip(halves, 1, largest / smallest))[0] * smallest
-        return with_bets(plan, dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True)))
+        return self._betting(plan, bets)
 
     def _top_score(self, ramps: Values) -> tuple[Values, float, float]:
         """Of these ramps in units, the one with the best SCORE, and its mean and mean square."""
@@ -233,10 +231,7 @@ def _totals(sums: Values, bets: Values, table: Stakes) -> tuple[Values, Values]:
 def with_bets(plan: Plan, amounts: dict[float, float]) -> Plan:
     """The plan with these bets in money, from each count up. The lowest count's is the unit."""
     (_, unit), *higher = sorted((count, round(amount, 2)) for count, amount in amounts.items())
-    steps, last = [], unit
-    for count, amount in higher:
-        if amount != last:
-            steps.append((count, min(round(amount / unit, _UNIT_PLACES), MAX_UNITS)))
-        last = amount
+    changes = bet_changes(dict(higher), unit).items()
+    steps = [(count, min(round(bet / unit, _UNIT_PLACES), MAX_UNITS)) for count, bet in changes]
     ramp = Ramp(tuple(steps[:MAX_STEPS]))
     return plan.changed(bets=None, kelly=None).changed(game={"unit": unit}, bets={"ramp": ramp})
