@@ -65,7 +65,8 @@ class BlockPlayer:
         """The rounds, or the trips, in the whole run and in one block."""
         rounds = BLOCK_ROUNDS // (self.plan.other_players + 1)
         if trip := self.plan.trip_played:
-            return self.plan.trip_count, max(1, rounds // max(trip.rounds, CHECKPOINTS))
+            trips = -(-self.plan.rounds // trip.rounds)  # enough for its rounds, if none ends early
+            return trips, max(1, rounds // max(trip.rounds, CHECKPOINTS))
         return self.plan.rounds, rounds
 
     @property
@@ -138,10 +139,5 @@ def _suits_lone_spot(plan: Plan) -> bool:
     """Whether `play_lone_spot` can run the plan: its bet follows depth and running count alone."""
     bets, count = plan.bets, plan.count
     in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))
-    extras = (
-        plan.bets.is_back_counting,
-        plan.try_every_action,
-        count.ace_weight,
-        bets.most_spots > 1,
-    )
+    extras = (bets.is_back_counting, plan.try_every_action, count.ace_weight, bets.most_spots > 1)
     return in_steps and not any(extras) and plan.mistakes == Mistakes()

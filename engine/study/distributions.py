@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from upcard.engine.common.estimates import Values
 from upcard.engine.study.findings import BettingWay, Columns, depth_band
 from upcard.engine.study.study import Study
 
@@ -17,8 +17,6 @@ _DENSITY_CELLS = 40
 _EDGE_STEPS = np.array([1, 2, 2.5, 5, 10, 25, 50, 100, 1000]) / 1000
 _MOST_BARS = 50
 _NARROWEST = 1e-3
-
-Floats = NDArray[np.float64]
 
 
 def study_distributions(study: Study, names: Sequence[str]) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def _listed(values: Any) -> Any:
     return np.round(values, _PLACES).tolist()
 
 
-def _span(values: Floats) -> tuple[float, float]:
+def _span(values: Values) -> tuple[float, float]:
     low, high = np.quantile(values, [_OUTLYING, 1 - _OUTLYING]).tolist()
     margin = max((high - low) / _DENSITY_CELLS, _NARROWEST / 2)
     return low - margin, high + margin

@@ -105,17 +105,15 @@ def _depleted_shoes() -> Comparisons:
 def _perfect_edges() -> Comparisons:
     for line, expected in published.FRESH_ROUNDS.items():
         rules = Rules.parse(line)
-        yield CheckedFigure(
-            ("game", line), perfect_edge(Shoe.full(rules), rules), expected, TWELVE_PLACES
-        )
+        found = perfect_edge(Shoe.full(rules), rules)
+        yield CheckedFigure(("game", line), found, expected, TWELVE_PLACES)
 
 
 def _house_edges() -> Comparisons:
     for line, expected in published.HOUSE_EDGES.items():
         rules = Rules.parse(line)
-        yield CheckedFigure(
-            ("game", line), -basic_edge(Shoe.full(rules), rules), expected, HOUSE_EDGE_TOLERANCE
-        )
+        found = -basic_edge(Shoe.full(rules), rules)
+        yield CheckedFigure(("game", line), found, expected, HOUSE_EDGE_TOLERANCE)
 
 
 def _simulator() -> Comparisons:

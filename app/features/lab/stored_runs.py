@@ -33,12 +33,12 @@ def start_job(
 
 def keep_run(store: Database, kind: str, name: str, **columns: Any) -> LabRun:
     with store.write() as db:
-        return _found(find_run(db, add_run(db, kind, name, **columns)), kind)
+        return _found(find_run(db, add_run(db, kind, name, **columns)))
 
 
-def stored(run_id: int, kind: str | None = None) -> LabRun:
+def stored(run_id: int) -> LabRun:
     with database().read() as db:
-        return _found(find_run(db, run_id), kind)
+        return _found(find_run(db, run_id))
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def opened(run_id: int, kind: str) -> Iterator[tuple[LabRun, Any]]:
         ) from None
 
 
-def _found(run: LabRun | None, kind: str | None) -> LabRun:
+def _found(run: LabRun | None, kind: str | None = None) -> LabRun:
     if not run or kind not in (None, run.kind):
         abort(404, f"There is no such {kind or 'run'} in the catalogue.")
     return run

@@ -184,11 +184,6 @@ class Plan(Setup):
         """Bets that depend on earlier results are always played in trips."""
         return self.trip or (TripPlan() if self.bets.is_progression or self.kelly.resize else None)
 
-    @property
-    def trip_count(self) -> int:
-        """Enough trips to play `rounds` if none ended early."""
-        return -(-self.rounds // trip.rounds) if (trip := self.trip_played) else 0
-
 
 def _read(keys: object) -> Plan:
     if not isinstance(keys, dict):

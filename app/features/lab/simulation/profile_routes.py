@@ -6,14 +6,14 @@ from upcard.app.features.lab.simulation import adopting
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.ramp_form import BET, LIMIT_LABELS, edited_plan, has_bets
 from upcard.app.features.lab.simulation.running import stored_simulation
-from upcard.app.features.lab.stored_runs import stored
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
-from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import NEEDS_A_RAMP, profile_from_plan
 
 bp = Blueprint("profile", __name__, url_prefix="/simulation/<int:run_id>/profile")
+
+_KEEPABLE = ("goal", "bankroll")
 
 
 @bp.post("/preview")
@@ -37,16 +37,18 @@ def preview(run_id: int) -> str:
 
 @bp.post("")
 def save(run_id: int) -> str:
-    offered, chosen = _offers(RunFindings(stored_simulation(run_id)[1]))
+    run, result = stored_simulation(run_id)
+    offered, chosen = _offers(RunFindings(result))
     if not chosen:
         raise InputError("Choose which bets to use.")
     before = current_profile()
     if request.form.get("shown") != adopting.fingerprint(before):
         raise InputError(adopting.CHANGED_MEANWHILE)
-    after = _keeping(profile_from_plan(offered[chosen], before), before)
+    kept = {name: getattr(before, name) for name in _KEEPABLE if f"keep_{name}" in request.form}
+    after = profile_from_plan(offered[chosen], before).changed(**kept)
     adopting.adopt(database(), run_id, before, after)
-    context = {"profile": after, "can_undo": adopting.can_undo(database(), run_id)}
-    return render_template("lab/_adopted.html", run=stored(run_id), **context)
+    can_undo = adopting.can_undo(database(), run_id)
+    return render_template("lab/_adopted.html", run=run, profile=after, can_undo=can_undo)
 
 
 @bp.post("/undo")
@@ -66,8 +68,3 @@ def _offers(findings: RunFindings) -> tuple[dict[str, Plan], str | None]:
     if in_editor and (asked == adopting.EDITOR or in_editor != adopting.OWN):
         return offered, in_editor
     return offered, next(iter(offered)) if len(offered) == 1 else None
-
-
-def _keeping(after: Profile, before: Profile) -> Profile:
-    kept = [name for name in ("goal", "bankroll") if f"keep_{name}" in request.form]
-    return after.changed(**{name: getattr(before, name) for name in kept})

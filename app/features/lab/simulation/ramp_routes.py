@@ -1,7 +1,6 @@
 """The ramp editor: every change is valued at once, from the run's results by count."""
 
 from contextlib import suppress
-from typing import Any
 
 from flask import Blueprint, render_template, request
 
@@ -15,18 +14,8 @@ from upcard.app.features.lab.simulation.ramp_form import (
 )
 from upcard.app.features.lab.simulation.running import start_simulation, stored_simulation
 from upcard.engine.errors import InputError
-from upcard.engine.simulation.plan.plan import Plan
 
 bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
-
-
-def _figures(findings: RunFindings, plan: Plan) -> dict[str, Any]:
-    reweighting = findings.reweighting
-    return {
-        "earnings": reweighting.earnings(plan),
-        "average_bet": reweighting.average_bet(plan),
-        "findings": findings,
-    }
 
 
 @bp.get("")
@@ -53,15 +42,16 @@ def editor(run_id: int) -> str:
         labels=LIMIT_LABELS,
         bets=reweighting.steps(plan),
         meets_risk=meets_risk,
-        **_figures(findings, plan),
+        findings=findings,
+        earnings=reweighting.earnings(plan),
     )
 
 
 @bp.get("/figures")
 def figures(run_id: int) -> str:
-    result = stored_simulation(run_id)[1]
-    context = _figures(RunFindings(result), edited_plan(result.plan, request.args))
-    return render_template("lab/_ramp_figures.html", **context)
+    findings = RunFindings(stored_simulation(run_id)[1])
+    earnings = findings.reweighting.earnings(edited_plan(findings.plan, request.args))
+    return render_template("lab/_ramp_figures.html", findings=findings, earnings=earnings)
 
 
 @bp.post("/confirm")

@@ -46,9 +46,7 @@ def start_repeats(plan: Plan, times: int) -> str:
 
 
 def start_sweep(plan: Plan, varied: str, values: str, as_given: bool, name: str = "") -> str:
-    variations(
-        plan, varied, values, as_given=True
-    )  # bad values are refused at once, not in the job
+    variations(plan, varied, values, as_given=True)  # to refuse bad values now, not in the job
     name, asked = name or sweep_name(plan, varied), {"varied": varied, "values": values}
 
     def work(runner: Runner, store: Database) -> str:
