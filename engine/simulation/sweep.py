@@ -149,6 +149,7 @@ def simulate_all(plans: Sequence[Plan], runner: Runner | None = None) -> list[Re
         except CancelledError:
             if not results:
                 raise
+            break
         if runner.cancel.is_set() or results[-1].partial:
             break
     return results

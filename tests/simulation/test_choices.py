@@ -6,7 +6,7 @@ from statistics import stdev
 
 import pytest
 
-from upcard.engine.common.blocks import Runner
+from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
@@ -15,7 +15,7 @@ from upcard.engine.simulation.results.compare import difference, repeats, t_test
 from upcard.engine.simulation.results.ramps import RampLimits, Reweighting, with_bets
 from upcard.engine.simulation.results.references import agreement, read_reference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.simulation.sweep import simulate_all, variations
+from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
 
 GOOD_GAME = {"rules": "2D S17 LS", "table_minimum": 5, "table_maximum": 500}
 PLAN = Plan.of(
@@ -165,3 +165,15 @@ def test_a_stopped_sweep_keeps_what_it_has():
     runner = Runner(on_progress=lambda now: now.share > 0.5 and stop.set(), cancel=stop)
     results = simulate_all([PLAN.changed(rounds=2_000_000)] * 2, runner)
     assert [result.partial for result in results] == [False, True]
+
+
+def test_a_row_that_is_stopped_before_its_first_block_ends_the_sweep(monkeypatch):
+    def stopped_at_the_second(plan, runner):
+        if plan.penetration == 60:
+            raise CancelledError
+        return simulate(plan, runner)
+
+    monkeypatch.setattr("upcard.engine.simulation.sweep.simulate", stopped_at_the_second)
+    sweep = run_sweep(PLAN.changed(rounds=1000), "penetration", "50; 60; 70")
+    assert sweep.partial
+    assert {label: run.plan.penetration for label, run in sweep.results.items()} == {"50%": 50}
