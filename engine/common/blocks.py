@@ -12,7 +12,7 @@ from concurrent import futures
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from upcard.engine.errors import InputError, quoted
 
@@ -78,7 +78,7 @@ def run_blocks(
     Cancelling, or Ctrl-C, keeps the blocks merged so far. For a cluster, `work` must pickle.
     """
     runner = runner or Runner()
-    pending: deque[futures.Future[Part]] = deque()
+    pending: deque[_Future] = deque()
     so_far: tuple[int, Any] = (0, None)  # one value, so that Ctrl-C cannot tear it
     opened = (
         _cluster(work, runner.scheduler) if runner.scheduler else _threads(work, runner.workers)
@@ -103,8 +103,12 @@ def run_blocks(
     return Merged(value, done < blocks, seconds)
 
 
+class _Future(Protocol):
+    def result(self, timeout: float) -> Any: ...
+
+
 class _Pool(NamedTuple):
-    submit: Callable[[int], futures.Future[Any]]  # Dask's futures have the same `result`
+    submit: Callable[[int], _Future]
     size: Callable[[], int]
 
 
