@@ -17,7 +17,16 @@ from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
-from upcard.app.ui import drawing, formats, plays, rule_names, skills, verdicts, working, workings
+from upcard.app.ui import (
+    drawing,
+    formats,
+    plays,
+    rule_names,
+    skills,
+    true_counts,
+    verdicts,
+    workings,
+)
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
@@ -64,7 +73,7 @@ GAME: dict[str, Any] = {
 }
 
 # Each public function of these modules is a filter of the same name.
-WORD_MODULES = (formats, plays, rule_names, skills, verdicts, working, path_words)
+WORD_MODULES = (formats, plays, rule_names, skills, true_counts, verdicts, path_words)
 FILTERS: dict[str, Callable[..., Any]] = {
     "duration": duration,
     "tray_angles": drills_view.tray_angles,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from upcard.app.ui.formats import money
 from upcard.app.ui.plays import chart_play_name, position_title, rank_name, ranks_name, upcard_name
-from upcard.app.ui.working import working_text
+from upcard.app.ui.true_counts import working_text
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.counting.count import TAG_PLACES, Count
 from upcard.engine.game.cards import card_text

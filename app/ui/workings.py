@@ -2,7 +2,7 @@
 
 from upcard.app.ui.formats import money, plural
 from upcard.app.ui.plays import index_condition, position_title, rank_name, ranks_name
-from upcard.app.ui.working import working_text
+from upcard.app.ui.true_counts import working_text
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.counting.count import TAG_PLACES, DeckEstimate
 from upcard.engine.game.cards import CARDS_PER_DECK, is_red, rank_of
