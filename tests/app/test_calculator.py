@@ -184,6 +184,19 @@ def test_a_link_carries_my_own_set(client, database):
     assert "cut short or damaged" in client.get(link.replace("indices=set.", "indices=set.A")).text
 
 
+def test_the_charts_address_carries_my_own_set(client, database):
+    def keep(indices):
+        with database.write() as db:
+            save_profile(db, Profile(goal="counting", indices=indices))
+
+    keep(own_set(7))
+    link = client.get("/chart?true_count=5", headers=HTMX).headers["HX-Replace-Url"]
+    assert 'value="profile" selected' in client.get(link).text
+    keep(own_set(2))
+    page = client.get(link).text
+    assert (">S+7<" in page, "The link’s set" in page) == (True, True)
+
+
 def test_the_address_of_a_hand_from_the_table_names_its_indices(page, database):
     with database.write() as db:
         save_profile(db, Profile(goal="counting"))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -183,3 +183,14 @@ def link_options(query: CalculatorQuery) -> dict[str, Any]:
         del given["split_hands"]
     # A link with no hand at all would open on the usual one.
     return {"cards": "", **{name: text for name, text in given.items() if text}}
+
+
+def naming_own_set(options: TypedOptions, profile: Profile) -> TypedOptions:
+    """With `profile` in place of a link's set, if that is what "My own set" gives here."""
+    if (options.indices or "").startswith(PREFIX):
+        own = CalculatorQuery(replace(options, indices="profile"), profile=profile)
+        with suppress(InputError):
+            is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
+            if is_my_game and link_options(own)["indices"] == options.indices:
+                return own.options
+    return options

@@ -9,8 +9,12 @@ from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
 from upcard.app.features.calculator import words
-from upcard.app.features.calculator.linked_indices import PREFIX
-from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
+from upcard.app.features.calculator.query import (
+    CalculatorQuery,
+    TypedOptions,
+    link_options,
+    naming_own_set,
+)
 from upcard.app.ui.formats import typed
 from upcard.app.web.context import current_profile
 from upcard.engine.common.numbers import money_text, parse_amount
@@ -68,17 +72,7 @@ def _options(profile: Profile) -> TypedOptions:
         given |= dict.fromkeys(_COUNTING, "")
     options = TypedOptions.of(given)
     options = replace(options, count=options.count or "hi-lo") if options.is_counting else options
-    return replace(options, indices="profile") if _links_own_set(options, profile) else options
-
-
-def _links_own_set(options: TypedOptions, profile: Profile) -> bool:
-    """Whether the set that a link carries is what "My own set" gives here."""
-    if (options.indices or "").startswith(PREFIX):
-        own = CalculatorQuery(replace(options, indices="profile"), profile=profile)
-        with suppress(InputError):
-            is_my_game = (own.rules, own.count.scale) == (profile.rules, profile.count.scale)
-            return is_my_game and link_options(own)["indices"] == options.indices
-    return False
+    return naming_own_set(options, profile)
 
 
 def _prompt(query: CalculatorQuery) -> str | None:

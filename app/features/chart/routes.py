@@ -8,7 +8,12 @@ from typing import Any
 from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
-from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions, link_options
+from upcard.app.features.calculator.query import (
+    CalculatorQuery,
+    TypedOptions,
+    link_options,
+    naming_own_set,
+)
 from upcard.app.features.chart.words import cell_tooltip, index_sentence
 from upcard.app.ui.figures import Figure, axis, figure, line, upright
 from upcard.app.ui.plays import rank_name
@@ -50,7 +55,8 @@ def page() -> Response:
         return make_response(render_template("chart/page.html", **view, profile=current_profile()))
     part = "_plays" if request.htmx.target == "plays" else "_chart"
     response = make_response(render_template(f"chart/{part}.html", **view))
-    response.headers["HX-Replace-Url"] = url_for(".page", **_link(query))
+    address = {name: text for name, text in link_options(query).items() if text}
+    response.headers["HX-Replace-Url"] = url_for(".page", **address)
     return response
 
 
@@ -106,11 +112,11 @@ def _query() -> CalculatorQuery:
     options = TypedOptions.of({name: given.get(name) for name in names})
     if options.indices == "none":
         options = replace(options, indices=None)
-    return CalculatorQuery(options, profile=profile)
+    return CalculatorQuery(naming_own_set(options, profile), profile=profile)
 
 
 def _link(query: CalculatorQuery) -> dict[str, Any]:
-    """The parameters that ask this page for the same chart again."""
+    """The parameters that ask for the same chart again, under this profile."""
     given = asdict(query.options) | {"rules": str(query.rules)}
     return {name: text for name, text in given.items() if text}
 
