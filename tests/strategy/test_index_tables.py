@@ -204,8 +204,13 @@ def test_signs_mean_the_same_under_any_chart(rules):
     ]
 
 
-def test_a_sign_can_leave_a_split_at_a_high_count():
-    assert plays("Pairs;9;T\n8,8;Y;8+") == ["pair 8 v 10: split 8 stand"]
+@pytest.mark.parametrize("cell", ["8+", "+8", "8"])
+def test_eights_against_a_ten_are_split_below_a_high_index(cell):
+    assert plays(f"Pairs;9;T\n8,8;Y;{cell}") == ["pair 8 v 10: split 8 stand"]
+
+
+def test_a_list_that_names_the_split_of_eights_is_believed():
+    assert plays("Hand;Dealer;Index;Action\n8,8;10;4;Split") == ["pair 8 v 10: hit 4 split"]
 
 
 def test_a_minus_after_a_positive_number_is_unclear():

@@ -30,6 +30,7 @@ PLAY_NAMES |= dict.fromkeys(("dh", "ds", "dd", "dbl", "double down"), Action.DOU
 PLAY_NAMES |= dict.fromkeys(("sp", "y"), Action.SPLIT)
 PLAY_NAMES |= dict.fromkeys(("rh", "rs", "rp", "su", "sur", "surr"), Action.SURRENDER)
 NO_INDEX = re.compile(r"[-–—.*·:]*|n|n/a|y/n|p[hds]|[a-z]/[a-z]|" + "|".join(PLAY_NAMES))
+_EIGHTS = Position(Row.parse("pair 8"), TEN)
 _RULE_WORDS = re.compile(
     r"(?:hits?|stands?)(?: on)? (?:soft|all) 17|double[- ](?:deck|any|after split(?:ting)?)"
     r"|\b(?:no|with|without|and|plus) (?:late |early )?surr|standard"
@@ -133,7 +134,9 @@ class PlayReader:
                 play, under = _usual_play(position) if bare is None else bare, False
                 # A truncated -1 takes in the counts just below -1, where the chart is to be left.
                 index += falls and index < 0 and self._rounding == Rounding.TRUNCATE
-                if after and (known := self._falling_play(play, position, falls, cell)):
+                # Tables of pairs give 8,8 against a ten the count at which to stop splitting.
+                may_fall = after or (index > 0 and bare is None and position == _EIGHTS)
+                if may_fall and (known := self._falling_play(play, position, falls, cell)):
                     self.add(IndexPlay(position.row, position.upcard, known.action, play, index))
                     continue
             other = self._alternative(position, play, under)
@@ -165,7 +168,8 @@ class PlayReader:
                 return each if each.below == play else None
         raise InputError(
             f"{quoted(cell)} against {rank_text(position.upcard)} does not fit the chart for these "
-            f"rules. Name the play to make at or above the index, as in {play.letter}{cell[:-1]}."
+            f"rules. Name the play to make at or above the index, as in "
+            f"{play.letter}{cell.rstrip('+-−–')}."
         )
 
     def _alternative(self, position: Position, named: Action, under: bool) -> Action:
