@@ -40,6 +40,10 @@ def test_the_command_gives_each_estimate_with_its_error():
     assert found["basic_ev"] < found["system_ev"] < found["perfect_ev"]
 
 
+def test_a_count_that_is_called_a_count_is_not_called_so_twice():
+    assert "The Zen count explains" in study("--count", "zen", "--shoes", "4").output
+
+
 def test_the_command_compares_systems_from_names_and_files(tmp_path):
     mine = str(tmp_path / "mine.txt")
     CliRunner().invoke(main, ["indices", "--indices", "i18", "--output", mine])

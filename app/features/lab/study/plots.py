@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from upcard.app.features.lab.study.words import BETTING_NAMES, FEWEST_ROUNDS
+from upcard.app.features.lab.study.words import BETTING_NAMES, FEWEST_ROUNDS, count_title
 from upcard.app.features.lab.words import Data
 from upcard.app.ui.figures import (
     GREEN,
@@ -105,7 +105,7 @@ def edge_by_count(report: Data) -> Figure:
     return figure(
         "The mean edge at each count, with perfect play and with the chart",
         traces,
-        xaxis=axis(f"{report['count_name']} count"),
+        xaxis=axis(count_title(report)),
         yaxis=axis("Edge before the deal", _PERCENT),
     )
 

@@ -179,7 +179,12 @@ def depth_table(report: Data) -> FigureTable:
 def count_table(report: Data) -> FigureTable:
     common = (level for level in report["by_count"] if level["rounds"] >= FEWEST_ROUNDS)
     rows = [[signed(level["count"]), *_edge_cells(level)] for level in common]
-    return FigureTable(f"By {report['count_name']} count", ["Count", *_EDGE_HEADINGS], rows)
+    return FigureTable(f"By {count_title(report)}", ["Count", *_EDGE_HEADINGS], rows)
+
+
+def count_title(report: Data) -> str:
+    """Such as `Hi-Lo count`, and `Zen count` for the Zen Count."""
+    return f"{report['count_name'].removesuffix(' Count')} count"
 
 
 def prediction(report: Data) -> str:
@@ -187,7 +192,7 @@ def prediction(report: Data) -> str:
     if line["edge_per_count"] is None:
         return "The count never moves here, so it predicts nothing."
     return (
-        f"The {report['count_name']} count explains {share(line, 'variance_explained')} of the "
+        f"The {count_title(report)} explains {share(line, 'variance_explained')} of the "
         f"variance in the edge. Each point adds {edge(line, 'edge_per_count', 3)}, from "
         f"{edge(line, 'edge_at_zero', 3)} at a count of 0."
     )
