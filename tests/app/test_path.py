@@ -75,7 +75,7 @@ def test_a_faultless_player_passes_every_step_and_the_test_out(client, database,
         pages += [lesson, pass_step(client, database, step, profile)]
         assert statuses(database)[step.slug] == "passed"
     with database.read() as db:
-        assert path.next_step(db, profile) is None
+        assert path.first_due(path.statuses(db, profile)) is None
         assert not exams.has_passed_test_out(db, profile)
     name, game = start_exam(database, ExamOptions(mispays=True), profile)
     pages.append(client.get(f"/table/{name}").text)

@@ -1,7 +1,5 @@
 """The table. `/` is the main game; any other stored game is at `/table/NAME`."""
 
-from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from sqlite3 import Connection
 
@@ -68,7 +66,7 @@ def move(name: str) -> str:
             view = TableView.of(db, name, game, is_stale=True)
         else:
             before = FeltClock.of(game)
-            _parse_move(game)()
+            _make_move(game)
             games.save_game(db, name, game)
             if game.is_test and game.is_over:
                 exams.finish(db, name)
@@ -76,29 +74,29 @@ def move(name: str) -> str:
     return render_template("table/_update.html", view=view)
 
 
-def _parse_move(game: Game) -> Callable[[], None]:
+def _make_move(game: Game) -> None:
     form, seconds = request.form, _seconds()
     match form.get("move", "").split(":"):
         case ["deal"]:
-            return partial(game.deal, parse_amount(form.get("bet", ""), "a bet"), seconds)
+            game.deal(parse_amount(form.get("bet", ""), "a bet"), seconds)
         case ["sit out"]:
-            return partial(game.sit_out, seconds)
+            game.sit_out(seconds)
         case ["leave"]:
-            return partial(game.leave, seconds)
+            game.leave(seconds)
         case ["count"]:
-            given = Stated.parse(form.get("count", ""), "a count")
-            return partial(game.state_count, given, seconds)
+            game.state_count(Stated.parse(form.get("count", ""), "a count"), seconds)
         case ["peek", readout] if readout in list(Readout):
-            return partial(game.peek, Readout(readout))
+            game.peek(Readout(readout))
         case ["challenge"]:
-            return game.challenge
+            game.challenge()
         case ["top up"]:
-            return game.top_up
+            game.top_up()
         case ["start again"]:
-            return game.start_again
+            game.start_again()
         case ["play", choice]:
-            return partial(game.choose, Choice.parse(choice), seconds)
-    raise InputError(f"{quoted(form.get('move', ''))} is not a move at this table.")
+            game.choose(Choice.parse(choice), seconds)
+        case _:
+            raise InputError(f"{quoted(form.get('move', ''))} is not a move at this table.")
 
 
 def _seconds() -> float | None:

@@ -74,7 +74,7 @@ class TableView:
     @property
     def exit_link(self) -> str:
         """Where a set game leads: a test to its report, and a replay to its own review."""
-        if self.is_test:
+        if self.game.is_test:
             return url_for("exams.report", name=self.name)
         return url_for("review.shoe", shoe_id=self.shoe_id)
 
@@ -88,10 +88,6 @@ class TableView:
         since = self.before.clock if latest is self.before.round else 0
         shows_totals = self.game.options.shows_totals
         return Felt(latest, since, shows_totals, not self.may_mispay) if latest else None
-
-    @property
-    def is_test(self) -> bool:
-        return self.game.is_test
 
     @property
     def keeps_its_shoe(self) -> bool:
@@ -156,7 +152,7 @@ class TableView:
     def edge(self) -> float | None:
         """The next round's edge, from the cards unseen now; None if it must stay hidden."""
         table = self.ahead
-        if self.game.hides_count or self.is_test:
+        if self.game.hides_count or self.game.is_test:
             return None
         is_fresh = table.cut_card_is_out or self.game.awaits_new_rules
         rules = self.game.profile.rules
@@ -204,9 +200,8 @@ class TableView:
         link = self._link(
             situation.hand, situation.upcard, situation.unseen, situation.peeked, situation.bet
         )
-        if (
-            situation.working and self.shows_unseen
-        ):  # the ten counts cannot tell red tags from black
+        # The ten counts cannot tell red tags from black.
+        if situation.working and self.shows_unseen:
             link += f"&true_count={plain(situation.working.true_count)}"
         return link
 

@@ -11,7 +11,7 @@ from sqlite3 import Connection, Row
 
 from upcard.app.store.marks import new_mark, new_uid
 from upcard.app.store.settings.profiles import parsed_profile
-from upcard.app.store.totals.memories import remember, remember_all
+from upcard.app.store.totals.memories import UNREADABLE, remember, remember_all
 from upcard.app.store.totals.progress import add_to_totals
 from upcard.app.store.totals.stale import Derived, mark_stale, stale_mark
 from upcard.app.ui.verdicts import expected_places, reply_text
@@ -94,8 +94,7 @@ def stored_answers(
     profiles = dict(db.execute("SELECT digest, profile FROM answer_profiles"))
     query = f"SELECT * FROM answers WHERE is_scored AND {where} ORDER BY julianday(at), id"
     for row in db.execute(query, values):
-        # An import may bring values of any type. Such an answer is kept, but is not read.
-        with suppress(ValueError, TypeError, AttributeError, ArithmeticError):
+        with suppress(*UNREADABLE):
             profile = parsed_profile(profiles[row["profile_digest"]])
             yield _answer(row), profile, Origin(row["origin"]), datetime.fromisoformat(row["at"])
 

@@ -38,13 +38,9 @@ class Unfinished(NamedTuple):
 
 
 def start_run(db: Connection, sheet: Sheet, title: str, home: str | None = None) -> StoredRun:
-    run, plan = (
-        StoredRun(sheet, id=secrets.token_hex(_ID_BYTES), title=title, home=home),
-        sheet.plan,
-    )
-    kind_and_level = (
-        (plan.kind.code, plan.level) if plan and not plan.has_one_item else (None, None)
-    )
+    run = StoredRun(sheet, id=secrets.token_hex(_ID_BYTES), title=title, home=home)
+    plan = sheet.plan if sheet.plan and not sheet.plan.has_one_item else None
+    kind_and_level = (plan.kind.code, plan.level) if plan else (None, None)
     now, text = datetime.now(UTC).isoformat(timespec="microseconds"), sheet.model_dump_json()
     db.execute(
         "INSERT INTO drill_runs VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?, ?, '', ?)",

@@ -1,12 +1,12 @@
 """Test-outs. Each is a set game at the table, and its report is made from the stored rounds."""
 
-import secrets
 from enum import StrEnum
 from sqlite3 import Connection, Row
 from typing import NamedTuple
 
 from upcard.app.store.database import StoreError
 from upcard.app.store.history import answers, games
+from upcard.app.store.marks import new_mark
 from upcard.app.store.totals import luck
 from upcard.engine.common.validation import checked
 from upcard.engine.play.profile import Profile
@@ -16,7 +16,6 @@ from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.review.shoe import Review
 
 GAME_PREFIX = "test-"
-_NAME_BYTES = 6
 _SELECT = "SELECT *, datetime(started_at, 'localtime') AS started FROM exams"
 
 
@@ -36,7 +35,7 @@ class Exam(NamedTuple):
 
 
 def new_name() -> str:
-    return GAME_PREFIX + secrets.token_hex(_NAME_BYTES)
+    return GAME_PREFIX + new_mark()
 
 
 def start(db: Connection, name: str, setup: ExamOptions, profile: Profile, game: Game) -> None:

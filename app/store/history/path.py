@@ -65,12 +65,8 @@ def statuses(db: Connection, profile: Profile) -> dict[PathStep, Status]:
     return found
 
 
-def next_step(db: Connection, profile: Profile) -> PathStep | None:
-    """The first step that is still to be passed. After the last comes the test-out."""
-    return first_due(statuses(db, profile))
-
-
 def first_due(found: dict[PathStep, Status]) -> PathStep | None:
+    """The first step that is still to be passed. After the last comes the test-out."""
     return next((step for step, status in found.items() if status.is_due), None)
 
 

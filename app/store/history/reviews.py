@@ -1,15 +1,14 @@
 """Which stored shoes may be reviewed, and what a review keeps."""
 
 import json
-import secrets
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from upcard.app.store.history import exams, games
+from upcard.app.store.marks import new_mark
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 
-_NAME_BYTES = 6
 _MISTAKES = "SELECT sum(mistakes) FROM rounds WHERE shoe = shoes.id"
 
 
@@ -36,7 +35,7 @@ def origin_of(game: str) -> Origin:
 
 
 def new_replay_name() -> str:
-    return games.REPLAY_PREFIX + secrets.token_hex(_NAME_BYTES)
+    return games.REPLAY_PREFIX + new_mark()
 
 
 def list_shoes(db: Connection, skip: int, limit: int, only_mistakes: bool) -> list[ListedShoe]:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from sqlite3 import Connection
 
 from upcard.app.store.database import Database
-from upcard.app.store.settings import purses
 from upcard.app.store.settings.preferences import get_preference, set_preference
+from upcard.app.store.settings.purses import stored_purses
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.play.profile import Profile
 
@@ -63,7 +63,8 @@ def save_profile(db: Connection, profile: Profile) -> None:
     replaced = current_profile(db).name
     if profile.name != replaced:
         _check_unused(db, profile.name)
-        purses.rename(db, replaced, profile.name)
+        with stored_purses(db) as purses:
+            purses.rename(replaced, profile.name)
     db.execute("DELETE FROM profiles WHERE name = ?", [replaced])
     _make_current(db, profile)
 
@@ -84,7 +85,8 @@ def switch_profile(db: Connection, name: str) -> None:
 def delete_profile(db: Connection, name: str) -> None:
     if list_profiles(db) == [_named(db, name)]:
         raise InputError("This is your only profile, so it cannot be deleted.")
-    purses.drop(db, name)
+    with stored_purses(db) as purses:
+        purses.drop(name)
     db.execute("DELETE FROM profiles WHERE name = ?", [name])
     _make_current(db, current_profile(db))
 

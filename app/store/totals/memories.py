@@ -21,7 +21,7 @@ from upcard.engine.training.grading.items import item_code, parse_item
 _StoredAnswers = Iterable[tuple[Answer, Profile, Origin, datetime]]
 _MEMORY = TypeAdapter(Memory)
 # An import may bring values of any type. Such an answer is kept, but teaches the coach nothing.
-_UNREADABLE = (ValueError, TypeError, AttributeError, ArithmeticError)
+UNREADABLE = (ValueError, TypeError, AttributeError, ArithmeticError)
 
 
 def load_record(db: Connection) -> PlayerRecord:
@@ -47,7 +47,7 @@ def remember(
 
 def remember_all(db: Connection, answers: _StoredAnswers) -> None:
     for given in answers:
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             remember(db, *given)
 
 
@@ -57,7 +57,7 @@ def built_record(answers: _StoredAnswers) -> PlayerRecord:
     for profile, run in groupby(answers, key=itemgetter(1)):
         syllabus = syllabus_of(profile)
         for answer, _, origin, at in run:
-            with suppress(*_UNREADABLE):
+            with suppress(*UNREADABLE):
                 record.add(answer, syllabus, origin, at)
     return record
 

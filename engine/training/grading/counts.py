@@ -57,11 +57,8 @@ def grade_decks(
     given: Stated | None, profile: Profile, unseen: int, tolerance: Tolerance
 ) -> Verdict:
     """Right within half of the player's step. Its error is from the exact number of decks."""
-    facts, mark, error = (
-        _depth(profile, CountReading(0, unseen, Tolerance.STRICT)),
-        Mark.WRONG,
-        None,
-    )
+    facts = _depth(profile, CountReading(0, unseen, Tolerance.STRICT))
+    mark, error = Mark.WRONG, None
     if given:
         reach = max(profile.count.deck_estimate.cards, FINEST_STEP) / 2
         missed_by = abs(given.number * CARDS_PER_DECK - unseen)

@@ -14,6 +14,7 @@ from upcard.engine.game.totals import dealer_draws
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import hard_sum_and_ace, total_of
 from upcard.engine.strategy.position import Row
+from upcard.engine.training.drills.hands import ACTIONS
 from upcard.engine.training.path.steps import PathStep, digest
 
 MISSES_ALLOWED = 1
@@ -30,7 +31,6 @@ _SHOWDOWNS = (
     (("Kc 8d", "9s 9h"), ("7h 5c 7s", "Td 9c"), ("Ah 9d", "Qs Kh")),
     (("Td 6s 9h", "Kc 7d"), ("9c 4d Qs", "8h Jc"), ("8s 5h", "6d Tc 9s")),
 )
-_SIGNALLED = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
 
 # A reply names an option by its `str`, such as `soft 18`, `hit` or `15.0`.
 PuzzleOption = Row | Action | float | str
@@ -94,7 +94,7 @@ class Quiz:
 def signalled_actions(rules: Rules) -> list[Action]:
     """The plays that these rules offer, each of which has a hand signal."""
     offered = {Action.SPLIT: rules.max_hands > 1, Action.SURRENDER: rules.flags.surrender}
-    return [action for action in _SIGNALLED if offered.get(action, True)]
+    return [action for action in ACTIONS if offered.get(action, True)]
 
 
 def _rules(profile: Profile, random: Random) -> Iterator[Puzzle]:

@@ -116,9 +116,7 @@ def placement() -> str:
     return render_template(
         "path/placement.html",
         seed=seed,
-        quizzes=[
-            Quiz.on(step, profile, seed, True) for step in due if step.check == CheckKind.QUIZ
-        ],
+        quizzes=_placement_quizzes(due, profile, seed),
         drilled=[step for step in due if step.check == CheckKind.DRILL],
     )
 
@@ -129,7 +127,7 @@ def start_placement() -> ResponseReturnValue:
     profile, seed, try_id = current_profile(), _seed(), _new_id()
     with database().read() as db:
         due = path.steps_to_place(db, profile)
-    asked = [Quiz.on(step, profile, seed, True) for step in due if step.check == CheckKind.QUIZ]
+    asked = _placement_quizzes(due, profile, seed)
     known = {each.step: each.passes(_replies_to(each)) for each in asked}
     sheet, sections = sheets.placement_sheet(due, profile, Random())
     address = url_for(".result", try_id=try_id) if known else url_for(".page")
@@ -162,6 +160,10 @@ def result(try_id: str) -> ResponseReturnValue:
 def _step(slug: str, check: CheckKind | None = None) -> PathStep:
     step = STEPS_BY_SLUG.get(slug)
     return step if step and check in (None, step.check) else abort(404, "There is no such step.")
+
+
+def _placement_quizzes(due: list[PathStep], profile: Profile, seed: int) -> list[Quiz]:
+    return [Quiz.on(step, profile, seed, True) for step in due if step.check == CheckKind.QUIZ]
 
 
 def _new_id() -> str:

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from upcard.app.store.history import exams, path
+from upcard.app.store.history import exams
 from upcard.app.web.context import current_profile, database
 from upcard.engine.common.validation import checked
 from upcard.engine.game.shuffle import new_seed
@@ -47,14 +47,13 @@ def report(name: str) -> str:
         exam = exams.find(db, name) or abort(404, "That test is no longer stored.")
         if exam.outcome == exams.Outcome.OPEN:
             return render_template("exams/open.html", exam=exam, profile=profile)
-        shoes, next_step = exams.reviews(db, name), path.next_step(db, profile)
+        shoes = exams.reviews(db, name)
     return render_template(
         "exams/report.html",
         exam=exam,
         profile=profile,
         shoes=shoes,
         report=exams.report(exam, shoes),
-        next_step=next_step,
     )
 
 
