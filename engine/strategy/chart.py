@@ -10,7 +10,7 @@ from math import isnan
 
 import numpy as np
 
-from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
+from upcard.engine.game.actions import HIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import surrenders_before_peek
@@ -83,7 +83,7 @@ class Chart:
 
     def _order(self, position: Position, legal: Collection[Action]) -> tuple[Action, ...]:
         row, upcard, cards, _ = position
-        if SPLIT in legal and (pair := row.as_pair):
+        if Action.SPLIT in legal and (pair := row.as_pair):
             return self.pairs[pair.pair][upcard].actions
         return (self.soft if row.soft else self.hard)[row.total][upcard].ranking(cards)
 

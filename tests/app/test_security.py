@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.htmx import HTMX
@@ -40,7 +42,7 @@ def test_only_our_own_pages_may_change_anything(client, headers, status):
     client.get("/")
     reply = client.post("/table/main/options", data={"mode": "quiz"}, headers=headers)
     assert reply.status_code == status
-    assert ('value="quiz" checked' in client.get("/").text) == (status == 200)
+    assert bool(re.search(r'value="quiz"\s+checked', client.get("/").text)) == (status == 200)
 
 
 @pytest.mark.parametrize(

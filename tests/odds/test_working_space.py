@@ -48,7 +48,7 @@ def check_unspoilt(monkeypatch):
     def start_spoilt(*args, **options):
         space = upcard_solver._space
         work = space.split_work
-        assert not any(map(np.any, (work.touched, work.orders, work.doubled, work.tallies)))
+        assert not any(map(np.any, (work.touched, work.orders, work.doubled, work.sums)))
         for array in (*space.block, *space.solution, work.endings):
             array[...] = np.nan if array.dtype == float else NODES - 1
         start(*args, **options)
