@@ -10,9 +10,10 @@ from random import Random
 
 import pytest
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 from werkzeug.serving import make_server
 
-from upcard.app.server.factory import create_app
+from upcard.app.server import factory
 from upcard.app.store.history import games
 from upcard.engine.training.coach.outlook import outlook
 
@@ -32,6 +33,23 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once(tmp_path_factory):
+    """Each test has an app of its own, which would spend longer compiling than testing."""
+    cache, set_up = (
+        FileSystemBytecodeCache(tmp_path_factory.mktemp("jinja")),
+        factory.set_up_templates,
+    )
+
+    def with_the_cache(app):
+        set_up(app)
+        app.jinja_env.bytecode_cache = cache
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(factory, "set_up_templates", with_the_cache)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def seeded_shoes(monkeypatch):
     """A stored game draws a seed for each new shoe."""
@@ -41,7 +59,7 @@ def seeded_shoes(monkeypatch):
 @pytest.fixture
 def app(tmp_path, monkeypatch):
     monkeypatch.setattr(outlook, "ROUNDS", 2_000_000)  # /progress starts a simulation
-    app = create_app(tmp_path / "data")
+    app = factory.create_app(tmp_path / "data")
     app.testing = True
     yield app
     app.extensions["database"].close()
