@@ -64,7 +64,7 @@ def mover(app) -> Callable[[], None]:
 
     def move() -> None:
         nonlocal page
-        turn = re.search(r'name="turn" value="(\d+)"', page)[1]
+        turn = re.search(r'name="turn"\s+value="(\d+)"', page)[1]
         button = re.search(r'<button[^>]* id="(?:play-|deal)[^>]*>', page)[0]
         first = re.search(r'value="([^"]+)"', button)[1]
         fields = {"move": first, "turn": turn, "bet": 10}

@@ -28,7 +28,7 @@ def passed(database):
 def press(client, page, label):
     """Sends the form of the button with this label, and returns the run's address."""
     form = next(each for each in re.findall(r"<form.*?</form>", page, re.S) if label in each)
-    fields = {k: html.unescape(v) for k, v in re.findall(r'name="(\w+)" value="([^"]*)"', form)}
+    fields = {k: html.unescape(v) for k, v in re.findall(r'name="(\w+)"\s+value="([^"]*)"', form)}
     return client.post("/drills/runs", data=fields).location
 
 

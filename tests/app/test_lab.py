@@ -38,8 +38,8 @@ def submitted(plan):
 def adopt(client, address, fields):
     """Preview, then save what the preview holds. Gives the preview's text."""
     preview = client.post(f"{address}/profile/preview", data=fields).text
-    hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', preview)
-    ticked = re.findall(r'name="(bets)" value="(\w+)" checked', preview)
+    hidden = re.findall(r'type="hidden"\s+name="(.*?)"\s+value="(.*?)"', preview)
+    ticked = re.findall(r'name="(bets)"\s+value="(\w+)"\s+checked', preview)
     saved = client.post(f"{address}/profile", data=fields | dict(hidden + ticked))
     assert saved.status_code == 200, saved.text
     return " ".join(re.sub("<.*?>", " ", preview, flags=re.S).split())

@@ -140,7 +140,7 @@ def forms_of(page):
     """Each form's address, and its fields as a browser would send them."""
     for tag, body in re.findall(r"<form(.*?)>(.*?)</form>", " ".join(page.split())):
         if address := re.search(r'(?:hx-post|method="post" action)="(.*?)"', tag):
-            typed = re.findall(r'<input(?![^>]*checkbox)[^>]* name="(.*?)" value="(.*?)"', body)
+            typed = re.findall(r'<input(?![^>]*checkbox)[^>]*\sname="(.*?)"\s+value="(.*?)"', body)
             menus = re.findall(r'<select name="(.*?)".*?value="([^"]*)" selected', body, re.S)
             fields = {name: html.unescape(text) for name, text in reversed(typed + menus)}
             yield html.unescape(address[1]), fields

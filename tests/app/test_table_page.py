@@ -20,7 +20,7 @@ COUNTING = profile_for(goal="counting")
 
 
 def turn_of(page):
-    return re.search(r'name="turn" value="(\d+)"', page)[1]
+    return re.search(r'name="turn"\s+value="(\d+)"', page)[1]
 
 
 def move(client, text, name="main", **fields):

@@ -59,7 +59,7 @@ class Player:
     def play(self) -> None:
         page = self.ask("/table/main/state")[0]
         while True:
-            turn = re.search(r'name="turn" value="(\d+)"', page)[1]
+            turn = re.search(r'name="turn"\s+value="(\d+)"', page)[1]
             move = re.search(r'id="(?:play-stand|play-decline|deal)"[^>]*value="(.+?)"', page)[1]
             page = self.ask("/table/main/move", {"turn": turn, "move": move, "bet": 5})[0]
             self.plays += move != "deal"
