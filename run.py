@@ -70,7 +70,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev,cluster]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-nauto", "--dist=worksteal", *arguments[1:]]
     else:
         install("")
         command = [str(PYTHON), "-P", "-m", "upcard.app", *arguments]

@@ -78,6 +78,7 @@ def client(app):
 @pytest.fixture
 def live_server(app):
     """The address of `app`, served on a free loopback port."""
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
     yield f"http://127.0.0.1:{server.port}"

@@ -6,6 +6,8 @@ from tests.support.lived_in import GRID, REFERENCE, lived_in, missed_drill, shoe
 from tests.support.presser import Presser
 from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import start_exam
+from upcard.app.features.lab.simulation.adopting import adopt
+from upcard.app.store.settings.profiles import current_profile
 from upcard.app.web import jobs
 from upcard.engine.training.path.exam import ExamOptions
 
@@ -15,7 +17,7 @@ REFUSALS = ("Fill in the chart first",)  # the only ones that are expected
 
 
 def tables(site):
-    profile = profile_for("LS", goal="counting", bankroll=25)
+    profile = profile_for("LS", name="Short of money", goal="counting", bankroll=25)
     peeks = dict.fromkeys(("running_count", "decks_left", "true_count"), "peek")
     for hand, dealer in (("8 8", "T 7"), ("T 6", "A 7")):
         store(site.database, game_with(hand, dealer, profile=profile, checks="often", **peeks))
@@ -38,6 +40,13 @@ def progress(site):
     yield "/progress"
 
 
+def lab(site):
+    with site.database.read() as db:
+        profile = current_profile(db)
+    adopt(site.database, 1, profile, profile.changed(bankroll=5000))  # so that it offers an undo
+    return ["/lab/simulation/1", "/lab", "/lab/simulation/2", "/lab/sweep/3"]
+
+
 # Each test keeps to the routes that begin so, and starts from these pages.
 SECTIONS = {
     ("/table/<name>",): tables,
@@ -45,7 +54,7 @@ SECTIONS = {
     ("/drills",): drills,
     ("/drills/path", "/drills/placement"): lambda _: ["/drills/path", "/drills/path/hard"],
     ("/progress",): progress,
-    ("/lab",): lambda _: ["/lab", "/lab/simulation/1", "/lab/simulation/2", "/lab/sweep/3"],
+    ("/lab",): lab,
     ("/lab/study", "/lab/counts", "/method"): lambda _: ["/lab/study/4", "/method"],
     ("/settings",): lambda _: ["/settings"],
 }
@@ -54,7 +63,6 @@ SECTIONS = {
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     with lived_in(tmp_path) as site:
-        site.app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600
         monkeypatch.setattr(jobs.Job, "_note", lambda job, now: now.done and job.stop.set())
         yield site
 

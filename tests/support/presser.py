@@ -29,7 +29,7 @@ FIND_CONTROLS = r"""() => {
       return {
         number,
         kind: isTyped ? "enter" : each.localName === "input" ? each.type : each.localName,
-        target: target(each) ?? target(each.closest("form, [hx-trigger=change]")) ?? "",
+        target: target(each) ?? target(each.closest("form, [hx-trigger^=change], [hx-trigger^=input]")) ?? "",
         label: each.matches("button, summary") ? label.slice(0, 16) : "",
         submits: Boolean(each.form) && (isTyped || each.type === "submit"),
       };
@@ -51,6 +51,7 @@ FILL_FORM = """({ form }, typed) => {
 IS_WHOLE_PAGE = "Boolean(document.querySelector('head > title') && document.querySelector('main'))"
 IS_QUIET = """document.readyState === "complete"
   && !document.querySelector(".htmx-request, .job progress")"""
+PREVIEW_MS = 250  # a preview follows typing after a pause
 PATIENCE_MS = 15_000
 
 
@@ -130,6 +131,11 @@ class Presser:
         is_ready = found["kind"] == "file" or control.evaluate(FILL_FORM, self.typed)
         match found["kind"]:
             case "enter":
+                if self.page.locator("[hx-post][hx-trigger*='delay:']").count():
+                    control.dispatch_event("input")
+                    self.page.wait_for_timeout(PREVIEW_MS)
+                    self._settle()
+                    sent = self.sent
                 control.press("Enter")
             case "select":
                 following = "(menu) => (menu.selectedIndex + 1) % menu.length"
