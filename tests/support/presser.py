@@ -14,6 +14,7 @@ FIND_CONTROLS = r"""() => {
     .map((name) => each?.getAttribute(name)).find(Boolean);
   const kinds = "a[href], button, summary, select, input:not([type=hidden])";
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
+  const senders = "form, [hx-trigger^=change], [hx-trigger^=input]";
   const isForKeysOnly = ".visually-hidden[tabindex='-1']";
   for (const old of document.querySelectorAll("[data-control]")) delete old.dataset.control;
   return [...scope?.querySelectorAll(kinds) ?? []]
@@ -29,7 +30,7 @@ FIND_CONTROLS = r"""() => {
       return {
         number,
         kind: isTyped ? "enter" : each.localName === "input" ? each.type : each.localName,
-        target: target(each) ?? target(each.closest("form, [hx-trigger^=change], [hx-trigger^=input]")) ?? "",
+        target: target(each) ?? target(each.closest(senders)) ?? "",
         label: each.matches("button, summary") ? label.slice(0, 16) : "",
         submits: Boolean(each.form) && (isTyped || each.type === "submit"),
       };
