@@ -22,6 +22,7 @@ def shown(client, **query):
     return " ".join(html.unescape(client.get("/calculator", query_string=query).text).split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "sentence"),
     [
@@ -102,6 +103,7 @@ def test_on_a_phone_the_answer_leads_and_the_keys_stay_still(phone):
     assert keys.bounding_box() == place
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cards", "up", "rules", "assumes"),
     [
@@ -209,6 +211,7 @@ def test_a_link_cannot_unpack_to_more_than_any_set(client):
     assert "cut short or damaged" in shown(client, cards="T6", up="T", indices=f"set.{packed}")
 
 
+@pytest.mark.slow
 def test_my_own_set_is_not_applied_to_another_count(client, database):
     with database.write() as db:
         save_profile(db, Profile(goal="counting", indices=own_set(77)))

@@ -128,6 +128,7 @@ def test_it_prints_on_one_page_with_nothing_spilling_from_a_cell(chart, query):
         assert chart.evaluate(SPILLING) == [], (paper, landscape)
 
 
+@pytest.mark.slow
 def test_rule_changes_have_their_known_effects(client):
     text = re.sub(r"\s*<[^>]+>\s*", " ", client.get("/chart/changes").text)
     assert re.search(r"Dealer stands on all 17s +\+0\.21\d%", text)

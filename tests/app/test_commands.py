@@ -54,6 +54,7 @@ def test_the_count_is_stated_or_comes_from_the_missing_cards():
     assert (hand["running_count"], hand["true_count"], hand["system"]) == (-1, -1, "hit")
 
 
+@pytest.mark.slow
 def test_edges_rise_from_the_chart_through_indices_to_perfect_play():
     shoe = ("edge", "--rules", "S17", "--shoe", "14 9 9 8 7 9 12 12 13 60")
     basic, system = answer(*shoe, "--strategy", "basic"), answer(*shoe, "--indices", "i18")
@@ -76,6 +77,7 @@ def test_a_charlies_exceptions_have_their_own_key():
     assert chart["hits_from_cards"]["hard"]["17"] == {"9": 5, "T": 5, "A": 5}
 
 
+@pytest.mark.slow
 def test_written_indices_are_ranked_and_can_be_played_from_the_file(tmp_path):
     file, game = tmp_path / "mine.txt", ("--rules", "S17 LS")
     entries = answer("indices", *game, "--output", file)["indices"]

@@ -38,12 +38,14 @@ def plan_where(db, condition):
     return Plan.of(**json.loads(text))
 
 
+@pytest.mark.slow
 def test_revere_and_mentor_keep_dividing_by_whole_decks(db):
     assert profile_named(db, "Revere").count.per_decks == 1
     count = plan_where(db, "name LIKE '%Mentor%'").count
     assert (count.name, count.per_decks) == ("Mentor", 1)
 
 
+@pytest.mark.slow
 def test_a_one_deck_profile_gets_its_own_numbers(db):
     pitch = profile_named(db, "Pitch")
     assert pitch.indices == published_indices(pitch.rules, HI_LO)

@@ -37,6 +37,7 @@ def plan_of(database, address):
         return find_run(db, address.rpartition("/")[2]).sheet.plan
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plan", "cause"),
     [

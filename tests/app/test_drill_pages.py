@@ -99,6 +99,7 @@ def test_a_passed_level_is_remembered_and_the_next_is_offered(client, database):
     assert client.get("/drills/decks").text.count("✓ passed") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "profile",
     [
@@ -120,6 +121,7 @@ def test_a_run_can_mix_every_kind(client, database, profile):
     assert {(row["origin"], row["is_right"]) for row in stored(database)} == {("practice", 1)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("profile", "kind", "note"),
     [
@@ -175,6 +177,7 @@ def test_a_bad_plan_is_refused_with_its_cause(client, plan, cause):
     assert (refusal.status_code, cause in refusal.text) == (400, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_junk_replies_are_refused_or_marked(client, database, kind):
     address, _ = started(client, database, kind=kind, length=1)

@@ -44,6 +44,7 @@ def report_of(database, name):
     return exam.outcome, report, {result.skill: result for result in report.skills}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", [Profile(rules="2D"), counter("2D")], ids=["basic", "counting"])
 def test_no_aid_is_sent_until_the_test_is_over(client, database, profile):
     name, game = start_exam(database, ExamOptions(length="rehearsal", mispays=True), profile)
@@ -64,6 +65,7 @@ def test_no_aid_is_sent_until_the_test_is_over(client, database, profile):
     assert "Timeline" in client.get(first_shoe).text
 
 
+@pytest.mark.slow
 def test_a_test_out_is_several_shoes_at_casino_pace_with_other_players(client, database):
     response = client.post("/drills/test-out", data={"other_players": "2"})
     game = stored(database, response.location.split("/")[-1])
@@ -91,6 +93,7 @@ def never_challenges(game):
     return ("deal", {"bet": 10}) if move == "challenge" else (move, fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("profile", "player", "skill", "lesson"),
     [
@@ -149,6 +152,7 @@ def test_a_mispay_is_a_slip_that_a_dealer_could_make(hand, dealer, draws, plays,
     assert mispays.mispay(table, None) is None
 
 
+@pytest.mark.slow
 def test_a_challenge_returns_what_was_short_once_and_a_false_one_is_a_miss(client, database):
     name, game = start_exam(database, ExamOptions(mispays=True), profile_for(), seed=2)
     assert post_move(client, name, game, "challenge").status_code == 400

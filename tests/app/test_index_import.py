@@ -74,6 +74,7 @@ def test_a_title_names_a_count_only_if_it_is_clear(title, file_name, count):
     assert (named and count_text(named.count)) == count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "count", ["mentor", "ko start=0", "hi-lo rounding=truncate", "-1 1 1 1 1 1 0 1:0 0 -1 start=-9"]
 )
@@ -143,6 +144,7 @@ def test_another_counts_indices_are_not_relabelled(client, profile):
     assert "made for Zen Count" in client.get("/settings/indices").text
 
 
+@pytest.mark.slow
 def test_a_released_mentor_file_is_asked_about_in_a_mentor_profile(client, database, profile):
     profiles.change_profile(database, lambda old: old.changed(count=parse_count("mentor")))
     text = released_file("Mentor")
@@ -159,6 +161,7 @@ def test_a_preview_that_is_out_of_date_saves_nothing(client, profile):
     assert profile().indices.is_empty
 
 
+@pytest.mark.slow
 def test_a_file_of_the_largest_size_can_be_saved(client, profile):
     client.post("/settings/indices/keep", data=preview(client, f"{LINE}#".ljust(1_000_000, "+")))
     assert len(profile().indices.plays) == 1

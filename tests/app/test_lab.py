@@ -87,6 +87,7 @@ def test_the_form_keeps_a_players_own_indices():
     assert plan_from_form(submitted(plan)).indices == own
 
 
+@pytest.mark.slow
 def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkeypatch):
     monkeypatch.setattr("upcard.app.features.lab.planning.routes.FIRST_ANSWER_ROUNDS", 2_000_000)
     assert 'hx-post="/lab/answer"' in client.get("/lab").text
@@ -98,6 +99,7 @@ def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkey
     assert 'hx-post="/lab/answer"' in client.get("/lab").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "plan",
     [
@@ -130,6 +132,7 @@ def test_the_plots_are_valid_plotly():
     assert figures[-1].layout["yaxis"]["ticktext"] == ["&lt;b&gt; "]
 
 
+@pytest.mark.slow
 def test_a_name_stays_text_everywhere(client, finish):
     finish("/lab/runs", submitted(COUNTER))
     assert client.post("/lab/runs/1/name", data={"name": HOSTILE}).status_code == 204
@@ -140,6 +143,7 @@ def test_a_name_stays_text_everywhere(client, finish):
     assert exported.headers["Content-Disposition"] == "attachment; filename=11_scriptimg_srcx.csv"
 
 
+@pytest.mark.slow
 def test_a_rerun_with_the_same_seed_is_the_same_and_repeats_differ(client, finish):
     finish("/lab/runs", submitted(COUNTER.changed(rounds=20_000)))
     again, first = finish(f"{RUN}/rerun", {"way": "same"})
@@ -162,6 +166,7 @@ def test_the_catalogue_sorts_and_deletes(client, finish):
     assert (client.get(RUN).status_code, client.get("/lab/simulation/2").status_code) == (404, 200)
 
 
+@pytest.mark.slow
 def test_an_edited_ramp_is_confirmed_on_fresh_shoes_and_becomes_the_profile(
     client, finish, database
 ):
@@ -176,6 +181,7 @@ def test_an_edited_ramp_is_confirmed_on_fresh_shoes_and_becomes_the_profile(
     assert [profile.bets.amount(count) for count in range(5)] == [15, 15, 25, 150, 150]
 
 
+@pytest.mark.slow
 def test_the_ramp_on_show_is_previewed_saved_and_undone(client, finish, database):
     finish("/lab/runs", submitted(COUNTER))
     before = profile_in(database)
@@ -189,6 +195,7 @@ def test_the_ramp_on_show_is_previewed_saved_and_undone(client, finish, database
     assert ">Undo<" not in client.get(RUN).text
 
 
+@pytest.mark.slow
 def test_with_two_ramps_on_show_the_preview_asks_which(client, finish, database):
     plan = COUNTER.changed(rounds=3_000_000, game={"rules": "2D S17 LS"})
     finish("/lab/runs", submitted(plan))
@@ -200,6 +207,7 @@ def test_with_two_ramps_on_show_the_preview_asks_which(client, finish, database)
     assert (profile.goal, profile.bankroll) == ("basic", 1000)
 
 
+@pytest.mark.slow
 def test_neither_a_save_nor_an_undo_overwrites_a_later_change(client, finish, database):
     finish("/lab/runs", submitted(COUNTER))
     adopt(client, RUN, {"bets": "own"})
@@ -222,6 +230,7 @@ def test_a_rename_reaches_exports_and_reruns(client, finish):
     assert read_plan(client.get(f"{RUN}/export.toml").data).name == "New"
 
 
+@pytest.mark.slow
 def test_a_sweep_of_counts_says_how_it_compares_them(client, finish, monkeypatch):
     monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 1_000_000)
     sweep = submitted(COUNTER.changed(trip={})) | {"sweep": "count", "sweep_count": "hi-lo; ko"}
@@ -247,6 +256,7 @@ def test_a_sweep_is_kept_and_exported(client, finish):
     assert len(finish(f"{run_address(run)}/rerun")) == 2
 
 
+@pytest.mark.slow
 def test_junk_in_any_field_is_refused_or_used(client, finish, monkeypatch):
     finish("/lab/runs", submitted(COUNTER))
     started = []

@@ -97,6 +97,7 @@ def changed(fields, name, text):
     return fields | (fields_for_count if name == "play.count" else fields_for_rules)(fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ramp", ["2:2,3:4,4:6,5:8", "1:3,3:12"])
 def test_a_fitted_ramp_follows_the_decks_as_in_settings_and_a_typed_one_does_not(ramp):
     profile = Profile(goal="counting", bets={"ramp": ramp, "enter_at": 1})
@@ -146,6 +147,7 @@ def forms_of(page):
             yield html.unescape(address[1]), fields
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["/lab/plan", "/lab/study", "/settings", "/settings/bets", "/drills/strategy", "/"]
 )

@@ -25,6 +25,8 @@ from upcard.engine.training.path import sheets
 from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 
+pytestmark = pytest.mark.slow
+
 SHORT_SHOES = Profile(rules="2D H17")
 HARD = STEPS_BY_SLUG["hard"]
 

@@ -74,6 +74,7 @@ def test_a_play_by_the_chart(database, rules, hand, dealer, given, mark, right_a
     assert (found, (row["is_right"], row["is_scored"])) == (mark, right_and_scored)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "hand", "dealer", "given", "mark", "skill"),
     [

@@ -63,6 +63,7 @@ def pass_step(client, database, step, profile):
     return client.get(f"/drills/test-out/{name}").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
 def test_a_faultless_player_passes_every_step_and_the_test_out(client, database, profile):
     use(database, profile)
@@ -91,6 +92,7 @@ def test_a_faultless_player_passes_every_step_and_the_test_out(client, database,
         assert not [found for page in pages for found in re.findall(r"(?i).{20}\bcount.{20}", page)]
 
 
+@pytest.mark.slow
 def test_the_counting_path_is_the_basic_one_and_more_and_nothing_is_locked(client):
     assert [step.slug for step in steps_for(Profile())] == [
         "rules", "hard", "soft", "pairs", "signals", "table",
@@ -142,6 +144,7 @@ def lesson_lines(rules, focus):
     return {row_span(rows): plays_in_words(upcards) for rows, upcards in lines}
 
 
+@pytest.mark.slow
 def test_lessons_are_worked_from_the_players_own_rules_and_count(client, database):
     lines = lesson_lines("6D S17", "hard")
     assert lines["11"] == "Double against 2–10. Otherwise hit."
@@ -167,6 +170,7 @@ def placement_fields(profile):
     return quiz_fields(quizzes[0]) | quiz_fields(quizzes[1], misses=1)
 
 
+@pytest.mark.slow
 def test_placement_skips_just_what_is_known(client, database):
     use(database, counter())
     started = client.post("/drills/placement", data=placement_fields(counter()))
@@ -227,6 +231,7 @@ def test_a_basis_is_the_same_after_the_profile_is_stored(profile):
     assert bases.__wrapped__(Profile.from_json(profile.to_json())) == bases.__wrapped__(profile)
 
 
+@pytest.mark.slow
 def test_passes_and_reviews_survive_export_and_import_and_go_with_a_reset(
     client, database, tmp_path
 ):

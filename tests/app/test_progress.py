@@ -109,6 +109,7 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(export, databas
     assert other.get("/").status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_may_be_laid_out_another_way(export, database, elsewhere, encoding):
     text = json.dumps(json.loads(export), indent=2, sort_keys=True, ensure_ascii=False)
@@ -122,6 +123,7 @@ def without_a_table(export):
     return json.dumps(data).encode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -199,6 +201,7 @@ def test_a_backup_that_a_kill_cut_short_is_cleared_at_the_next_start(client, dat
     assert list(folder.iterdir()) == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_finished", [True, False])
 def test_an_open_test_shows_no_mark_until_it_is_over(client, database, is_finished):
     def shown():

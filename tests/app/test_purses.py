@@ -33,6 +33,7 @@ def change(database):
     return make
 
 
+@pytest.mark.slow
 def test_a_saved_bankroll_reaches_the_table_at_once(table, change):
     change(profiles.save_profile, profile_for(bankroll=5000))
     assert table() == "4,990"

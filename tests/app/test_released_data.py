@@ -18,6 +18,8 @@ from upcard.app.store.settings import profiles
 from upcard.app.store.totals.memories import load_record
 from upcard.engine.training.coach.outlook import outlook
 
+pytestmark = pytest.mark.slow
+
 EXPORT = released("export.json")
 FORKS = released("forked_a.json"), released("forked_b.json")
 OPEN_TEST = "test-c2ae18b5cc35"

@@ -28,6 +28,7 @@ def runs(tmp_path_factory):
     return [(run, json.loads(row["sheet"])) for run, row in zip(found, RUNS, strict=True)]
 
 
+@pytest.mark.slow
 def test_replies_are_graded_as_they_were(runs):
     marks = [pair for run, _ in runs for pair in zip(run.attempts, run.outcomes, strict=True)]
     assert len(marks) > 400

@@ -47,6 +47,7 @@ def reworded(old):
     return re.sub(amounts, lambda found: f"{float(found[0]):,.2f}".removesuffix(".00"), old)
 
 
+@pytest.mark.slow
 def test_each_verdict_reads_as_it_did(upgraded):
     _, pairs = upgraded
     for old, entry in pairs.values():

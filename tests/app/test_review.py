@@ -68,6 +68,7 @@ def test_the_table_offers_the_review_after_the_shoe_and_it_stays_listed(client, 
     assert client.get("/progress/shoes?mistakes=1").text.count('<th scope="row">') == 1
 
 
+@pytest.mark.slow
 def test_the_timeline_has_the_exact_edge_the_counts_the_bets_and_each_price(
     client, database, monkeypatch
 ):
@@ -135,6 +136,7 @@ def test_every_round_reads_as_it_was_stored_even_if_the_shuffle_changes(
     assert "differently" in client.post(f"{address}/replay").text
 
 
+@pytest.mark.slow
 def test_a_shoe_in_play_gives_nothing_away_until_it_is_ended(client, database):
     game = game_with("Ts6s", "9s7h", "5s")
     store(database, game)

@@ -44,6 +44,7 @@ def test_the_key_survives_a_restart_until_it_is_renewed(tmp_path):
     assert serve.pairing_key(tmp_path, renew=True) != key
 
 
+@pytest.mark.slow
 def test_an_open_server_prints_a_link_with_its_key_and_a_qr_code(tmp_path, monkeypatch):
     served = []
 
@@ -84,6 +85,7 @@ def test_a_page_shows_progress_and_then_the_table(page, finish_compiling, check_
     expect(page.locator("#play-stand")).to_be_visible(timeout=60_000)
 
 
+@pytest.mark.slow
 def test_the_command_serves_without_loading_the_lab_s_libraries(tmp_path):
     program = [sys.executable, "-X", "importtime", "-c", "from upcard.app.cli import main; main()"]
     options = ["--port", "0", "--no-browser", "--data-dir", str(tmp_path)]

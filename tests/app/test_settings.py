@@ -199,6 +199,7 @@ def test_the_menus_follow_a_line_as_the_server_reads_it(page, profile):
     assert profile().rules == Rules.parse("2D S17 LS SP3 5:4")
 
 
+@pytest.mark.slow
 def test_an_unbalanced_count_shows_its_key_count_and_pivot(client):
     client.post("/settings", data={"goal": "counting", "rules": "6D"})
     client.post("/settings/count", data=count_fields(KO))
@@ -226,6 +227,7 @@ FIELDS = [
 JUNK = ["", "-1", "0", "1e999", "nan", "9" * 5000, "\0", "<b>", "١٢", "1:", "0.5", "profile", "A"]
 
 
+@pytest.mark.slow
 def test_junk_never_gives_a_server_error(app, client):
     pick = random.Random(3)
     ours = ("/api", "/calculator", "/chart", "/forms", "/settings")

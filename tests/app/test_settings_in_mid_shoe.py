@@ -19,6 +19,8 @@ from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.review.shoe import Review
 
+pytestmark = pytest.mark.slow
+
 FIRST = counter("2D S17", bankroll=100_000)
 CHANGES = {
     "count": {"count": parse_count("zen"), "indices": NO_INDICES},

@@ -119,6 +119,7 @@ def test_an_older_database_is_brought_up_to_date_or_not_at_all(tmp_path, monkeyp
         assert [tuple(row) for row in db.execute("SELECT * FROM notes")] == [(1, 3)]
 
 
+@pytest.mark.slow
 def test_profiles_are_added_renamed_switched_and_deleted(database):
     def names():
         return [profile.name for profile in profiles.list_profiles(db)]

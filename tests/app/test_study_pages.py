@@ -30,6 +30,7 @@ def finished(client, response):
     return answer.headers["HX-Redirect"]
 
 
+@pytest.mark.slow
 def test_the_command_gives_each_estimate_with_its_error():
     found = json.loads(study("--rules", "2D", "--shoes", "3", "--indices", "i18", "--json").stdout)
     assert found["rounds"] == found["rounds_dealt"] > 30
@@ -40,10 +41,12 @@ def test_the_command_gives_each_estimate_with_its_error():
     assert found["basic_ev"] < found["system_ev"] < found["perfect_ev"]
 
 
+@pytest.mark.slow
 def test_a_count_that_is_called_a_count_is_not_called_so_twice():
     assert "The Zen count explains" in study("--count", "zen", "--shoes", "4").output
 
 
+@pytest.mark.slow
 def test_the_command_compares_systems_from_names_and_files(tmp_path):
     mine = str(tmp_path / "mine.txt")
     CliRunner().invoke(main, ["indices", "--indices", "i18", "--output", mine])
@@ -70,6 +73,7 @@ def test_bad_options_get_one_message(arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.slow
 def test_the_lab_gives_the_commands_figures_and_keeps_them(client):
     address = finished(client, client.post("/lab/study", data={**FORM, "seed": "1"}))
     options = ("--rules", "6D S17", "--shoes", "6", "--per-shoe", "2", "--indices", "i18", "--json")
@@ -85,6 +89,7 @@ def test_the_lab_gives_the_commands_figures_and_keeps_them(client):
     assert again["seed"] != 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [{"rules": "INF"}, {"rules": "CSM"}, {"shoes": "1", "per_shoe": "1"}, {"indices": ""}],

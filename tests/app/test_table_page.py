@@ -52,6 +52,7 @@ def test_a_move_sent_twice_is_made_once(client, database):
     assert (stored(database).available, len(answers(database))) == (1010, 1)
 
 
+@pytest.mark.slow
 def test_twenty_tabs_at_once_share_one_table(app, database):
     def tab(seed):
         client, random = app.test_client(), Random(seed)
@@ -162,6 +163,7 @@ def test_every_graded_move_is_stored_as_an_answer(client, database):
     assert all(row["is_scored"] for row in rows)
 
 
+@pytest.mark.slow
 def test_a_past_shoe_is_kept_whole_and_deals_again(client, database):
     store(database, Game.opening(profile_for("1D"), seed=1))
     while (game := stored(database)).table.number == 0:
@@ -227,6 +229,7 @@ def test_a_set_game_keeps_its_own_profile_and_leaves_the_main_game_alone(client,
 JUNK = ["", "nan", "-1", "1e999", "9" * 5000, "<b>", "\0", "play:", "peek:x", "a:b:c", "٣"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_in_play", [True, False])
 def test_junk_gets_a_refusal_and_never_a_fault(client, database, is_in_play):
     store(database, game_with("T6", "T9") if is_in_play else Game.start(COUNTING, seed=1))

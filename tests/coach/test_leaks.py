@@ -49,6 +49,7 @@ def told(profile, *answers, origin=Origin.DRILL):
     return learner
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("profile", "fault", "leak", "story"),
     [
@@ -71,6 +72,7 @@ def test_a_known_fault_is_named_first_at_its_simulated_price(profile, fault, lea
     assert first.adds_risk == (cost.value < 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", [BASIC, COUNTER])
 def test_a_faultless_learner_has_no_leaks_however_unlucky(profile):
     learners = [Learner(profile, seed=seed).play(120) for seed in range(8)]
@@ -81,6 +83,7 @@ def test_a_faultless_learner_has_no_leaks_however_unlucky(profile):
     assert plan_with_errors(assessment) == faultless_plan(profile)
 
 
+@pytest.mark.slow
 def test_bets_and_plays_that_follow_a_lost_count_are_charged_to_the_count():
     assessment = Learner(COUNTER, miss_rate=0.05).play(600).assessment()
     assert assessment.leaks[0].skill == Skill.RUNNING_COUNT
@@ -88,6 +91,7 @@ def test_bets_and_plays_that_follow_a_lost_count_are_charged_to_the_count():
     assert others < assessment.areas[Area.COUNT_KEEPING].value / 4
 
 
+@pytest.mark.slow
 def test_a_slip_in_the_count_does_not_excuse_flat_bets_at_the_table():
     learner = Learner(COUNTER, miss_rate=0.005)
     deal = learner.game.deal
@@ -97,6 +101,7 @@ def test_a_slip_in_the_count_does_not_excuse_flat_bets_at_the_table():
     assert assessment.leaks[0].cost.value > 0.6 * assessment.prices.counting_gain
 
 
+@pytest.mark.slow
 def test_faults_in_counting_overlap_and_the_total_allows_for_it():
     learner = Learner(COUNTER, miss_rate=0.3, deck_bias=1.5)
     assessment = learner.drill(PAIRS, 200, 1).drill(DECKS, 40).assessment()
@@ -105,6 +110,7 @@ def test_faults_in_counting_overlap_and_the_total_allows_for_it():
     assert sum(leak.cost.value for leak in assessment.leaks) > cost.value + cost.margin
 
 
+@pytest.mark.slow
 def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
     class Timid(Learner):
         def reply(self, question):
@@ -120,6 +126,7 @@ def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
     assert found.me.money_per_hour.value < found.faultless.money_per_hour.value / 10
 
 
+@pytest.mark.slow
 def test_simulate_me_takes_its_rates_from_the_record_and_names_the_skill_that_adds_most():
     learner = Learner(COUNTER, stands_on_soft_18=True, miss_rate=0.03, deck_bias=0.75)
     learner.drill(HANDS, 150, 1, "soft").drill(PAIRS, 200, 3).drill(DECKS, 60)
@@ -157,6 +164,7 @@ def test_little_evidence_gives_a_wide_range_that_narrows():
     assert widths[0] > 2 * widths[1]
 
 
+@pytest.mark.slow
 def test_the_range_holds_a_careless_players_true_cost():
     """They play the next best play on one hand in twenty, whatever the hand."""
     prices, held = Learner(BASIC).assessment().prices, 0
@@ -202,6 +210,7 @@ def test_a_double_that_is_missed_is_not_excused_by_longer_hands_that_stand():
     assert [leak.errors[case].rate > 0.9 for case in leak.missed] == [True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [

@@ -35,6 +35,7 @@ def test_faultless_flat_play_is_worth_the_house_edge_whatever_it_won():
     assert history.margins[-1] == pytest.approx(1.96 * 1.15 * 10 * sqrt(300), rel=0.1)
 
 
+@pytest.mark.slow
 def test_the_gap_between_the_evs_is_what_the_mistakes_gave_up():
     learner, records, history = played(Profile(), 600, stands_on_soft_18=True)
     lucky = [
@@ -48,6 +49,7 @@ def test_the_gap_between_the_evs_is_what_the_mistakes_gave_up():
     assert given_up > 0
 
 
+@pytest.mark.slow
 def test_a_counters_ev_follows_the_exact_edge_of_each_shoe():
     profile = Profile(goal="counting", indices={})
     _, records, history = played(profile, 90)
@@ -57,6 +59,7 @@ def test_a_counters_ev_follows_the_exact_edge_of_each_shoe():
     assert history.last.given_up == pytest.approx(0)
 
 
+@pytest.mark.slow
 def test_underbetting_a_good_shoe_gives_up_ev():
     _, _, history = played(Profile(goal="counting"), 400, deck_bias=2)
     assert history.last.given_up > 1

@@ -74,6 +74,7 @@ def test_a_new_player_is_told_what_to_do_and_nothing_is_made_up(client):
     assert client.post("/progress/leaks", data={"leak": "decks"}).status_code == 400
 
 
+@pytest.mark.slow
 def test_the_basic_goal_never_mentions_a_count_even_to_one_who_has_tried_it(client, database):
     taught(database, COUNTER, miss_rate=0.2)
     taught(database, COUNTER.changed(goal="basic"), rounds=0, stands_on_soft_18=True)
@@ -102,6 +103,7 @@ def test_a_trip_costs_the_edge_and_the_leaks_for_its_hours(client):
     assert 'value="1000"' in client.get("/progress/outlook").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("profile", "days", "fault", "verdict"),
     [
@@ -115,6 +117,7 @@ def test_a_counter_is_told_whether_they_would_win(client, database, profile, day
     assert verdict in words(client.get("/progress/outlook"))
 
 
+@pytest.mark.slow
 def test_a_plain_yes_needs_the_test_out_too(client, database, monkeypatch):
     taught(database, COUNTER, days=5, rounds=0)
     assert "you would win, but" in words(client.get("/progress/outlook"))
@@ -122,6 +125,7 @@ def test_a_plain_yes_needs_the_test_out_too(client, database, monkeypatch):
     assert "Yes: you would win" in words(client.get("/progress/outlook"))
 
 
+@pytest.mark.slow
 def test_the_coachs_record_survives_export_reset_and_import(client, database):
     taught(database, COUNTER, days=2, stands_on_soft_18=True, miss_rate=0.05, deck_bias=0.5)
     before, exported = state(database), client.get("/progress/export.json").data

@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
 from tests.support.stories import next_story
@@ -105,6 +107,7 @@ def test_new_rules_keep_what_holds_and_teach_what_changed():
     assert {item_code(topic.item) for topic in learner.record.changed(BASIC)} == changed
 
 
+@pytest.mark.slow
 def test_a_new_count_keeps_the_chart_the_tray_and_the_tags_that_are_the_same():
     learner = Learner(COUNTER).drill(TAGS, 52).drill(DECKS, 3).drill(PAIRS, 3)
     learner.drill(HANDS, 1, item="hard 12 v 3")
@@ -114,6 +117,7 @@ def test_a_new_count_keeps_the_chart_the_tray_and_the_tags_that_are_the_same():
     assert kept <= learner.record.holding(other).keys()
 
 
+@pytest.mark.slow
 def test_a_simulated_learner_who_forgets_loses_less_than_after_random_questions():
     losses = hourly_losses(seed=1, days=8, rounds=3_000_000)
     assert losses["Today's practice"] < losses["Random questions"] < losses["No practice"]

@@ -46,6 +46,7 @@ def assessed(here, name):
         return assess(load_record(db), profile)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "total", "leaks", "minutes", "exercises"),
     [
@@ -84,6 +85,7 @@ def test_the_released_record_has_its_cost_and_its_schedule(
     assert {reason: len(found) for reason, found in practice.by_reason.items()} == exercises
 
 
+@pytest.mark.slow
 def test_the_released_record_has_its_leaks(released):
     assessment = assessed(released, "Counter")
     leaks = {leak.key: leak for leak in assessment.leaks}
@@ -100,6 +102,7 @@ def test_the_released_record_has_its_leaks(released):
         assert leak_story(leaks[key], assessment).startswith(story)
 
 
+@pytest.mark.slow
 def test_the_released_record_has_its_changes(released):
     assert words.changes(assessed(released, "My game")) == []
     changes = words.changes(assessed(released, "Own indices"))
@@ -141,6 +144,7 @@ def stored_practice(database, days_ago):
         return set(map(tuple, db.execute("SELECT skill, item, lesson FROM topic_totals")))
 
 
+@pytest.mark.slow
 def test_rewording_every_label_orphans_nothing(database, monkeypatch):
     keys = stored_practice(database, days_ago=2)
     with database.write() as db:
@@ -175,6 +179,7 @@ def test_lessons_keep_the_codes_that_players_records_are_stored_under():
     }.items() <= codes.items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -194,6 +199,7 @@ def test_equal_settings_that_were_typed_differently_have_one_code():
     assert len({lesson_code(Skill.BET, each.lessons[BETS]) for each in (zero, minus_zero)}) == 1
 
 
+@pytest.mark.slow
 def test_a_change_of_count_is_listed_in_words():
     learner = Learner(COUNTER).drill(TAGS, 52).drill(CONVERSION, 1)
     learner.profile = COUNTER.changed(count=parse_count("red-7"))

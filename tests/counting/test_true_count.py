@@ -143,6 +143,7 @@ def compiled_true_count(flags, running, unseen):
     return true_count(flags, running, unseen)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.integers(-120, 120),

@@ -57,6 +57,7 @@ def long_write(database):
             may_end.set()
 
 
+@pytest.mark.slow
 def test_a_killed_server_keeps_what_it_acknowledged():
     """In a process of its own, since forking one that has threads is not safe."""
     program = "from tests.support.kills import kill_repeatedly; print(kill_repeatedly(4, seed=1))"
@@ -136,6 +137,7 @@ def test_nothing_is_written_once_a_newer_upcard_has_opened_the_folder(client, da
     assert stored(database).state.turn == 0
 
 
+@pytest.mark.slow
 def test_a_bad_compile_cache_costs_only_time(tmp_path):
     def run(cache):
         program = "import small; print(small.total(6), len(small.total.stats.cache_hits))"

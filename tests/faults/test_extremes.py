@@ -28,6 +28,8 @@ from upcard.engine.strategy.system import system_for
 from upcard.engine.study.plan import CountingSystem, StudyPlan
 from upcard.engine.study.study import run_study
 
+pytestmark = pytest.mark.slow
+
 LOOSEST = "RSA HSA DSA ES SAS"
 RULES = [
     f"1D {LOOSEST} CHARLIE7 100:1",

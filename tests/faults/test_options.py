@@ -81,6 +81,7 @@ def test_output_that_finds_no_room_is_one_message(monkeypatch):
     assert (result.exit_code, "No space left" in result.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_files_name_is_only_text_in_the_terminal(tmp_path):
     name = "[red]:smile:\x1b[2J"
     (tmp_path / name).write_text("16 10 0 0 0 2 0 1 1000\n# insurance: 3")

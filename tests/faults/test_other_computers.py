@@ -34,6 +34,7 @@ def in_cp1252(*arguments):
     return done.returncode, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_windows_pipe_gets_every_sign():
     status, text = in_cp1252("-m", "upcard.app", "hand", "T6", "T")
     assert (status, "−0.5" in text) == (0, True), text
@@ -41,6 +42,7 @@ def test_a_windows_pipe_gets_every_sign():
     assert (status, '"Ж"' in text.upper()) == (2, True), text
 
 
+@pytest.mark.slow
 def test_a_windows_pipe_gets_the_qr_code(tmp_path):
     status, text = in_cp1252("-c", ANNOUNCE, "--port=0", "--no-browser", f"--data-dir={tmp_path}")
     assert (status, "▀" in text) == (0, True), text

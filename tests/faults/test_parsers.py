@@ -19,6 +19,7 @@ def test_good_input_is_read(parser):
     assert all(map(parser.check, parser.samples))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parser", PARSERS.values(), ids=PARSERS)
 @settings(max_examples=60)
 @given(st.data(), EDITS)

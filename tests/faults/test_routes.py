@@ -16,6 +16,8 @@ from upcard.app.web import jobs
 from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 RAW_MARKUP = "<img src=x>"
 UPLOADS = (b"", b"\xff\xfe\0", b"[" * 100_000, b'{"tables":[{"rows":1}]}', b'count,ev\n"')
 

@@ -84,6 +84,7 @@ def test_bad_input_is_refused_with_its_cause(read, text, message):
         read(text)
 
 
+@pytest.mark.slow
 @given(
     st.text()
     | st.text("0123456789AaTtKhsD:, -")

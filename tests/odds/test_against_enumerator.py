@@ -91,6 +91,7 @@ def check_hand(line, cards, upcard, unseen):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", RULE_LINES)
 def test_every_action_has_the_enumerated_value_and_chances(line):
     rng = random.Random(line)
@@ -103,6 +104,7 @@ def test_every_action_has_the_enumerated_value_and_chances(line):
     assert priced >= HANDS_PER_RULE // 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["H17 RSA", "S17 ENHC LS", "OBO HSA SP3", "ES CHARLIE5"])
 def test_a_short_shoe_is_refused_exactly_when_it_can_run_out(line):
     rng = random.Random(line)

@@ -32,6 +32,7 @@ def test_hands_in_depleted_shoes():
         assert evs(row) == pytest.approx(expected, abs=1e-9), row
 
 
+@pytest.mark.slow
 def test_rounds_with_perfect_play():
     for row in rows("rounds.csv"):
         edge = perfect_edge(Shoe.parse(row["shoe"]), Rules.parse(row["rules"]))

@@ -76,6 +76,7 @@ def test_hands_and_their_next_cards(check_unspoilt, rules):
     check_unspoilt(answer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [*map(Rules.parse, GAMES)], ids=str)
 def test_charts_rows_and_edges(check_unspoilt, rules):
     def answer():
@@ -86,6 +87,7 @@ def test_charts_rows_and_edges(check_unspoilt, rules):
     check_unspoilt(answer)
 
 
+@pytest.mark.slow
 def test_generated_indices(check_unspoilt):
     def answer():
         values_by_count.cache_clear()

@@ -25,6 +25,7 @@ def test_indices_are_followed_only_when_counting():
     assert Profile(goal="counting").system.indices == published_indices(Rules(), HI_LO)
 
 
+@pytest.mark.slow
 def test_published_indices_follow_the_rules_and_give_way_to_generated_ones():
     profile = Profile().changed(rules="S17 LS")
     assert profile.indices == published_indices(Rules.parse("S17 LS"), HI_LO)
@@ -37,6 +38,7 @@ def test_a_players_own_indices_outlast_a_change_of_rules_or_habits():
     assert changed.indices == OWN
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["ko", "zen", "hi-lo per-decks=0.5", "hi-lo start=10"])
 def test_own_indices_and_bets_wait_for_their_count(other):
     mine = Profile(indices=OWN, bets={"ramp": "1:2,3:12", "enter_at": 1, "leave_at": -1})
@@ -49,6 +51,7 @@ def test_own_indices_and_bets_wait_for_their_count(other):
     assert restarted.changed(count=HI_LO) == mine
 
 
+@pytest.mark.slow
 def test_each_count_keeps_what_was_typed_for_it():
     ko = Profile().changed(count=KO)
     ko = ko.changed(bets=Bets(ramp="-4:2,4:10"), indices=OWN)
@@ -62,6 +65,7 @@ def test_a_visit_to_another_count_leaves_no_trace():
     assert Profile().changed(count=KO).changed(count=HI_LO) == Profile()
 
 
+@pytest.mark.slow
 def test_a_fitted_ramp_follows_the_decks_and_a_typed_one_does_not():
     fitted = Profile().changed(count=KO)
     assert fitted.bets.ramp == Profile(count=KO).bets.ramp == usual_ramp(Rules(), KO)

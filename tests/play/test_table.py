@@ -112,6 +112,7 @@ def test_an_illegal_move_changes_nothing(move):
     assert (len(table.moves), hands_of(table), table.shoe.dealt) == (1, ["T6"], 4)
 
 
+@pytest.mark.slow
 def test_a_round_that_empties_the_shoe_is_finished_from_the_discards():
     ran_out = 0
     for seed in range(10):
@@ -138,6 +139,7 @@ def test_a_shown_hole_card_is_counted_before_the_next_bet():
     assert table.working(for_bet=True).running == -2
 
 
+@pytest.mark.slow
 def test_the_hole_card_and_burn_cards_are_unseen():
     profile = profile_for("2D", burn_cards=48)
     table = Table(profile.changed(count=profile.count.judged("exact", "none")), seed=1)
@@ -163,6 +165,7 @@ def test_with_nothing_to_count_each_round_has_a_fresh_shoe(rules):
     assert (table.unseen.size == 52) == (rules == "INF")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["2D", "1D ENHC ES RSA HSA", "2D OBO LS SAS CHARLIE5"])
 def test_a_seed_and_its_moves_deal_the_same_shoe_again(rules):
     table = Table(profile_for(rules, burn_cards=1), seed=5, number=3)

@@ -28,6 +28,7 @@ def test_a_bad_ramp_is_refused(text):
         Ramp.parse(text)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.text("0123456789:,.-+ ;=e", max_size=16))
 def test_any_text_is_a_ramp_that_reads_back_or_is_refused(text):
@@ -85,6 +86,7 @@ def test_kelly_follows_the_bankroll_only_when_it_resizes(resize, second):
     assert trip_through([-72, 0], 4, bets={"method": "kelly"}, kelly=kelly)[0] == [72, second]
 
 
+@pytest.mark.slow
 def test_kellys_own_table_allows_for_the_house_edge():
     plan = Plan.of(rounds=100_000, seed=1, bankroll=50_000, bets={"method": "kelly"})
     result = simulate(plan)

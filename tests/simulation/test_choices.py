@@ -28,6 +28,7 @@ def run():
     return simulate(PLAN)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -46,6 +47,7 @@ def test_reweighting_gives_what_a_full_run_on_those_shoes_gives(changes):
     assert quick.ev.error == pytest.approx(full.ev.error, rel=0.15)
 
 
+@pytest.mark.slow
 def test_the_best_ramp_keeps_to_the_wishes_and_beats_others_that_do(run):
     reweighting = Reweighting(run)
     best = reweighting.best(RampLimits(bankroll=10_000, spread=8, chip=5, risk=0.05))
@@ -82,6 +84,7 @@ def test_runs_on_other_shoes_are_compared_as_independent(run):
     assert difference(run, run).per_round == (0, 0)
 
 
+@pytest.mark.slow
 def test_repeats_get_a_t_interval_and_a_t_test():
     plans = [
         Plan.of(rounds=200_000, seed=seed, game={"rules": rules})
@@ -134,6 +137,7 @@ def test_a_difference_over_two_standard_errors_is_flagged(run):
     assert [row.is_flagged for row in agreement(by_count(run), reference)] == [False, True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ramp", ["1.5:4,2.5:8", "0.25:2,2.75:6"])
 def test_fractional_steps_are_valued_as_they_are_when_the_count_is_not_rounded(ramp):
     plan = PLAN.changed(rounds=500_000, play={"rounding": "none"}, bets={"ramp": ramp})

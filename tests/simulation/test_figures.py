@@ -104,6 +104,7 @@ def test_the_error_allows_for_related_rounds():
     )
 
 
+@pytest.mark.slow
 def test_the_error_is_the_spread_between_seeds():
     runs = [simulate(COUNTER.changed(rounds=20_000, seed=seed)) for seed in range(60)]
     spread = np.std([run.ev_per_round for run in runs], ddof=1)
@@ -116,6 +117,7 @@ def test_two_spots_share_a_dealer():
     assert 2.6 < (two.earnings.sd.value / one.earnings.sd.value) ** 2 < 2.9
 
 
+@pytest.mark.slow
 def test_the_edge_rises_with_the_count_and_with_depth(counter):
     rows = {row.at_count: row for row in by_count(counter)}
     assert rows[-4].ev.value < rows[0].ev.value < 0 < rows[4].ev.value
@@ -128,6 +130,7 @@ def test_the_edge_rises_with_the_count_and_with_depth(counter):
     assert np.nanmean(rich[:, 9:]) > np.nanmean(rich[:, :3])
 
 
+@pytest.mark.slow
 def test_hi_lo_insures_from_about_three(counter):
     offers = insurance_by_count(counter)
     assert break_even_index(offers) in (3, 4)
@@ -165,6 +168,7 @@ def test_a_result_comes_back_whole_from_json(counter):
     assert report(Result.from_data(json.loads(json.dumps(counter.to_data())))) == report(counter)
 
 
+@pytest.mark.slow
 def test_every_action_wins_what_the_engine_says():
     rules = Rules.parse("CSM LS")
     result = simulate(
@@ -180,6 +184,7 @@ def test_every_action_wins_what_the_engine_says():
             assert abs(trial.ev.value - odds.actions[action].ev) <= 4 * trial.ev.error
 
 
+@pytest.mark.slow
 def test_the_implied_index_is_near_the_generated_one():
     plan = Plan.of(rounds=2_000_000, seed=1, try_every_action=True, game={"rules": "LS"})
     implied = {

@@ -18,6 +18,8 @@ from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.compare import score_difference
 from upcard.engine.simulation.sweep import run_sweep, variations
 
+pytestmark = pytest.mark.slow
+
 PLAN = Plan.of(
     rounds=1_000_000,
     seed=1,

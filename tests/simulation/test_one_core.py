@@ -24,6 +24,8 @@ from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.grades import situation_at
 
+pytestmark = pytest.mark.slow
+
 NEEDS = {"SAS": "LS SAS"}
 CHANGES = [
     NEEDS.get(token, token)

@@ -33,6 +33,7 @@ def simulated(*arguments, rounds=20_000):
     return json.loads(ran.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_reads_back_and_runs(name, monkeypatch):
     monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 500_000)

@@ -59,6 +59,7 @@ def test_workers_are_limited():
         Runner(workers=0)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_result_when_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
     plan = COUNTER.changed(rounds=14_000_000)

@@ -64,6 +64,7 @@ def test_a_hand_whose_next_card_cannot_lose_takes_it(charlie):
             assert basic_chart(rules).play(hand, upcard, legal) == Action.HIT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("charlie", [5, 6, 7])
 @pytest.mark.parametrize("game", ["4D S17", "4D ENHC NDAS D10", "6D LS RSA HSA", "INF OBO ES10"])
 def test_with_four_decks_or_more_it_is_within_a_fiftieth_of_a_point_of_perfect(game, charlie):
@@ -96,6 +97,7 @@ def test_an_index_gives_way_to_a_hit_for_a_charlie(cards, up, count, play, has_i
     assert str(Action(choose(system.playbook, hand.state, upcard, mask, count))) == play
 
 
+@pytest.mark.slow
 def test_generated_indices_beat_the_chart_over_dealt_shoes():
     rules, count = Rules.parse("4D CHARLIE5"), parse_count("hi-lo")
     playbook = system_for(rules, generate_indices(rules, count)).playbook

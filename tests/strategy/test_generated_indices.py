@@ -21,6 +21,7 @@ def by_play(indices):
     return {(play.row, play.upcard, play.action): play.index for play in indices.plays}
 
 
+@pytest.mark.slow
 def test_hi_lo_matches_the_published_indices_within_one():
     generated, published = generate_indices(RULES, HI_LO), published_indices(RULES, HI_LO)
     ours, theirs = by_play(generated), by_play(published)
@@ -29,12 +30,14 @@ def test_hi_lo_matches_the_published_indices_within_one():
     assert {play: ours[play] for play in theirs} == pytest.approx(theirs, abs=1)
 
 
+@pytest.mark.slow
 def test_plays_are_ranked_by_gain():
     gains = [play.gain for play in generate_indices(RULES, HI_LO).plays]
     assert gains == sorted(gains, reverse=True)
     assert gains[-1] > 0
 
 
+@pytest.mark.slow
 def test_an_index_fits_the_rounding():
     # Standing on 13 against 2 turns right near -0.8, which truncation shows as 0 and floor as -1.
     play = (Row(13), 2, Action.STAND)
@@ -42,6 +45,7 @@ def test_an_index_fits_the_rounding():
     assert by_play(generate_indices(RULES, HI_LO.judged(rounding="truncate")))[play] == 0
 
 
+@pytest.mark.slow
 def test_an_unbalanced_count_gets_running_count_indices():
     assert generate_indices(RULES, COUNTS["ko"]).insurance == pytest.approx(3, abs=1)
 

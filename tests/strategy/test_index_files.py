@@ -168,6 +168,7 @@ def index_plays(draw):
     return IndexPlay(row, 10, *actions[:2], draw(st.integers(-30, 30)) / 3)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(index_plays(), max_size=7, unique_by=lambda p: (p.row, p.decides)))
 def test_any_indices_are_legal_and_play_the_same_from_a_file(plays):
@@ -189,6 +190,7 @@ def lines_for_16(draw):
     return lines
 
 
+@pytest.mark.slow
 @given(lines_for_16(), st.sampled_from([6, 10]))
 def test_any_lines_are_followed_as_the_manual_says(lines, upcard):
     indices = read(
@@ -214,6 +216,7 @@ def every_line(text):
     return {tuple(map(int, row[:5])): list(map(float, row[5:])) for row in rows}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["6D S17 LS", "1D H17"])
 def test_a_written_file_needs_no_fallback_and_no_chart(game):
     rules = Rules.parse(game)
@@ -262,6 +265,7 @@ def test_an_edit_to_the_chart_in_a_written_file_is_kept():
     ]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from(["", "hand;2;T\n", "16 10 0 0 0 "]),

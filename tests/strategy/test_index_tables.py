@@ -145,6 +145,7 @@ def test_plays_above_the_heading_are_not_taken_for_a_title(row):
         read(f"{row}\nhand;2;3;4\n13;-1")
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.text("0123456789lOaAtx,- ", max_size=5), st.permutations(range(2, 11)))
 def test_any_row_of_three_indices_is_three_plays_or_is_refused(label, numbers):

@@ -30,6 +30,7 @@ def gains(shoes, rules, count, name):
     return np.array([system_edge(s, rules, count, playbook) - basic_edge(s, rules) for s in shoes])
 
 
+@pytest.mark.slow
 def test_one_deck_doubles_11_against_an_ace_at_0_and_insures_at_2():
     rules, hand = Rules.parse("1D S17"), Hand.parse("9 2")
     indices = named_indices("i18", rules, HI_LO)
@@ -39,6 +40,7 @@ def test_one_deck_doubles_11_against_an_ace_at_0_and_insures_at_2():
     assert indices.made_for == MadeFor("hi-lo", str(rules))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["1D S17", "2D H17 LS", "2D D10 ENHC ES10"])
 def test_one_or_two_decks_have_a_shoes_plays_with_their_own_numbers(line):
     rules = Rules.parse(line)
@@ -57,6 +59,7 @@ def test_nothing_is_lost_where_every_round_has_a_full_shoe(line, key, name):
     assert named_indices(name, rules, COUNTS[key]).insurance is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "count", "name"),
     [
@@ -79,6 +82,7 @@ def test_a_set_beats_the_chart_through_a_shoe(line, count, name):
     assert gained.mean() > 2 * gained.std() / SHOES**0.5
 
 
+@pytest.mark.slow
 def test_the_top_of_a_players_own_set_is_ranked_by_gain():
     rules = Rules.parse("6D S17 LS")
     generated = generate_indices(rules, HI_LO)

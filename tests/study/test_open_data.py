@@ -21,6 +21,7 @@ def row_of(name, rules, **key):
     return row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DATA_SETS)
 def test_the_page_and_the_command_give_the_same_csv_and_json(client, name):
     as_json = json.loads(data(name, "--json"))
@@ -33,6 +34,7 @@ def test_the_page_and_the_command_give_the_same_csv_and_json(client, name):
         assert all(line[key] == ("" if value is None else str(value)) for key, value in row.items())
 
 
+@pytest.mark.slow
 def test_the_tables_hold_known_values():
     assert row_of("chart", "6D S17 LS", hand="hard 16", up="T")["play"] == "surrender"
     assert row_of("chart", "6D S17 LS", hand="soft 19", up="5")["hits_from_cards"] is None
@@ -51,6 +53,7 @@ def test_a_file_is_json_if_its_name_says_so(tmp_path):
     assert len(json.loads((tmp_path / "dealer.json").read_text())["rows"]) == 10
 
 
+@pytest.mark.slow
 def test_own_tags_do_not_run_as_a_formula():
     rows = csv.DictReader(io.StringIO(data("indices", "--count", "-1 1 1 1 1 1 0.5 0 -0.5 -1")))
     assert next(rows)["count"].startswith("'-1")

@@ -19,6 +19,8 @@ from upcard.engine.simulation.kernels.rounds import new_table
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
 
+pytestmark = pytest.mark.slow
+
 SEED = 5
 GAMES = [
     "6D H17",

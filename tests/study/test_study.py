@@ -45,6 +45,7 @@ def study():
     return run_study(PLAN)
 
 
+@pytest.mark.slow
 def test_each_round_has_the_exact_values_of_its_shoe(study):
     kept = study.findings.kept
     for place in range(0, 200, 41):
@@ -56,6 +57,7 @@ def test_each_round_has_the_exact_values_of_its_shoe(study):
         assert kept["systems"][place, 0] == pytest.approx(by_system, abs=1e-13)
 
 
+@pytest.mark.slow
 def test_the_figures_follow_their_definitions(study):
     report, kept = study_report(study), study.findings.kept
 
@@ -88,6 +90,7 @@ def test_the_published_figures_are_within_reach_of_a_small_study(study):
     assert abs(study.totals.estimate(lambda mean: mean["replayed"] - mean["perfect"]).z) < 4
 
 
+@pytest.mark.slow
 def test_the_share_captured_does_not_depend_on_the_size_of_the_bets():
     small = run_study(changed(shoes=12))
     large = run_study(changed(shoes=12, bets={"unit": 50}, edge_multiple=300, minimum_bet=0.3))
@@ -96,6 +99,7 @@ def test_the_share_captured_does_not_depend_on_the_size_of_the_bets():
     assert small.share_captured(BettingWay.BY_EDGE).value == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_back_counter_bets_nothing_until_the_count_lets_them_in():
     plan = changed(rules="2D", shoes=4, per_shoe=None, bets={"enter_at": 1, "leave_at": -1})
     kept = run_study(plan).findings.kept
@@ -103,6 +107,7 @@ def test_a_back_counter_bets_nothing_until_the_count_lets_them_in():
     assert kept["own_bet"][kept["own_count"] >= 1].min() >= 10
 
 
+@pytest.mark.slow
 def test_sampled_rounds_stand_for_all_the_rounds_of_their_shoes():
     every, some = (run_study(changed(rules="2D", shoes=3, per_shoe=n)) for n in (None, 4))
     assert some.totals.rounds == 12
@@ -110,11 +115,13 @@ def test_sampled_rounds_stand_for_all_the_rounds_of_their_shoes():
     assert set(some.findings.kept["perfect"]) < set(every.findings.kept["perfect"])
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_result_on_any_number_of_threads():
     one, three = (run_study(changed(shoes=26), Runner(workers=n)) for n in (1, 3))
     assert figures(one) == figures(three)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_result_that_threads_do():
     distributed = pytest.importorskip("distributed")
     plan = changed(shoes=14)
@@ -125,6 +132,7 @@ def test_a_cluster_gives_the_result_that_threads_do():
     assert figures(on_cluster) == figures(run_study(plan))
 
 
+@pytest.mark.slow
 def test_cancelling_keeps_the_shoes_that_are_done():
     runner = Runner(workers=1)
     runner = replace(runner, on_progress=lambda progress: runner.cancel.set())
@@ -157,6 +165,7 @@ def test_one_round_has_values_but_no_errors():
     assert report["perfect_ev_error"] is None
 
 
+@pytest.mark.slow
 def test_rounds_too_short_to_price_are_left_out_and_counted():
     report = study_report(run_study(changed(rules="1D", penetration=100, shoes=2, per_shoe=None)))
     assert report["rounds"] < report["rounds_dealt"]

@@ -16,6 +16,7 @@ def short_simulation(monkeypatch):
     monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 1_000_000)
 
 
+@pytest.mark.slow
 def test_the_installed_engine_passes_and_the_shortcuts_cost_what_is_known():
     result = CliRunner().invoke(main, ["verify", "--json"])
     found = json.loads(result.stdout)
@@ -28,6 +29,7 @@ def test_the_installed_engine_passes_and_the_shortcuts_cost_what_is_known():
     assert no_resplits["approximate"] == pytest.approx(0.325533, abs=5.1e-7)
 
 
+@pytest.mark.slow
 def test_a_miss_in_the_sixth_place_is_named_and_fails_the_command(monkeypatch):
     monkeypatch.setitem(published.INFINITE_DECK_SPLITS, ("8,8", "6"), 0.409331)
     result = CliRunner().invoke(main, ["verify"])

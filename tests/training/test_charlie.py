@@ -39,6 +39,7 @@ def test_a_drill_marks_by_the_number_of_cards_and_says_so():
     assert attempt_at("As 5s 3h 5d", "stand").is_right
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("charlie", [5, 6, 7])
 def test_flash_hands_reach_the_exceptions(charlie):
     dealt = HANDS.stream(Profile(rules=f"CHARLIE{charlie}"), 3, Random(21))

@@ -82,12 +82,14 @@ ODD_PROFILES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", ODD_PROFILES, ids=lambda profile: str(profile.rules))
 def test_a_faultless_player_is_never_marked_wrong(profile):
     for kind, level in product(KINDS.values(), (1, 4)):
         check_faultless(profile, kind, level, seed=level)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     count=st.sampled_from(list(COUNTS.values())),
@@ -139,6 +141,7 @@ def test_a_mistake_costs_the_gap_between_the_plays():
     )
 
 
+@pytest.mark.slow
 def test_a_missed_deviation_costs_more_the_further_it_is_from_its_index():
     near, far = (
         answered(play("T 2", "3", count=count), "hit", SHOE_GAME).verdict.cost for count in (3, 6)
@@ -242,6 +245,7 @@ def test_missed_hands_come_up_more_and_dear_ones_most():
     assert later[dear] + later[cheap] > 4 * (fresh[dear] + fresh[cheap])
 
 
+@pytest.mark.slow
 def test_many_card_hands_fit_in_the_shoe():
     for question in dealt(Profile(rules="1D LS NDAS"), HANDS, 100, item="many"):
         assert len(set(question.cards) - {question.upcard}) == len(question.cards) > 2
@@ -259,6 +263,7 @@ def test_a_countdown_is_one_deck_with_cards_held_out():
     assert sorted([*question.cards, *question.held_out]) == list(range(52))
 
 
+@pytest.mark.slow
 def test_conversions_lean_to_negative_counts_and_to_those_that_matter():
     def share(profile, wanted):
         asked = [q for seed in range(3) for q in dealt(profile, CONVERSION, 400, seed=seed)]

@@ -61,6 +61,7 @@ def scripted_move(game):
         game.choose(decision.stage.choice_for(action))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_LINES)
 @settings(max_examples=8)
 @given(
@@ -97,6 +98,7 @@ def test_a_player_who_follows_the_system_is_never_marked_wrong(
     assert game.state.tally.given_up == 0
 
 
+@pytest.mark.slow
 def test_a_shoe_too_short_to_price_is_played_on_and_graded():
     game = Game.start(profile_for("1D", penetration=100, other_players=3), seed=2)
     for _ in range(150):
@@ -145,6 +147,7 @@ def test_only_answers_given_without_the_odds_count_toward_accuracy():
     assert tally.given_up == game.graded[-1][-1].cost > 0
 
 
+@pytest.mark.slow
 def test_new_rules_wait_for_the_hand_in_play_and_bring_a_new_shoe():
     game = game_with("66", "7T", "T", profile=profile_for("2D"))
     game.follow(profile_for("6D"))
@@ -174,6 +177,7 @@ def test_the_count_is_asked_at_random_and_before_each_shuffle():
     assert sum(len(verdict.cards) for verdict in checks) >= 2 * game.profile.cut_card
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["1D", "INF"])
 @pytest.mark.parametrize(
     ("kind", "fits"),

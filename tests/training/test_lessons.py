@@ -46,6 +46,7 @@ def marked_right(profile, hand, upcard, count, play):
     return answered(question, str(play), profile).is_right
 
 
+@pytest.mark.slow
 def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(profile):
     lines = examples_for(profile, DEVIATIONS).index_lines()
     assert len(lines) >= 6
@@ -57,6 +58,7 @@ def test_each_line_of_the_deviations_lesson_holds_on_both_sides_of_its_index(pro
         assert marked_right(profile, hand, play.upcard, ceil(play.index) - 1, play.below), play
 
 
+@pytest.mark.slow
 def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profile):
     examples = examples_for(profile, DEVIATIONS)
     above, below = examples.deviation()
