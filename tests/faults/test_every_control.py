@@ -13,7 +13,7 @@ from upcard.engine.training.path.exam import ExamOptions
 
 # By its name, what goes into an empty field (# is a fresh number), or which boxes are ticked.
 TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": GRID, "run": ["1", "2"]}
-REFUSALS = ("Fill in the chart first",)  # the only ones that are expected
+REFUSALS = ("Fill in the chart first", "A sweep cannot also play out")  # those that are expected
 
 
 def tables(site):
