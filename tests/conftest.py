@@ -7,10 +7,11 @@ import threading
 from functools import partial
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
-from jinja2 import FileSystemBytecodeCache
+from jinja2 import MemcachedBytecodeCache
 from werkzeug.serving import make_server
 
 from upcard.app.server import factory
@@ -34,12 +35,10 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def templates_compiled_once(tmp_path_factory):
+def templates_compiled_once():
     """Each test has an app of its own, which would spend longer compiling than testing."""
-    cache, set_up = (
-        FileSystemBytecodeCache(tmp_path_factory.mktemp("jinja")),
-        factory.set_up_templates,
-    )
+    kept, set_up = {}, factory.set_up_templates
+    cache = MemcachedBytecodeCache(SimpleNamespace(get=kept.get, set=kept.__setitem__))
 
     def with_the_cache(app):
         set_up(app)
