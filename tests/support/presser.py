@@ -167,6 +167,8 @@ class Presser:
         here, found = self._route(self.page.url), {}
         for control in self.page.evaluate(FIND_CONTROLS) if self.is_mine(here) else ():
             address = urljoin(self.page.url, control["target"])
+            if control["kind"] == "a" and not self.is_mine(self._route(address)):
+                continue  # the visitor of test_routes.py follows every link
             view = "".join(parse_qs(urlsplit(address).query).get("view", []))
             does = f"{control['kind']} {self._route(address)} {view}{control['label']}"
             found.setdefault(does if control["kind"] == "a" else f"{here}: {does}", control)
