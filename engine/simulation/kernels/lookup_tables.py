@@ -71,7 +71,7 @@ class _States:
         return Machine(self._moves[self._moves].reshape(-1, COUPLES).astype(np.uint16), taken)
 
 
-class _Player(_States):
+class _PlayerStates(_States):
     def __init__(self, game: KernelGame) -> None:
         super().__init__(PLAYER_ENDINGS, PLAYER_STATES)
         self.game = game
@@ -126,7 +126,7 @@ class _Player(_States):
         return self.ending(key, (hand, action == DOUBLE, action == SURRENDER))
 
 
-class _Dealer(_States):
+class _DealerStates(_States):
     def __init__(self, game: KernelGame) -> None:
         super().__init__(DEALER_ENDINGS, DEALER_STATES)
         self.hits_soft_17 = game.rules.hits_soft_17
@@ -141,7 +141,7 @@ class _Dealer(_States):
 
 def tabulate(game: KernelGame) -> Lookups:
     """For a dealer who peeks."""
-    player, dealer = _Player(game), _Dealer(game)
+    player, dealer = _PlayerStates(game), _DealerStates(game)
     openings = [
         [player.opening(first, upcard, second, natural) for natural in (False, True)]
         for first, upcard, second in product(RANKS, repeat=3)
