@@ -1,6 +1,5 @@
 """Upcard in a process of its own, as a user starts it, and a browser to visit it with."""
 
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
@@ -8,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
+
+from tests.support.chromium import chromium_on_path
 
 UPCARD = [sys.executable, "-m", "upcard.app"]
 
@@ -26,4 +27,4 @@ def serving(data_dir: Path, env: Mapping[str, str] | None = None) -> Iterator[tu
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium_on_path())

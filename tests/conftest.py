@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import threading
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from hypothesis import settings
 from jinja2 import MemcachedBytecodeCache
 from werkzeug.serving import make_server
 
+from tests.support.chromium import chromium_on_path
 from upcard.app.server import factory
 from upcard.app.store.history import games
 from upcard.engine.training.coach.outlook import outlook
@@ -90,8 +90,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        on_path = shutil.which("chromium") or shutil.which("chromium-browser")
-        executable = on_path or playwright.chromium.executable_path
+        executable = chromium_on_path() or playwright.chromium.executable_path
         if not Path(executable).exists():
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up("No Chromium: put one on PATH, or run `playwright install chromium`.")

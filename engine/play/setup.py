@@ -14,6 +14,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
 from upcard.engine.play.bets import MAX_UNITS, Ramp, stays_in
+from upcard.engine.play.cover import Cover
 from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.strategy.index_sets.sources import named_indices
 from upcard.engine.strategy.indices import Indices
@@ -46,6 +47,7 @@ class Stakes(Frozen):
     enter_at: CountLevel | None = None  # back-counting: play from this count up
     leave_at: CountLevel | None = None  # and stop at this count or below
     spots: Whole = Field(default=1, ge=1, le=MAX_SPOTS)
+    spots_by_count: RampText = Ramp()  # `spots` holds below its first step
 
     @model_validator(mode="after")
     def _limits_are_in_order(self) -> Self:
@@ -57,7 +59,18 @@ class Stakes(Frozen):
         enter, leave = self.enter_at, self.leave_at
         if enter is not None and leave is not None and leave >= enter:
             raise InputError("The count to leave at must be below the count to enter at.")
+        for _, spots in self.spots_by_count.steps:
+            if spots not in range(1, MAX_SPOTS + 1):
+                raise InputError(f"A player has 1 to {MAX_SPOTS} spots by count, not {spots:g}.")
         return self
+
+    def spots_at(self, count: float) -> int:
+        steps = reversed(self.spots_by_count.steps)
+        return int(next((spots for start, spots in steps if count >= start), self.spots))
+
+    @property
+    def most_spots(self) -> int:
+        return int(max(self.spots, *self.spots_by_count.sizes))
 
     @property
     def smallest_bet(self) -> float:
@@ -124,6 +137,7 @@ class Setup(Frozen):
     count: Count = HI_LO
     indices: str | Indices = "none"  # a set, or the name of one that follows the rules and count
     bets: Stakes = Stakes()
+    cover: Cover = Cover()
     # The percentage that is dealt before the cut card.
     penetration: Annotated[Percent, AfterValidator(_within_the_shoe)] = USUAL_PENETRATION
     burn_cards: Cards = 0

@@ -1,6 +1,5 @@
 """/progress: the player's record, and exporting, importing and resetting it."""
 
-from datetime import date
 from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, abort, redirect, render_template, send_file, url_for
@@ -16,6 +15,7 @@ from upcard.app.store.totals.luck import luck_history
 from upcard.app.store.transfer import backups, exporting
 from upcard.app.store.transfer.importing import import_json
 from upcard.app.store.transfer.merging import Added
+from upcard.app.ui import clock
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.training.grading.answers import Skill
@@ -44,7 +44,7 @@ def page() -> str:
     profile = current_profile()
     hidden = set() if profile.is_counting or chosen["all"] else by_skill.keys() - _BASIC_SKILLS
     by_skill = {skill: days for skill, days in by_skill.items() if skill not in hidden}
-    records = view.skill_records(by_skill, date.today())
+    records = view.skill_records(by_skill, clock.today())
     shown = max(records, key=lambda record: record.skill == chosen["skill"], default=None)
     return render_template(
         "progress/page.html",
@@ -75,7 +75,7 @@ def export(extension: str) -> Response:
         file.seek(0)
     except OSError as error:
         raise StoreError(f"The export could not be written: {error.strerror}.") from error
-    name = f"upcard-{'answers' if extension == 'csv' else 'progress'}-{date.today()}.{extension}"
+    name = f"upcard-{'answers' if extension == 'csv' else 'progress'}-{clock.today()}.{extension}"
     response = send_file(file, as_attachment=True, download_name=name)
     response.content_length = size
     return response

@@ -14,6 +14,7 @@ from upcard.app.store.settings.profiles import parsed_profile
 from upcard.app.store.totals.memories import UNREADABLE, remember, remember_all
 from upcard.app.store.totals.progress import add_to_totals
 from upcard.app.store.totals.stale import Derived, mark_stale, stale_mark
+from upcard.app.ui import clock
 from upcard.app.ui.verdicts import expected_places, reply_text
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
@@ -40,7 +41,7 @@ def record_answer(
     db.execute("INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING", [digest, text])
     timed = answer.seconds is not None and 0 <= answer.seconds <= MAX_TIMED_SECONDS
     answer = answer if timed else replace(answer, seconds=None)
-    at = (at or datetime.now().astimezone()).replace(microsecond=0)
+    at = (at or clock.now()).replace(microsecond=0)
     values = {
         **vars(answer),
         "item": item_code(answer.item),

@@ -7,6 +7,7 @@ from typing import Any
 from upcard.engine.common.fields import plain_key
 from upcard.engine.common.validation import Frozen
 from upcard.engine.errors import InputError, quoted
+from upcard.engine.play.cover import Cover
 from upcard.engine.simulation.plan.mistakes import Mistakes, WrongPlay
 from upcard.engine.simulation.plan.money import METHOD_KEYS, Kelly, Method, PlanBets, TripPlan
 
@@ -20,11 +21,12 @@ SECTIONS = {
     "bets": ("method", *(key for keys in METHOD_KEYS.values() for key in keys)),
     "kelly": tuple(Kelly.model_fields),
     "back_counting": ("enter_at", "leave_at", "by_running_count", "while_out"),
+    "cover": tuple(Cover.model_fields),
     "trip": tuple(TripPlan.model_fields),
     "mistakes": tuple(Mistakes.model_fields),
 }
 # These are fields of a plan. Any other section's key is a field of the plan, or of its `bets`.
-_KEPT_WHOLE = ("kelly", "trip", "mistakes")
+_KEPT_WHOLE = ("kelly", "cover", "trip", "mistakes")
 _PLACES = dict.fromkeys((*TOP_KEYS, *SECTIONS), ", above the first [section]") | {
     key: f", under [{name}]" for name, keys in SECTIONS.items() for key in keys
 }

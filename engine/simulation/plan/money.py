@@ -10,8 +10,8 @@ from pydantic import Field, field_validator, model_validator
 from upcard.engine.common.fields import LISTED, WORD, Number, Percent, Share, Whole
 from upcard.engine.common.validation import Frozen, checked
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.play.bets import MAX_UNITS, MIN_UNITS, Ramp
-from upcard.engine.play.setup import MAX_SPOTS, CountLevel, Money, RampText, Stakes
+from upcard.engine.play.bets import MAX_UNITS, MIN_UNITS
+from upcard.engine.play.setup import CountLevel, Money, Stakes
 
 MAX_SEQUENCE = 64
 MAX_EDGES = 300
@@ -58,7 +58,6 @@ class WhileOut(StrEnum):
 class PlanBets(Stakes):
     """With the ways of betting that only a simulation has."""
 
-    spots_by_count: RampText = Ramp()  # `spots` holds below its first step
     by_running_count: bool = False  # what `enter_at` and `leave_at` are
     while_out: Annotated[WhileOut, WORD] = WhileOut.WATCH
     method: Annotated[Method, WORD] = Method.FLAT
@@ -75,9 +74,6 @@ class PlanBets(Stakes):
             for key in keys if method != self.method else ():
                 if getattr(self, key) != PlanBets.model_fields[key].default:
                     raise InputError(f'{key} needs method = "{method}", not "{self.method}".')
-        for _, spots in self.spots_by_count.steps:
-            if spots not in range(1, MAX_SPOTS + 1):
-                raise InputError(f"A player has 1 to {MAX_SPOTS} spots by count, not {spots:g}.")
         if self.leave_at is None and self.while_out == WhileOut.NEW_SHOE:
             raise InputError("Moving to a fresh shoe needs a count to leave at.")
         return self
@@ -90,10 +86,6 @@ class PlanBets(Stakes):
     @property
     def is_progression(self) -> bool:
         return not self.is_by_ramp and self.method != Method.KELLY
-
-    @property
-    def most_spots(self) -> int:
-        return int(max(self.spots, *self.spots_by_count.sizes))
 
 
 class EdgeTable(Frozen):

@@ -16,7 +16,13 @@ def plan_from_profile(profile: Profile, counting: bool | None = None) -> Plan:
     plan = Plan.from_setup(profile)
     if profile.is_counting if counting is None else counting:
         return plan.changed(play={"indices": _by_name(profile.indices)})
-    return plan.changed(play={"indices": Source.NONE}, bets=None, back_counting=None)
+    return plan.changed(
+        play={"indices": Source.NONE},
+        bets=None,
+        back_counting=None,
+        cover=None,
+        game={"spots_by_count": "flat"},
+    )
 
 
 def _by_name(indices: Indices) -> str | Indices:

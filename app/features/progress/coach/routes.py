@@ -1,6 +1,5 @@
 """The coach: its parts of /progress, Today's practice, a leak's drill and Simulate me."""
 
-from datetime import date
 from random import Random
 
 from flask import Blueprint, abort, redirect, render_template, url_for
@@ -13,6 +12,7 @@ from upcard.app.features.progress.coach.view import assessed, coaching
 from upcard.app.features.progress.coach.words import leak_title
 from upcard.app.store.history import runs
 from upcard.app.store.settings.preferences import get_preference, set_preference
+from upcard.app.ui import clock
 from upcard.app.web.context import current_profile, database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.common.blocks import Runner
@@ -45,7 +45,7 @@ def next_step() -> str:
 @bp.post("/progress/practice")
 def practise() -> ResponseReturnValue:
     assessment = assessed(current_profile())
-    sheet = practice_sheet(todays_practice(assessment, date.today()), assessment, Random())
+    sheet = practice_sheet(todays_practice(assessment, clock.today()), assessment, Random())
     return begin(sheet, "Today’s practice", url_for("progress.page"))
 
 

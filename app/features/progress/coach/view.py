@@ -1,12 +1,12 @@
 """What the coach's templates need: the player's assessment, and the plot of their luck."""
 
 from collections import deque
-from datetime import date
 from typing import Any
 
 from flask import current_app
 
 from upcard.app.store.totals.memories import load_record
+from upcard.app.ui import clock
 from upcard.app.ui.figures import GREY, Figure, axis, band, figure, line
 from upcard.app.web.context import database
 from upcard.engine.play.profile import Profile
@@ -31,7 +31,7 @@ def assessed(profile: Profile) -> Assessment:
 def coaching(profile: Profile) -> dict[str, object]:
     """The context of the templates that show leaks and Today's practice."""
     assessment = assessed(profile)
-    return {"assessment": assessment, "practice": todays_practice(assessment, date.today())}
+    return {"assessment": assessment, "practice": todays_practice(assessment, clock.today())}
 
 
 def is_quick(profile: Profile) -> bool:
