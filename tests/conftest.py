@@ -21,6 +21,11 @@ from upcard.engine.training.coach.outlook import outlook
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+AXE_ON_COLOURS = """async () => {
+  const runOnly = ["color-contrast", "link-in-text-block"];
+  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+  return violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary));
+}"""
 # Chromium logs every refusal of bad input, which is no fault of the page.
 EXPECTED_LOG = re.compile(r"status of (400|409|413|422)")
 
@@ -129,7 +134,7 @@ def phone(page):
 
 @pytest.fixture
 def check_accessible():
-    """`check_accessible(page)` fails on any breach of WCAG AA, or if the page scrolls sideways."""
+    """`check_accessible(page)` fails on a breach of WCAG AA, light or dark, or on overflow."""
     from axe_playwright_python.sync_playwright import Axe
 
     def check(page):
@@ -137,5 +142,10 @@ def check_accessible():
         results = Axe().run(page, options=options)
         assert not results.violations_count, results.generate_report()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        # Only colours differ in the dark, and axe is in the page already.
+        page.emulate_media(color_scheme="dark")
+        in_the_dark = page.evaluate(AXE_ON_COLOURS)
+        page.emulate_media(color_scheme="light")
+        assert in_the_dark == []
 
     return check

@@ -17,16 +17,25 @@ function loadPlotly() {
 // Plotly needs the value of a token, such as "var(--ink)".
 function withTokens(_, value) {
   const [, token] = (typeof value === "string" && value.match(/^var\((--[\w-]+)\)$/)) || [];
-  return token ? getComputedStyle(document.body).getPropertyValue(token) : value;
+  return token ? getComputedStyle(document.body).getPropertyValue(token).trim() : value;
+}
+
+function paint(box) {
+  const { data, layout } = JSON.parse(box.dataset.figure, withTokens);
+  return Plotly.react(box, data, layout, CONFIG);
 }
 
 async function draw(box) {
   await loadPlotly();
   if (!box.isConnected) return;
-  const { data, layout } = JSON.parse(box.dataset.figure, withTokens);
-  await Plotly.newPlot(box, data, layout, CONFIG);
+  await paint(box);
   box.dataset.drawn = "";
 }
+
+// The same query as in tokens.css, so it also changes for printing.
+matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", () => {
+  document.querySelectorAll("[data-figure][data-drawn]").forEach(paint);
+});
 
 const watcher = new IntersectionObserver(
   (entries) => {

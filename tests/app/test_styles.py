@@ -61,6 +61,27 @@ def sources(*patterns):
     return "\n".join(path.read_text("utf-8") for each in patterns for path in ROOT.glob(each))
 
 
+PAGE_TOKENS = dict(declarations(SHEETS["tokens.css"].partition("/* From here on")[0] + "}"))
+BOTH_THEMES = r"var\(--light, (?P<light>.+)\) var\(--dark, (?P<dark>.+)\)"
+
+
+def shade(token, theme):
+    return re.fullmatch(BOTH_THEMES, PAGE_TOKENS[f"--{token}"])[theme]
+
+
+def luminance(colour):
+    """As WCAG defines it, of `#rgb` or `#rrggbb`."""
+    digits = colour[1:] if len(colour) == 7 else "".join(2 * each for each in colour[1:])
+    shares = [byte / 255 for byte in bytes.fromhex(digits)]
+    r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+
+def contrast(*colours):
+    darker, lighter = sorted(map(luminance, colours))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
 @pytest.mark.parametrize("name", STYLED)
 def test_sizes_and_colours_come_from_the_tokens(name):
     assert sizes_off_the_scale(STYLED[name]) == []
@@ -71,6 +92,32 @@ def test_templates_and_plots_have_no_colours_or_font_sizes_of_their_own():
     styles = re.findall(r'style="([^"]*)"', sources("templates/**/*.html"))
     assert [style for style in styles if re.search(f"{COLOUR}|font", style)] == []
     assert re.findall(r'"#[0-9a-f]{3}(?:[0-9a-f]{3})?"', sources("app/**/*.py")) == []
+
+
+def test_every_colour_of_the_page_has_a_dark_value():
+    colours = [name for name, value in PAGE_TOKENS.items() if re.search(COLOUR, value)]
+    assert len(colours) > 40
+    assert [name for name in colours if not re.search(BOTH_THEMES, PAGE_TOKENS[name])] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_text_can_be_read_on_its_backgrounds(theme):
+    pages, actions = "paper surface sunken", "stand hit double split surrender"
+    backgrounds = {
+        "ink": f"{pages} {actions} heat-1 heat-2 heat-3",
+        "muted": f"{pages} accent-soft stand hit double split",
+        "on-solid": "ink accent accent-dark good bad",
+        "faint": "surface",
+        **{tone: f"{pages} {tone}-soft" for tone in ("accent", "good", "bad", "warn", "info")},
+    }
+    pairs = [(text, behind) for text, names in backgrounds.items() for behind in names.split()]
+    assert [pair for pair in pairs if contrast(*(shade(each, theme) for each in pair)) < 4.5] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_browsers_own_bar_matches_the_page(theme):
+    tag = f'content="{shade("paper", theme)}" media="(prefers-color-scheme: {theme})"'
+    assert tag in " ".join(sources("templates/base.html").split())
 
 
 def test_each_class_is_defined_in_one_sheet():
