@@ -28,6 +28,7 @@ from upcard.app.ui import (
     workings,
 )
 from upcard.app.ui.glossary import GLOSSARY
+from upcard.app.ui.seats import seat_choices
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
@@ -93,6 +94,7 @@ GLOBALS: dict[str, Any] = {
     "changed_settings": changed_settings,
     "hand_label": hand_label,
     "result_name": RESULTS.get,
+    "seat_choices": seat_choices,
     # Drills
     "drill_of": drill_of,
     "drill_words": drills_view.drill_words,

@@ -47,18 +47,39 @@ class Deal:
     face_down: bool = False  # their first two cards stay hidden until they must be shown
     hides_hole_card: bool = False  # unless some hand depends on it
     stacked: tuple[int, ...] = ()  # cards to bring to the front of the shoe first
+    after: int = 0  # how many of the others' chairs come after the player's
+    empty: tuple[int, ...] = ()  # those of the others' chairs that nobody is in, from 0
+    spare: int = 0  # the player's own chairs that have no bet this round
+    errs: bool = False  # the others sometimes leave the chart
 
     def __post_init__(self) -> None:
-        if len(self.bets) > MAX_SPOTS or not 0 <= self.others <= MAX_OTHER_PLAYERS:
+        chairs = self.others + len(self.empty)
+        has_room = 0 <= self.spare <= MAX_SPOTS - len(self.bets)
+        if not (has_room and 0 <= self.others <= chairs <= MAX_OTHER_PLAYERS):
             raise InputError(
                 f"A table seats {MAX_SPOTS} of your spots and {MAX_OTHER_PLAYERS} other players."
             )
+        if not 0 <= self.after <= chairs or len({*self.empty} & {*range(chairs)}) < len(self.empty):
+            raise InputError("The table has no such chair.")
         if not self.bets and not self.others:
             raise InputError("A round needs at least one player.")
         if not all(0 < bet <= MAX_MONEY for bet in self.bets):
             raise InputError(f"A bet is more than nothing, and at most {money_text(MAX_MONEY)}.")
         if not all(0 <= card < CARDS_PER_DECK for card in self.stacked):
             raise InputError(f"Cards go from 0 to {CARDS_PER_DECK - 1}.")
+
+    @property
+    def own_chair(self) -> int:
+        """The place in `chairs` of the player's first spot."""
+        return self.others + len(self.empty) - self.after
+
+    @property
+    def chairs(self) -> list[float | None]:
+        """In dealing order: the player's bet, 0 for another player, or None for nobody."""
+        chairs = range(self.others + len(self.empty))
+        theirs = [None if chair in self.empty else 0.0 for chair in chairs]
+        own = [*self.bets, *[None] * self.spare]
+        return [*theirs[: self.own_chair], *own, *theirs[self.own_chair :]]
 
 
 Move = Deal | Choice

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from random import Random
 
 from upcard.engine.errors import InputError
 from upcard.engine.game import legality, settlement
@@ -14,6 +15,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import DealingShoe
 from upcard.engine.game.totals import HandState, dealer_draws, makes_natural
 from upcard.engine.play.moves import Choice, Deal
+from upcard.engine.play.neighbours import MISTAKE_CHANCE, usual_mistake
 from upcard.engine.play.seats import Placed, PlayedHand, Seat, hard_sum_and_ace, total_of
 from upcard.engine.strategy.chart import basic_chart
 
@@ -84,21 +86,20 @@ Steps = Generator[Decision, Choice, None]
 
 
 class Round:
-    """Other players sit before the player's spots. `decision` is None once the round is over."""
+    """`seats` are in dealing order. `decision` is None once the round is over."""
 
     def __init__(self, rules: Rules, shoe: DealingShoe, deal: Deal) -> None:
         self.rules, self.deal = rules, deal
-        self.seats = [Seat(bet) for bet in (0.0,) * deal.others + deal.bets]
+        chairs = deal.chairs
+        self.chairs = len(chairs)
+        self.seats = [Seat(bet, place) for place, bet in enumerate(chairs) if bet is not None]
+        self.spots = [seat for seat in self.seats if seat.is_mine]
         self.dealer: list[Placed] = []
         self.shown: list[int] = []  # in the order that they were shown
         self.clock = 0
         self._shoe = shoe
         self._steps = self._play()
         self.decision = next(self._steps, None)
-
-    @property
-    def spots(self) -> list[Seat]:
-        return self.seats[self.deal.others :]
 
     @property
     def upcard(self) -> int:
@@ -142,7 +143,7 @@ class Round:
             for seat in self.seats:
                 decision = self._decision(Stage.EARLY_SURRENDER, seat, seat.hands[0])
                 if Action.SURRENDER in decision.legal:
-                    choice = (yield decision) if seat.is_mine else self._by_chart(decision)
+                    choice = (yield decision) if seat.is_mine else self._by_other(decision)
                     self._carry_out(choice, seat, seat.hands[0])
         for spot in self.spots:
             if self.upcard == ACE and not spot.hands[0].surrendered:
@@ -158,7 +159,7 @@ class Round:
                 if not settlement.is_live(self.rules.flags, decision.hand.state, False):
                     self._show(played.cards)
                 return
-            choice = (yield decision) if seat.is_mine else self._by_chart(decision)
+            choice = (yield decision) if seat.is_mine else self._by_other(decision)
             if choice == Choice.STAND:
                 return
             self._carry_out(choice, seat, played)
@@ -204,8 +205,14 @@ class Round:
     def _decision(self, stage: Stage, seat: Seat, played: PlayedHand) -> Decision:
         return Decision(self.rules, stage, seat, played, seat.value_of(played), self.upcard)
 
-    def _by_chart(self, decision: Decision) -> Choice:
-        action = basic_chart(self.rules).play(decision.hand, decision.upcard, decision.legal)
+    def _by_other(self, decision: Decision) -> Choice:
+        """The cards decide who errs, so that the same shoe brings the same mistakes."""
+        hand, legal = decision.hand, decision.legal
+        action = basic_chart(self.rules).play(hand, decision.upcard, legal)
+        if self.deal.errs:
+            cards = [placed.card for placed in decision.played.cards]
+            if Random(f"mistake {self._shoe.dealt} {cards}").random() < MISTAKE_CHANCE:
+                action = usual_mistake(action, hand, decision.upcard, legal)
         return decision.stage.choice_for(action)
 
     def _dealer_cards(self) -> list[int]:

@@ -45,6 +45,7 @@ class Seat:
     """One of the player's spots, or with no bet, another player."""
 
     bet: float = 0.0
+    place: int = 0  # its chair, in dealing order
     hands: list[PlayedHand] = field(default_factory=lambda: [PlayedHand()])
     insured: bool = False
     profit: float = 0.0  # in money, insurance included, once the round is over

@@ -49,7 +49,8 @@ class Felt:
         self.steps = played.clock - since
         self.dealer = self._hand(played.dealer, split_hands=1)
         seats = [self._seat(seat) for seat in played.seats]
-        self.others, self.spots = seats[: played.deal.others], seats[played.deal.others :]
+        self.others = [drawn for drawn in seats if not drawn.seat.is_mine]
+        self.spots = [drawn for drawn in seats if drawn.seat.is_mine]
 
     @staticmethod
     def width(seats: Sequence[DrawnSeat]) -> float:

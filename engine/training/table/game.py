@@ -12,11 +12,12 @@ from upcard.engine.play.table import Table
 from upcard.engine.training.grading.replies import LEAVE, Stated, Wager
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table import count_checks, grades, mispays
+from upcard.engine.training.table.company import next_company, seated
 from upcard.engine.training.table.options import Checks, Mode, Readout, TableOptions, Visibility
 from upcard.engine.training.table.practice_deals import PracticeDeal, practice_cards
 from upcard.engine.training.table.purses import Purse
 from upcard.engine.training.table.records import RoundRecord, TableTally
-from upcard.engine.training.table.state import GameState, Terms
+from upcard.engine.training.table.state import Company, GameState, Terms
 from upcard.engine.training.table.status import MONEY_PLACES, GameStatus
 
 
@@ -157,23 +158,29 @@ class Game(GameStatus):
         limits = self.profile.bets
         bets = (bet,) * limits.spots if bet else ()
         self._check_affordable(sum(bets))
-        table, stacked = self._practice_deal(len(bets))
+        company = self._company()
+        deal = seated(company, bets, limits.spots)
+        table, stacked = self._practice_deal(deal)
         options, verdict = self.options, None
         if self.grades_bets:
             verdict = grades.of_bet(table, Wager(bet), options.tolerance)
             verdict = self._stamped(verdict, seconds, table)
-        others = self.profile.other_players or int(not bets)
+        self.state.company = company
         self.state.units = bet / limits.unit or self.state.units
-        self._start_round(
-            table, Deal(bets, others, options.face_down, options.hides_hole_card, stacked)
-        )
+        deal = replace(deal, face_down=options.face_down, hides_hole_card=options.hides_hole_card)
+        self._start_round(table, replace(deal, stacked=stacked))
         self._keep(verdict)
 
-    def _practice_deal(self, spots: int) -> tuple[Table, tuple[int, ...]]:
-        kind, others = self.options.practice, self.profile.other_players
-        if spots and kind != PracticeDeal.ANY:
+    def _company(self) -> Company:
+        if change := self.due_change:
+            return change.company or Company(self.profile.other_players)
+        return next_company(self.next_table, self.state)
+
+    def _practice_deal(self, deal: Deal) -> tuple[Table, tuple[int, ...]]:
+        kind = self.options.practice
+        if deal.bets and kind != PracticeDeal.ANY:
             for table in (self.next_table, self._fresh_table()):
-                if cards := practice_cards(table, kind, spots, others):
+                if cards := practice_cards(table, kind, deal):
                     return table, cards
         return self.next_table, ()
 

@@ -1,8 +1,12 @@
 """How the table deals, what it shows and when it speaks. The game itself is in the profile."""
 
 from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from upcard.engine.common.validation import Frozen
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS
 from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.practice_deals import PracticeDeal
 
@@ -51,6 +55,23 @@ class Checks(StrEnum):
         return {"often": 1 / 5, "sometimes": 1 / 15}.get(self, 0.0)
 
 
+class Conditions(NamedTuple):
+    """Which parts of casino conditions are in force."""
+
+    deals_itself: bool = False
+    crowd: bool = False  # players come and go, and make mistakes
+    askew: bool = False
+    interruptions: bool = False
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(name for name in self._fields if getattr(self, name))
+
+
+# The player's seat: 0 is dealt last, and the most is dealt first, however many others play.
+ChairsAfter = Annotated[int, Field(ge=0, le=MAX_OTHER_PLAYERS)]
+
+
 class TableOptions(Frozen):
     mode: Mode = Mode.LEARN
     offers_quiz: bool = True
@@ -66,6 +87,16 @@ class TableOptions(Frozen):
     tolerant: bool = True  # a deck estimate may be one step off
     checks: Checks = Checks.SOMETIMES
     asks_true_count: bool = False
+    chairs_after: ChairsAfter = 0
+    casino: bool = False  # the switch for casino conditions, whose parts follow
+    deals_itself: bool = True
+    crowd: bool = True
+    askew: bool = True
+    interruptions: bool = True
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(*(self.casino and getattr(self, part) for part in Conditions._fields))
 
     def visibility(self, readout: Readout) -> Visibility:
         return Visibility(getattr(self, readout))

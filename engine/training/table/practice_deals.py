@@ -10,6 +10,7 @@ from upcard.engine.game.cards import RANKS, rank_of
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
+from upcard.engine.play.moves import Deal
 from upcard.engine.play.table import Table
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.position import Position
@@ -26,20 +27,19 @@ class PracticeDeal(StrEnum):
     CLOSE_CALLS = "close"
 
 
-def practice_cards(
-    table: Table, kind: PracticeDeal, spots: int, others: int
-) -> tuple[int, ...] | None:
+def practice_cards(table: Table, kind: PracticeDeal, deal: Deal) -> tuple[int, ...] | None:
     """A round's opening cards in dealing order, or None if the shoe has run short of them."""
     random = Random(f"practice {table.seed} {table.number} {len(table.rounds)}")
     openings = _openings(table.rules, kind)
+    seats = [bet > 0 for bet in deal.chairs if bet is not None]  # whether each is the player's
     for _ in range(_ATTEMPTS if openings else 0):
         upcard, _ = random.choice(openings)
-        hands = random.choices([ranks for up, ranks in openings if up == upcard], k=spots)
+        hands = random.choices([ranks for up, ranks in openings if up == upcard], k=len(deal.bets))
         firsts, seconds = zip(*(random.sample(ranks, 2) for ranks in hands), strict=True)
         wanted = (*firsts, upcard, *seconds)
-        if cards := _take(table, wanted, 2 * others, random):
-            mine, theirs = cards[: len(wanted)], cards[len(wanted) :]
-            return (*theirs[:others], *mine[: spots + 1], *theirs[others:], *mine[spots + 1 :])
+        if cards := _take(table, wanted, 2 * deal.others, random):
+            mine, theirs = iter(cards[: len(wanted)]), iter(cards[len(wanted) :])
+            return tuple(next(mine if chosen else theirs) for chosen in (*seats, True, *seats))
     return None
 
 

@@ -11,6 +11,20 @@ from upcard.engine.training.table.records import RoundRecord, TableTally
 BEFORE_THE_DEAL = -1
 
 
+@dataclass(frozen=True)
+class Company:
+    """The other players of one round. The fields are a `Deal`'s."""
+
+    others: int = 0
+    after: int = 0
+    empty: tuple[int, ...] = ()
+    errs: bool = False
+
+    @property
+    def chairs(self) -> int:
+        return self.others + len(self.empty)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SettingsChange:
     """The settings that a replay takes up at some point, as the shoe that it repeats did."""
@@ -20,6 +34,7 @@ class SettingsChange:
     profile: Profile
     face_down: bool
     hides_hole_card: bool
+    company: Company | None = None  # None for the profile's players, all before the player
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +54,7 @@ class GameState:
     bankroll: float = 0.0  # with what is at stake
     purses: Purses = field(default_factory=Purses)
     units: float = 1.0  # the last bet
+    company: Company | None = None  # of the latest round
     tally: TableTally = field(default_factory=TableTally)
     record: RoundRecord | None = None  # of the latest round
     turn: int = 0  # rises with each move, so that one sent twice is known

@@ -17,7 +17,7 @@ from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Mode, TableOptions
 from upcard.engine.training.table.practice_deals import PracticeDeal
 from upcard.engine.training.table.records import RoundRecord
-from upcard.engine.training.table.state import BEFORE_THE_DEAL, SettingsChange, Terms
+from upcard.engine.training.table.state import BEFORE_THE_DEAL, Company, SettingsChange, Terms
 
 _PLAY_ORDER = (Choice.HIT, *(choice for choice in Choice if choice != Choice.HIT))
 
@@ -59,7 +59,7 @@ def replay_game(
         raise InputError("This version of Upcard would deal that shoe differently.")
     stretches = groupby(
         _settings(fresh.profile, moves, records),
-        key=lambda each: (each.profile, each.face_down, each.hides_hole_card),
+        key=lambda each: (each.profile, each.face_down, each.hides_hole_card, each.company),
     )
     terms = Terms(
         last_shoe=fresh.number,
@@ -77,6 +77,7 @@ def _settings(
     deals = (move for move in moves if isinstance(move, Deal))
     for record, deal in zip(records, deals, strict=True):
         dealt = _as_dealt(record.dealt_under(first), deal, record.was_counting)
+        others = deal.others if deal.errs else dealt.other_players
         for position, profile in [(BEFORE_THE_DEAL, dealt), *record.changes.items()]:
             yield SettingsChange(
                 round=record.number,
@@ -84,6 +85,7 @@ def _settings(
                 profile=profile,
                 face_down=deal.face_down,
                 hides_hole_card=deal.hides_hole_card,
+                company=Company(others, deal.after, deal.empty, deal.errs),
             )
 
 
@@ -92,7 +94,7 @@ def _as_dealt(profile: Profile, deal: Deal, was_counting: bool) -> Profile:
     has_stand_in = not deal.bets and (profile.other_players, deal.others) == (0, 1)
     bets = profile.bets.model_copy(update={"spots": len(deal.bets) or profile.bets.spots})
     goal = Goal.COUNTING if was_counting else Goal.BASIC
-    others = 0 if has_stand_in else deal.others
+    others = profile.other_players if has_stand_in or deal.errs else deal.others
     return profile.model_copy(update={"goal": goal, "bets": bets, "other_players": others})
 
 

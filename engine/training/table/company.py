@@ -1,0 +1,39 @@
+"""Who else is at the table in the next round, and where the player sits among them."""
+
+from random import Random
+
+from upcard.engine.play.moves import Deal
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS
+from upcard.engine.play.table import Table
+from upcard.engine.training.table.state import Company, GameState
+
+SPARE_CHAIRS = 2  # beyond the usual players', for those who come
+MOVE_CHANCE = 1 / 3  # that somebody comes or goes before a round
+
+
+def next_company(table: Table, state: GameState) -> Company:
+    """The usual players, or with a crowd, those of the last round, give or take one."""
+    usual, options = table.profile.other_players, state.options
+    if not options.conditions.crowd:
+        return Company(usual, options.chairs_after)
+    random = Random(f"crowd {table.seed} {table.number} {len(table.rounds)}")
+    chairs = range(min(usual + SPARE_CHAIRS, MAX_OTHER_PLAYERS))
+    last = state.company
+    if last and last.errs and last.chairs == len(chairs):
+        empty = set(last.empty)
+    else:
+        empty = set(random.sample(chairs, len(chairs) - max(usual, 1)))
+    if random.random() < MOVE_CHANCE:
+        moved = empty ^ {random.choice(chairs)}
+        if len(chairs) - len(moved) >= usual - SPARE_CHAIRS:
+            empty = moved
+    return Company(len(chairs) - len(empty), options.chairs_after, tuple(sorted(empty)), errs=True)
+
+
+def seated(company: Company, bets: tuple[float, ...], own_chairs: int) -> Deal:
+    """With no bet at an empty table, another player sits in for the round."""
+    others, empty = company.others, company.empty
+    if not bets and not others:
+        others, empty = 1, empty[1:]
+    after, spare = min(company.after, others + len(empty)), max(own_chairs - len(bets), 0)
+    return Deal(bets, others, after=after, empty=empty, spare=spare, errs=company.errs)
