@@ -13,6 +13,7 @@ from upcard.app.store.database import Database
 from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.transfer.backups import clear_partial_backups
 from upcard.app.web.errors import explain_failures
+from upcard.app.web.zone import follow_zone, reported_zone
 
 ROOT = Path(__file__).resolve().parents[2]
 ROUTES = (
@@ -53,6 +54,7 @@ def create_app(data_dir: Path, refreshes_totals: bool = True) -> Flask:
         refresh_totals(app.extensions["database"])
     Htmx(app)
     protect(app)
+    follow_zone(app, reported_zone)
     explain_failures(app)
     for module in ROUTES:
         app.register_blueprint(import_module(f"upcard.app.{module}").bp)

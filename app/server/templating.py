@@ -18,6 +18,7 @@ from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.ui import (
+    clock,
     drawing,
     formats,
     plays,
@@ -77,6 +78,7 @@ GAME: dict[str, Any] = {
 WORD_MODULES = (formats, plays, rule_names, skills, true_counts, verdicts, path_words)
 FILTERS: dict[str, Callable[..., Any]] = {
     "duration": duration,
+    "local": clock.local,
     "tray_angles": drills_view.tray_angles,
     # The Lab
     "chance": lab_words.chance,

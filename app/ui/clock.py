@@ -11,6 +11,11 @@ def local(moment: datetime) -> datetime:
     return moment.astimezone(player_zone.get())
 
 
+def local_text(stored: str) -> str:
+    """A time as SQLite keeps it, in UTC, in the same form for the player's zone."""
+    return f"{local(datetime.fromisoformat(stored).replace(tzinfo=UTC)):%Y-%m-%d %H:%M:%S}"
+
+
 def now() -> datetime:
     return local(datetime.now(UTC))
 

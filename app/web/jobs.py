@@ -6,11 +6,13 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from enum import StrEnum
 
 from flask import current_app
 
 from upcard.app.store.database import StoreError, patiently
+from upcard.app.ui.clock import player_zone
 from upcard.app.web.errors import OWN_FAULT
 from upcard.engine.common.blocks import CancelledError, Progress, Runner
 from upcard.engine.errors import InputError
@@ -42,12 +44,14 @@ class Job:
     address: str = ""
     error: str = ""
     stop: threading.Event = field(default_factory=threading.Event)
+    zone: tzinfo | None = field(default_factory=player_zone.get)
 
     @property
     def is_finished(self) -> bool:
         return self.state not in (JobState.QUEUED, JobState.RUNNING)
 
     def run(self) -> None:
+        player_zone.set(self.zone)
         try:
             with patiently():
                 self.address = self.work(Runner(on_progress=self._note, cancel=self.stop))

@@ -7,6 +7,9 @@ const toastBox = document.getElementById("toast");
 const offlineBox = document.getElementById("offline");
 let toastTimer;
 
+// The player's days begin and end where the browser is.
+document.cookie = `upcard_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+
 export function toast(message) {
   toastBox.textContent = message;
   clearTimeout(toastTimer);

@@ -8,6 +8,7 @@ from upcard.app.store.database import StoreError
 from upcard.app.store.history import answers, games
 from upcard.app.store.marks import new_mark
 from upcard.app.store.totals import luck
+from upcard.app.ui import clock
 from upcard.engine.common.validation import checked
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.path.exam import ExamOptions, Length, Report
@@ -16,7 +17,6 @@ from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.review.shoe import Review
 
 GAME_PREFIX = "test-"
-_SELECT = "SELECT *, datetime(started_at, 'localtime') AS started FROM exams"
 
 
 class Outcome(StrEnum):
@@ -60,12 +60,13 @@ def end_early(db: Connection, name: str) -> None:
 
 
 def find(db: Connection, name: str) -> Exam | None:
-    row = db.execute(f"{_SELECT} WHERE game = ?", [name]).fetchone()
+    row = db.execute("SELECT * FROM exams WHERE game = ?", [name]).fetchone()
     return _exam(row) if row else None
 
 
 def latest(db: Connection, limit: int) -> list[Exam]:
-    return list(map(_exam, db.execute(f"{_SELECT} ORDER BY started_at DESC LIMIT ?", [limit])))
+    query = "SELECT * FROM exams ORDER BY started_at DESC LIMIT ?"
+    return list(map(_exam, db.execute(query, [limit])))
 
 
 def reviews(db: Connection, name: str) -> dict[str, Review]:
@@ -124,4 +125,5 @@ def _show_marks(db: Connection, name: str) -> None:
 
 def _exam(row: Row) -> Exam:
     setup = checked(ExamOptions, row["setup"])
-    return Exam(row["game"], row["started"], setup, row["basis"], Outcome(row["outcome"]))
+    started = clock.local_text(row["started_at"])
+    return Exam(row["game"], started, setup, row["basis"], Outcome(row["outcome"]))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from upcard.app.store.history import exams, games
 from upcard.app.store.marks import new_mark
+from upcard.app.ui import clock
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 
@@ -41,7 +42,7 @@ def new_replay_name() -> str:
 def list_shoes(db: Connection, skip: int, limit: int, only_mistakes: bool) -> list[ListedShoe]:
     """Newest first. Those with no round are left out, and so is a test that is under way."""
     rows = db.execute(
-        f"""SELECT id, game, datetime(started_at, 'localtime'), json_extract(profile, '$.rules'),
+        f"""SELECT id, game, started_at, json_extract(profile, '$.rules'),
             (SELECT count(*) FROM rounds WHERE shoe = id),
             (SELECT total(won) FROM rounds WHERE shoe = id),
             (SELECT total(given_up) FROM rounds WHERE shoe = id),
@@ -55,7 +56,7 @@ def list_shoes(db: Connection, skip: int, limit: int, only_mistakes: bool) -> li
         ORDER BY started_at DESC, number DESC""",
         [exams.Outcome.OPEN, only_mistakes, limit, skip],
     )
-    return [ListedShoe(*row) for row in rows]
+    return [ListedShoe(shoe, game, clock.local_text(at), *rest) for shoe, game, at, *rest in rows]
 
 
 def is_in_play(db: Connection, shoe: str, game_name: str) -> bool:

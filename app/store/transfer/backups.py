@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
 from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
@@ -12,6 +11,7 @@ from upcard.app.store.database import Database, StoreError
 from upcard.app.store.transfer.exporting import PARTIAL, save_json
 from upcard.app.store.transfer.merge_games import WAS_PLAYED
 from upcard.app.store.transfer.tables import all_tables, has_row
+from upcard.app.ui import clock
 
 # Settings and the Lab's work are not progress. Nor is a table that refers to one of these.
 _KEPT = frozenset({"preferences", "profiles", "runs"})
@@ -61,7 +61,7 @@ def clear_partial_backups(database: Database) -> None:
 
 
 def _back_up(db: Connection, folder: Path) -> Path:
-    stem = f"before-reset-{datetime.now().strftime(_STAMP)}"
+    stem = f"before-reset-{clock.now().strftime(_STAMP)}"
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
     path = next(path for path in paths if not path.exists())
     try:
