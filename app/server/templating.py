@@ -30,6 +30,7 @@ from upcard.app.ui import (
 )
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.seats import seat_choices
+from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
@@ -89,6 +90,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 
 GLOBALS: dict[str, Any] = {
+    "current_profile": current_profile,
     "drawing": drawing,
     "game": SimpleNamespace(**GAME),
     "glossary": GLOSSARY,

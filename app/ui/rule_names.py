@@ -117,6 +117,11 @@ def rule_names(rules: Rules) -> list[str]:
     ]
 
 
+def pays_short(rules: Rules) -> bool:
+    """Whether a natural pays less than 3:2."""
+    return rules.natural_pays < Rules.natural_pays
+
+
 def rule_key(rules: Rules | str) -> str:
     """A rule line spelt out, one token to a line."""
     return "\n".join(f"{token} = {rule_name(token)}" for token in str(rules).split())

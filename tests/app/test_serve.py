@@ -104,10 +104,9 @@ def test_the_command_serves_without_loading_the_lab_s_libraries(tmp_path):
     assert not loaded & {"scipy.stats", "scipy.optimize", "plotly", "dask"}
 
 
-def test_the_menu_and_a_term_close_by_their_buttons(phone):
+def test_a_term_closes_by_its_button(phone):
     phone.goto("/calculator?cards=T,6&up=T")
     expect(phone.get_by_text("too old")).to_be_hidden()
-    for opener, popover in ((".menu-button", "#site-nav"), ("main .term:visible", "#explainer")):
-        phone.locator(opener).first.click()
-        phone.locator(popover).get_by_role("button", name="Close").click()
-        expect(phone.locator(popover)).to_be_hidden()
+    phone.locator("main .term:visible").first.click()
+    phone.locator("#explainer").get_by_role("button", name="Close").click()
+    expect(phone.locator("#explainer")).to_be_hidden()

@@ -25,7 +25,7 @@ def without_comments(sheet):
 
 def declarations(sheet):
     blocks = ";".join(re.findall(r"\{([^{}]*)\}", without_comments(sheet)))
-    return re.findall(r"([\w-]+):\s*([^;]+)", blocks)
+    return re.findall(r"([\w-]+):\s*([^;]*)", blocks)
 
 
 def selectors(sheet):
@@ -131,7 +131,7 @@ def test_each_class_is_defined_in_one_sheet():
 
 def test_every_token_is_used_and_every_variable_is_set():
     text = "\n".join([*SHEETS.values(), sources("templates/**/*.html", "app/ui/figures.py")])
-    tokens = {name for name, _ in declarations(SHEETS["tokens.css"])}
+    tokens = {name for name, _ in declarations(SHEETS["tokens.css"])} - {"color-scheme"}
     assert tokens - set(re.findall(r"var\((--[\w-]+)", text)) == set()
     assert (
         set(re.findall(r"var\((--[\w-]+)\)", text)) - set(re.findall(r"(--[\w-]+):", text)) == set()

@@ -174,7 +174,7 @@ def test_a_newcomer_is_offered_the_lessons_and_a_counter_is_not(page, database):
     store(database, game_with("T9", "T8"))
     page.goto("/")
     page.get_by_role("link", name="Start with the lessons").click()
-    expect(page.locator("#site-nav [aria-current]")).to_have_text("Lessons")
+    expect(page.locator("#site-nav [aria-current]")).to_have_text("Learn")
     page.goto("/")
     page.locator("#counting").click()
     expect(page.locator("#counting")).to_have_attribute("aria-pressed", "true")
