@@ -9,10 +9,9 @@ from operator import itemgetter
 import pytest
 
 from tests.support.records import Installation, released, released_folder, rows_in
-from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import FILE_NAME
-from upcard.app.store.history import exams, path, runs
+from upcard.app.store.history import exams, path
 from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.memories import load_record
@@ -81,18 +80,7 @@ def test_a_record_from_before_the_coach_gets_one(here, tmp_path):
 
 
 def test_every_stored_address_opens(here, client):
-    addresses = ["/progress", "/progress/leaks", "/progress/shoes", "/drills/path", "/lab/runs"]
-    for prefix, query in {
-        "/progress/shoes/": "SELECT DISTINCT shoe FROM rounds",
-        "/drills/runs/": "SELECT id FROM drill_runs",
-        "/drills/test-out/": "SELECT game FROM exams",
-        "/drills/path/tries/": "SELECT DISTINCT id FROM step_tries",
-        "/table/": "SELECT name FROM games",
-    }.items():
-        addresses += [prefix + name for (name,) in here.rows(query)]
-    with here.database.read() as db:
-        addresses += [run_address(run) for run in runs.list_runs(db)]
-    replies = {address: client.get(address, follow_redirects=True) for address in addresses}
+    replies = {address: client.get(address, follow_redirects=True) for address in here.addresses()}
     assert [address for address, reply in replies.items() if reply.status_code != 200] == []
 
 

@@ -10,8 +10,9 @@ from random import Random
 
 from tests.support.drill_player import answered, faultless_reply
 from tests.support.table_player import faultless_move, make_move
+from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.store.database import FILE_NAME, Database
-from upcard.app.store.history import drills, exams, games
+from upcard.app.store.history import drills, exams, games, runs
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.luck import luck_history
 from upcard.app.store.transfer.exporting import write_json
@@ -19,16 +20,16 @@ from upcard.app.store.transfer.importing import import_json
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Mode, TableOptions
 
-RELEASED = Path(__file__).parents[1] / "data" / "schema_2"
+DATA = Path(__file__).parents[1] / "data"
 
 
-def released(name):
-    return gzip.decompress((RELEASED / f"{name}.gz").read_bytes())
+def released(name, schema=2):
+    return gzip.decompress((DATA / f"schema_{schema}" / f"{name}.gz").read_bytes())
 
 
-def released_folder(folder):
+def released_folder(folder, schema=2):
     folder.mkdir()
-    (folder / FILE_NAME).write_bytes(released(FILE_NAME))
+    (folder / FILE_NAME).write_bytes(released(FILE_NAME, schema))
     return folder
 
 
@@ -103,6 +104,20 @@ class Installation:
                 text = faultless_reply(question, run.sheet.profile)
                 attempt = answered(question, text, run.sheet.profile, 0.5)
                 run = drills.add_attempt(db, run, attempt)
+
+    def addresses(self):
+        """Of the pages that show what is stored."""
+        found = ["/progress", "/progress/leaks", "/progress/shoes", "/drills/path", "/lab/runs"]
+        for prefix, query in {
+            "/progress/shoes/": "SELECT DISTINCT shoe FROM rounds",
+            "/drills/runs/": "SELECT id FROM drill_runs",
+            "/drills/test-out/": "SELECT game FROM exams",
+            "/drills/path/tries/": "SELECT DISTINCT id FROM step_tries",
+            "/table/": "SELECT name FROM games",
+        }.items():
+            found += [prefix + name for (name,) in self.rows(query)]
+        with self.database.read() as db:
+            return found + [run_address(run) for run in runs.list_runs(db)]
 
     def history(self):
         """Without addresses, which each installation gives for itself."""
