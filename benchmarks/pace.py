@@ -17,7 +17,7 @@ from werkzeug.serving import make_server
 from benchmarks.launching import chromium
 from upcard.app.server.factory import create_app
 from upcard.app.store.history.drills import start_run
-from upcard.app.ui.drawing import card_face
+from upcard.app.ui.drawing import card_name
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.running_count import PAIRS, ROUNDS, SINGLES, CountQuestion
 from upcard.engine.training.drills.sheets import DrillPlan, planned_sheet
@@ -49,7 +49,7 @@ WATCH = """() => new Promise((resolve) => {
 def measure(page: Page, question: CountQuestion) -> tuple[float, float]:
     """The error of the whole pace as a share, and the worst error of any one step in ms."""
     seen, ended = page.evaluate(WATCH)
-    assert [name for name, _ in seen] == [card_face(card).name for card in question.cards]
+    assert [name for name, _ in seen] == [card_name(card) for card in question.cards]
     beats, start = [], 0
     for frame in question.frames:
         beats += sorted(start + beat for hand in frame.beats for beat in hand)

@@ -18,6 +18,7 @@ from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.ui import (
+    card_art,
     clock,
     drawing,
     formats,
@@ -32,6 +33,7 @@ from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.seats import seat_choices
 from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import count_fields, preset_fields
+from upcard.app.web.display import display_switches
 from upcard.app.web.job_routes import duration
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain
@@ -90,7 +92,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 
 GLOBALS: dict[str, Any] = {
+    "card_art": card_art,
     "current_profile": current_profile,
+    "display_switches": display_switches,
     "drawing": drawing,
     "game": SimpleNamespace(**GAME),
     "glossary": GLOSSARY,

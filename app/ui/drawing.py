@@ -4,47 +4,42 @@ from functools import lru_cache
 from math import cos, radians, sin
 from typing import NamedTuple
 
-from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS, is_red
+from markupsafe import Markup
+
+from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS
 
 FACE_NAMES = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
 SUIT_NAMES = ("spades", "hearts", "clubs", "diamonds")
 CHIP_VALUES = (1000, 500, 100, 25, 5, 1)
 MOST_CHIPS_DRAWN = 6
 
-# SVG paths. The suits are 24 wide, and the court cards' headwear 48.
-OUTLINES = {
-    "s": "M12 1C9 6 2 9.5 2 14.5a4.7 4.7 0 0 0 8.8 2.3C10.6 19.5 9.7 21.5 8 23h8"
-    "c-1.7-1.5-2.6-3.5-2.8-6.2A4.7 4.7 0 0 0 22 14.5C22 9.5 15 6 12 1z",
-    "h": "M12 22.5C9 17.5 1.5 13.5 1.5 7.8A5.4 5.4 0 0 1 12 6a5.4 5.4 0 0 1 10.5 1.8"
-    "c0 5.7-7.5 9.7-10.5 14.7z",
-    "c": "M10.5 10h3c-.7 6 .1 10.5 2.5 13H8c2.4-2.5 3.2-7 2.5-13z"
-    "M7 6.4a5 5 0 0 1 10 0a5 5 0 0 1 -10 0zM1.2 14a5 5 0 0 1 10 0a5 5 0 0 1 -10 0z"
-    "M12.8 14a5 5 0 0 1 10 0a5 5 0 0 1 -10 0z",
-    "d": "M12 .5q4 6.5 9 11.5-5 5-9 11.5Q8 17 3 12q5-5 9-11.5z",
-    "K": "M5 21 1 5l13 8L24 0l10 13 13-8-4 16zM5 24h38v4H5z",
-    "Q": "M8 21 3 10l10 5 3-9 8 8 8-8 3 9 10-5-5 11zM8 24h32v4H8z"
-    "M20.5 5a3.5 3.5 0 0 1 7 0a3.5 3.5 0 0 1 -7 0z",
-    "J": "M9 21C9 10 20 7 29 10c3-6 9-9 16-9-1 6-5 11-10 13q3 3 4 7zM7 24h34v4H7z",
-}
+_CARD = Markup(
+    '<span class="card {}" role="img" aria-label="{}">'
+    '<svg viewBox="-50 -70 100 140">{}</svg></span>'
+)
 
 # A casino card, in millimetres.
 CARD_LENGTH, CARD_WIDTH, CARD_THICKNESS = 88.0, 63.0, 0.3
 TRAY_HEADROOM, TRAY_MARGIN = 6.0, 4.0
 
 
-class CardFace(NamedTuple):
-    corner: str
-    suit: str
-    name: str
-    is_red: bool
-    is_court: bool
-
-
-def card_face(card: int) -> CardFace:
+def card_name(card: int | None) -> str:
+    if card is None:
+        return "face-down card"
     face, suit = divmod(card, len(SUITS))
-    name = f"{FACE_NAMES[face]} of {SUIT_NAMES[suit]}"
-    letter = FACES[face]
-    return CardFace(letter.replace("T", "10"), SUITS[suit], name, is_red(card), letter in "JQK")
+    return f"{FACE_NAMES[face]} of {SUIT_NAMES[suit]}"
+
+
+@lru_cache(maxsize=256)
+def card(value: int | None, classes: str = "") -> Markup:
+    """A card's element. It holds the full face and the large index, and cards.css shows one."""
+    if value is None:
+        suit, drawings = "back", ["card-back"]
+    else:
+        face, suit = FACES[value // len(SUITS)], SUIT_NAMES[value % len(SUITS)]
+        drawings = [f"face-{face}", f"index-{face}"]
+    uses = Markup().join(Markup('<use href="#{}"/>').format(name) for name in drawings)
+    return _CARD.format(f"{suit} {classes}".strip(), card_name(value), uses)
 
 
 def chip_stack(amount: float) -> list[int]:
