@@ -31,6 +31,8 @@ from upcard.app.ui import (
 )
 from upcard.app.ui.glossary import GLOSSARY
 from upcard.app.ui.seats import seat_choices
+from upcard.app.ui.slips import slip_notes
+from upcard.app.ui.why import explain, explain_cell
 from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.display import display_switches
@@ -98,6 +100,9 @@ GLOBALS: dict[str, Any] = {
     "drawing": drawing,
     "game": SimpleNamespace(**GAME),
     "glossary": GLOSSARY,
+    "explain": explain,
+    "explain_cell": explain_cell,
+    "slip_notes": slip_notes,
     # The table and its review
     "changed_settings": changed_settings,
     "hand_label": hand_label,

@@ -1,10 +1,12 @@
 """Cards, hands and plays as a learner reads them, and the keys that choose a play."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
+from upcard.app.ui.formats import listed
 from upcard.engine.common.numbers import signed
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import ACE
+from upcard.engine.game.cards import ACE, UPCARDS
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, IndexInUse
 from upcard.engine.strategy.indices import IndexPlay
@@ -29,6 +31,15 @@ def rank_name(rank: int) -> str:
 def upcard_name(upcard: int) -> str:
     """As it follows "against": `an ace`, `10`."""
     return "an ace" if upcard == ACE else str(upcard)
+
+
+def upcard_ranges(upcards: Iterable[int]) -> str:
+    """Such as `2 to 6, 8 and 9`, or `9, 10 and ace`."""
+    parts = []
+    for _, run in groupby(enumerate(upcards), lambda pair: UPCARDS.index(pair[1]) - pair[0]):
+        names = ["ace" if upcard == ACE else str(upcard) for _, upcard in run]
+        parts += [f"{names[0]} to {names[-1]}"] if len(names) > 3 else names
+    return listed(parts)
 
 
 def ranks_name(ranks: Iterable[int]) -> str:

@@ -64,7 +64,7 @@ def steps(verdict: Verdict, profile: Profile) -> list[str]:
     is_close = verdict.mark == Mark.CLOSE
     match verdict.facts, verdict.expected:
         case PlayFacts(_, situation), _ if situation.system:
-            return _system_steps(verdict, situation, profile) + [_CLOSE] * is_close
+            return _system_steps(situation, profile) + [_CLOSE] * is_close
         case PlayFacts(_, situation), _:
             return _chart_steps(verdict, situation, profile)
         case BetFacts(working, edge, tray), _:
@@ -103,27 +103,26 @@ def _play_answer(situation: Situation) -> str:
 
 def _chart_steps(verdict: Verdict, situation: Situation, profile: Profile) -> list[str]:
     if situation.stage == Stage.INSURANCE:
-        return [
-            "It pays 2 to 1, so a third of the unseen cards must be ten-values. "
-            f"Here {situation.ten_share:.1%} are."
-        ]
+        return []
     position, found = situation.position, []
     if situation.hits_from and position.cards > 2:
         cards = f"{situation.hits_from} or more cards"
         found.append(f"For the Charlie, the chart hits this total with {cards}.")
     first = profile.system.chart.cell(position).ranking(position.cards)[0]
     if first not in situation.legal:
-        found.append(f"The chart would {first}, but this hand may not, so {situation.chart}.")
+        found.append(
+            f"The chart would {first}, but that is not allowed here, so {situation.chart}."
+        )
     if verdict.mark == Mark.FITS_SHOE:
         found.append(
-            "The chart does not ask which cards make a total. "
+            "The chart goes by your total, not by the cards that make it. "
             f"With {ranks_name(situation.hand.ranks)}, "
-            f"to {verdict.given} is as good or better, so this is no mistake."
+            "your play is as good or better, so this is no mistake."
         )
     return found
 
 
-def _system_steps(verdict: Verdict, situation: Situation, profile: Profile) -> list[str]:
+def _system_steps(situation: Situation, profile: Profile) -> list[str]:
     found = [working_text(profile.count, situation.working)] if situation.working else []
     if (index := situation.index) and situation.count is not None:
         side = "has reached" if situation.count >= index.start else "is below"
@@ -132,8 +131,6 @@ def _system_steps(verdict: Verdict, situation: Situation, profile: Profile) -> l
             f"{index.play} at {signed(index.start)} or more, else {index.below}.",
             f"A count of {signed(situation.count)} {side} it, so {situation.system}.",
         ]
-    if verdict.is_wrong and verdict.is_priced and not verdict.cost:
-        found.append("Your play gives up nothing at this count, but the grade follows your index.")
     return found
 
 

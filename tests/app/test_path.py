@@ -147,11 +147,11 @@ def lesson_lines(rules, focus):
 @pytest.mark.slow
 def test_lessons_are_worked_from_the_players_own_rules_and_count(client, database):
     lines = lesson_lines("6D S17", "hard")
-    assert lines["11"] == "Double against 2–10. Otherwise hit."
-    assert lines["13 to 16"] == "Stand against 2–6. Otherwise hit."
+    assert lines["11"] == "Double against 2 to 10. Otherwise hit."
+    assert lines["13 to 16"] == "Stand against 2 to 6. Otherwise hit."
     assert lesson_lines("6D H17", "hard")["11"] == "Always double."
     assert lesson_lines("6D ES10", "pairs")["8,8"] == "Surrender against 10. Otherwise split."
-    assert "but stand on soft 18 against 2–6, and on soft 19 against 6." in (
+    assert "but stand on soft 18 against 2 to 6, and on soft 19 against 6." in (
         client.get("/drills/path/soft").text
     )
     for side in examples_for(counter(), None).deviation():

@@ -19,10 +19,10 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.play.moves import Choice
+from upcard.engine.training.reasons.slips import CountSlip
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.review import shoe as shoe_review
-from upcard.engine.training.table.review.lost_count import CountSlip
 from upcard.engine.training.table.review.shoe import Review
 
 BASIC, COUNTING = profile_for("2D"), counter("2D S17")
@@ -162,7 +162,7 @@ def test_a_retry_is_graded_by_the_stored_values_and_changes_nothing(client, data
     retry = f"{address}/retry/{entry.round + 1}/{entry.position}"
     assert "The chart" not in client.get(retry).text
     assert "✓ Right" in client.get(f"{retry}?choice=hit").text
-    assert f"gives up {entry.price:.2f}" in client.get(f"{retry}?choice=stand").text
+    assert f"costs {entry.price:.2f}" in client.get(f"{retry}?choice=stand").text
     assert client.get(f"{retry}?choice=insure").status_code == 400
     assert client.get(f"{address}/retry/1/99").status_code == 404
     assert statistics(database) == before

@@ -99,7 +99,7 @@ def test_the_chart_lessons_list_a_charlies_exceptions():
     lines = {
         total_span(rows): charlie_in_words(ups) for rows, ups in examples.charlie_lines("hard")
     }
-    assert lines["12"] == "3 cards against 4, 5; 4 cards against 6"
+    assert lines["12"] == "3 cards against 4 and 5; 4 cards against 6"
     assert Row(18, soft=True) not in examples.stands_instead("soft")
     assert not examples_for(Profile(), HANDS).charlie_lines("soft")
 

@@ -1,10 +1,9 @@
 """What the path's steps and tests are called, and the chart as a lesson puts it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from upcard.app.ui.plays import rank_name, row_label
+from upcard.app.ui.plays import row_label, upcard_ranges
 from upcard.app.ui.skills import skill_name
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
@@ -59,15 +58,6 @@ def row_span(rows: Sequence[Row], label: Callable[[Row], str] = row_label) -> st
 
 def total_span(rows: Sequence[Row]) -> str:
     return row_span(rows, lambda row: str(row.total))
-
-
-def upcard_ranges(upcards: Iterable[int]) -> str:
-    """Such as `2–6, 8, 9`. The ace comes after the ten."""
-    parts = []
-    for _, run in groupby(enumerate(upcards), lambda pair: UPCARDS.index(pair[1]) - pair[0]):
-        names = [rank_name(upcard) for _, upcard in run]
-        parts += [f"{names[0]}–{names[-1]}"] if len(names) > 2 else names
-    return ", ".join(parts)
 
 
 def plays_in_words(upcards: dict[Action, list[int]]) -> str:

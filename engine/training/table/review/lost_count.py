@@ -2,28 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import NamedTuple
 
 from upcard.engine.counting.count import TAG_PLACES
 from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.reasons.slips import Suspect, suspect_among
 from upcard.engine.training.table.records import RoundRecord
-
-
-class CountSlip(IntEnum):
-    """Each is what it adds to the count, in multiples of the card's tag. The likeliest is first."""
-
-    MISSED = -1
-    REVERSED = -2
-    COUNTED_TWICE = 1
-
-
-class Suspect(NamedTuple):
-    slip: CountSlip
-    tag: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +52,5 @@ class LostCount:
     @property
     def suspect(self) -> Suspect | None:
         """The likeliest slip on a single card that would explain the drift, if there is one."""
-        tags = {card.tag for card in self.cards} if self.drift and self.start is not None else ()
-        suspects = (Suspect(slip, self.drift / slip) for slip in CountSlip)
-        return next((suspect for suspect in suspects if suspect.tag in tags), None)
+        tags = {card.tag for card in self.cards} if self.start is not None else ()
+        return suspect_among(tags, self.drift)

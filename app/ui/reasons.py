@@ -1,0 +1,221 @@
+"""The engine's reason for a play, and the count's bearing on it, each in a sentence or two."""
+
+from upcard.app.ui.formats import listed, percent
+from upcard.app.ui.plays import ranks_name
+from upcard.app.ui.verdicts import doing
+from upcard.engine.game.cards import ACE, TEN, rank_plural
+from upcard.engine.game.settlement import offers_even_money
+from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
+from upcard.engine.play.moves import Choice
+from upcard.engine.training.reasons.count_moves import CountMove, Effect
+from upcard.engine.training.reasons.plays import Ground, Reason
+
+_EFFECTS = {
+    None: "",
+    Effect.TEN_IN_THE_HOLE: ", so the dealer has blackjack more often",
+    Effect.HIT_BUSTS: ", so another card busts you more often",
+    Effect.DEALER_BUSTS: ", so the dealer busts more often",
+    Effect.DEALER_MAKES_HANDS: ", so the dealer busts less often",
+    Effect.WINS_MORE: ", so {favours} wins more often",
+    Effect.OTHER_LOSES_MORE: ", so {over} loses more often",
+}
+
+
+def reason_text(reason: Reason) -> str:
+    text = _sentence(reason)
+    return f"{text[0].upper()}{text[1:]}{' It is a close call.' * reason.is_close}"
+
+
+def count_move_text(move: CountMove | None, has_index: bool) -> str:
+    if not move:
+        return "Your count tells you next to nothing about this choice."
+    favours, over = doing(move.favours), doing(move.over)
+    sides = (("more", move.more), ("fewer", move.fewer))
+    left = listed(f"{side} {_cards(rank)}" for side, rank in sides if rank)
+    effect = _EFFECTS[move.effect].format(favours=favours, over=over)
+    text = f"A higher count favours {favours}: it means {left} to come{effect}."
+    if has_index:
+        return text
+    if move.can_decide:
+        return f"{text} You have no index between these two plays."
+    return f"{text} That is almost never enough to change the play."
+
+
+def _cards(rank: int) -> str:
+    return "tens" if rank == TEN else rank_plural(rank)
+
+
+def _apart(one: float, other: float) -> tuple[str, str]:
+    """Two shares as percentages, with a decimal where they would otherwise read the same."""
+    places = next((n for n in (0, 1) if percent(one, n) != percent(other, n)), 2)
+    return percent(one, places), percent(other, places)
+
+
+def _averages(reason: Reason) -> str:
+    """Such as `on average hitting loses 42% of your bet, and surrendering loses 50%`."""
+    right, wrong = reason.of_right.ev, reason.of_wrong.ev
+    sizes = _apart(abs(right), abs(wrong))
+    first, second = (
+        f"{'makes' if ev > 0 else 'costs'} {size}" if ev else "costs nothing"
+        for ev, size in zip((right, wrong), sizes, strict=True)
+    )
+    return (
+        f"on average, {doing(reason.right)} {first}{' of your bet' * bool(right)} "
+        f"and {doing(reason.wrong)} {second}{' of your bet' * (not right)}"
+    )
+
+
+def _results(reason: Reason) -> str:
+    """Of two plays for the same stake, the wins or the losses: whichever differ more."""
+    right, wrong = reason.of_right, reason.of_wrong
+    if reason.shows_in_wins:
+        verb, (ours, theirs) = "wins", _apart(right.win, wrong.win)
+    else:
+        verb, (ours, theirs) = "loses", _apart(right.lose, wrong.lose)
+    better, worse = doing(reason.right).capitalize(), doing(reason.wrong)
+    return f"{better} {verb} {ours} of the time, {worse} {theirs}."
+
+
+def _sentence(reason: Reason) -> str:
+    priced, right, wrong = reason.priced, reason.of_right, reason.of_wrong
+    total, chance = priced.hand.total, percent(reason.chance, 0)
+    match reason.ground:
+        case Ground.EXCEPTION:
+            rule = "Your system" if priced.system else "The chart"
+            here = "with these exact cards" if priced.is_exact else "at this count"
+            return f"{rule} is a rule for many hands, and {here} {doing(reason.wrong)} is no worse."
+        case Ground.TENS:
+            return _insurance(reason)
+        case Ground.BUST_RISK if reason.wrong == Choice.DOUBLE:
+            return f"One more card busts you {chance} of the time: no hand to double the bet on."
+        case Ground.BUST_RISK if total < DEALER_STANDS_FROM:
+            stands, hits = _apart(right.win, wrong.win)
+            return (
+                f"A hit busts you {chance} of the time, and wins only {hits}. "
+                f"Standing wins whenever the dealer busts: {stands}."
+            )
+        case Ground.BUST_RISK:
+            return f"A hit busts you {chance} of the time. {_results(reason)}"
+        case Ground.MADE_HAND:
+            return f"Your {total} is good enough to keep here. {_results(reason)}"
+        case Ground.FREE_CARD:
+            return (
+                f"No card can bust you, and standing on {total} wins only if the dealer busts. "
+                f"{_results(reason)}"
+            )
+        case Ground.WEAK_STAND if total == DEALER_STANDS_FROM:
+            return f"Your {total} wins only if the dealer busts. {_results(reason)}"
+        case Ground.WEAK_STAND:
+            hits, stands = _apart(right.lose, wrong.lose)
+            return (
+                f"Your {total} wins only if the dealer busts, so standing loses {stands} of the "
+                f"time. A hit can bust you, but it loses less often: {hits}."
+            )
+        case Ground.OUTDRAWN:
+            better = "21" if total + 1 == BEST_TOTAL else f"{total + 1} or better"
+            safe = ", and one card cannot bust you" * priced.hand.is_soft
+            return f"The dealer makes {better} {chance} of the time{safe}. {_results(reason)}"
+        case Ground.CHARLIE:
+            return (
+                f"Any {priced.rules.charlie} cards that have not bust win, "
+                f"and you hold {len(priced.hand.ranks)}. {_results(reason)}"
+            )
+        case Ground.DOUBLE_AHEAD:
+            wins, loses = _apart(right.win, right.lose)
+            good = "Standing is good too, but with" if _stands_ahead(reason) else "With"
+            return (
+                f"{good} just one more card you win {wins} of the time and lose {loses}, "
+                "so it pays to have twice the bet out."
+            )
+        case Ground.DOUBLE_BEHIND:
+            loses, wins = _apart(wrong.lose, wrong.win)
+            return (
+                f"With just one more card you lose {loses} of the time and win {wins}, "
+                "so this is no hand to put more money on."
+            )
+        case Ground.ONE_CARD_ONLY:
+            hits, doubles = _apart(right.win, wrong.win)
+            return (
+                f"A double gets only one card, and wins {doubles} of the time. Hitting lets you "
+                f"draw again and wins {hits}, which is worth more than the bigger bet."
+            )
+        case Ground.DOUBLE_SPOILS:
+            stands, doubles = _apart(right.win, wrong.win)
+            return (
+                f"Your {total} already wins {stands} of the time. A double must take a card, "
+                f"which cuts that to {doubles}: too much for the bigger bet to make up."
+            )
+        case Ground.NO_HOLE_CARD:
+            return (
+                f"The dealer has no hole card yet, and makes blackjack {chance} of the time. "
+                "At your table that takes the extra bet too."
+            )
+        case Ground.EXTRA_BET_IS_SAFE:
+            return (
+                f"The dealer makes blackjack {chance} of the time, but at your table that takes "
+                f"only your first bet. {_averages(reason).capitalize()}."
+            )
+        case Ground.ESCAPES_NATURAL:
+            return (
+                f"The dealer has blackjack {chance} of the time, and surrendering before the check "
+                f"escapes it. {_averages(reason).capitalize()}."
+            )
+        case Ground.HOPELESS:
+            return f"This hand loses so often that half back is a bargain: {_averages(reason)}."
+        case Ground.WORTH_PLAYING:
+            return f"This hand is not bad enough to give up: {_averages(reason)}."
+        case Ground.WORTH:
+            at = "" if priced.is_exact else "at this count, "
+            return f"{at}{_averages(reason)}."
+    return _splitting(reason)
+
+
+def _stands_ahead(reason: Reason) -> bool:
+    return reason.wrong == Choice.STAND and reason.of_wrong.ev > 0
+
+
+def _insurance(reason: Reason) -> str:
+    priced, enough = reason.priced, reason.right == Choice.INSURE
+    even_money = offers_even_money(priced.rules.flags, priced.hand.state)
+    return (
+        f"{'Even money is insurance by another name. It' if even_money else 'Insurance'} pays "
+        "2 to 1, so it needs a ten under the ace more than 1 time in 3. "
+        f"{'A full' if enough else 'Only'} {percent(reason.chance)} of the unseen cards are tens."
+    )
+
+
+def _splitting(reason: Reason) -> str:
+    hand, right, wrong = reason.priced.hand, reason.of_right, reason.of_wrong
+    card = "an ace" if hand.pair == ACE else f"{'an' if hand.pair == 8 else 'a'} {hand.pair}"
+    match reason.ground:
+        case Ground.SPLIT_AHEAD:
+            wins, loses = _apart(right.win, right.lose)
+            may_double = reason.priced.rules.double_after_split and hand.pair != ACE
+            return (
+                f"Split, each hand starts from {card}: it wins {wins} of the time and loses "
+                f"{loses}{', and you may double the good ones' * may_double}. "
+                f"{_averages(reason).capitalize()}."
+            )
+        case Ground.SPLIT_ESCAPES:
+            each, together = _apart(right.lose, wrong.lose)
+            return (
+                f"Kept together, {ranks_name(hand.ranks)} is a poor {hand.total}: "
+                f"{doing(reason.wrong)} loses {together} of the time. Each split hand loses "
+                f"{each}, so two of them cost you less."
+            )
+        case Ground.SPLIT_SPOILS:
+            together, each = _apart(right.win, wrong.win)
+            return (
+                f"Kept together as {hand.total}, {doing(reason.right)} wins {together} of the "
+                f"time. A hand that starts from {card} wins only {each}: "
+                "too big a drop for a second bet to make up."
+            )
+        case Ground.SPLIT_BEHIND:
+            loses, wins = _apart(wrong.lose, wrong.win)
+            return (
+                f"A hand that starts from {card} loses {loses} of the time and wins {wins}. "
+                "Splitting pays a second bet to hold two of them."
+            )
+    if reason.right == Choice.SPLIT:
+        return f"This split is right because you may double afterwards: {_averages(reason)}."
+    return f"This split needs a double afterwards, which your table bars: {_averages(reason)}."

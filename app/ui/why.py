@@ -1,0 +1,120 @@
+"""The explanation of a missed play. It rests on the verdict and the count alone."""
+
+from typing import NamedTuple
+
+from upcard.app.ui.plays import row_title, upcard_ranges
+from upcard.app.ui.reasons import count_move_text, reason_text
+from upcard.engine.common.numbers import signed
+from upcard.engine.counting.count import Count
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import ACE
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.round import Stage
+from upcard.engine.play.situation import Situation
+from upcard.engine.strategy.position import ChartPlay, Position
+from upcard.engine.strategy.system import HIT_OR_STAND
+from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.reasons.count_moves import count_move
+from upcard.engine.training.reasons.plays import (
+    fresh_situation,
+    reason_for,
+    reason_in_cell,
+    rival_of,
+)
+from upcard.engine.training.reasons.rows import HandRow, Limit, row_of
+
+_LIMITS = {
+    None: "",
+    Limit.MORE_CARDS: " with three or more cards",
+    Limit.NEAR_CHARLIE: " with {cards} cards",
+    Limit.AFTER_SPLIT: " after a split",
+    Limit.AFTER_PEEK: " once the dealer has checked",
+}
+
+
+class Why(NamedTuple):
+    rule: str
+    reason: str
+    count_note: str
+    codes: dict[int, str]  # the row's letters, by upcard; empty for insurance
+    upcard: int  # whose cell is marked
+    by_index: bool = False  # the marked cell has the index's play, and not the chart's
+
+
+def explain(verdict: Verdict, count: Count, hides_shoe: bool = False) -> Why:
+    """Of a play or an insurance choice. With `hides_shoe`, no figure gives the count away."""
+    situation, given = verdict.situation, verdict.given
+    assert situation
+    right, said, note = situation.declared, "", ""
+    if wrong := rival_of(situation, given if isinstance(given, Choice) else None):
+        if reason := reason_for(situation, wrong, hides_shoe):
+            is_fresh = reason.priced.is_exact and (hides_shoe or not situation.is_exact)
+            said = "From a fresh shoe: " * is_fresh + reason_text(reason)
+        if situation.system:
+            note = _count_note(situation, count, right, wrong)
+    if situation.stage == Stage.INSURANCE:
+        return Why(_insurance_rule(situation), said, note, {}, ACE)
+    row, upcard = row_of(situation), situation.upcard
+    rule, codes = _rule(row, upcard, len(situation.hand.ranks)), _codes(row)
+    if by_index := right != situation.chart:
+        rule += f" At this count your index overrules that: {right}."
+        codes[upcard] = "–" if right.action is None else right.action.letter
+    return Why(rule, said, note, codes, upcard, by_index)
+
+
+def explain_cell(verdict: Verdict, rules: Rules) -> Why:
+    """Of a cell of the blank chart."""
+    cell, expected, given = verdict.item, verdict.expected, verdict.given
+    assert isinstance(cell, Position)
+    assert isinstance(expected, ChartPlay)
+    row = row_of(fresh_situation(rules, cell.row.example, cell.upcard))
+    rule, reason = _rule(row, cell.upcard), None
+    if isinstance(given, ChartPlay):
+        reason = reason_in_cell(rules, cell, expected, given)
+    if expected.otherwise is not None:
+        rule += f" If you may not {expected.action} here, {expected.otherwise}."
+    return Why(rule, reason_text(reason) if reason else "", "", _codes(row), cell.upcard)
+
+
+def index_note(situation: Situation, count: Count, below: Choice, play: Choice) -> str:
+    """Nothing where this hand's cards lean against the index, which is for its whole row."""
+    move = count_move(situation, count, below, play)
+    return count_move_text(move, has_index=True) if move and move.favours == play else ""
+
+
+def _count_note(situation: Situation, count: Count, one: Choice, other: Choice) -> str:
+    if not keeps_its_shoe(situation.rules):
+        return ""
+    if (index := situation.index) and {one, other} == {index.below, index.play}:
+        return index_note(situation, count, index.below, index.play)
+    move = count_move(situation, count, one, other)
+    return count_move_text(move, has_index=situation.declared != situation.chart)
+
+
+def _codes(row: HandRow) -> dict[int, str]:
+    return {upcard: play.letter for upcard, play in row.plays.items()}
+
+
+def _rule(row: HandRow, upcard: int, cards: int = 2) -> str:
+    """Such as `Soft 18: hit against 9, 10 and ace; …`, led by the play against this upcard."""
+    against: dict[Action, list[int]] = {row.plays[upcard]: []}
+    for up, play in row.plays.items():
+        against.setdefault(play, []).append(up)
+    first, *others = against
+    title = row_title(row.row) + _LIMITS[row.limit].format(cards=cards)
+    if not others:
+        return f"{title}: always {first}."
+    *named, rest = (
+        first,
+        *sorted(others, key=lambda play: (play in HIT_OR_STAND, len(against[play]))),
+    )
+    parts = "; ".join(f"{play} against {upcard_ranges(against[play])}" for play in named)
+    return f"{title}: {parts}; otherwise {rest}."
+
+
+def _insurance_rule(situation: Situation) -> str:
+    if situation.index:
+        return f"Take insurance only from a count of {signed(situation.index.start)}."
+    return "Never take insurance or even money, however good your hand."
