@@ -15,9 +15,12 @@ from upcard.app.features.learn.drills import view as drills_view
 from upcard.app.features.learn.path import words as path_words
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
+from upcard.app.features.progress.conditions import under_conditions
 from upcard.app.features.review.changes import changed_settings
+from upcard.app.features.table import chatter
 from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.ui import (
+    bets,
     card_art,
     clock,
     drawing,
@@ -80,7 +83,7 @@ GAME: dict[str, Any] = {
 }
 
 # Each public function of these modules is a filter of the same name.
-WORD_MODULES = (formats, plays, rule_names, skills, true_counts, verdicts, path_words)
+WORD_MODULES = (bets, formats, plays, rule_names, skills, true_counts, verdicts, path_words)
 FILTERS: dict[str, Callable[..., Any]] = {
     "duration": duration,
     "local": clock.local,
@@ -105,6 +108,7 @@ GLOBALS: dict[str, Any] = {
     "slip_notes": slip_notes,
     # The table and its review
     "changed_settings": changed_settings,
+    "chatter": chatter,
     "hand_label": hand_label,
     "result_name": RESULTS.get,
     "seat_choices": seat_choices,
@@ -121,6 +125,7 @@ GLOBALS: dict[str, Any] = {
     "path_standing": path_standing,
     # The coach
     "coach_words": coach_words,
+    "under_conditions": under_conditions,
     # The Lab
     "count_correlations": correlations,
     "estimate": Estimate,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from upcard.app.ui.bets import plan_words, wager_words
 from upcard.app.ui.formats import money
 from upcard.app.ui.plays import chart_play_name, position_title, rank_name, ranks_name, upcard_name
 from upcard.app.ui.true_counts import working_text
@@ -15,6 +16,7 @@ from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.position import ChartPlay, Position
 from upcard.engine.training.grading.answers import HALF_A_CENT, Answer, Skill
 from upcard.engine.training.grading.items import IndexItem
+from upcard.engine.training.grading.planned_bets import PlannedBet
 from upcard.engine.training.grading.replies import Reply, Stated, Wager
 from upcard.engine.training.grading.verdict import (
     BetFacts,
@@ -58,6 +60,8 @@ def reply_text(reply: Reply, places: int = 6) -> str:
             return str(reply)
         case ChartPlay():
             return chart_play_name(reply)
+        case Wager(amount, _, int(spots)):
+            return f"{spots} x {plain(amount, 2)}"
         case Wager(amount, leaves):
             return plain(amount, 2) if amount else "leave" if leaves else "sit out"
         case Stated(number):
@@ -67,7 +71,7 @@ def reply_text(reply: Reply, places: int = 6) -> str:
 def reply_label(reply: Reply, places: int = 6) -> str:
     """As a page has it: `hit`, `1,000`, `−2`."""
     if isinstance(reply, Wager) and reply.amount:
-        return money(reply.amount)
+        return wager_words(reply)
     return reply_text(reply, places).replace("-", "−")
 
 
@@ -112,8 +116,8 @@ def rule(verdict: Verdict, count: Count) -> str:
     match verdict.facts, verdict.given, verdict.expected:
         case PlayFacts(_, situation), _, _:
             return declared_rule(situation) + close
-        case BetFacts(), Wager(bet), Wager(planned):
-            return _bet_rule(bet, planned) + close
+        case BetFacts(cover=cover), Wager() as bet, Wager() as planned:
+            return _bet_rule(bet, PlannedBet(planned, cover)) + close
         case RunningFacts(), Stated(said), Stated(running):
             off_by = f"{plain(abs(said - running))} too {'high' if said > running else 'low'}"
             slip = f" You said {signed(said, TAG_PLACES)}, which is {off_by}." * verdict.is_wrong
@@ -168,11 +172,12 @@ def preference(situation: Situation) -> str:
     return f"This shoe prefers {doing(best)}, by {_amount(situation.gap(best, declared))}"
 
 
-def _bet_rule(bet: float, planned: float) -> str:
-    if planned and not bet:
-        return f"Your plan plays this round, for {money(planned)}."
-    plan = f"Your ramp bets {money(planned)} here." if planned else "Your plan is to be out here."
-    return plan + f" You bet {money(bet)}." * (bet != planned)
+def _bet_rule(bet: Wager, planned: PlannedBet) -> str:
+    due = planned.wager
+    if due.amount and not bet.amount:
+        return f"Your plan plays this round, for {wager_words(due)}."
+    plan = plan_words(planned) if due.amount else "Your plan is to be out here."
+    return plan + f" You bet {wager_words(bet)}." * (bool(bet.amount) and bet != due)
 
 
 def _play_reason(situation: Situation, given: Choice) -> str:

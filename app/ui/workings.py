@@ -1,6 +1,7 @@
 """What a drill or a lesson says of a verdict: the right answer, and the steps that lead to it."""
 
-from upcard.app.ui.formats import money, plural
+from upcard.app.ui.bets import wager_words
+from upcard.app.ui.formats import plural
 from upcard.app.ui.plays import index_condition, position_title, rank_name, ranks_name
 from upcard.app.ui.true_counts import working_text
 from upcard.engine.common.numbers import plain, signed
@@ -39,8 +40,8 @@ def answer(verdict: Verdict) -> str:
     match verdict.facts, verdict.expected, verdict.item:
         case PlayFacts(_, situation), _, _:
             return _play_answer(situation)
-        case BetFacts(working), Wager(planned), _:
-            plan = f"ramp bets {money(planned)}" if planned else "plan is to sit out"
+        case BetFacts(working), Wager() as planned, _:
+            plan = f"ramp bets {wager_words(planned)}" if planned.amount else "plan is to sit out"
             return f"At {signed(working.true_count)} your {plan}."
         case RunningFacts(), Stated(running), _:
             return f"The count is {signed(running, TAG_PLACES)}."

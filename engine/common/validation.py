@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, GetPydanticSchema, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, ValidationError
 from pydantic_core import ErrorDetails, core_schema
 
 from upcard.engine.common.numbers import amount_text
@@ -46,6 +46,11 @@ class RequirementError(InputError):
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def written_if_set(default: Any) -> Any:
+    """A field that JSON leaves out at its default, so that text stored before it stays the same."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 def as_text(kind: Any) -> GetPydanticSchema:

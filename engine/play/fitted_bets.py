@@ -1,9 +1,10 @@
 """Bets carried from one count to another: the same bets, at the counts that give the same edge."""
 
+from collections.abc import Sequence
 from math import floor
 from typing import Annotated, Any, ClassVar
 
-from upcard.engine.common.validation import Frozen, as_text
+from upcard.engine.common.validation import Frozen, as_text, written_if_set
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
@@ -16,13 +17,14 @@ HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
 class CountBets(Frozen):
     """The part of a player's bets that is stated in counts, with the count and decks it is for."""
 
-    STATED: ClassVar = ("ramp", "enter_at", "leave_at")
+    STATED: ClassVar = ("ramp", "enter_at", "leave_at", "spots_by_count")
 
     count: Count = HI_LO
     decks: int | None = Rules.decks
     ramp: Annotated[Ramp, as_text(Ramp)] = HI_LO_RAMP
     enter_at: float | None = None
     leave_at: float | None = None
+    spots_by_count: Annotated[Ramp, as_text(Ramp)] = written_if_set(Ramp())
 
     @property
     def stated(self) -> dict[str, Any]:
@@ -57,8 +59,7 @@ class CountBets(Frozen):
         if self.is_usual and not count.is_balanced:
             # Such a count raises from its key count, so each bet comes one step sooner.
             starts = [key_count(Rules(decks=rules.decks or 1), count), *starts[:-1]]
-        steps = {start: units for start, (_, units) in zip(starts, self.ramp.steps, strict=True)}
-        ramp = Ramp(tuple((start, units) for start, units in steps.items() if start is not None))
+        spot_starts = [moved(start) for start, _ in self.spots_by_count.steps]
         highest = int(new.counts[-1])
         enter_at = leave_at = None
         if self.leave_at is not None:
@@ -68,7 +69,12 @@ class CountBets(Frozen):
             enter_at = highest if (start := moved(self.enter_at)) is None else start
             enter_at = enter_at if leave_at is None else max(enter_at, leave_at + 1)
         return CountBets(
-            count=count, decks=rules.decks, ramp=ramp, enter_at=enter_at, leave_at=leave_at
+            count=count,
+            decks=rules.decks,
+            ramp=_starting_at(starts, self.ramp),
+            enter_at=enter_at,
+            leave_at=leave_at,
+            spots_by_count=_starting_at(spot_starts, self.spots_by_count),
         )
 
     def is_fit_of(self, source: "CountBets") -> bool:
@@ -81,6 +87,8 @@ class CountBets(Frozen):
         seats = (self.enter_at, self.leave_at)
         if seats != (before.enter_at, before.leave_at):
             after = after.model_copy(update={"enter_at": seats[0], "leave_at": seats[1]})
+        if self.spots_by_count != before.spots_by_count:
+            after = after.model_copy(update={"spots_by_count": self.spots_by_count})
         if self.ramp == before.ramp:
             return after
         is_usual = self.ramp == self._fit_here(CountBets()).ramp
@@ -98,6 +106,12 @@ class CountBets(Frozen):
 
     def _fit_here(self, source: "CountBets") -> "CountBets":
         return source.fitted(Rules(decks=self.decks), self.count)
+
+
+def _starting_at(starts: Sequence[float | None], ramp: Ramp) -> Ramp:
+    """Its steps at these counts. One at None is dropped, and of two at a count, the later holds."""
+    steps = {start: value for start, (_, value) in zip(starts, ramp.steps, strict=True)}
+    return Ramp(tuple((start, value) for start, value in steps.items() if start is not None))
 
 
 def usual_ramp(rules: Rules, count: Count) -> Ramp:

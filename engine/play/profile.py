@@ -6,10 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints, model_validator
 
-from upcard.engine.common.validation import Frozen, checked
+from upcard.engine.common.validation import Frozen, checked, written_if_set
 from upcard.engine.counting.count import MAX_NAME_LENGTH, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.cover import Cover
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, usual_ramp
 from upcard.engine.play.setup import Cards, Money, RampText, Setup, Stakes
 from upcard.engine.strategy.index_sets.generate import made_for
@@ -33,6 +35,7 @@ class Bets(Stakes):
     ramp: RampText = HI_LO_RAMP
     table_minimum: Money = 5
     table_maximum: Money = 1000
+    spots_by_count: RampText = written_if_set(Ramp())
 
 
 class SetAside(Frozen):
@@ -62,10 +65,11 @@ class _Player(Frozen):
 
 
 class Profile(Setup, _Player):
-    """The count, the indices and the ramp are kept, but not followed, while the goal is basic."""
+    """The count, indices, ramp and cover are kept, but not followed, while the goal is basic."""
 
     indices: Indices = published_indices(Rules(), HI_LO)
     bets: Bets = Bets()
+    cover: Cover = written_if_set(Cover())
     burn_cards: Cards = Field(default=1, le=MAX_BURN_CARDS)
     bankroll: Money = 1000
     bets_fitted_from: CountBets = CountBets()  # bets that differ from its fit are the player's own
@@ -162,6 +166,11 @@ class Profile(Setup, _Player):
     @property
     def is_counting(self) -> bool:
         return self.goal == Goal.COUNTING
+
+    @property
+    def spot_choices(self) -> list[int]:
+        """The numbers of spots that this player chooses from with each bet."""
+        return self.bets.spot_choices if self.is_counting else [self.bets.spots]
 
     @property
     def cards_per_round(self) -> float:

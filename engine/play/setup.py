@@ -69,8 +69,26 @@ class Stakes(Frozen):
         return int(next((spots for start, spots in steps if count >= start), self.spots))
 
     @property
+    def spot_choices(self) -> list[int]:
+        """Every number of spots that is played at some count, fewest first."""
+        return sorted({self.spots, *(int(spots) for _, spots in self.spots_by_count.steps)})
+
+    @property
+    def steps_at(self) -> list[float]:
+        """The counts at which the ramp or the spots take a step, rising."""
+        return sorted({count for count, _ in (*self.ramp.steps, *self.spots_by_count.steps)})
+
+    @property
     def most_spots(self) -> int:
-        return int(max(self.spots, *self.spots_by_count.sizes))
+        return self.spot_choices[-1]
+
+    def per_usual_spot(self, amount: float, spots: int | None) -> float:
+        """The bet on each of the usual spots that stakes as much as this one on `spots`."""
+        return amount * (spots / self.spots) if spots else amount
+
+    def stake(self, count: float) -> float:
+        """All that is bet at this count, for each of the usual spots."""
+        return self.per_usual_spot(self.amount(count), self.spots_at(count))
 
     @property
     def smallest_bet(self) -> float:
@@ -173,6 +191,6 @@ class Setup(Frozen):
 
     @property
     def count_bets(self) -> CountBets:
-        """The ramp and the back-counting, in the form that can be moved to another count."""
+        """The ramp, spots and back-counting, in the form that can be moved to another count."""
         stated = {name: getattr(self.bets, name) for name in CountBets.STATED}
         return CountBets(count=self.count, decks=self.rules.decks, **stated)

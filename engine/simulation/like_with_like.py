@@ -59,8 +59,7 @@ def _with_moved_bets(plan: Plan, rules: Rules, count: Count) -> Plan:
     if bets.ramp.steps:
         changes["bets"] = {"ramp": moved.ramp}
     if bets.spots_by_count.steps:
-        spots = plan.count_bets.model_copy(update={"ramp": bets.spots_by_count})
-        changes["game"] = {"spots_by_count": spots.fitted(rules, count).ramp}
+        changes["game"] = {"spots_by_count": moved.spots_by_count}
     if moved.enter_at is not None or moved.leave_at is not None:
         levels = {"enter_at": moved.enter_at, "leave_at": moved.leave_at}
         changes["back_counting"] = levels | {"by_running_count": False}

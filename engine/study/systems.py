@@ -58,4 +58,5 @@ def like_with_like(
 
 def _moved_bets(player: Profile, study: StudyPlan, count: Count, ramp: Ramp | None) -> Bets:
     moved = player.count_bets.fitted(study.rules, count)
-    return player.bets.model_copy(update=moved.stated | {"ramp": ramp or moved.ramp, "spots": 1})
+    one_spot = {"spots": 1, "spots_by_count": Ramp()}
+    return player.bets.model_copy(update=moved.stated | one_spot | {"ramp": ramp or moved.ramp})

@@ -5,7 +5,6 @@ from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.training.grading.replies import Stated
-from upcard.engine.training.table.grades import planned_bet
 from upcard.engine.training.table.options import Readout
 
 
@@ -31,14 +30,19 @@ def faultless_move(game):
         working = table.working()
         stated = working.running if asked == Readout.RUNNING_COUNT else working.true_count
         return "count", {"count": stated}
+    if said := game.state.interruption:
+        return "reply", {"reply": said.expected}
     if game.is_short_of_money:
         return "top up", {}
     if table.decision:
         return f"play:{game.situation().declared}", {}
     if record and record.unpaid:
         return "challenge", {}
-    bet = planned_bet(game.next_table) if game.is_counting else game.usual_bet
-    return ("deal", {"bet": bet}) if bet else ("sit out", {})
+    if not game.is_counting:
+        return "deal", {"bet": game.usual_bet}
+    wager = game.planned_bet.wager
+    spots = {"spots": wager.spots} if wager.spots else {}
+    return ("deal", {"bet": wager.amount, **spots}) if wager.amount else ("sit out", {})
 
 
 def make_move(game, move, fields, seconds=1.0):
@@ -48,7 +52,8 @@ def make_move(game, move, fields, seconds=1.0):
         "top up": game.top_up,
         "play": lambda: game.choose(Choice(choice), seconds),
         "challenge": game.challenge,
-        "deal": lambda: game.deal(fields["bet"], seconds),
+        "deal": lambda: game.deal(fields["bet"], seconds, fields.get("spots")),
+        "reply": lambda: game.reply(fields["reply"]),
         "sit out": lambda: game.sit_out(seconds),
     }[name]()
 

@@ -13,6 +13,7 @@ def changed_settings(old: Profile, new: Profile) -> str:
         f"the count ({new.count.name})": new.is_counting and old.count != new.count,
         "the indices": new.is_counting and old.indices != new.indices,
         "the bets": old.bets.model_copy(update={"spots": spots}) != new.bets,
+        "the cover": new.is_counting and old.cover != new.cover,
         f"your spots ({spots})": old.bets.spots != spots,
         f"the other players ({new.other_players})": old.other_players != new.other_players,
     }

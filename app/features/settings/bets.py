@@ -1,6 +1,8 @@
-"""Stakes, the ramp and back-counting."""
+"""Stakes, the ramp, spots by count, back-counting and cover."""
 
-from flask import Blueprint, render_template
+from itertools import pairwise
+
+from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response
 
 from upcard.app.features.settings.saving import (
@@ -13,14 +15,20 @@ from upcard.app.features.settings.saving import (
 )
 from upcard.app.web.context import current_profile
 from upcard.engine.common.validation import checked
+from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
+from upcard.engine.play.bets import Ramp
+from upcard.engine.play.cover import Cover
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, usual_ramp
 from upcard.engine.play.profile import Bets, Profile
+from upcard.engine.play.setup import MAX_SPOTS
 
 bp = Blueprint("bets", __name__, url_prefix="/bets")
 
 _LABELS = {"enter_at": "The count to sit down at", "leave_at": "The count to leave at"}
+_SPREADS = {f"spots_{spots}_from": spots for spots in range(1, MAX_SPOTS + 1)}
+_HABITS = [name for name, value in Cover() if isinstance(value, bool)]
 
 
 @bp.get("")
@@ -28,13 +36,24 @@ def page() -> str:
     profile = current_profile()
     usual = usual_ramp(profile.rules, profile.count)
     is_unfitted = profile.bets.ramp == HI_LO_RAMP != usual and not profile.has_fitted_ramp
-    return show("bets.html", profile, bets=profile.bets, usual=usual, is_unfitted=is_unfitted)
+    return show(
+        "bets.html",
+        profile,
+        bets=profile.bets,
+        usual=usual,
+        is_unfitted=is_unfitted,
+        spreads={int(spots): at for at, spots in reversed(profile.bets.spots_by_count.steps)},
+    )
 
 
 @bp.post("")
 def change() -> Response:
     numbers = typed_numbers(bankroll="a bankroll", rounds_per_hour="a number of rounds")
-    return save(lambda profile: profile.changed(bets=_typed_bets(profile), **numbers))
+    return save(
+        lambda profile: profile.changed(
+            bets=_typed_bets(profile), cover=_typed_cover(profile), **numbers
+        )
+    )
 
 
 @bp.post("/ramp")
@@ -61,6 +80,8 @@ def _typed_bets(profile: Profile) -> Bets:
     }
     if "ramp" in edited:
         by_count["ramp"] = edited["ramp"]
+    if _SPREADS.keys() & edited.keys():
+        by_count["spots_by_count"] = _typed_spreads()
     scale = count_text(profile.count.scale)
     if by_count and shown_fields().get("count", scale) != scale:
         raise InputError(
@@ -68,3 +89,28 @@ def _typed_bets(profile: Profile) -> Bets:
             "its bets."
         )
     return checked(Bets, {**dict(profile.bets), **numbers, **by_count}, _LABELS)
+
+
+def _typed_spreads() -> Ramp:
+    counts = {
+        spots: optional_number(name, "a count to spread at") for name, spots in _SPREADS.items()
+    }
+    steps = [(at, spots) for spots, at in counts.items() if at is not None]
+    if any(lower >= higher for (lower, _), (higher, _) in pairwise(steps)):
+        raise InputError("More spots must start at a higher count than fewer do.")
+    if any(abs(at) > MAX_COUNT for at, _ in steps):
+        raise InputError(f"A count to spread at is within ±{MAX_COUNT}.")
+    return Ramp(tuple(steps))
+
+
+def _typed_cover(profile: Profile) -> Cover:
+    """A box that is not ticked is not sent, so it was edited if the page showed it ticked."""
+    shown = shown_fields()
+    edits: dict[str, object] = {
+        name: name in request.form
+        for name in _HABITS
+        if (name in request.form) != bool(shown.get(name))
+    }
+    if (jump := edited_fields().get("max_jump")) is not None:
+        edits["max_jump"] = jump.strip().strip("xX×") or None
+    return checked(Cover, {**dict(profile.cover), **edits}, {"max_jump": "The largest jump"})

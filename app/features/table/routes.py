@@ -11,7 +11,7 @@ from upcard.app.store.history import exams, games
 from upcard.app.store.history.games import MAIN_GAME
 from upcard.app.store.settings import profiles
 from upcard.app.web.context import database
-from upcard.engine.common.numbers import parse_amount
+from upcard.engine.common.numbers import parse_amount, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Choice
@@ -78,7 +78,15 @@ def _make_move(game: Game) -> None:
     form, seconds = request.form, _seconds()
     match form.get("move", "").split(":"):
         case ["deal"]:
-            game.deal(parse_amount(form.get("bet", ""), "a bet"), seconds)
+            game.deal(_bet(), seconds, _spots())
+        case ["dealer deals"]:
+            game.deal_unasked(None)
+        case ["dealer deals", "changed"]:
+            game.deal_unasked(game.wager(_bet(), _spots()))
+        case ["reply"]:
+            game.reply(parse_amount(form.get("sum", ""), "the answer"))
+        case ["reply", place]:
+            game.reply(parse_number(place, "a reply"))
         case ["sit out"]:
             game.sit_out(seconds)
         case ["leave"]:
@@ -97,6 +105,14 @@ def _make_move(game: Game) -> None:
             game.choose(Choice.parse(choice), seconds)
         case _:
             raise InputError(f"{quoted(form.get('move', ''))} is not a move at this table.")
+
+
+def _bet() -> float:
+    return parse_amount(request.form.get("bet", ""), "a bet")
+
+
+def _spots() -> int | None:
+    return request.form.get("spots", type=int)
 
 
 def _seconds() -> float | None:

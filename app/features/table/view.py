@@ -22,10 +22,11 @@ from upcard.engine.play.round import Round
 from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.bets import round_edge
+from upcard.engine.training.grading.planned_bets import PlannedBet
 from upcard.engine.training.grading.verdict import Verdict
-from upcard.engine.training.table import mispays
+from upcard.engine.training.table import mispays, pace
 from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.grades import planned_bet
+from upcard.engine.training.table.interruptions import Interruption
 from upcard.engine.training.table.options import Feedback, Mode, Readout, Speed, Visibility
 from upcard.engine.training.table.review.shoe import Review
 
@@ -165,7 +166,7 @@ class TableView:
     def readout(self, name: str) -> float | None:
         readout, state, working = Readout(name), self.game.state, self.working
         is_shown = self.game.options.visibility(readout) == Visibility.SHOWN
-        if state.asking or not (is_shown or readout in state.peeking):
+        if state.asking or state.interruption or not (is_shown or readout in state.peeking):
             return None
         return {
             Readout.RUNNING_COUNT: working.running,
@@ -173,11 +174,22 @@ class TableView:
             Readout.TRUE_COUNT: working.true_count,
         }[readout]
 
-    @property
-    def ramp_bet(self) -> float | None:
+    @cached_property
+    def advised_bet(self) -> PlannedBet | None:
         game = self.game
         is_due = game.grades_bets and game.shows_answer and not game.table.decision
-        return planned_bet(self.ahead) if is_due else None
+        return game.planned_bet if is_due else None
+
+    @property
+    def seconds_to_bet(self) -> int | None:
+        return pace.seconds_to_bet(self.game)
+
+    @property
+    def just_answered(self) -> Interruption | None:
+        """The interruption that the latest move replied to."""
+        state = self.game.state
+        said = state.record.interruptions if state.record else []
+        return next((each for each in said if each.turn == state.turn), None)
 
     @property
     def offers_quiz(self) -> bool:

@@ -33,8 +33,8 @@ def _by_name(indices: Indices) -> str | Indices:
 def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
     """`profile`, with the plan's set-up.
 
-    A plan that does not count leaves the profile's count, indices and ramp as they are. One with
-    no table limits leaves those, widened if its bets need it.
+    A plan that does not count leaves the profile's count, indices, ramp and cover as they are. One
+    with no table limits leaves those, widened if its bets need it.
     """
     if not plan.bets.is_by_ramp:
         raise InputError(NEEDS_A_RAMP)
@@ -46,8 +46,9 @@ def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
         "table_maximum": plan.bets.table_maximum or max(profile.bets.table_maximum, largest),
     }
     indices = fields["indices"] = plan.index_set.edited(plan.index_set.plays, plan.insurance_index)
-    if plan.bets.method == Method.FLAT and not plan.bets.is_back_counting and indices.is_empty:
-        del fields["count"], fields["indices"]
+    seats_by_count = plan.bets.is_back_counting or plan.bets.spots_by_count.steps
+    if plan.bets.method == Method.FLAT and not seats_by_count and indices.is_empty:
+        del fields["count"], fields["indices"], fields["cover"]
         seated = profile.changed(goal=Goal.BASIC, **fields)
         return seated.changed(bets=bets | seated.count_bets.stated)
     if replace(plan.count, name=profile.count.name) == profile.count:  # a stored plan has no name

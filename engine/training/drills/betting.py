@@ -1,4 +1,7 @@
-"""The betting drill: from a count and the tray to the bet that the ramp makes."""
+"""The betting drill: from a count and the tray to the bet that the ramp makes.
+
+Its questions have no last bet, so cover has no part in them.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
 from upcard.engine.training.drills.trays import Depth, askable_points, depth_at
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.bets import grade_bet
+from upcard.engine.training.grading.planned_bets import wagers_of
 from upcard.engine.training.grading.replies import SIT_OUT, Wager
 from upcard.engine.training.grading.verdict import Verdict
 
@@ -30,7 +34,7 @@ class BetQuestion(Question[Wager]):
     def offers(self, profile: Profile) -> list[Wager]:
         plan = profile.bets
         sits_out = plan.enter_at is not None or plan.leave_at is not None
-        return [SIT_OUT] * sits_out + [Wager(amount) for amount in plan.ramp_amounts]
+        return [SIT_OUT] * sits_out + wagers_of(profile, plan.ramp_amounts)
 
     def read(self, typed: str, profile: Profile) -> Wager:
         return chosen(self.offers(profile), typed)
@@ -48,7 +52,10 @@ def _bets(request: DrillRequest) -> Iterator[BetQuestion]:
         count.working(request.rules, point.running, point.unseen, point.aces_seen).true_count
         for point in points
     ]
-    outcomes = [(plan.amount(tc), plan.plays(tc, True), plan.plays(tc, False)) for tc in counts]
+    outcomes = [
+        (plan.amount(tc), plan.spots_at(tc), plan.plays(tc, True), plan.plays(tc, False))
+        for tc in counts
+    ]
     times = Counter(outcomes)
     weights = [times[outcome] ** -_EVENNESS for outcome in outcomes]
     while True:
@@ -65,7 +72,7 @@ def _bets(request: DrillRequest) -> Iterator[BetQuestion]:
 
 
 def bets_flat(profile: Profile) -> bool:
-    return not profile.bets.ramp.steps
+    return not profile.bets.ramp.steps and len(profile.bets.spot_choices) == 1
 
 
 def _with_a_ramp(profile: Profile) -> Profile:

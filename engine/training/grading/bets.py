@@ -10,6 +10,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
+from upcard.engine.training.grading.planned_bets import LastBet, planned_at
 from upcard.engine.training.grading.readings import CountReading
 from upcard.engine.training.grading.replies import Wager
 from upcard.engine.training.grading.verdict import BetFacts, Mark, Verdict
@@ -25,44 +26,58 @@ def round_edge(unseen: Shoe, rules: Rules) -> float | None:
 
 
 def grade_bet(
-    given: Wager | None, profile: Profile, reading: CountReading, unseen: Shoe, was_playing: bool
+    given: Wager | None,
+    profile: Profile,
+    reading: CountReading,
+    unseen: Shoe,
+    was_playing: bool,
+    last: LastBet | None = None,
 ) -> Verdict:
-    """Against the ramp. `was_playing` says whether a back-counter was in the last round."""
+    """Against the ramp and the spots by count; and after a `last` bet, the cover."""
     working = reading.working(profile)
-    planned, *near = (
-        profile.bets.planned(each.true_count, was_playing)
+    (planned, cover), *misjudged = (
+        planned_at(profile, each.true_count, was_playing, last)
         for each in (working, *reading.misjudged(profile))
     )
-    facts = BetFacts(working, None, reading.tray(profile))
-    return grade_against_plan(given, planned, profile, facts, set(near) - {planned}, unseen)
+    facts = BetFacts(working, None, reading.tray(profile), cover)
+    near = {each.wager for each in misjudged} - {planned}
+    return grade_against_plan(given, planned, profile, facts, near, unseen)
 
 
 def grade_against_plan(
     given: Wager | None,
-    planned: float,
+    planned: Wager,
     profile: Profile,
     facts: BetFacts,
-    near: Collection[float] = (),
+    near: Collection[Wager] = (),
     unseen: Shoe | None = None,
 ) -> Verdict:
-    """`near` are the bets that misjudged decks would give. With no `unseen`, it has no price."""
+    """`near` are the bets that misjudged decks would give. With no `unseen`, it has no price.
+
+    Its error is in all that was staked, for each of the player's usual spots.
+    """
+    bets = profile.bets
     mark, error, cost, edge = Mark.WRONG, None, 0.0, None
     if given:
-        error = given.amount - planned
-        is_close = any(abs(given.amount - bet) < HALF_A_CENT for bet in near)
-        mark = Mark.of(abs(error) < HALF_A_CENT, is_close)
+        staked, due = (bets.per_usual_spot(each.amount, each.spots) for each in (given, planned))
+        error = staked - due
+        mark = Mark.of(_is_same(given, planned), any(_is_same(given, bet) for bet in near))
         edge = round_edge(unseen, profile.rules) if unseen and mark == Mark.WRONG else None
-        cost = max(0.0, -error * profile.bets.spots * (edge or 0.0))
+        cost = max(0.0, -error * bets.spots * (edge or 0.0))
     return Verdict(
         skill=Skill.BET,
         mark=mark,
         given=given,
-        expected=Wager(planned),
+        expected=planned,
         is_borderline=bool(near) and mark != Mark.WRONG,
         cost=cost,
         is_priced=mark != Mark.WRONG or edge is not None,
-        stake=planned or (given.amount if given else 0.0) or profile.bets.unit,
+        stake=planned.amount or (given.amount if given else 0.0) or bets.unit,
         error=error,
         count=facts.working.true_count,
         facts=replace(facts, edge=edge),
     )
+
+
+def _is_same(given: Wager, planned: Wager) -> bool:
+    return given.spots == planned.spots and abs(given.amount - planned.amount) < HALF_A_CENT

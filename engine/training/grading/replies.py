@@ -7,18 +7,20 @@ from upcard.engine.common.numbers import parse_number, plain
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.position import ChartPlay
 
-_WAGER, _LEAVES = "bet:", "leave"
+_WAGER, _LEAVES, _SPOTS = "bet:", "leave", "x"
 
 
 @dataclass(frozen=True)
 class Wager:
-    """The money on each spot, or 0 to sit the round out. Its code is `bet:20` or `bet:leave`."""
+    """The money on each spot, or 0 to sit out. Its code is `bet:20`, `bet:20x2` or `bet:leave`."""
 
     amount: float
     leaves: bool = False  # the rest of the shoe is sat out too
+    spots: int | None = None  # None unless the player chooses them by the count
 
     def __str__(self) -> str:
-        return _WAGER + (_LEAVES if self.leaves else plain(self.amount))
+        spots = f"{_SPOTS}{self.spots}" if self.spots else ""
+        return _WAGER + (_LEAVES if self.leaves else plain(self.amount) + spots)
 
 
 SIT_OUT, LEAVE = Wager(0.0), Wager(0.0, leaves=True)
@@ -56,8 +58,10 @@ def parse_reply(code: str) -> Reply:
     if not code:
         return None
     if code.startswith(_WAGER):
-        amount = code.removeprefix(_WAGER)
-        return LEAVE if amount == _LEAVES else Wager(parse_number(amount, "a bet"))
+        amount, _, spots = code.removeprefix(_WAGER).partition(_SPOTS)
+        if amount == _LEAVES:
+            return LEAVE
+        return Wager(parse_number(amount, "a bet"), spots=int(spots) if spots.isdecimal() else None)
     if code[0].isalpha():
         return ChartPlay.parse(code) if code[0].isupper() else Choice.parse(code)
     return Stated.parse(code)

@@ -13,6 +13,7 @@ from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.grid import IndexInUse
 from upcard.engine.training.grading.answers import Answer, Skill
 from upcard.engine.training.grading.items import Item, item_code, parse_item
+from upcard.engine.training.grading.planned_bets import CoverFacts
 from upcard.engine.training.grading.replies import Reply, parse_reply, reply_code
 
 
@@ -39,6 +40,7 @@ class BetFacts:
     working: Working
     edge: float | None  # the round's. It is worked out only for a wrong bet
     tray: int | None = None  # the cards gone, if the decks left were judged by eye
+    cover: CoverFacts | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ class Verdict:
     # At the table:
     move: int | None = None  # how many of the shoe's moves came before it
     seen: int = 0  # how many of the shoe's cards had been shown
+    conditions: tuple[str, ...] = ()  # the parts of casino conditions that were in force
 
     @property
     def is_right(self) -> bool:
@@ -122,6 +125,8 @@ class Verdict:
             details["cards"] = " ".join(map(card_text, self.cards))
         if self.situation:
             details["best"] = self.situation.best
+        if self.conditions:
+            details["conditions"] = list(self.conditions)
         return Answer(
             skill=self.skill,
             item=self.item,

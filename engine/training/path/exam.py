@@ -20,6 +20,7 @@ from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import (
+    ChairsAfter,
     Checks,
     Feedback,
     Mode,
@@ -32,7 +33,7 @@ from upcard.engine.training.table.state import Terms
 
 USUAL_OTHER_PLAYERS = 3
 BACK_COUNTERS_ROUNDS = 2  # times as many, since they only watch most of them
-PAYOUTS = "payouts"
+PAYOUTS, INTERRUPTIONS = "payouts", "interruptions"
 
 
 class Length(StrEnum):
@@ -69,6 +70,7 @@ STANDARDS: dict[str, Standard] = {
     Skill.RUNNING_COUNT: Standard(0.8, "running-count"),
     Skill.TRUE_COUNT: Standard(0.75, "true-count"),
     PAYOUTS: Standard(0.75, "rules"),
+    INTERRUPTIONS: Standard(0.7, "table"),
 }
 
 
@@ -76,6 +78,8 @@ class ExamOptions(Frozen):
     length: Length = Length.STANDARD
     other_players: int = Field(default=USUAL_OTHER_PLAYERS, ge=1, le=MAX_OTHER_PLAYERS)
     mispays: bool = False
+    casino: bool = False  # every part of casino conditions
+    chairs_after: ChairsAfter = 0
 
     @property
     def format(self) -> Format:
@@ -103,7 +107,7 @@ class ExamOptions(Frozen):
             skills += [Skill.DEVIATION] * bool(profile.indices.plays)
             skills += [Skill.BET, Skill.RUNNING_COUNT]
             skills += [Skill.TRUE_COUNT] * profile.count.is_balanced
-        return skills + [PAYOUTS] * self.mispays
+        return skills + [PAYOUTS] * self.mispays + [INTERRUPTIONS] * self.casino
 
     def game(self, profile: Profile, seed: int) -> Game:
         options = TableOptions(
@@ -116,6 +120,8 @@ class ExamOptions(Frozen):
             true_count=Visibility.HIDDEN,
             checks=self.format.checks,
             asks_true_count=True,
+            casino=self.casino,
+            chairs_after=self.chairs_after,
         )
         terms = Terms(
             last_shoe=self.shoes(profile) - 1,
@@ -159,9 +165,10 @@ class Report:
         verdicts = [each for record in records for each in record.verdicts if each.is_scored]
         skills = dict.fromkeys([*setup.skills(profile), *(each.skill for each in verdicts)])
         times = [each.seconds for each in verdicts if each.situation and each.seconds is not None]
+        extras = {PAYOUTS: _payouts, INTERRUPTIONS: _interruptions}
         return cls(
             skills=[
-                _payouts(records) if skill == PAYOUTS else _result(skill, verdicts)
+                extras[skill](records) if skill in extras else _result(skill, verdicts)
                 for skill in skills
             ],
             seconds=median(times) if times else None,
@@ -200,6 +207,12 @@ def _result(skill: str, verdicts: list[Verdict]) -> SkillResult:
 def _chart_step(situation: Situation) -> str:
     row = situation.position.row
     return Focus.PAIRS if row.pair else Focus.SOFT if row.soft else Focus.HARD
+
+
+def _interruptions(records: Sequence[RoundRecord]) -> SkillResult:
+    said = [each for record in records for each in record.interruptions if each.given is not None]
+    right = sum(each.is_right for each in said)
+    return SkillResult(INTERRUPTIONS, len(said), right, 0.0, STANDARDS[INTERRUPTIONS].step)
 
 
 def _payouts(records: Sequence[RoundRecord]) -> SkillResult:

@@ -139,8 +139,12 @@ class Examples:
         return self._first(true_count.CONVERSION, 2, lambda q: self._needs_rounding(q, sign=-1))
 
     def raised_bet(self) -> Attempt:
-        ramp = self.profile.bets.ramp
-        return self._first(betting.BETS, 2, lambda q: ramp.units(self._working(q).true_count) > 1)
+        bets = self.profile.bets
+
+        def raises(count: float) -> bool:
+            return bets.ramp.units(count) > 1 or bets.spots_at(count) != bets.spots
+
+        return self._first(betting.BETS, 2, lambda q: raises(self._working(q).true_count))
 
     def deviation(self) -> list[Attempt]:
         """One hand, on each side of its index. Empty if no index changes any play."""
@@ -159,9 +163,7 @@ class Examples:
 
     def ramp_lines(self) -> list[tuple[float, float]]:
         """Each count from which the bet changes, and that bet."""
-        return [
-            (start, self.profile.bets.amount(start)) for start, _ in self.profile.bets.ramp.steps
-        ]
+        return [(start, self.profile.bets.amount(start)) for start in self.profile.bets.steps_at]
 
     def _lines(self, focus: Focus, key: Callable[[GridCell], Key | None]) -> list[ChartLine[Key]]:
         """Cells whose key is None are left out."""

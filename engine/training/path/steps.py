@@ -109,6 +109,8 @@ def bases(profile: Profile) -> dict[str, str]:
     rules, count, grid = profile.rules, profile.count, chart_grid(profile.rules)
     judging = (count.deck_estimate, count.from_tray)
     converting = _numbers(count.per_decks, count.depth_base, count.depth_multiplier)
+    bets, cover = profile.bets, profile.cover
+    spread = (bets.spots, str(bets.spots_by_count)) if bets.spots_by_count.steps else ()
     rests_on: dict[str, object] = {
         "rules": (rules.hits_soft_17, rules.payout, rules.charlie),
         "signals": (),
@@ -116,14 +118,15 @@ def bases(profile: Profile) -> dict[str, str]:
         "running-count": _numbers(*count.tags, *(count.red_tags or ())),
         "tray": (rules.decks, *map(str, judging)),
         "true-count": (count.is_balanced, str(count.rounding), converting),
-        "bets": (str(profile.bets.ramp), profile.bets.enter_at, profile.bets.leave_at),
+        "bets": (str(bets.ramp), bets.enter_at, bets.leave_at, *spread),
         "deviations": _index_plays(profile),
     }
     for focus, rows in FOCUS_ROWS.items():
         rests_on[focus.value] = [_taught(grid[Position(row, up)]) for row in rows for up in UPCARDS]
     found = {slug: digest(value) for slug, value in rests_on.items()}
     counted = [step.slug for step in steps_for(profile) if step.is_counting]
-    return found | {"table": "".join(found[slug] for slug in (*FOCUS_ROWS, *counted))}
+    covered = digest(tuple(cover.flags)) if profile.is_counting and cover.is_used else ""
+    return found | {"table": "".join(found[slug] for slug in (*FOCUS_ROWS, *counted)) + covered}
 
 
 def _taught(entry: GridCell) -> str:

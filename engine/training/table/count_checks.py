@@ -15,6 +15,7 @@ from upcard.engine.training.table.options import Checks, Feedback, Readout, Visi
 from upcard.engine.training.table.state import GameState
 
 MAX_STATED = MAX_TAG * MAX_DECKS * CARDS_PER_DECK * CARDS_PER_DECK
+CHANCE_AFTER_INTERRUPTION = 0.6
 
 
 def can_ask(table: Table, readout: Readout) -> bool:
@@ -22,12 +23,13 @@ def can_ask(table: Table, readout: Readout) -> bool:
     return profile.is_counting and (readout != Readout.TRUE_COUNT or profile.count.is_balanced)
 
 
-def question(table: Table, checks: Checks) -> Readout | None:
+def question(table: Table, checks: Checks, was_interrupted: bool = False) -> Readout | None:
     """What to ask after the latest move. The seed decides, so that a replay asks the same."""
     if not table.profile.is_counting or not keeps_its_shoe(table.rules) or checks == Checks.NEVER:
         return None
     luck = Random(f"check {table.seed} {table.number} {len(table.moves)}").random()
-    return Readout.RUNNING_COUNT if table.needs_shuffle or luck < checks.chance else None
+    chance = CHANCE_AFTER_INTERRUPTION if was_interrupted and checks.chance else checks.chance
+    return Readout.RUNNING_COUNT if table.needs_shuffle or luck < chance else None
 
 
 def answer(table: Table, state: GameState, given: Stated) -> Verdict:

@@ -3,25 +3,27 @@
 from dataclasses import replace
 from itertools import count as numbers_from
 
-from upcard.engine.common.numbers import money_text
 from upcard.engine.errors import InputError
+from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice, Deal, Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
 from upcard.engine.play.table import Table
-from upcard.engine.training.grading.replies import LEAVE, Stated, Wager
+from upcard.engine.training.grading.planned_bets import LastBet
+from upcard.engine.training.grading.replies import LEAVE, SIT_OUT, Stated, Wager
 from upcard.engine.training.grading.verdict import Verdict
-from upcard.engine.training.table import count_checks, grades, mispays
-from upcard.engine.training.table.company import next_company, seated
+from upcard.engine.training.table import count_checks, grades, interruptions, mispays, pace
+from upcard.engine.training.table.company import next_company, next_deal
 from upcard.engine.training.table.options import Checks, Mode, Readout, TableOptions, Visibility
 from upcard.engine.training.table.practice_deals import PracticeDeal, practice_cards
 from upcard.engine.training.table.purses import Purse
 from upcard.engine.training.table.records import RoundRecord, TableTally
-from upcard.engine.training.table.state import Company, GameState, Terms
-from upcard.engine.training.table.status import MONEY_PLACES, GameStatus
+from upcard.engine.training.table.refusals import Refusals
+from upcard.engine.training.table.state import GameState, Terms
+from upcard.engine.training.table.status import MONEY_PLACES
 
 
-class Game(GameStatus):
+class Game(Refusals):
     """Each method either raises `InputError` or makes one move. New verdicts go in `graded`."""
 
     def __init__(self, profile: Profile, table: Table, state: GameState) -> None:
@@ -70,20 +72,32 @@ class Game(GameStatus):
         self.state.saw_answer |= self.shows_answer
         if options.checks == Checks.NEVER:
             self.state.asking = None
+        if not options.conditions.interruptions:
+            self.state.drop_interruption()
 
-    def deal(self, bet: float, seconds: float | None = None) -> None:
-        """Bet this on each spot."""
-        limits, bet = self.profile.bets, round(bet, 2)
-        if limits.within_limits(bet) != bet:
-            lowest, highest = money_text(limits.table_minimum), money_text(limits.table_maximum)
-            raise InputError(f"This table takes bets from {lowest} to {highest}.")
-        self._deal(bet, seconds)
+    def deal(self, bet: float, seconds: float | None = None, spots: int | None = None) -> None:
+        """Bet this on each spot: on as many as last time, unless `spots` is given."""
+        self._deal(self.wager(bet, spots), seconds)
+
+    def deal_unasked(self, changed: Wager | None) -> None:
+        """The dealer deals, to the bet as the player has `changed` it, or else as it last was.
+
+        A bet that was left alone is graded only if the player has moved since the last such deal.
+        """
+        if pace.seconds_to_bet(self) is None:
+            raise InputError("The dealer is waiting for you.")
+        state = self.state
+        was_playing = state.record and state.record.bets
+        standing = self.wager(self.usual_bet) if was_playing or not self.is_counting else SIT_OUT
+        unattended = 0 if changed else state.unattended
+        self._deal(changed or standing, None, is_graded=not unattended)
+        state.unattended = unattended + 1
 
     def sit_out(self, seconds: float | None = None) -> None:
         """Watch a round. At an empty table, another player sits in for it."""
         if self.is_test and not self.is_counting:
             raise InputError("Every round of this test is played.")
-        self._deal(0.0, seconds)
+        self._deal(SIT_OUT, seconds)
 
     def choose(self, choice: Choice, seconds: float | None = None) -> None:
         self._check_nothing_is_asked()
@@ -105,7 +119,7 @@ class Game(GameStatus):
         if self.shoe_is_over or not self.table.rounds:
             raise InputError("The next round starts a fresh shoe anyway.")
         if self.grades_bets:
-            verdict = grades.of_bet(self.table, LEAVE, self.options.tolerance)
+            verdict = grades.of_bet(self.table, LEAVE, self.options.tolerance, self.state.last_bet)
             self._keep(self._stamped(verdict, seconds, self.table))
         self.state.has_left = True
         self._next_turn()
@@ -117,6 +131,12 @@ class Game(GameStatus):
         verdict = self._stamped(verdict, seconds, self.table)
         was_on_show = asked is not None and self.options.visibility(asked) == Visibility.SHOWN
         self._keep(replace(verdict, aided=verdict.aided or was_on_show))
+        self._next_turn()
+
+    def reply(self, given: float) -> None:
+        """Answer an interruption. The table then often asks for the count."""
+        interruptions.answer(self.state.interruption, given, self.state.turn + 1)
+        self.state.asking = count_checks.question(self.table, self.options.checks, True)
         self._next_turn()
 
     def peek(self, readout: Readout) -> None:
@@ -135,6 +155,7 @@ class Game(GameStatus):
         if self.table.decision:
             raise InputError("Finish this hand first.")
         self.state.has_left, self.state.asking = True, None
+        self.state.drop_interruption()
         self._next_turn()
 
     def top_up(self) -> None:
@@ -152,29 +173,24 @@ class Game(GameStatus):
         """A fresh shoe, bankroll and tally. What has been stored is kept."""
         self.end_shoe()
         self.state.tally, self.state.bankroll = TableTally(), self.profile.bankroll
+        self.state.last_bet = None
 
-    def _deal(self, bet: float, seconds: float | None) -> None:
+    def _deal(self, wager: Wager, seconds: float | None, is_graded: bool = True) -> None:
         self._check_between_rounds()
-        limits = self.profile.bets
-        bets = (bet,) * limits.spots if bet else ()
+        state, limits = self.state, self.profile.bets
+        bets = (wager.amount,) * (wager.spots or limits.spots) if wager.amount else ()
         self._check_affordable(sum(bets))
-        company = self._company()
-        deal = seated(company, bets, limits.spots)
+        company, deal = next_company(self), next_deal(self, bets)
         table, stacked = self._practice_deal(deal)
         options, verdict = self.options, None
-        if self.grades_bets:
-            verdict = grades.of_bet(table, Wager(bet), options.tolerance)
+        if self.grades_bets and is_graded:
+            verdict = grades.of_bet(table, wager, options.tolerance, state.last_bet)
             verdict = self._stamped(verdict, seconds, table)
-        self.state.company = company
-        self.state.units = bet / limits.unit or self.state.units
-        deal = replace(deal, face_down=options.face_down, hides_hole_card=options.hides_hole_card)
+        state.company = company
+        if bets:
+            state.units, state.spots = wager.amount / limits.unit, wager.spots
         self._start_round(table, replace(deal, stacked=stacked))
         self._keep(verdict)
-
-    def _company(self) -> Company:
-        if change := self.due_change:
-            return change.company or Company(self.profile.other_players)
-        return next_company(self.next_table, self.state)
 
     def _practice_deal(self, deal: Deal) -> tuple[Table, tuple[int, ...]]:
         kind = self.options.practice
@@ -202,7 +218,14 @@ class Game(GameStatus):
             state.bankroll = max(round(state.bankroll + paid, MONEY_PLACES), 0.0)
             state.tally.won += state.record.won
             state.tally.rounds += bool(state.record.bets)
+            if state.record.bets:
+                won = round(state.record.won, MONEY_PLACES)
+                state.last_bet = LastBet(state.record.bets[0], won, table.number)
         state.asking = count_checks.question(table, self.options.checks)
+        is_last = self.shoe_is_over and (keeps_its_shoe(table.rules) or self.is_over)
+        if self.options.conditions.interruptions and not (state.asking or is_last):
+            said, state.chatter = interruptions.interrupt(table, state.chatter)
+            state.record.interruptions += [said] if said else []
         self._next_turn()
 
     def _take_up_settings(self) -> None:
@@ -224,7 +247,7 @@ class Game(GameStatus):
         state, purses, profile = self.state, self.state.purses, self.profile
         purses.claim(profile)
         if self.awaits_own_purse and not self.table.decision:
-            state.bankroll = purses.swap(state.bankroll, profile)
+            state.bankroll, state.last_bet = purses.swap(state.bankroll, profile), None
         if not self.awaits_own_purse and purses.filled_to != profile.bankroll:
             state.bankroll = max(profile.bankroll, self.at_stake)
             purses.filled_to = profile.bankroll
@@ -232,12 +255,13 @@ class Game(GameStatus):
     def _next_turn(self) -> None:
         self._take_up_settings()
         self.state.turn += 1
-        self.state.peeking = set()
+        self.state.peeking, self.state.unattended = set(), 0
         self.state.saw_answer = self.shows_answer
 
     def _stamped(self, verdict: Verdict, seconds: float | None, table: Table) -> Verdict:
         aided = self.state.saw_answer or self.options.mode == Mode.LEARN
         move, seen = len(table.moves), len(table.shown)
+        verdict = replace(verdict, conditions=self.options.conditions.parts)
         return replace(verdict, seconds=seconds, move=move, seen=seen, aided=aided)
 
     def _keep(self, verdict: Verdict | None) -> None:
@@ -245,25 +269,3 @@ class Game(GameStatus):
             self.graded.append((record.number, len(record.verdicts), verdict))
             record.add(verdict, self.table)
             self.state.tally.add(verdict)
-
-    def _check_nothing_is_asked(self) -> None:
-        if self.state.asking:
-            raise InputError("First give the count that the table asked for.")
-
-    def _check_not_a_test(self) -> None:
-        if self.is_test:
-            raise InputError("Each shoe of a test is dealt to its end.")
-
-    def _check_between_rounds(self) -> None:
-        self._check_nothing_is_asked()
-        if self.table.decision:
-            raise InputError("Finish this hand first.")
-        if self.is_over:
-            raise InputError("This game is over.")
-
-    def _check_affordable(self, stake: float) -> None:
-        if round(stake, MONEY_PLACES) > self.available:
-            raise InputError(
-                f"That takes {money_text(stake)}, and you have {money_text(self.available)}. "
-                "Add more play money first."
-            )

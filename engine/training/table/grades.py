@@ -8,6 +8,7 @@ from upcard.engine.play.round import Decision
 from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading import bets, counts, plays
+from upcard.engine.training.grading.planned_bets import LastBet, PlannedBet, planned_at
 from upcard.engine.training.grading.readings import CountReading, Tolerance
 from upcard.engine.training.grading.replies import Stated, Wager
 from upcard.engine.training.grading.verdict import Verdict
@@ -26,9 +27,10 @@ def situation_at(table: Table, decision: Decision, tolerance: Tolerance) -> Situ
     )
 
 
-def planned_bet(table: Table) -> float:
-    """What the profile bets on each spot in this shoe's next round; 0 to sit it out."""
-    return table.profile.bets.planned(table.working(for_bet=True).true_count, _was_playing(table))
+def planned_bet(table: Table, last: LastBet | None) -> PlannedBet:
+    """What the profile bets in this shoe's next round."""
+    count = table.working(for_bet=True).true_count
+    return planned_at(table.profile, count, _was_playing(table), _in_force(last, table))
 
 
 def of_play(
@@ -38,11 +40,14 @@ def of_play(
     return plays.grade_play(given, cards, situation_at(table, decision, tolerance), aided)
 
 
-def of_bet(table: Table, given: Wager, tolerance: Tolerance) -> Verdict:
+def of_bet(
+    table: Table, given: Wager, tolerance: Tolerance, last: LastBet | None = None
+) -> Verdict:
     """Before the deal."""
     aces = sum(rank_of(card) == ACE for card in table.shown)
     reading = _reading(table, tolerance)._replace(aces_seen=aces)
-    return bets.grade_bet(given, table.profile, reading, table.unseen, _was_playing(table))
+    was_playing, last = _was_playing(table), _in_force(last, table)
+    return bets.grade_bet(given, table.profile, reading, table.unseen, was_playing, last)
 
 
 def of_running_count(table: Table, given: Stated, known_after: int = 0) -> Verdict:
@@ -60,6 +65,11 @@ def of_true_count(table: Table, given: Stated, own_running: float, tolerance: To
 def _reading(table: Table, tolerance: Tolerance) -> CountReading:
     running = table.profile.count.running_count(table.rules, table.shown)
     return CountReading(running, table.cards_unseen, tolerance)
+
+
+def _in_force(last: LastBet | None, table: Table) -> LastBet | None:
+    is_forgotten = last and last.shoe != table.number and table.profile.cover.reset_at_shuffle
+    return None if is_forgotten else last
 
 
 def _was_playing(table: Table) -> bool:

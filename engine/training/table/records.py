@@ -7,6 +7,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import Seat
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.verdict import Verdict
+from upcard.engine.training.table.interruptions import Interruption
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,17 @@ class RoundRecord:
     peeks: int = 0
     mispay: Mispay | None = None  # `won` is what was due, whatever the dealer paid
     challenged: bool = False
+    interruptions: list[Interruption] = field(default_factory=list)
 
     @property
     def unpaid(self) -> float:
         return self.mispay.short if self.mispay and not self.challenged else 0.0
+
+    @property
+    def others(self) -> tuple[list[SeatRecord], list[SeatRecord]]:
+        """The other players who were dealt before the player, and those dealt after."""
+        own = next((at for at, seat in enumerate(self.seats) if seat.bet), len(self.seats))
+        return self.seats[:own], self.seats[own + len(self.bets) :]
 
     @classmethod
     def before(cls, table: Table, bets: tuple[float, ...], is_practice: bool) -> "RoundRecord":

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.grading.planned_bets import LastBet
+from upcard.engine.training.table.interruptions import Chatter, Interruption
 from upcard.engine.training.table.options import Readout, TableOptions
 from upcard.engine.training.table.purses import Purses
 from upcard.engine.training.table.records import RoundRecord, TableTally
@@ -54,6 +56,8 @@ class GameState:
     bankroll: float = 0.0  # with what is at stake
     purses: Purses = field(default_factory=Purses)
     units: float = 1.0  # the last bet
+    spots: int | None = None  # that it was on
+    last_bet: LastBet | None = None  # once its round is over, until the player sits down afresh
     company: Company | None = None  # of the latest round
     tally: TableTally = field(default_factory=TableTally)
     record: RoundRecord | None = None  # of the latest round
@@ -64,3 +68,15 @@ class GameState:
     stated_running: float = 0.0
     known_after: int = 0  # the cards shown when the player last knew the running count for sure
     peeking: set[Readout] = field(default_factory=set)
+    chatter: Chatter = field(default_factory=Chatter)
+    unattended: int = 0  # rounds that the dealer has dealt since the player last did anything
+
+    @property
+    def interruption(self) -> Interruption | None:
+        """The one that waits for a reply."""
+        said = self.record.interruptions if self.record else []
+        return said[-1] if said and said[-1].given is None else None
+
+    def drop_interruption(self) -> None:
+        if self.record and self.interruption:
+            self.record.interruptions.pop()

@@ -4,7 +4,8 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.answers import Origin
-from upcard.engine.training.table.grades import situation_at
+from upcard.engine.training.grading.planned_bets import PlannedBet
+from upcard.engine.training.table.grades import planned_bet, situation_at
 from upcard.engine.training.table.options import Mode, TableOptions
 from upcard.engine.training.table.practice_deals import PracticeDeal
 from upcard.engine.training.table.state import BEFORE_THE_DEAL, GameState, SettingsChange
@@ -92,6 +93,17 @@ class GameStatus:
         return self.profile.bets.in_money(self.state.units)
 
     @property
+    def usual_spots(self) -> int:
+        """As many as the last bet was on, if the profile still plays so many."""
+        spots = self.state.spots
+        return spots if spots and spots in self.profile.spot_choices else self.profile.bets.spots
+
+    @property
+    def planned_bet(self) -> PlannedBet:
+        """The right bet for the next round, if the player counts."""
+        return planned_bet(self.next_table, self.state.last_bet)
+
+    @property
     def bet_sizes(self) -> list[float]:
         """The bets to offer: the ramp's, for a player who counts."""
         bets = self.profile.bets
@@ -109,7 +121,7 @@ class GameStatus:
         if decision := self.table.decision:
             return max(map(decision.stake_for, decision.choices)) > self.available
         largest = max(self.usual_bet, *self.bet_sizes)
-        return largest * self.profile.bets.spots > self.available
+        return largest * max(self.profile.spot_choices) > self.available
 
     @property
     def hides_count(self) -> bool:
@@ -123,7 +135,7 @@ class GameStatus:
     @property
     def top_up_amount(self) -> float:
         spots = self.table.rounds[-1].spots if self.table.decision else []
-        next_bets = self.usual_bet * self.profile.bets.spots
+        next_bets = self.usual_bet * max(self.profile.spot_choices)
         return max(self.profile.bankroll, next_bets, *(spot.bet for spot in spots))
 
     def situation(self) -> Situation | None:

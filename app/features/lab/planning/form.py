@@ -207,8 +207,9 @@ def fields_for_rules(form: Mapping[str, str]) -> dict[str, str]:
     plan = _stated_plan({**form, "game.rules": last}, form.get("play.count", ""), Method.RAMP)
     source, before = checked(CountBets, form.get("fitted_from") or "{}"), plan.count_bets
     after = before.following(source, rules, plan.count).stated
+    sections = {"ramp": "bets", "spots_by_count": "game"}
     moved = {
-        f"{'bets' if key == 'ramp' else 'back_counting'}.{key}": _text(key, value)
+        f"{sections.get(key, 'back_counting')}.{key}": _text(key, value)
         for key, value in after.items()
         if value != before.stated[key]
     }

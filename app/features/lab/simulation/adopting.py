@@ -10,6 +10,7 @@ from upcard.app.store.database import Database
 from upcard.app.store.history.games import MAIN_GAME, load_game, save_game
 from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.app.store.settings.profiles import current_profile, save_profile
+from upcard.app.ui.bets import cover_words, spots_words
 from upcard.app.ui.formats import money, plural, short
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
@@ -85,7 +86,8 @@ def _settings(profile: Profile) -> dict[str, str]:
         "Bets": ramp_words(bets),
         "Table limits": f"{money(bets.table_minimum)} to {money(bets.table_maximum)}",
         "Back-counting": seat_words(bets) or "Every round is played",
-        "Spots": str(bets.spots),
+        "Spots": spots_words(bets),
+        "Cover": cover_words(profile.cover),
         "Rules": str(profile.rules),
         "Penetration": f"{short(profile.penetration)}%",
         "Burn cards": str(profile.burn_cards),
@@ -100,7 +102,6 @@ def _settings(profile: Profile) -> dict[str, str]:
 def left_out_of_profile(plan: Plan) -> list[str]:
     """The parts of a plan that the table does not practise."""
     parts = {
-        "spots by count": plan.bets.spots_by_count.steps,
         "back-counting by the running count": plan.bets.by_running_count and plan.count.is_balanced,
         "what to do while out": plan.bets.while_out != WhileOut.WATCH,
     }

@@ -9,7 +9,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.strategy.position import Row
 from upcard.engine.training.grading.answers import Skill
-from upcard.engine.training.path.exam import PAYOUTS, ExamOptions, Length
+from upcard.engine.training.path.exam import INTERRUPTIONS, PAYOUTS, ExamOptions, Length
 from upcard.engine.training.path.steps import PathStep
 
 
@@ -47,7 +47,7 @@ def exam_title(setup: ExamOptions) -> str:
 
 
 def standard_name(skill: str) -> str:
-    return "Payouts" if skill == PAYOUTS else skill_name(Skill(skill))
+    return skill.capitalize() if skill in (PAYOUTS, INTERRUPTIONS) else skill_name(Skill(skill))
 
 
 def row_span(rows: Sequence[Row], label: Callable[[Row], str] = row_label) -> str:

@@ -62,6 +62,8 @@ def lesson_words(lesson: lessons.Lesson) -> str:
             limits = {"in from": enter_at, "out at": leave_at}
             seats = (f", {what} {signed(at)}" for what, at in limits.items() if at is not None)
             return f"ramp {ramp}{''.join(seats)}"
+        case lessons.SpreadLesson(sizing, _, by_count):
+            return f"{lesson_words(sizing)}, spots {by_count}"
         case lessons.TagLesson(tags):
             return " or ".join(signed(tag, 3) for tag in tags)
         case lessons.ConversionLesson(rounding, per_decks, None) if per_decks:

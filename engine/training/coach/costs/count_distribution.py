@@ -67,7 +67,12 @@ class CountDistribution:
     def ramp(self) -> Floats:
         """The money bet on a round at each of `counts`, if it is played."""
         bets = self.profile.bets
-        return np.array([bets.amount(count) * bets.spots for count in self.counts.tolist()])
+        return np.array([bets.amount(count) for count in self.counts.tolist()]) * self.spots
+
+    @cached_property
+    def spots(self) -> Floats:
+        """That are played at each of `counts`."""
+        return np.array([self.profile.bets.spots_at(at) for at in self.counts.tolist()], float)
 
     @cached_property
     def playing_chance(self) -> Floats:

@@ -117,6 +117,7 @@ class CounterFrequencies:
         self.rounds, self.sums = np.nonzero(playing > _NEGLIGIBLE)
         at = self.rounds, self.sums
         self.chance, self.bet = playing[at], starts.ramp[places[at]]
+        self.spots = starts.spots[places[at]]
         self.mean_tag, self.unseen = starts.mean_tag[at], starts.unseen[self.rounds]
         self.places_after = starts.places(-starts.cards_per_round / 2)
 
@@ -129,7 +130,7 @@ class CounterFrequencies:
         after = (self.mean_tag * self.unseen - shift * starts.step) / (self.unseen - values.cards)
         times = self.chance * np.interp(self.mean_tag, self.before, values.chance)
         stakes = times * self.bet
-        columns = [times * starts.profile.bets.spots, stakes, *(stakes * evs_at(values, after).T)]
+        columns = [times * self.spots, stakes, *(stakes * evs_at(values, after).T)]
         totals = np.array([np.bincount(places, each, len(starts.counts)) for each in columns]).T
         return [
             HandFrequency(count, times, stake, evs)

@@ -57,7 +57,8 @@ def round_sums(record: RoundRecord, first: Profile) -> LuckSums:
             right = given if verdict.mark == Mark.CLOSE else situation.declared
             faultless += situation.gap(right, situation.chart)
         elif verdict.skill == Skill.BET and verdict.is_wrong and verdict.move == record.first_move:
-            planned -= (verdict.error or 0.0) * (len(record.bets) or profile.bets.spots)
+            spots = 0 if profile.bets.spots_by_count.steps else len(record.bets)
+            planned -= (verdict.error or 0.0) * (spots or profile.bets.spots)
     edge, won = _edge(record, profile), record.won or 0.0
     made, faultless = bet * edge + made, planned * (edge + (faultless / bet if bet else 0.0))
     return LuckSums(1, won, made, faultless, bet**2, (won - made) ** 2)

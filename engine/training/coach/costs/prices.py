@@ -166,12 +166,15 @@ def _bet_prices(syllabus: Syllabus, costs: MiscountCosts) -> Iterator[tuple[Case
     bets, hourly = syllabus.profile.bets, syllabus.profile.rounds_per_hour
     cases: dict[tuple[Case, float], list[RoundAtCount]] = defaultdict(list)
     for each in costs.by_count():
-        amount = bets.amount(each.at_count) * each.is_played
+        amount = bets.stake(each.at_count) * each.is_played
         cases[syllabus.bet_case(each.at_count, amount), amount].append(each)
     for (case, amount), rounds in cases.items():
         per_money = [hourly * each.chance * each.edge * bets.spots for each in rounds]
         slips = [
-            mean(bets.planned(each.at_count + off, each.is_played) for off in (-1, 1))
+            mean(
+                bets.stake(at) * bets.plays(at, each.is_played)
+                for at in (each.at_count - 1, each.at_count + 1)
+            )
             for each in rounds
         ]
         usual = sum((amount - slip) * win for slip, win in zip(slips, per_money, strict=True))

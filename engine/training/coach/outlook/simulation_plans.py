@@ -115,12 +115,13 @@ def _ramp_as_bet(assessment: Assessment) -> Ramp | None:
         starts = {start for start, _ in bets.ramp.steps[1 - MAX_STEPS :]}
     steps = []
     for start in sorted({-MAX_COUNT, *(at for at in starts if abs(at) < MAX_COUNT)}):
-        case = assessment.syllabus.bet_case(start, bets.amount(start))
-        units = bets.amount(start) / bets.unit
+        case = assessment.syllabus.bet_case(start, bets.stake(start))
+        units = bets.stake(start) / bets.unit
         if case in errors and (per_unit := assessment.prices.cases[case].per_unit):
             made = [reply for reply in errors[case].tally.wrong if isinstance(reply, float)]
             mean = units - errors[case].cost.value / per_unit
             units = min(max(mean, min([units, *made])), max([units, *made]))
+        units *= bets.spots / bets.spots_at(start)
         steps.append((start, min(max(round(units, 2), MIN_UNITS), MAX_UNITS)))
     return Ramp(tuple(steps))
 

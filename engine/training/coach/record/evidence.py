@@ -15,6 +15,7 @@ from upcard.engine.training.coach.record.syllabus import Syllabus
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.registry import KINDS, usual_kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
+from upcard.engine.training.grading.planned_bets import planned_at
 from upcard.engine.training.grading.replies import Reply, Wager
 
 MOST_COUNT_ERROR = 3  # in largest tags. An error past it is a lost count, or a slip of the finger
@@ -105,7 +106,7 @@ def _insurance(answer: Answer, syllabus: Syllabus) -> _Reading:
 
 def _bet(answer: Answer, syllabus: Syllabus) -> _Reading:
     count = answer.count or 0
-    planned = syllabus.profile.bets.amount(count) if _amount(answer.expected) else 0.0
+    planned = syllabus.profile.bets.stake(count) if _amount(answer.expected) else 0.0
     case = _bet_case(syllabus, count, planned)
     if answer.right or answer.error is None:
         return case, None
@@ -187,8 +188,11 @@ def _is_right_at_any(counts: list[float], answer: Answer, syllabus: Syllabus) ->
     match answer.skill:
         case Skill.INSURANCE:
             return given is not None and (given == Choice.INSURE) in map(syllabus.insures, counts)
-        case Skill.BET if amount := _amount(given):
-            return any(round(bets.planned(at, was_playing=True), 2) == amount for at in counts)
+        case Skill.BET if _amount(given):
+            plans = {at: planned_at(syllabus.profile, at, True).wager for at in counts}
+            # The ramp's own bet is wrong only by cover, and no miscount explains that.
+            ignores_cover = syllabus.profile.cover.is_used and plans[answer.count or 0] == given
+            return given in plans.values() and not ignores_cover
         case Skill.BET:
             return not all(bets.plays(at, was_playing=False) for at in counts)
         case Skill.DEVIATION if isinstance(cell, Position):

@@ -43,6 +43,14 @@ class BetLesson(NamedTuple):
     leave_at: float | None
 
 
+class SpreadLesson(NamedTuple):
+    """Bets whose spots follow the count too."""
+
+    bets: BetLesson
+    spots: int  # below the first step
+    spots_by_count: Annotated[Ramp, as_text(Ramp)]
+
+
 class TagLesson(NamedTuple):
     tags: tuple[float, ...]  # a rank's, two if colour matters; for the running count, a deck's
 
@@ -64,6 +72,7 @@ Lesson = (
     | IndexLesson
     | InsuranceLesson
     | BetLesson
+    | SpreadLesson
     | TagLesson
     | TrayLesson
     | ConversionLesson
@@ -72,7 +81,7 @@ _CODECS: dict[Skill, TypeAdapter[Lesson]] = {
     Skill.CHART: TypeAdapter(ChartLesson),
     Skill.DEVIATION: TypeAdapter(IndexLesson),
     Skill.INSURANCE: TypeAdapter(InsuranceLesson),
-    Skill.BET: TypeAdapter(BetLesson),
+    Skill.BET: TypeAdapter(BetLesson | SpreadLesson),
     Skill.TAGS: TypeAdapter(TagLesson),
     Skill.RUNNING_COUNT: TypeAdapter(TagLesson),
     Skill.DECKS: TypeAdapter(TrayLesson),

@@ -95,9 +95,12 @@ class Syllabus:
         return Case(topics.INSURANCE, _side_of_index(insures) if any(insures) else CasePart.USUAL)
 
     def bet_case(self, count: float, amount: float) -> Case:
-        """A slip next to a step of the ramp costs far less than one away from it."""
+        """A slip next to a step of the ramp costs far less than one away from it.
+
+        `amount` is all that is bet, for each of the usual spots.
+        """
         bets, nearby = self.profile.bets, (count - 1, count, count + 1)
-        plans = {(bets.amount(at), bets.plays(at, True), bets.plays(at, False)) for at in nearby}
+        plans = {(bets.stake(at), bets.plays(at, True), bets.plays(at, False)) for at in nearby}
         part = CasePart.EDGE if len(plans) > 1 else CasePart.USUAL
         return Case(topics.BETS, part, self.units(amount))
 
@@ -121,8 +124,11 @@ class Syllabus:
         if topics.CONVERSION in found:
             found[topics.TRAY] = lessons.TrayLesson()
         limits = _tidy(bets.enter_at), _tidy(bets.leave_at)
-        if bets.ramp.steps or limits != (None, None):
-            found[topics.BETS] = lessons.BetLesson(bets.ramp, *limits)
+        sizing = lessons.BetLesson(bets.ramp, *limits)
+        if bets.spots_by_count.steps:
+            found[topics.BETS] = lessons.SpreadLesson(sizing, bets.spots, bets.spots_by_count)
+        elif bets.ramp.steps or limits != (None, None):
+            found[topics.BETS] = sizing
         return found
 
 

@@ -10,6 +10,7 @@ from upcard.engine.play.profile import Goal, Profile
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.grading.bets import grade_against_plan
+from upcard.engine.training.grading.planned_bets import wagers_of
 from upcard.engine.training.grading.plays import grade_play
 from upcard.engine.training.grading.replies import SIT_OUT, Reply, Wager
 from upcard.engine.training.grading.verdict import BetFacts, PlayFacts, Verdict
@@ -29,8 +30,10 @@ def retry_choices(verdict: Verdict, profile: Profile) -> list[Reply]:
     if not isinstance(verdict.expected, Wager):
         return []
     # Schema 2 kept only the shoe's last ramp, which may lack the bet that was right.
-    amounts = {SIT_OUT.amount, verdict.expected.amount, *profile.bets.ramp_amounts}
-    return [Wager(amount) for amount in sorted(amounts)]
+    amounts = {verdict.expected.amount, *profile.bets.ramp_amounts}
+    if isinstance(verdict.facts, BetFacts) and verdict.facts.cover:
+        amounts.add(verdict.facts.cover.last.amount)
+    return [SIT_OUT, *wagers_of(profile, sorted(amounts - {0}))]
 
 
 def retried(verdict: Verdict, profile: Profile, given: Reply) -> Verdict:
@@ -38,7 +41,7 @@ def retried(verdict: Verdict, profile: Profile, given: Reply) -> Verdict:
     match verdict.facts, verdict.expected, given:
         case PlayFacts(cards, situation), _, Choice() as choice if choice in situation.values:
             return grade_play(choice, cards, replace(situation, near=()))
-        case BetFacts() as facts, Wager(planned), Wager() as bet:
+        case BetFacts() as facts, Wager() as planned, Wager() as bet:
             return grade_against_plan(bet, planned, profile, facts)
     raise InputError("That was not a choice here.")
 
@@ -66,7 +69,8 @@ def replay_game(
         origin=Origin.RETRY,
         changes=tuple(next(stretch) for _, stretch in stretches),
     )
-    options = options.model_copy(update={"mode": Mode.QUIZ, "practice": PracticeDeal.ANY})
+    as_replay = {"mode": Mode.QUIZ, "practice": PracticeDeal.ANY, "casino": False}
+    options = options.model_copy(update=as_replay)
     return Game.start(fresh.profile, fresh.seed, fresh.number, options, terms)
 
 
@@ -92,7 +96,9 @@ def _settings(
 def _as_dealt(profile: Profile, deal: Deal, was_counting: bool) -> Profile:
     """Schema 2 kept only a shoe's last profile, but each deal shows its own seats and goal."""
     has_stand_in = not deal.bets and (profile.other_players, deal.others) == (0, 1)
-    bets = profile.bets.model_copy(update={"spots": len(deal.bets) or profile.bets.spots})
+    bets = profile.bets
+    if deal.bets and not bets.spots_by_count.steps:
+        bets = bets.model_copy(update={"spots": len(deal.bets)})
     goal = Goal.COUNTING if was_counting else Goal.BASIC
     others = profile.other_players if has_stand_in or deal.errs else deal.others
     return profile.model_copy(update={"goal": goal, "bets": bets, "other_players": others})

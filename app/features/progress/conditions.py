@@ -1,0 +1,26 @@
+"""What progress/_conditions.html shows."""
+
+from typing import NamedTuple
+
+from upcard.app.store.history.conditions import skills_under_conditions
+from upcard.app.web.context import database
+from upcard.engine.common.estimates import Estimate
+from upcard.engine.training.grading.under_conditions import (
+    FEWEST_ANSWERS,
+    LATEST_ANSWERS,
+    SkillUnderConditions,
+    overall_loss,
+)
+
+
+class ConditionsView(NamedTuple):
+    skills: list[SkillUnderConditions]
+    loss: Estimate
+    fewest: int = FEWEST_ANSWERS
+    latest: int = LATEST_ANSWERS
+
+
+def under_conditions() -> ConditionsView:
+    with database().read() as db:
+        skills = skills_under_conditions(db)
+    return ConditionsView(skills, overall_loss(skills))

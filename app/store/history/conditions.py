@@ -1,0 +1,30 @@
+"""The latest answers at the table, with casino conditions and without."""
+
+from sqlite3 import Connection
+
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.under_conditions import (
+    LATEST_ANSWERS,
+    Score,
+    SkillUnderConditions,
+)
+
+# Its terms are those of the index, which keeps it quick however many answers there are.
+_SCORE = """SELECT ifnull(sum(is_right), 0), count(*) FROM (
+    SELECT is_right FROM answers INDEXED BY answers_by_conditions
+    WHERE is_scored AND NOT is_held AND origin IN ('table', 'test-out')
+        AND skill = ? AND (json_extract(details, '$.conditions') NOT NULL) = ?
+    ORDER BY at DESC LIMIT ?)"""
+
+
+def skills_under_conditions(db: Connection) -> list[SkillUnderConditions]:
+    """Those that have been scored under them."""
+    return [
+        SkillUnderConditions(skill, _score(db, skill, False), casino)
+        for skill in Skill
+        if (casino := _score(db, skill, True)).asked
+    ]
+
+
+def _score(db: Connection, skill: Skill, under_conditions: bool) -> Score:
+    return Score(*db.execute(_SCORE, [skill, under_conditions, LATEST_ANSWERS]).fetchone())
