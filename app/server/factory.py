@@ -12,6 +12,7 @@ from upcard.app.server.templating import set_up_templates
 from upcard.app.store.database import Database
 from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.transfer.backups import clear_partial_backups
+from upcard.app.web.currency import follow_currency
 from upcard.app.web.errors import explain_failures
 from upcard.app.web.zone import follow_zone, reported_zone
 
@@ -55,6 +56,7 @@ def create_app(data_dir: Path, refreshes_totals: bool = True) -> Flask:
     Htmx(app)
     protect(app)
     follow_zone(app, reported_zone)
+    follow_currency(app)
     explain_failures(app)
     for module in ROUTES:
         app.register_blueprint(import_module(f"upcard.app.{module}").bp)

@@ -38,8 +38,10 @@ from upcard.app.ui.slips import slip_notes
 from upcard.app.ui.why import explain, explain_cell
 from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import count_fields, preset_fields
+from upcard.app.web.currency import currency_choices
 from upcard.app.web.display import display_switches
 from upcard.app.web.job_routes import duration
+from upcard.engine.common.currency import currency_prefix, currency_sign, with_currency
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain
 from upcard.engine.counting.notation import count_text
@@ -86,11 +88,13 @@ GAME: dict[str, Any] = {
 WORD_MODULES = (bets, formats, plays, rule_names, skills, true_counts, verdicts, path_words)
 FILTERS: dict[str, Callable[..., Any]] = {
     "duration": duration,
+    "with_currency": with_currency,
     "local": clock.local,
     "tray_angles": drills_view.tray_angles,
     # The Lab
     "chance": lab_words.chance,
     "give_or_take": lab_words.give_or_take,
+    "money_give_or_take": lab_words.money_give_or_take,
     "percent_give_or_take": lab_words.percent_give_or_take,
     "roughly": lab_words.roughly,
     "run_address": run_address,
@@ -98,6 +102,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 GLOBALS: dict[str, Any] = {
     "card_art": card_art,
+    "currency_choices": currency_choices,
+    "currency_prefix": currency_prefix,
+    "currency_sign": currency_sign.get,
     "current_profile": current_profile,
     "display_switches": display_switches,
     "drawing": drawing,

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from upcard.app.ui.formats import money
+
 Trace = dict[str, Any]
 
 # Colours are the tokens of static/css/tokens.css, which the page looks up as it draws.
@@ -68,7 +70,9 @@ def figure(description: str, traces: Iterable[Trace], **layout: Any) -> Figure:
 
 
 def axis(title: str, tick_format: str = "", **more: Any) -> dict[str, Any]:
-    """`tick_format` is d3's: `+.1%`, `,.0f`."""
+    """`tick_format` is d3's: `+.1%`, `,.0f`. Its `$` is the player's currency sign."""
+    if tick_format.startswith("+$"):
+        more["labelalias"] = {f"+{money(0)}": money(0)}
     return {"title": {"text": literal(title)}, "tickformat": tick_format, **more}
 
 

@@ -30,9 +30,9 @@ def percent(share: float | None, places: int = 1, signed: bool = False) -> str:
 def money(
     amount: float | None, signed: bool = False, cents: bool = False, whole: bool = False
 ) -> str:
-    """A stake or a balance: `1,000`, `7.50`.
+    """A stake or a balance: `$1,000`, `−$7.50`. Away from a page it has no currency sign.
 
-    An EV, a cost or a rate asks for `cents`, as in `5.00`, and a rough estimate to be `whole`.
+    An EV, a cost or a rate asks for `cents`, as in `$5.00`, and a rough estimate to be `whole`.
     """
     return (
         NO_VALUE

@@ -195,7 +195,7 @@ def _play_reason(situation: Situation, given: Choice) -> str:
 
 
 def _amount(gap: float) -> str:
-    return money(gap, cents=True) if gap >= HALF_A_CENT else "under 0.01"
+    return money(gap, cents=True) if gap >= HALF_A_CENT else f"under {money(0.01)}"
 
 
 def _comparison(situation: Situation, choice: Choice, other: Choice) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, ValidationInfo
 
+from upcard.engine.common.currency import without_currency
 from upcard.engine.common.numbers import is_number, parse_amount, parse_number, ungrouped
 from upcard.engine.common.validation import RequirementError
 
@@ -38,7 +39,7 @@ def _whole(value: object) -> float:
 def _amount(value: object, info: ValidationInfo) -> float:
     if not isinstance(value, str):
         return _number(value)
-    text = value.strip().strip("$€£").strip()
+    text = without_currency(value)
     if is_number(ungrouped(text)):
         return parse_amount(text, f"the {(info.field_name or 'amount').replace('_', ' ')}")
     return _number(ungrouped(text))

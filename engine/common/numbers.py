@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from upcard.engine.common.currency import with_currency, without_currency
 from upcard.engine.errors import InputError, quoted
 
 _MINUS_SIGNS = str.maketrans("−–—", "---")
@@ -34,7 +35,7 @@ def ungrouped(text: str) -> str:
 
 def parse_amount(text: str, what: str) -> float:
     """Money. `10,000` and `10.000` are ten thousand; `12.125` could be either, and is refused."""
-    bare = text.strip().strip("$€£").strip()
+    bare = without_currency(text)
     if _POINT_OR_THOUSANDS.fullmatch(bare):
         raise InputError(
             f"As {what}, {quoted(bare)} can be read in two ways. Write {ungrouped(bare)} if the "
@@ -58,8 +59,8 @@ def grouped_text(value: float, places: int = 0, signed: bool = False) -> str:
 
 
 def money_text(amount: float, signed: bool = False, cents: bool = False) -> str:
-    """`1,000` or `7.50`, with no currency. With `cents`, a whole amount shows them too."""
-    text = grouped_text(amount, 2, signed)
+    """`$1,000` or `−$7.50`. With `cents`, a whole amount shows them too."""
+    text = with_currency(grouped_text(amount, 2, signed))
     return text if cents else text.removesuffix(".00")
 
 

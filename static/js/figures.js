@@ -22,7 +22,8 @@ function withTokens(_, value) {
 
 function paint(box) {
   const { data, layout } = JSON.parse(box.dataset.figure, withTokens);
-  return Plotly.react(box, data, layout, CONFIG);
+  const own = { format: { currency: [box.dataset.currency, ""] } }; // what "$" in a format stands for
+  return Plotly.react(box, data, layout, { ...CONFIG, locale: "own", locales: { own } });
 }
 
 async function draw(box) {

@@ -26,13 +26,13 @@ def shown(client, **query):
 @pytest.mark.parametrize(
     ("query", "sentence"),
     [
-        ({"cards": "T6", "bet": "100"}, "Hit: it beats standing by 0.63 on a bet of 100."),
+        ({"cards": "T6", "bet": "100"}, "Hit: it beats standing by $0.63 on a bet of $100."),
         ({"cards": "457"}, "The hand's own cards cause that"),
         ({"cards": "T6", "seen": "55443"}, "The shoe causes that"),
         ({"cards": "16"}, "10,6 is assumed. Other make-ups of hard 16 change the answer: split"),
         ({"cards": "hard 19"}, "The answer is the same for all"),
-        ({"cards": "AK"}, "Stand: it is the only play, and is worth +15.00"),
-        ({"cards": "T6", "rules": "ES"}, "surrendering is worth −5.00, and playing on (hitting)"),
+        ({"cards": "AK"}, "Stand: it is the only play, and is worth +$15.00"),
+        ({"cards": "T6", "rules": "ES"}, "surrendering is worth −$5.00, and playing on (hitting)"),
         ({"cards": "T6", "rules": "6:5"}, "costs 1.36% of every bet"),
         ({"cards": "T6", "indices": "i18", "true_count": "0"}, "Hi-Lo says stand"),
         ({"cards": "A2", "up": "A", "indices": "i18", "true_count": "3"}, "It takes insurance."),

@@ -171,7 +171,7 @@ def test_a_challenge_returns_what_was_short_once_and_a_false_one_is_a_miss(clien
     assert game.available == due - record.mispay.short
     assert not re.search("The dealer (took|paid)", page)
     paid = re.search(r"data-paid>([^<]+)", page)[1]
-    assert float(paid.replace("−", "-")) == record.won - record.mispay.short
+    assert float(paid.replace("−", "-").replace("$", "")) == record.won - record.mispay.short
     ruling = post_move(client, name, game, "challenge").text
     assert re.search("Well caught. The dealer (took|paid)", ruling)
     game = stored(database, name)

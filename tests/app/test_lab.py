@@ -187,7 +187,7 @@ def test_the_ramp_on_show_is_previewed_saved_and_undone(client, finish, database
     before = profile_in(database)
     preview = adopt(client, RUN, {**WISHES, "bet.0": "15", "bet.2": "60"})
     assert "Goal Basic strategy Counting" in preview
-    assert "Bankroll 1,000 5,000" in preview
+    assert "Bankroll $1,000 $5,000" in preview
     assert [profile_in(database).bets.amount(count) for count in (0, 2, 5)] == [15, 60, 60]
     assert ">Undo<" in client.get(RUN).text
     assert client.post(f"{RUN}/profile/undo").status_code == 200

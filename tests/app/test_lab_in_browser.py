@@ -52,7 +52,7 @@ def test_a_counter_runs_a_plan_fits_a_ramp_and_keeps_a_report(page, check_access
     page.get_by_role("button", name="Find the best ramp").click()
     expect(page.get_by_text("pays most within that risk")).to_be_visible()
     page.get_by_role("button", name="Use these bets at my table").click()
-    expect(page.get_by_role("row", name="Bankroll")).to_contain_text("1,000 20,000")
+    expect(page.get_by_role("row", name="Bankroll")).to_contain_text("$1,000 $20,000")
     check_accessible(page)
     page.get_by_label("Bet at a count of +3").fill("135")
     expect(page.get_by_text("Nothing is saved yet")).to_be_hidden()

@@ -117,7 +117,7 @@ def test_a_mispay_is_challenged_in_a_test_out(phone, database, check_accessible)
     phone.get_by_role("button", name="Challenge").click()
     expect(phone.locator("#coach")).to_contain_text("Well caught")
     shown = phone.locator("#bankroll").text_content()
-    assert float(shown.replace(",", "")) == pytest.approx(before + short)
+    assert float(shown.removeprefix("$").replace(",", "")) == pytest.approx(before + short)
     check_accessible(phone)
 
     play_shoe(database, name, stored(database, name))

@@ -19,7 +19,7 @@ def table(client, database):
             turn = re.search(r'name="turn"\s+value="(\d+)"', client.get("/").text)[1]
             sent = client.post("/table/main/move", data={"turn": turn, "move": move})
             assert sent.status_code == 200, sent.text
-        return re.search(r'id="bankroll"[^>]*>([^<]+)', client.get("/").text)[1]
+        return re.search(r'id="bankroll"[^>]*>\$([^<]+)', client.get("/").text)[1]
 
     return play
 

@@ -162,7 +162,7 @@ def test_a_retry_is_graded_by_the_stored_values_and_changes_nothing(client, data
     retry = f"{address}/retry/{entry.round + 1}/{entry.position}"
     assert "The chart" not in client.get(retry).text
     assert "✓ Right" in client.get(f"{retry}?choice=hit").text
-    assert f"costs {entry.price:.2f}" in client.get(f"{retry}?choice=stand").text
+    assert f"costs ${entry.price:.2f}" in client.get(f"{retry}?choice=stand").text
     assert client.get(f"{retry}?choice=insure").status_code == 400
     assert client.get(f"{address}/retry/1/99").status_code == 404
     assert statistics(database) == before
@@ -171,7 +171,7 @@ def test_a_retry_is_graded_by_the_stored_values_and_changes_nothing(client, data
 def test_a_bet_can_be_tried_again(client, database):
     address, _ = played(database, COUNTING, faultless_move)
     assert "✓ Right" in client.get(f"{address}/retry/1/0?choice=10").text
-    assert "Your plan was to bet 10" in client.get(f"{address}/retry/1/0?choice=80").text
+    assert "Your plan was to bet $10" in client.get(f"{address}/retry/1/0?choice=80").text
 
 
 def test_a_replay_deals_the_same_cards_and_stays_out_of_every_statistic(client, database):

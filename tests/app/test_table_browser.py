@@ -33,7 +33,7 @@ def test_a_split_is_played_by_keyboard_alone(page, database, check_accessible):
     press(page, "s")
     assert hands_of(stored(database).table) == ["83T", "8T"]
     expect(page.locator(".result")).to_have_text(["Win", "Win"])
-    expect(page.locator("#bankroll")).to_have_text("1,030")
+    expect(page.locator("#bankroll")).to_have_text("$1,030")
     check_accessible(page)
     page.keyboard.press("2")
     press(page, " ")
@@ -92,7 +92,7 @@ def test_counting_is_one_click_and_its_options_apply_at_once(page, database, che
     expect(page.locator("#odds")).to_contain_text("hidden")
     check_accessible(page)
     after_turn(page, page.get_by_role("button", name="Add play money").click)
-    expect(page.locator("#bankroll")).to_have_text("1,990")
+    expect(page.locator("#bankroll")).to_have_text("$1,990")
     page.get_by_role("button", name="Peek at the running").click()
     expect(page.locator(".readouts dd").nth(1)).to_have_text("−1")
 
@@ -136,7 +136,7 @@ def test_a_lost_server_is_noticed_and_play_goes_on_when_it_is_back(page, databas
     expect(page.locator("#offline")).to_be_empty()
     page.wait_for_selector("#game:not(.htmx-request)")
     press(page, "s")
-    expect(page.locator("#bankroll")).to_have_text("1,010")
+    expect(page.locator("#bankroll")).to_have_text("$1,010")
     console_errors.clear()
 
 

@@ -85,7 +85,7 @@ def _prompt(query: CalculatorQuery) -> str | None:
 def _parse_bet(text: str) -> float:
     bet = parse_amount(text, "a bet")
     if not 0.01 <= bet <= MAX_MONEY:
-        raise InputError(f"A bet is between 0.01 and {money_text(MAX_MONEY)}.")
+        raise InputError(f"A bet is between {money_text(0.01)} and {money_text(MAX_MONEY)}.")
     return bet
 
 

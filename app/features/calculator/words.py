@@ -5,6 +5,7 @@ from upcard.app.ui.formats import money, number, percent, plural
 from upcard.app.ui.plays import choice_label, ranks_name, upcard_name
 from upcard.app.ui.true_counts import working_text
 from upcard.app.ui.verdicts import doing
+from upcard.engine.common.currency import with_currency
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
 from upcard.engine.game.cards import ACE, TEN
@@ -20,7 +21,7 @@ def amount(ev: float, bet: float, signed: bool = False) -> str:
     """An EV at this bet. A small amount keeps enough places to be told from nothing."""
     value = ev * bet
     if 0 < abs(value) < _HALF_A_CENT:
-        return number(value, _FINE_PLACES, signed)
+        return with_currency(number(value, _FINE_PLACES, signed))
     return money(value, signed, cents=True)
 
 

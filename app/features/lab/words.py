@@ -1,9 +1,10 @@
 """Plans and results in words, for pages and the terminal alike."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from upcard.app.ui.formats import money, number, percent, plural, short
+from upcard.engine.common.currency import bare_money, with_currency
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.shuffle import keeps_its_shoe
@@ -40,6 +41,7 @@ INDEX_SETS: dict[str, str] = {
 }
 
 Data = dict[str, Any]  # a report, or a part of one
+Writer = Callable[[str], str]
 
 
 class FigureTable(NamedTuple):
@@ -56,15 +58,21 @@ class WithMargin(str):
     margin: str
 
 
-def give_or_take(estimate: Estimate, places: int = 2, signed: bool = False, unit: str = "") -> str:
-    """With its 95% margin."""
-    value = number(estimate.value, places, signed)
+def give_or_take(
+    estimate: Estimate, places: int = 2, signed: bool = False, unit: str = "", write: Writer = str
+) -> str:
+    """With its 95% margin. `write` is applied to both figures."""
+    value = write(number(estimate.value, places, signed))
     if estimate.value is None or estimate.margin is None:
         return value if estimate.value is None else value + unit
-    margin = f"± {number(estimate.margin, places)}{unit}"
+    margin = f"± {write(number(estimate.margin, places))}{unit}"
     text = WithMargin(f"{value} {margin}")
     text.value, text.margin = value + unit, margin
     return text
+
+
+def money_give_or_take(estimate: Estimate, places: int = 2, signed: bool = False) -> str:
+    return give_or_take(estimate, places, signed, write=with_currency)
 
 
 def percent_give_or_take(estimate: Estimate, places: int = 2, signed: bool = False) -> str:
@@ -93,6 +101,8 @@ def figure_range(earnings: Earnings, name: str, places: int = 0) -> str:
     if earnings.figure(name) is None or not ends:
         return ""
     texts = [chance(end) if name == "risk_of_ruin" else roughly(end, places) for end in ends]
+    if name == "bankroll_for_risk":
+        texts = list(map(with_currency, texts))
     if len(ends) == 1:
         return f"0 to {texts[0]}" if name == "score" else f"{texts[0]} or more"
     return " to ".join(texts) if texts[0] != texts[1] else ""
@@ -165,9 +175,11 @@ def bets_table(title: str, heading: str, rows: Iterable[tuple[str, Data]]) -> Fi
     return FigureTable(title, [heading, "Bets"], cells, words=True)
 
 
-def lead_words(leader: str, second: str, behind: Estimate, measure: str) -> str:
+def lead_words(
+    leader: str, second: str, behind: Estimate, measure: str, write: Writer = str
+) -> str:
     """`behind` is the second's figure less the leader's, and `measure` is such as `in SCORE`."""
-    lead = f"{give_or_take(Estimate(-(behind.value or 0), behind.error), 1)} {measure}"
+    lead = f"{give_or_take(Estimate(-(behind.value or 0), behind.error), 1, write=write)} {measure}"
     if behind.may_be_zero:
         return f"{leader} and {second} are too close to call: the gap is {lead}."
     return f"{leader} leads {second} by {lead}."
@@ -195,6 +207,7 @@ def short_rules(line: str) -> str:
     return " ".join(line.split()[:2])
 
 
+@bare_money()
 def run_name(plan: Plan) -> str:
     """The plan's own, or one that tells it from its neighbours in the catalogue."""
     return (

@@ -13,6 +13,7 @@ from upcard.engine.training.grading.verdict import DepthFacts, Verdict
 from upcard.engine.training.table.review.shoe import END_OF_ROUND, Review, ReviewedAnswer
 
 _GAP = 0.075  # between two plots, as a share of the height
+_MONEY = {"tickformat": "$,"}
 _LABEL_ROOM = 1 / 8  # of the axis. A price with a dearer one this near shows only on a hover
 _FEWEST_ROUNDS = 8  # that the axis has room for
 _STATED = {"symbol": "circle-open", "color": figures.INK, "size": 9, "line": {"width": 2}}
@@ -31,7 +32,7 @@ def timeline(review: Review, edges: list[float | None]) -> Figure:
     panels = [Panel("Edge", [edge], {"tickformat": "+.1%"})]
     if review.was_counting:
         panels += _count_panels(review)
-    panels.append(Panel("Your bet", _bets(review, rounds), {"rangemode": "tozero"}))
+    panels.append(Panel("Your bet", _bets(review, rounds), {"rangemode": "tozero", **_MONEY}))
     if review.mistakes or review.payout_slips:
         panels.append(_mistakes(review))
     traces, layout, titles, height = [], {}, [], 1 / len(panels)
@@ -88,13 +89,13 @@ def _bets(review: Review, rounds: list[int]) -> list[Trace]:
     missed = [entry for entry in review.mistakes if entry.verdict.skill == Skill.BET]
     planned = [_number(entry.verdict.expected) for entry in missed]
     return [
-        figures.bars(rounds, bets, marker={"color": figures.SAGE}, hovertemplate=_hover("%{y:,}")),
+        figures.bars(rounds, bets, marker={"color": figures.SAGE}, hovertemplate=_hover("%{y:$,}")),
         figures.points(
             [entry.time for entry in missed],
             planned,
             "Your ramp" if missed else "",
             marker={"symbol": "diamond", "color": AMBER, "size": 8},
-            hovertemplate="Your ramp: %{y:,}<extra></extra>",
+            hovertemplate="Your ramp: %{y:$,}<extra></extra>",
         ),
     ]
 
@@ -120,10 +121,12 @@ def _mistakes(review: Review) -> Panel:
         textposition="top center",
         cliponaxis=False,
         hovertext=list(map(literal, questions)),
-        hovertemplate="%{hovertext}: %{y:,.2f}<extra></extra>",
+        hovertemplate="%{hovertext}: %{y:$,.2f}<extra></extra>",
     )
     highest = max(prices) or 1
-    return Panel("Cost of each mistake", [trace], {"range": [-0.15 * highest, 1.5 * highest]})
+    return Panel(
+        "Cost of each mistake", [trace], {"range": [-0.15 * highest, 1.5 * highest], **_MONEY}
+    )
 
 
 def _running_count(check: Verdict) -> float:

@@ -14,6 +14,7 @@ from upcard.app.features.settings.saving import (
     typed_numbers,
 )
 from upcard.app.web.context import current_profile
+from upcard.app.web.currency import check_currency, save_currency
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.counting.notation import count_text
@@ -49,11 +50,17 @@ def page() -> str:
 @bp.post("")
 def change() -> Response:
     numbers = typed_numbers(bankroll="a bankroll", rounds_per_hour="a number of rounds")
-    return save(
+    sign = edited_fields().get("currency")
+    if sign is not None:
+        check_currency(sign)
+    saved = save(
         lambda profile: profile.changed(
             bets=_typed_bets(profile), cover=_typed_cover(profile), **numbers
         )
     )
+    if sign is not None:
+        save_currency(sign)
+    return saved
 
 
 @bp.post("/ramp")

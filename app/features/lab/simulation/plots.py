@@ -76,7 +76,7 @@ def bet_histogram(result: Result) -> Figure:
         trace, x = bars(list(map(money, amounts)), shares), axis("Bet", type="category")
     else:
         trace = {"type": "histogram", "x": amounts, "y": shares, "histfunc": "sum", "nbinsx": 40}
-        x = axis("Bet", ",")
+        x = axis("Bet", "$,")
     return figure("How often each bet is made", [trace], xaxis=x, yaxis=y)
 
 
@@ -87,7 +87,7 @@ def fan_chart(result: Result) -> Figure:
         band(rounds, fan["p25"], fan["p75"], "Half of trips", 0.3),
         line(rounds, fan["p50"], "The middle trip"),
     ]
-    x, y = axis("Rounds", ","), axis("Bankroll", ",.0f")
+    x, y = axis("Rounds", ","), axis("Bankroll", "$,.0f")
     return figure("The spread of bankrolls during a trip", traces, xaxis=x, yaxis=y)
 
 
@@ -121,6 +121,6 @@ def hourly_wins(labels: Sequence[str], hourly: Sequence[Estimate]) -> Figure:
     return figure(
         "Money an hour for each, with its 95% interval",
         [{**trace, "error_x": whisker(margins)}],
-        xaxis=axis("Money an hour", "+,.2~f", showgrid=True, zeroline=True),
+        xaxis=axis("Money an hour", "+$,.2~f", hoverformat="+$,.2f", showgrid=True, zeroline=True),
         yaxis={**names, "autorange": "reversed", "showgrid": False, "zeroline": False},
     )

@@ -8,10 +8,12 @@ from upcard.app.features.lab.words import (
     footing_words,
     give_or_take,
     lead_words,
+    money_give_or_take,
     percent_give_or_take,
     roughly,
 )
 from upcard.app.ui.formats import number
+from upcard.engine.common.currency import with_currency
 from upcard.engine.common.estimates import estimate_in
 from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.simulation.sweep import Varied
@@ -40,10 +42,12 @@ def verdict(rows: list[Data]) -> str:
     """The leader against the row that comes closest to it."""
     if not (others := _behind(rows)):
         return "What each pays an hour"
-    second, gap, measure = others[0], estimate_in(others[0], "score_difference"), "in SCORE"
+    second = others[0]
+    names, gap = (second["leader"], second["label"]), estimate_in(second, "score_difference")
     if gap.value is None:
-        gap, measure = estimate_in(second, "money_per_hour_difference"), "an hour"
-    return lead_words(second["leader"], second["label"], gap, measure)
+        hourly = estimate_in(second, "money_per_hour_difference")
+        return lead_words(*names, hourly, "an hour", with_currency)
+    return lead_words(*names, gap, "in SCORE")
 
 
 def _behind(rows: list[Data]) -> list[Data]:
@@ -73,7 +77,7 @@ def tables(rows: list[Data], varied: str, likeness: Data | None) -> list[FigureT
 
 def _gaps(row: Data) -> list[str]:
     score, hourly = (estimate_in(row, f"{name}_difference") for name in ("score", "money_per_hour"))
-    return [give_or_take(score, 1, signed=True), give_or_take(hourly, signed=True)]
+    return [give_or_take(score, 1, signed=True), money_give_or_take(hourly, signed=True)]
 
 
 def _figures(rows: list[Data], varied: str, with_best: bool) -> FigureTable:
@@ -81,7 +85,7 @@ def _figures(rows: list[Data], varied: str, with_best: bool) -> FigureTable:
     cells = [
         [
             row["label"] + (" (partial)" if row["partial"] else ""),
-            give_or_take(estimate_in(row, "money_per_hour"), signed=True),
+            money_give_or_take(estimate_in(row, "money_per_hour"), signed=True),
             percent_give_or_take(estimate_in(row, "ev_per_initial_bet"), signed=True),
             number(row["score"], 1),
             number(row["best_score"], 1),

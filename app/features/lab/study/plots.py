@@ -137,6 +137,6 @@ def bankrolls(distributions: Data) -> dict[str, Figure]:
                 line(rounds, path["expected"], "Expected", series=1),
             ],
             xaxis=axis("Rounds priced", ",d"),
-            yaxis=axis("Winnings", ",.0f"),
+            yaxis=axis("Winnings", "$,.0f"),
         )
     return plots

@@ -10,6 +10,7 @@ from upcard.app.features.lab.words import (
     footing_words,
     give_or_take,
     lead_words,
+    money_give_or_take,
     percent_give_or_take,
     short_rules,
 )
@@ -111,7 +112,7 @@ def comparison_tables(report: Data) -> list[FigureTable]:
     figures = [
         [
             name,
-            give_or_take(estimate_in(system, "expected").times(_PER_ROUNDS), 1, signed=True),
+            money_give_or_take(estimate_in(system, "expected").times(_PER_ROUNDS), 1, signed=True),
             share(system, "share_captured"),
             NO_VALUE if system is ranking[0][1] else edge(system, "share_captured_difference", 1),
         ]
@@ -250,7 +251,7 @@ def betting_table(report: Data) -> FigureTable:
     ways = [report["betting"][way] for way in BETTING_NAMES]
 
     def amounts(name: str, rounds: float, signed: bool = True) -> list[str]:
-        return [give_or_take(estimate_in(way, name).times(rounds), 1, signed) for way in ways]
+        return [money_give_or_take(estimate_in(way, name).times(rounds), 1, signed) for way in ways]
 
     rows = [
         ["Mean bet", *amounts("average_bet", 1, signed=False)],

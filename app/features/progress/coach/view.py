@@ -45,7 +45,7 @@ def luck_figure(history: LuckHistory) -> Figure:
         [ev + side * margin for ev, margin in zip(made, history.margins, strict=True)]
         for side in (-1, 1)
     )
-    hover: dict[str, Any] = {"hovertemplate": "%{y:+,.2f}"}
+    hover: dict[str, Any] = {"hovertemplate": "%{y:+$,.2f}"}
     return figure(
         "Money won, the EV of your play and the EV of faultless play, round by round, with the "
         "band that luck explains",
@@ -56,7 +56,7 @@ def luck_figure(history: LuckHistory) -> Figure:
             line(rounds, faultless, "EV of faultless play", series=1, **hover),
         ],
         xaxis=axis("Rounds", ",d", nticks=min(rounds[-1] + 1, _MOST_TICKS)),
-        yaxis=axis("Money", "+,.0f"),
+        yaxis=axis("Money", "+$,.0f"),
         hovermode="x unified",
     )
 
