@@ -1,8 +1,10 @@
 """/settings, and junk sent to every page that takes rules, counts or indices."""
 
+import html
 import random
 import re
 import threading
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +15,7 @@ from upcard.app.web.count_form import count_fields
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import TOKENS, Rules
+from upcard.engine.play.cover import Cover
 from upcard.engine.play.profile import Bets
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import Row
@@ -241,3 +244,25 @@ def test_junk_never_gives_a_server_error(app, client):
             else:
                 response = client.get(route.rule, query_string=fields)
             assert response.status_code < 500
+
+
+def test_spots_by_count_and_cover_are_saved_and_cleared(client, profile):
+    def send(**edits):
+        text = client.get("/settings/bets").text
+        shown = html.unescape(re.search(r'name="shown" value="([^"]*)"', text)[1])
+        fields = dict(parse_qsl(shown, keep_blank_values=True)) | {"shown": shown, **edits}
+        unticked = [
+            name for name in Cover.model_fields if name != "max_jump" and not fields.get(name)
+        ]
+        return client.post(
+            "/settings/bets", data={k: v for k, v in fields.items() if k not in unticked}
+        )
+
+    before = profile()
+    send(spots_2_from="+3", same_after_push="on", max_jump="2,5")
+    assert str(profile().bets.spots_by_count) == "3:2"
+    assert profile().cover == Cover(same_after_push=True, max_jump=2.5)
+    assert "must start at a higher count" in send(spots_3_from="2").text
+    assert "The largest jump must be above 1" in send(max_jump="1").text
+    send(spots_2_from="", same_after_push="", max_jump="")
+    assert profile() == before

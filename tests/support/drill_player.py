@@ -56,7 +56,9 @@ def faultless_reply(question, profile):
             unseen, aces = question.depth.unseen, question.aces_seen
             true_count = count.working(rules, question.running, unseen, aces).true_count
             plays = profile.bets.plays(true_count, question.was_playing)
-            return f"bet:{profile.bets.amount(true_count) if plays else 0:g}"
+            bets = profile.bets
+            spots = f"x{bets.spots_at(true_count)}" if bets.spots_by_count.steps else ""
+            return f"bet:{bets.amount(true_count):g}{spots}" if plays else "bet:0"
     raise TypeError(f"This player cannot answer a {type(question).__name__}.")
 
 

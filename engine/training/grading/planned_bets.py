@@ -16,6 +16,7 @@ class LastBet:
     amount: float  # on each spot
     won: float  # over all the spots, with insurance
     shoe: int = 0  # its number
+    unpaid: float = 0.0  # by a dealer who was not challenged
 
 
 class Habit(StrEnum):

@@ -220,7 +220,9 @@ class Game(Refusals):
             state.tally.rounds += bool(state.record.bets)
             if state.record.bets:
                 won = round(state.record.won, MONEY_PLACES)
-                state.last_bet = LastBet(state.record.bets[0], won, table.number)
+                state.last_bet = LastBet(
+                    state.record.bets[0], won, table.number, state.record.unpaid
+                )
         state.asking = count_checks.question(table, self.options.checks)
         is_last = self.shoe_is_over and (keeps_its_shoe(table.rules) or self.is_over)
         if self.options.conditions.interruptions and not (state.asking or is_last):

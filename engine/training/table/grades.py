@@ -43,11 +43,17 @@ def of_play(
 def of_bet(
     table: Table, given: Wager, tolerance: Tolerance, last: LastBet | None = None
 ) -> Verdict:
-    """Before the deal."""
+    """Before the deal. Cover may follow a mispay that was let pass: that slip is marked once."""
     aces = sum(rank_of(card) == ACE for card in table.shown)
     reading = _reading(table, tolerance)._replace(aces_seen=aces)
     was_playing, last = _was_playing(table), _in_force(last, table)
-    return bets.grade_bet(given, table.profile, reading, table.unseen, was_playing, last)
+    verdict = bets.grade_bet(given, table.profile, reading, table.unseen, was_playing, last)
+    if verdict.is_wrong and last and last.unpaid:
+        as_paid = of_bet(
+            table, given, tolerance, LastBet(last.amount, last.won - last.unpaid, last.shoe)
+        )
+        return as_paid if as_paid.is_right else verdict
+    return verdict
 
 
 def of_running_count(table: Table, given: Stated, known_after: int = 0) -> Verdict:

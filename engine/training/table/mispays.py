@@ -1,5 +1,6 @@
 """A dealer who sometimes pays short, and the player's challenge."""
 
+from dataclasses import replace
 from random import Random
 
 from upcard.engine.errors import InputError
@@ -49,6 +50,7 @@ def challenge(state: GameState) -> None:
     assert state.record
     state.bankroll += state.record.unpaid
     state.record.challenged = True
+    state.last_bet = state.last_bet and replace(state.last_bet, unpaid=0.0)
 
 
 def _slips(hand: PlayedHand, natural_pays: float) -> list[tuple[float, PayoutSlip]]:
