@@ -54,6 +54,7 @@ def test_the_coach_prices_a_missed_spread_as_the_money_left_off_the_table():
     assert 0.01 < price.loss(seen.reply) / (60 * price.times) < 0.025  # the edge at +4
 
 
+@pytest.mark.slow
 def test_spots_follow_a_change_of_count_and_come_back_with_it():
     zen = SPREADER.changed(count=COUNTS["zen"])
     start = next(at for at, units in zen.bets.ramp.steps if units == 4)
