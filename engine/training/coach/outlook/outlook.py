@@ -3,12 +3,10 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property, lru_cache
-from math import exp, sqrt
-from statistics import NormalDist
 
 import numpy as np
 
-from upcard.engine.common.estimates import Z95, Estimate
+from upcard.engine.common.estimates import Estimate
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.earnings import Earnings
@@ -17,6 +15,7 @@ from upcard.engine.training.coach.costs.leaks import Assessment, Cost
 from upcard.engine.training.coach.costs.measured_errors import Uncertain
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
+from upcard.engine.training.path.trips import TripOutlook
 
 ROUNDS = 50_000_000  # alone at the table; other players take their share of the time
 SEED = 21
@@ -31,54 +30,6 @@ class Standing(Enum):
     UNMEASURED = auto()
     UNCLEAR = auto()
     WINS = auto()
-
-
-@dataclass(frozen=True)
-class TripOutlook:
-    """Money won over some hours, taken as normal."""
-
-    hours: float
-    hourly: float
-    hourly_sd: float
-    bankroll: float
-    margin: float = 0.0  # of `hourly`
-
-    @property
-    def mean(self) -> float:
-        return self.hours * self.hourly
-
-    @property
-    def sd(self) -> float:
-        return max(self.hourly_sd * sqrt(self.hours), np.finfo(float).eps.item())
-
-    @property
-    def usual_results(self) -> tuple[float, float]:
-        """19 trips in 20 end between these, with money enough to play on."""
-        return self.mean - Z95 * self.sd, self.mean + Z95 * self.sd
-
-    @property
-    def chance_ahead(self) -> float:
-        return NormalDist().cdf(self.mean / self.sd)
-
-    @property
-    def risk_of_ruin(self) -> float:
-        """The chance of losing the bankroll during the trip: a Brownian motion's first passage."""
-        below, mirrored = (
-            NormalDist(sign * self.mean, self.sd).cdf(-self.bankroll) for sign in (1, -1)
-        )
-        if mirrored:  # else its factor may be too large for a float
-            below += mirrored * exp(-2 * self.bankroll * self.mean / self.sd**2)
-        return min(below, 1.0)
-
-    @property
-    def ruin_range(self) -> list[float]:
-        ends = (self.hourly + self.margin, self.hourly - self.margin)
-        return [replace(self, hourly=end).risk_of_ruin for end in ends]
-
-    @classmethod
-    def of(cls, earnings: Earnings, hours: float) -> "TripOutlook":
-        hourly, sd = earnings.money_per_hour, earnings.money_sd_per_hour.value or 0.0
-        return cls(hours, hourly.value or 0.0, sd, earnings.plan.bankroll, hourly.margin or 0.0)
 
 
 @dataclass(frozen=True)

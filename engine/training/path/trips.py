@@ -1,0 +1,71 @@
+"""How some hours of play may end, from an hour's mean and spread."""
+
+from dataclasses import dataclass, replace
+from math import exp, sqrt
+from statistics import NormalDist
+
+import numpy as np
+from scipy.optimize import brentq
+
+from upcard.engine.common.estimates import Z95
+from upcard.engine.simulation.results.earnings import Earnings
+
+_SURELY_ENOUGH = 6  # standard deviations
+
+
+@dataclass(frozen=True)
+class TripOutlook:
+    """Money won over some hours, taken as normal."""
+
+    hours: float
+    hourly: float
+    hourly_sd: float
+    bankroll: float
+    margin: float = 0.0  # of `hourly`
+
+    @property
+    def mean(self) -> float:
+        return self.hours * self.hourly
+
+    @property
+    def sd(self) -> float:
+        return max(self.hourly_sd * sqrt(self.hours), np.finfo(float).eps.item())
+
+    @property
+    def usual_results(self) -> tuple[float, float]:
+        """19 trips in 20 end between these, with money enough to play on."""
+        return self.mean - Z95 * self.sd, self.mean + Z95 * self.sd
+
+    @property
+    def chance_ahead(self) -> float:
+        return NormalDist().cdf(self.mean / self.sd)
+
+    @property
+    def risk_of_ruin(self) -> float:
+        """The chance of losing the bankroll during the trip: a Brownian motion's first passage."""
+        below, mirrored = (
+            NormalDist(sign * self.mean, self.sd).cdf(-self.bankroll) for sign in (1, -1)
+        )
+        if mirrored:  # else its factor may be too large for a float
+            below += mirrored * exp(-2 * self.bankroll * self.mean / self.sd**2)
+        return min(below, 1.0)
+
+    @property
+    def ruin_range(self) -> list[float]:
+        ends = (self.hourly + self.margin, self.hourly - self.margin)
+        return [replace(self, hourly=end).risk_of_ruin for end in ends]
+
+    def money_for(self, risk: float) -> float:
+        """The bankroll that runs out during the trip with this chance."""
+        most = abs(self.mean) + _SURELY_ENOUGH * self.sd
+        return float(brentq(lambda cash: replace(self, bankroll=cash).risk_of_ruin - risk, 0, most))
+
+    def typical_results(self, trips: int) -> list[float]:
+        """From worst to best, each standing for an equal share of all trips."""
+        results = NormalDist(self.mean, self.sd)
+        return [results.inv_cdf((place + 0.5) / trips) for place in range(trips)]
+
+    @classmethod
+    def of(cls, earnings: Earnings, hours: float) -> "TripOutlook":
+        hourly, sd = earnings.money_per_hour, earnings.money_sd_per_hour.value or 0.0
+        return cls(hours, hourly.value or 0.0, sd, earnings.plan.bankroll, hourly.margin or 0.0)
