@@ -63,8 +63,10 @@ def _note(verdict: Verdict, profile: Profile) -> str | None:
         case DepthFacts(working), Stated(said) if verdict.skill == Skill.TRUE_COUNT:
             slip = conversion_slip(said, working, profile.count, profile.rules)
             return _CONVERSION_SLIPS[slip] if slip else None
-        case BetFacts(working), Wager(bet) if isinstance(verdict.expected, Wager):
-            return _bet_note(bet, verdict.expected.amount, working.true_count, profile)
+        case BetFacts(cover=cover), _ if cover and cover.habit:
+            return None  # the count did not decide it, and the verdict says what did
+        case BetFacts(working), Wager() as bet if isinstance(verdict.expected, Wager):
+            return _bet_note(bet, verdict.expected, working.true_count, profile)
         case IndexFacts() as facts, _ if isinstance(verdict.item, IndexItem):
             return _index_note(facts, verdict.item, profile)
     return None
@@ -96,11 +98,12 @@ def _decks_note(said: float, tray: int, error: float) -> str:
     return f"You took the stack for {seen} than it is, which puts true counts {counts}."
 
 
-def _bet_note(bet: float, planned: float, count: float, profile: Profile) -> str | None:
-    notes = []
-    start = count_for_bet(profile.bets, bet)
-    if start is not None and planned and profile.bets.amount(count) == planned:
-        notes.append(f"{money(bet)} is your bet from {signed(start)}.")
+def _bet_note(given: Wager, due: Wager, count: float, profile: Profile) -> str | None:
+    notes, bets = [], profile.bets
+    bet, planned = (bets.per_usual_spot(each.amount, each.spots) for each in (given, due))
+    start = count_for_bet(bets, given.amount)
+    if start is not None and given.amount != due.amount == bets.amount(count):
+        notes.append(f"{money(given.amount)} is your bet from {signed(start)}.")
     edge = (
         usual_edge(profile.rules, profile.count, count) if keeps_its_shoe(profile.rules) else None
     )

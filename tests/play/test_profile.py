@@ -1,7 +1,10 @@
 """The one value that the table, the drills and the Lab follow."""
 
+import json
+
 import pytest
 
+from tests.support.records import released, rows_in
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.counting.presets import COUNTS, HI_LO
 from upcard.engine.errors import InputError
@@ -108,3 +111,12 @@ def test_a_bad_field_is_named(fields, cause):
 def test_bets_follow_the_ramp_within_the_limits():
     bets = Profile(bets={"ramp": "2:4,3:8", "unit": 25, "table_maximum": 150}).bets
     assert [bets.amount(count) for count in (1, 2, 3)] == [25, 100, 150]
+
+
+def test_a_profile_that_was_stored_before_cover_is_written_as_it_was():
+    stored = rows_in(released("export.json", schema=3), "answer_profiles")
+    texts = [row["profile"] for row in stored]
+    assert texts
+    assert [json.loads(Profile.from_json(text).to_json()) for text in texts] == [
+        *map(json.loads, texts)
+    ]

@@ -21,13 +21,14 @@ def next_company(game: GameStatus) -> Company:
     random = Random(f"crowd {table.seed} {table.number} {len(table.rounds)}")
     chairs = range(min(usual + SPARE_CHAIRS, MAX_OTHER_PLAYERS))
     last = game.state.company
-    if last and last.errs and last.chairs == len(chairs):
+    fewest = usual - SPARE_CHAIRS
+    if last and last.errs and last.chairs == len(chairs) and last.others >= fewest:
         empty = set(last.empty)
     else:
         empty = set(random.sample(chairs, len(chairs) - max(usual, 1)))
     if random.random() < MOVE_CHANCE:
         moved = empty ^ {random.choice(chairs)}
-        if len(chairs) - len(moved) >= usual - SPARE_CHAIRS:
+        if len(chairs) - len(moved) >= fewest:
             empty = moved
     return Company(len(chairs) - len(empty), options.chairs_after, tuple(sorted(empty)), errs=True)
 

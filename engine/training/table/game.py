@@ -87,8 +87,7 @@ class Game(Refusals):
         if pace.seconds_to_bet(self) is None:
             raise InputError("The dealer is waiting for you.")
         state = self.state
-        was_playing = state.record and state.record.bets
-        standing = self.wager(self.usual_bet) if was_playing or not self.is_counting else SIT_OUT
+        standing = SIT_OUT if self.is_watching else self.wager(self.usual_bet)
         unattended = 0 if changed else state.unattended
         self._deal(changed or standing, None, is_graded=not unattended)
         state.unattended = unattended + 1
@@ -182,9 +181,9 @@ class Game(Refusals):
         self._check_affordable(sum(bets))
         company, deal = next_company(self), next_deal(self, bets)
         table, stacked = self._practice_deal(deal)
-        options, verdict = self.options, None
+        verdict = None
         if self.grades_bets and is_graded:
-            verdict = grades.of_bet(table, wager, options.tolerance, state.last_bet)
+            verdict = grades.of_bet(table, wager, self.options.tolerance, state.last_bet)
             verdict = self._stamped(verdict, seconds, table)
         state.company = company
         if bets:

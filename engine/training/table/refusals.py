@@ -15,7 +15,7 @@ class Refusals(GameStatus):
             raise InputError(f"This table takes bets from {lowest} to {highest}.")
         if spots is not None and spots not in choices:
             allowed = " or ".join(map(str, choices))
-            raise InputError(f"Your settings give you a number of spots of {allowed}, not {spots}.")
+            raise InputError(f"With your settings, the number of spots is {allowed}, not {spots}.")
         chooses = self.profile.is_counting and limits.spots_by_count.steps
         return Wager(bet, spots=(spots or self.usual_spots) if chooses else None)
 

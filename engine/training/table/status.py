@@ -99,6 +99,11 @@ class GameStatus:
         return spots if spots and spots in self.profile.spot_choices else self.profile.bets.spots
 
     @property
+    def is_watching(self) -> bool:
+        """Whether a counter sat the latest round out."""
+        return self.is_counting and self.state.record is not None and not self.state.record.bets
+
+    @property
     def planned_bet(self) -> PlannedBet:
         """The right bet for the next round, if the player counts."""
         return planned_bet(self.next_table, self.state.last_bet)

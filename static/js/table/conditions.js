@@ -40,7 +40,8 @@ function tick() {
   elapsedMs = isHeld || isBlocked() ? 0 : elapsedMs + passedMs;
   const left = Math.max(pill.dataset.seconds - elapsedMs / 1000, 0);
   pill.style.setProperty("--time-left", isHeld || isSent ? 0 : left / pill.dataset.seconds);
-  write(byId("next-deal-time"), isHeld || isSent ? "The dealer waits" : `Next deal in ${Math.ceil(left)} s`);
+  const next = "watching" in pill.dataset && !hasBet ? "Dealt without you" : "Next deal";
+  write(byId("next-deal-time"), isHeld || isSent ? "The dealer waits" : `${next} in ${Math.ceil(left)} s`);
   write(byId("hold-deal").firstElementChild, isHeld ? "Resume" : "Pause");
   if (left || isSent) return;
   isSent = true; // if it is refused, the dealer waits for another bet
