@@ -7,6 +7,13 @@ from upcard.engine.play.setup import Stakes
 from upcard.engine.training.grading.planned_bets import CoverFacts, Habit, LastBet, PlannedBet
 from upcard.engine.training.grading.replies import Wager
 
+COVER_LABELS = {
+    "raise_only_after_win": "Raise only after a win",
+    "lower_only_after_loss": "Lower only after a loss",
+    "same_after_push": "Keep the bet after a push",
+    "reset_at_shuffle": "Start afresh at each shuffle",
+    "max_jump": "Largest jump",
+}
 _SPOTS = {1: "one spot", 2: "each of two spots", 3: "each of three spots"}
 
 

@@ -16,6 +16,7 @@ _BUST_CARDS = (5, 6)
 def usual_mistake(right: Action, hand: Hand, upcard: int, legal: Collection[Action]) -> Action:
     """What a casual player does instead. It is `right` where nobody goes wrong."""
     is_stiff = not hand.is_soft and hand.total >= _SMALLEST_STIFF
+    wrong: Action
     if right == Action.HIT:
         wrong = Action.STAND if is_stiff or hand.total >= DEALER_STANDS_FROM else right
     elif right != Action.STAND:  # too timid to double, split or surrender

@@ -195,3 +195,10 @@ def test_a_plan_files_refusal_names_the_line_or_the_key(text, words):
 def test_a_whole_number_option_names_its_limit(arguments):
     message = CliRunner().invoke(main, [*arguments.split(), "x"]).stderr
     assert re.search(rf'{arguments.split()[1]} must be a whole number from \d.*, not "x"', message)
+
+
+def test_the_form_keeps_cover_and_spots_by_count():
+    cover = {"same_after_push": True, "max_jump": 2.5}
+    plan = Plan.of(cover=cover, game={"spots_by_count": "3:2"}, bets={"ramp": "2:4"})
+    again = plan_from_form(form_values(plan))
+    assert (again.cover, again.bets) == (plan.cover, plan.bets)

@@ -263,6 +263,6 @@ def test_spots_by_count_and_cover_are_saved_and_cleared(client, profile):
     assert str(profile().bets.spots_by_count) == "3:2"
     assert profile().cover == Cover(same_after_push=True, max_jump=2.5)
     assert "must start at a higher count" in send(spots_3_from="2").text
-    assert "The largest jump must be above 1" in send(max_jump="1").text
+    assert "Largest jump must be above 1" in send(max_jump="1").text
     send(spots_2_from="", same_after_push="", max_jump="")
     assert profile() == before

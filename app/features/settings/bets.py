@@ -13,6 +13,7 @@ from upcard.app.features.settings.saving import (
     shown_fields,
     typed_numbers,
 )
+from upcard.app.ui.bets import COVER_LABELS
 from upcard.app.web.context import current_profile
 from upcard.app.web.currency import check_currency, save_currency
 from upcard.engine.common.validation import checked
@@ -29,7 +30,7 @@ bp = Blueprint("bets", __name__, url_prefix="/bets")
 
 _LABELS = {"enter_at": "The count to sit down at", "leave_at": "The count to leave at"}
 _SPREADS = {f"spots_{spots}_from": spots for spots in range(1, MAX_SPOTS + 1)}
-_HABITS = [name for name, value in Cover() if isinstance(value, bool)]
+_HABITS = {name: label for name, label in COVER_LABELS.items() if name != "max_jump"}
 
 
 @bp.get("")
@@ -41,6 +42,7 @@ def page() -> str:
         "bets.html",
         profile,
         bets=profile.bets,
+        habits=_HABITS,
         usual=usual,
         is_unfitted=is_unfitted,
         spreads={int(spots): at for at, spots in reversed(profile.bets.spots_by_count.steps)},
@@ -120,4 +122,4 @@ def _typed_cover(profile: Profile) -> Cover:
     }
     if (jump := edited_fields().get("max_jump")) is not None:
         edits["max_jump"] = jump.strip().strip("xX×") or None
-    return checked(Cover, {**dict(profile.cover), **edits}, {"max_jump": "The largest jump"})
+    return checked(Cover, {**dict(profile.cover), **edits}, COVER_LABELS)

@@ -6,6 +6,7 @@ from typing import Any
 
 from upcard.app.features.lab.fields import in_percent, in_quotes, percent_text
 from upcard.app.ui import formats
+from upcard.app.ui.bets import COVER_LABELS
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.errors import InputError
@@ -63,6 +64,7 @@ LABELS = {
     "back_counting.leave_at": "Leave at or below",
     "back_counting.while_out": "While out",
     "back_counting.by_running_count": "These are running counts, not true counts",
+    **{f"cover.{name}": label for name, label in COVER_LABELS.items()},
     "trip.rounds": "Rounds in a trip",
     "trip.goal": "Goal: stop at a bankroll of",
     "mistakes.miss_rate": "Cards left uncounted, %",

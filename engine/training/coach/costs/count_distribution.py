@@ -67,7 +67,7 @@ class CountDistribution:
     def ramp(self) -> Floats:
         """The money bet on a round at each of `counts`, if it is played."""
         bets = self.profile.bets
-        return np.array([bets.amount(count) for count in self.counts.tolist()]) * self.spots
+        return np.array([bets.amount(at) * bets.spots_at(at) for at in self.counts.tolist()])
 
     @cached_property
     def spots(self) -> Floats:
