@@ -38,11 +38,19 @@ def shown(client, **query):
         ({"cards": "A2", "up": "A", "indices": "i18", "true_count": "3"}, "It takes insurance."),
         ({"cards": "T6", "count": "ko", "indices": "i18"}, "Hit: it beats standing"),
         ({"cards": "83", "split_hands": "2"}, "one of 2 split hands"),
-        ({"cards": "8"}, "Enter at least two cards"),
+        ({"cards": "A", "up": ""}, "From an ace, the round is worth +$5.06"),
+        ({"cards": "8", "split_hands": "2"}, "Tap your cards"),
+        ({"cards": "T6", "up": "T 6 9"}, "The dealer is bust at 25."),
     ],
 )
 def test_what_it_says(client, query, sentence):
     assert sentence in shown(client, **{"up": "T"} | query)
+
+
+def tap(page, keys):
+    """A key of two words is written with a dash."""
+    for key in keys.split():
+        page.locator(".card-pad").get_by_text(key.replace("-", " "), exact=True).last.click()
 
 
 def test_a_refused_link_keeps_what_it_asked(client):
@@ -54,12 +62,7 @@ def test_a_refused_link_keeps_what_it_asked(client):
 
 def test_tapping_a_hand_updates_the_answer_and_the_link(page, database, check_accessible):
     page.goto("/calculator")
-    hand, dealer = (page.locator("[data-cards]").nth(place) for place in (0, 1))
-    hand.get_by_text("Clear").click()
-    for rank in "885":
-        hand.locator(f'[data-rank="{rank}"]').click()
-    hand.get_by_text("Undo").click()
-    dealer.locator('[data-rank="6"]').click()
+    tap(page, "8 8 5 Undo 6")
     page.get_by_text("Rules", exact=True).click()
     page.get_by_label("Soft 17").select_option("S17")
     expect(page.locator(".best-play")).to_contain_text("8,8 (hard 16) against 6")
@@ -79,7 +82,7 @@ def test_tapping_a_hand_updates_the_answer_and_the_link(page, database, check_ac
 
 def test_the_shoe_is_edited_by_cards_seen_or_by_its_counts(phone, check_accessible):
     phone.goto("/calculator")
-    phone.get_by_text("Cards already gone").click()
+    phone.get_by_text("What is left", exact=True).click()
     phone.locator("[name=seen]").fill("5 5 5")
     expect(phone.get_by_label("Unseen 5s")).to_have_value("21")
     expect(phone.locator("#headline")).to_contain_text("Stand")
@@ -93,14 +96,33 @@ def test_the_shoe_is_edited_by_cards_seen_or_by_its_counts(phone, check_accessib
     expect(phone.locator("[name=cards]")).to_have_value("T T 5")
 
 
-def test_on_a_phone_the_answer_leads_and_the_keys_stay_still(phone):
-    phone.goto("/calculator?cards=A,7&up=9")
-    keys = phone.locator(".rank-keys").first
+def test_a_shoe_is_followed_by_taps_on_a_phones_first_screen(phone):
+    seen, keys = phone.locator("#laid-seen"), phone.locator(".rank-keys")
+    phone.goto("/calculator?rules=LS")
     place = keys.bounding_box()
-    assert phone.locator("#headline").bounding_box()["y"] < place["y"]
-    phone.get_by_text("Clear").first.click()
-    expect(phone.locator("#result")).to_contain_text("Enter at least two cards")
+    tap(phone, "8 8 10")
+    expect(phone.locator(".play-tiles > div")).to_have_count(5)
+    foot = phone.locator("#site-nav").bounding_box()["y"]
+    for part in (".play-tiles", ".pad-edits", ".before-you-play"):
+        box = phone.locator(part).bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] < foot
+    tap(phone, "5 Dealer 6 10 Next-hand A")
+    expect(phone.locator("#headline")).to_contain_text("From an ace")
+    expect(seen).to_contain_text("6 cards")
     assert keys.bounding_box() == place
+
+    phone.get_by_label("Remove 8 from the cards seen, one of 2").click()
+    expect(seen).to_contain_text("5 cards")
+    tap(phone, "Clear")
+    expect(seen).to_contain_text("go here")
+    phone.get_by_role("link", name="Chart", exact=True).click()
+    phone.go_back()
+    phone.reload()
+    tap(phone, "Undo")
+    expect(seen).to_contain_text("5 cards")
+    tap(phone, "Undo Undo Undo")
+    expect(phone.locator("#result")).to_contain_text("The dealer is bust at 26")
+    assert "cards=8,8,5&up=10,6,10" in phone.url
 
 
 @pytest.mark.slow
@@ -128,7 +150,7 @@ def test_values_that_assume_the_peek_say_so(client, cards, up, rules, assumes):
 def test_cards_seen_count_and_are_kept_while_there_is_no_hand(page):
     page.goto("/calculator")
     page.get_by_text("Clear").first.click()
-    page.get_by_text("Cards already gone").click()
+    page.get_by_text("What is left", exact=True).click()
     page.locator("[name=seen]").fill("5 5 5")
     expect(page.get_by_label("Unseen 5s")).to_have_value("21")
     expect(page.get_by_label("Unseen 6s")).to_have_value("24")
@@ -137,6 +159,7 @@ def test_cards_seen_count_and_are_kept_while_there_is_no_hand(page):
     page.reload()
     expect(page.locator("[name=seen]")).to_have_value("5 5 5")
     expect(page.locator("[name=cards]")).to_have_value("")
+    page.get_by_text("What is left", exact=True).click()
     page.get_by_label("Set what is left").click()
     page.locator("[name=cards]").fill("T6")
     page.locator("[name=up]").fill("T")

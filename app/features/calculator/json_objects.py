@@ -7,7 +7,8 @@ from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.features.calculator.words import is_after_peek
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import UPCARDS, rank_text
+from upcard.engine.game.cards import UPCARDS, parse_ranks, parse_upcard, rank_text
+from upcard.engine.odds.first_card import price_first_card
 from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.play.moves import Choice
@@ -49,6 +50,8 @@ def hand_answer(query: CalculatorQuery) -> JsonObject:
 
 
 def edge_answer(query: CalculatorQuery) -> JsonObject:
+    if query.options.first:
+        return _first_card_answer(query)
     rules, shoe, strategy = query.rules, query.unseen(), _strategy(query)
     if strategy == "system":
         ev = system_edge(shoe, rules, query.count, system_for(rules, query.indices).playbook)
@@ -61,6 +64,20 @@ def edge_answer(query: CalculatorQuery) -> JsonObject:
         answer["count"] = count_text(query.count)
         answer |= {"running_count": running, "true_count": working.true_count}
     return answer
+
+
+def _first_card_answer(query: CalculatorQuery) -> JsonObject:
+    rules, strategy, given = query.rules, _strategy(query), query.options
+    if strategy == "system":
+        raise InputError("A first card is priced by perfect play or the chart, not by indices.")
+    if len(ranks := parse_ranks(given.first or "")) != 1:
+        raise InputError(f"A first card is one card, but {quoted(given.first)} is {len(ranks)}.")
+    upcard = parse_upcard(given.up) if given.up else None
+    shoe = query.unseen_beside(*ranks, *filter(None, [upcard]))
+    plays = basic_chart(rules).plays if strategy == "basic" else None
+    ev = price_first_card(ranks[0], upcard, shoe, rules, plays).ev
+    answer = {"rules": str(rules), "shoe": list(shoe.counts), "strategy": strategy, "ev": ev}
+    return answer | {"first": rank_text(ranks[0]), "up": rank_text(upcard) if upcard else None}
 
 
 def chart_answer(query: CalculatorQuery) -> JsonObject:

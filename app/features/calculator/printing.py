@@ -57,7 +57,13 @@ def print_edge(answer: JsonObject) -> None:
         running, true = (numbers.signed(answer[key]) for key in ("running_count", "true_count"))
         console.print(f"{answer['count']}: running count {running}, count {true}", style="dim")
     worth = percent(ev, 4, signed=True)
-    console.print(f"\nThe next round is worth {worth} of the bet with {strategy}.", style="bold")
+    against = f" against {answer['up']}" if answer.get("up") else ""
+    which = (
+        f"A round that starts with {answer['first']}{against}"
+        if "first" in answer
+        else "The next round"
+    )
+    console.print(f"\n{which} is worth {worth} of the bet with {strategy}.", style="bold")
     console.print(side)
 
 

@@ -33,6 +33,7 @@ class TypedOptions:
 
     cards: str | None = None
     up: str | None = None
+    first: str | None = None
     rules: str | None = None
     shoe: str | None = None
     seen: str | None = None
@@ -117,6 +118,12 @@ class CalculatorQuery:
         left = Shoe.after(self.rules, gone.elements())  # refuses a hand that no shoe could deal
         return Shoe.parse(self.options.shoe) if self.options.shoe else left
 
+    def unseen_beside(self, *in_play: int) -> Shoe:
+        """For a round that is half dealt. A shoe that is given already lacks the cards in play."""
+        if self.options.shoe:
+            return self.unseen()
+        return Shoe.after(self.rules, (*parse_ranks(self.options.seen or ""), *in_play))
+
     @cached_property
     def unseen_so_far(self) -> Shoe:
         """For a hand that is half entered, or cannot be priced: less what can be read of it."""
@@ -137,8 +144,8 @@ class CalculatorQuery:
         """For a total, the most usual hand that the shoe could have dealt."""
         for hand in make_ups(*self.total) if self.total else ():
             with suppress(InputError):
-                return self.situation_of(Hand(hand.ranks, self._split_hands))
-        return self.situation_of(Hand.parse(self.options.cards or "", self._split_hands))
+                return self.situation_of(Hand(hand.ranks, self.split_hands))
+        return self.situation_of(Hand.parse(self.options.cards or "", self.split_hands))
 
     @cached_property
     def best_by_make_up(self) -> dict[Choice, list[Hand]]:
@@ -158,7 +165,7 @@ class CalculatorQuery:
         return self.situation.counted(system, count.working(rules, running, unseen.size))
 
     @property
-    def _split_hands(self) -> int:
+    def split_hands(self) -> int:
         text = self.options.split_hands or "1"
         if not re.fullmatch(r"[0-9]{1,4}", text):
             raise InputError(f"A split makes 2 to {MAX_HANDS} hands, not {quoted(text)}.")

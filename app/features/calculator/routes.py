@@ -9,6 +9,7 @@ from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
 from upcard.app.features.calculator import words
+from upcard.app.features.calculator.laid_out import LaidOut
 from upcard.app.features.calculator.query import (
     CalculatorQuery,
     TypedOptions,
@@ -22,6 +23,7 @@ from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, parse_ranks
 from upcard.engine.game.rules import Rules
+from upcard.engine.odds.first_card import price_first_card
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_MONEY
 from upcard.engine.strategy.edges.house_edge import payout_cost
@@ -39,13 +41,12 @@ def page() -> Response:
     bet = request.args.get("bet", "").strip() or typed(profile.bets.unit)
     query = CalculatorQuery(options, profile=profile)
     link = url_for(".page", **link_options(query), bet=bet)
-    view: dict[str, Any] = {"rules": Rules(), "unseen": None, "error": None, "prompt": None}
+    view: dict[str, Any] = dict.fromkeys(("unseen", "error", "prompt", "first_card"))
+    view |= {"rules": Rules(), "laid": LaidOut.of(options), "is_example": _is_bare()}
     try:
         view["rules"] = query.rules
         view |= {"unseen": query.unseen_so_far, "peeked": query.peeked}
-        view["prompt"] = _prompt(query)
-        if not view["prompt"]:
-            view |= _result(query, _parse_bet(bet))
+        view |= _answer(query, bet)
     except InputError as error:
         view["error"] = error
     template = "calculator/_update.html" if request.htmx else "calculator/page.html"
@@ -58,10 +59,15 @@ def page() -> Response:
     return response
 
 
+def _is_bare() -> bool:
+    """Whether the address names no hand, so that the page opens on an example."""
+    return not request.args.keys() & FIRST_HAND.keys()
+
+
 def _options(profile: Profile) -> TypedOptions:
     """A link has the options of /api/hand. The form also says which of its fields are in use."""
     given = request.args.to_dict()
-    if not given.keys() & FIRST_HAND.keys():
+    if _is_bare():
         usual = {"count": count_text(profile.count), "indices": "profile"}
         usual = usual if profile.is_counting and "count" not in given else {}
         given = {**FIRST_HAND, "rules": str(profile.rules), **usual, **given}
@@ -75,11 +81,26 @@ def _options(profile: Profile) -> TypedOptions:
     return naming_own_set(options, profile)
 
 
-def _prompt(query: CalculatorQuery) -> str | None:
-    """What is still to be entered. A hand that is half typed is not a mistake."""
-    if not query.total and len(parse_ranks(query.options.cards or "")) < 2:
-        return "Enter at least two cards for your hand, or a total such as hard 9."
-    return None if query.options.up else "Now enter the dealer's card."
+def _answer(query: CalculatorQuery, bet: str) -> dict[str, Any]:
+    """A hand that is half entered, or already over, is not a mistake."""
+    ranks = () if query.total else parse_ranks(query.options.cards or "")
+    dealer = parse_ranks(query.options.up or "")
+    if over := words.about_a_finished_hand(ranks, dealer):
+        return {"prompt": over}
+    if len(ranks) == 1 and query.split_hands == 1:
+        return _first_card(query, ranks[0], dealer, _parse_bet(bet))
+    if len(ranks) < 2 and not query.total:
+        return {"prompt": "Tap your cards, or type them, or a total such as hard 9."}
+    return _result(query, _parse_bet(bet)) if dealer else {"prompt": "Now the dealer's card."}
+
+
+def _first_card(
+    query: CalculatorQuery, first: int, dealer: tuple[int, ...], bet: float
+) -> dict[str, Any]:
+    upcard = dealer[0] if dealer else None
+    odds = price_first_card(first, upcard, query.unseen_beside(first, *dealer), query.rules)
+    headline = words.about_a_first_card(first, upcard, odds.ev, bet)
+    return {"first_card": odds, "headline": headline, "bet": bet, "amount": words.amount}
 
 
 def _parse_bet(text: str) -> float:

@@ -14,6 +14,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.situation import MOST_MAKE_UP_CARDS, Cause, Situation
 from upcard.engine.strategy.indices import Indices
 
+_EIGHT = 8
 _HALF_A_CENT, _FINE_PLACES = 0.005, 4
 
 
@@ -48,6 +49,26 @@ def headline(situation: Situation, bet: float) -> str:
     if not _costs(situation, others[0], bet):
         return f"{best.name.title()}, though {doing(others[0])} is worth the same."
     return f"{best.name.title()}: it beats {doing(others[0])} by {gap} on a bet of {money(bet)}."
+
+
+def about_a_first_card(first: int, upcard: int | None, ev: float, bet: float) -> str:
+    against = f" against {upcard_name(upcard)}" if upcard else ""
+    card = "an ace" if first == ACE else f"{'an' if first == _EIGHT else 'a'} {first}"
+    worth = f"{amount(ev, bet, signed=True)} on a bet of {money(bet)}"
+    return f"From {card}{against}, the round is worth {worth} ({percent(ev, 2, signed=True)})."
+
+
+def about_a_finished_hand(ranks: tuple[int, ...], dealer: tuple[int, ...]) -> str | None:
+    """Once the hand is bust, or the dealer shows a second card, nothing is left to decide."""
+    if len(dealer) > 1:
+        drawn = Hand(dealer)
+        ending = f"is bust at {drawn.total}" if drawn.is_bust else f"has {drawn.total}"
+        ended = f"The dealer {'has a natural' if drawn.is_natural else ending}."
+    elif len(ranks) > 1 and Hand(ranks).is_bust:
+        ended = f"Your hand is bust at {Hand(ranks).total}."
+    else:
+        return None
+    return f"{ended} Add any other cards that show, then press Next hand."
 
 
 def notes(query: CalculatorQuery, bet: float, counted: Situation | None) -> list[str]:
