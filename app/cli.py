@@ -11,6 +11,7 @@ from upcard.engine.errors import InputError, one_line
 
 # Each module exposes `command`, and imports the engine only when that runs.
 COMMANDS = {
+    "card": "features.card.command",
     "chart": "features.chart.chart_command",
     "data": "features.method.data_command",
     "edge": "features.calculator.edge_command",

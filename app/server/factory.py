@@ -22,6 +22,7 @@ ROUTES = (
     "features.calculator.routes",
     "features.calculator.api",
     "features.chart.routes",
+    "features.card.routes",
     "features.learn.drills.routes",
     "features.learn.path.routes",
     "features.learn.path.test_out",

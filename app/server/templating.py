@@ -22,6 +22,7 @@ from upcard.app.features.table.felt import RESULTS, hand_label
 from upcard.app.ui import (
     bets,
     card_art,
+    card_lines,
     clock,
     drawing,
     formats,
@@ -85,7 +86,17 @@ GAME: dict[str, Any] = {
 }
 
 # Each public function of these modules is a filter of the same name.
-WORD_MODULES = (bets, formats, plays, rule_names, skills, true_counts, verdicts, path_words)
+WORD_MODULES = (
+    bets,
+    card_lines,
+    formats,
+    plays,
+    rule_names,
+    skills,
+    true_counts,
+    verdicts,
+    path_words,
+)
 FILTERS: dict[str, Callable[..., Any]] = {
     "duration": duration,
     "with_currency": with_currency,

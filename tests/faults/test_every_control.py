@@ -51,6 +51,7 @@ def lab(site):
 SECTIONS = {
     ("/table/<name>",): tables,
     ("/calculator", "/chart"): lambda _: ["/calculator?cards=8,8&up=A&seen=5,5", "/chart"],
+    ("/card",): lambda _: ["/card"],
     ("/drills",): drills,
     ("/drills/path", "/drills/placement"): lambda _: ["/drills/path", "/drills/path/hard"],
     ("/progress",): progress,

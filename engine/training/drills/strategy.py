@@ -13,6 +13,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.card.lines import Line
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS, opening_actions
 from upcard.engine.strategy.position import CHART_PLAYS, ChartPlay, Position, Row
@@ -52,6 +53,8 @@ FilledCells = tuple[ChartPlay | None, ...]  # row by row, with None for a blank
 
 class FlashHand(HandQuestion):
     """A hand from a fresh shoe, to be played by the chart."""
+
+    card_line: Line | None = None  # in the drill of a pocket card, the line that decides it
 
     def grade(self, given: Choice | None, profile: Profile) -> list[Verdict]:
         unseen, bet = Shoe.after(profile.rules, (*self.hand.ranks, self.up)), profile.bets.flat_bet
@@ -147,7 +150,7 @@ def _cell_weights(request: DrillRequest, cells: list[Position]) -> list[float]:
     return [a * usual_scale + b * missed_scale for a, b in zip(usual, missed, strict=True)]
 
 
-def _neighbours(cell: Item) -> list[Position]:
+def neighbours(cell: Item) -> list[Position]:
     """The cells beside, above and below it. One cell alone would be answered without a look."""
     assert isinstance(cell, Position)
     rows = next((rows for rows in FOCUS_ROWS.values() if cell.row in rows), (cell.row,))
@@ -188,7 +191,7 @@ HANDS = Kind(
     usual_for=(Skill.CHART,),
     is_counting=False,
     stand_ins=(),
-    decoys=_neighbours,
+    decoys=neighbours,
 )
 CHART = Kind(
     code="chart",

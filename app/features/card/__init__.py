@@ -1,0 +1,1 @@
+"""The pocket card: its page, its drill and `upcard card`."""

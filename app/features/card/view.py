@@ -1,0 +1,131 @@
+"""The card that a request asks for: the best one for a game, or the player's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+from upcard.app.features.card.answer import parse_lines
+from upcard.app.features.progress.coach.view import assessed
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.card.differences import Difference, differences
+from upcard.engine.strategy.card.lines import Line
+from upcard.engine.strategy.card.personal import Miss, PersonalCard, personal_cards, usual_card
+from upcard.engine.strategy.card.search import USUAL_LINES, Card, best_card, best_cards
+from upcard.engine.strategy.edges.house_edge import house_edge
+
+_LINES_ON_A_FACE = 10
+
+
+@dataclass(frozen=True)
+class WholeCard:
+    """A whole strategy. Money is an hour's, at the player's flat bet."""
+
+    profile: Profile
+    rules: Rules
+    asked_lines: int | None
+    is_whole = True
+
+    @property
+    def most_lines(self) -> int:
+        return len(best_cards(self.rules))
+
+    @property
+    def size(self) -> int:
+        return min(self.asked_lines or USUAL_LINES, self.most_lines)
+
+    @property
+    def card(self) -> Card:
+        return best_card(self.rules, self.size)
+
+    @property
+    def address(self) -> dict[str, Any]:
+        return {"rules": str(self.rules), "lines": self.size}
+
+    @property
+    def bet_an_hour(self) -> float:
+        return self.profile.bets.flat_bet * self.profile.bets.spots * self.profile.rounds_per_hour
+
+    @property
+    def chart_ev(self) -> float:
+        return -house_edge(self.rules)
+
+    @property
+    def hourly_by_chart(self) -> float:
+        """What the game costs with the full chart; negative if the player has the edge."""
+        return -self.chart_ev * self.bet_an_hour
+
+    @property
+    def next_line_saves(self) -> float:
+        """Per opening bet."""
+        return self.card.cost - best_card(self.rules, self.size + 1).cost
+
+    @property
+    def differences(self) -> list[Difference]:
+        return differences(self.card.lines, self.rules)
+
+
+@dataclass(frozen=True)
+class OwnCard:
+    """Lines for the leaks that Progress shows, in its money an hour."""
+
+    profile: Profile
+    asked_lines: int | None
+    leaks: float  # all of them
+    chart_leaks: float  # those in the chart's plays, which lines can speak of
+    cards: list[PersonalCard]
+    is_whole = False
+
+    @classmethod
+    def of(cls, profile: Profile, asked_lines: int | None) -> "OwnCard":
+        assessment = assessed(profile)
+        misses = {
+            cell: Miss(leak.cost, leak.given.action if leak.given else None)
+            for cell, leak in assessment.cell_leaks.items()
+        }
+        in_chart, cards = (
+            sum(m.cost for m in misses.values()),
+            personal_cards(profile.rules, misses),
+        )
+        return cls(profile, asked_lines, assessment.seen.value, in_chart, cards)
+
+    @property
+    def rules(self) -> Rules:
+        return self.profile.rules
+
+    @property
+    def most_lines(self) -> int:
+        return len(self.cards[-1].lines)
+
+    @property
+    def size(self) -> int:
+        return min(self.asked_lines or len(self.card.lines), self.most_lines)
+
+    @cached_property
+    def card(self) -> PersonalCard:
+        if not self.cards:
+            return PersonalCard((), 0.0)
+        if not self.asked_lines:
+            return usual_card(self.cards)
+        within = [card for card in self.cards if len(card.lines) <= self.asked_lines]
+        return within[-1] if within else self.cards[0]
+
+    @property
+    def address(self) -> dict[str, Any]:
+        return {"mine": 1, "lines": self.size if self.cards else None}
+
+
+def asked_card(given: Mapping[str, str], profile: Profile) -> WholeCard | OwnCard:
+    lines = parse_lines(given.get("lines"))
+    rules = Rules.parse(given["rules"]) if "rules" in given else profile.rules
+    return WholeCard(profile, rules, lines)
+
+
+def faces(lines: tuple[Line, ...]) -> list[list[tuple[int, Line]]]:
+    """The numbered lines, shared evenly among as many wallet-sized faces as they need."""
+    numbered, count = list(enumerate(lines, 1)), ceil(len(lines) / _LINES_ON_A_FACE)
+    ends = (ceil(face * len(lines) / count) for face in range(count + 1))
+    return [numbered[first:last] for first, last in pairwise(ends)]

@@ -1,0 +1,43 @@
+"""Where a card leaves the chart."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.engine.game.actions import Action
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.card.decisions import chosen, decisions_in
+from upcard.engine.strategy.card.lines import Line, deciding_line
+from upcard.engine.strategy.position import Row
+
+
+class Difference(NamedTuple):
+    row: Row
+    by_card: Action
+    by_chart: Action
+    upcards: list[int]
+
+
+def differences(lines: Sequence[Line], rules: Rules) -> list[Difference]:
+    """Among the hands that the card comes to play. The costliest is first."""
+    decisions = decisions_in(rules)
+    choices = decisions.unstated.copy()
+    for number, column in np.ndindex(choices.shape):
+        upcard, hand = UPCARDS[column], decisions.hands[number]
+        legal = decisions.each[number].legal_against(upcard)
+        if line := deciding_line(lines, hand, upcard, legal):
+            choices[number, column] = line.action
+    costs = decisions.met(choices) * chosen(decisions.losses, choices)
+    found: dict[tuple[Row, int, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for number, column in np.argwhere(costs > 0).tolist():
+        plays = (choices.item(number, column), decisions.by_chart.item(number, column))
+        found[(decisions.each[number].row, *plays)][column] += costs[number, column]
+    return [
+        Difference(row, Action(by_card), Action(by_chart), [UPCARDS[at] for at in sorted(columns)])
+        for (row, by_card, by_chart), columns in sorted(
+            found.items(), key=lambda each: -sum(each[1].values())
+        )
+    ]

@@ -1,0 +1,94 @@
+"""The few lines that win back most of one player's leaks, and teach no play but the chart's.
+
+Such a card says nothing of the hands that it leaves out. A line that would catch a hand played
+another way, as "stand on hard 16" catches 8,8, gets a line above it that says so.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.engine.game.actions import DOUBLE, Action
+from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.rules import Rules
+from upcard.engine.strategy.card.decisions import Decisions, Floats, decisions_in
+from upcard.engine.strategy.card.fitting import Fit
+from upcard.engine.strategy.card.lines import Line
+from upcard.engine.strategy.card.patches import UNSTATED, Coverage, Patches, Table
+from upcard.engine.strategy.position import Position
+
+MOST_LINES = 10
+_FEW_LINES, _MOST_OF_IT = 5, 0.85
+# As shares of all the leaks together.
+_FORBIDDEN, _NEEDS_A_LINE_ABOVE = 2.0, 1e-3
+
+
+class Miss(NamedTuple):
+    cost: float  # in any unit, such as money an hour
+    play: Action | None  # what is done instead, if that is known
+
+
+class PersonalCard(NamedTuple):
+    lines: tuple[Line, ...]
+    wins_back: float  # in the unit of the misses
+
+
+def personal_cards(rules: Rules, misses: Mapping[Position, Miss]) -> list[PersonalCard]:
+    """Shortest first; each wins back more. Empty if no line would help."""
+    decisions, total = decisions_in(rules), sum(miss.cost for miss in misses.values())
+    if total <= 0:
+        return []
+    coverage, leaks = Coverage(decisions), _by_decision(decisions, misses) / total
+    actions = np.arange(len(Action))[:, None, None]
+    is_wrong = actions != decisions.by_chart
+    is_pair = np.array([[decision.pair is not None] for decision in decisions.each])
+    can_be_guarded = is_pair | (decisions.by_chart > np.maximum(actions, DOUBLE - 1))
+    strict = Fit(coverage, is_wrong * _FORBIDDEN, leaks)
+    lenient = Fit(
+        coverage, is_wrong * np.where(can_be_guarded, _NEEDS_A_LINE_ABOVE, _FORBIDDEN), leaks
+    )
+
+    def is_sound(patches: Patches) -> bool:
+        is_right = coverage.choices(patches) == decisions.by_chart
+        return bool((is_right | (coverage.layers(patches) == UNSTATED)).all())
+
+    best: dict[int, Patches] = {0: ()}
+    for size in range(MOST_LINES):
+        for fit in (strict, lenient) if size in best else ():
+            for table in Table:
+                patches = fit.extended(best[size], [table])
+                while not is_sound(patches) and patches != (
+                    more := strict.extended(patches, [*Table])
+                ):
+                    patches = more
+                if len(patches) <= MOST_LINES and is_sound(patches):
+                    cost, patches = strict.refitted(patches)
+                    if len(patches) not in best or cost < strict.cost(best[len(patches)]):
+                        best[len(patches)] = patches
+    cards = [PersonalCard((), 0.0)]
+    for _, patches in sorted(best.items()):
+        wins_back = total * float(leaks[coverage.layers(patches) != UNSTATED].sum())
+        if wins_back > cards[-1].wins_back:
+            cards.append(PersonalCard(tuple(map(coverage.line, patches)), wins_back))
+    return cards[1:]
+
+
+def usual_card(cards: list[PersonalCard]) -> PersonalCard:
+    """The shortest that wins back most of what lines can, if a few lines do."""
+    few = [card for card in cards if len(card.lines) <= _FEW_LINES] or cards[:1]
+    return next((c for c in few if c.wins_back >= _MOST_OF_IT * cards[-1].wins_back), few[-1])
+
+
+def _by_decision(decisions: Decisions, misses: Mapping[Position, Miss]) -> Floats:
+    """Each cell's cost, shared among its decisions by what the miss gives up in each."""
+    met, leaks = decisions.met(decisions.by_chart), np.zeros(decisions.by_chart.shape)
+    for cell, (cost, play) in misses.items():
+        column = UPCARDS.index(cell.upcard)
+        weights = met[:, column] * [each.row == cell.row for each in decisions.each]
+        if play is not None:
+            losses = (decisions.losses * decisions.legal)[play, :, column]
+            weights = weights * losses if (weights * losses).any() else weights
+        if weights.any():
+            leaks[:, column] += cost * weights / weights.sum()
+    return leaks

@@ -1,0 +1,149 @@
+"""The best card of each length for a game, priced exactly.
+
+Hard totals, soft totals and pairs barely affect one another. So each table is searched alone for
+every number of lines, the lines are shared out among the three, and each card is refitted whole.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, count, product
+from typing import NamedTuple
+
+from upcard.engine.common.long_work import long_work_ahead
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.odds.round import price_round
+from upcard.engine.odds.splits import MAX_STRATEGIES
+from upcard.engine.strategy.card.decisions import chosen, decisions_in
+from upcard.engine.strategy.card.fitting import Fit
+from upcard.engine.strategy.card.lines import Line, card_plays
+from upcard.engine.strategy.card.patches import (
+    Coverage,
+    Patches,
+    Table,
+    with_soft_hits,
+    without,
+)
+from upcard.engine.strategy.edges.house_edge import house_edge
+
+USUAL_LINES = 10
+_ROUNDING = 1e-12
+
+
+class Card(NamedTuple):
+    lines: tuple[Line, ...]
+    ev: float  # of a fresh round played by them, per opening bet
+    cost: float  # the chart's EV less that
+
+
+def best_card(rules: Rules, most_lines: int) -> Card:
+    """It is shorter than `most_lines` if more lines would add nothing."""
+    cards = best_cards(rules)
+    return cards[min(most_lines, len(cards)) - 1]
+
+
+@lru_cache(maxsize=64)
+def best_cards(rules: Rules) -> tuple[Card, ...]:
+    """For one line, two lines and so on, until a card is the chart or as near as lines can come.
+
+    None costs more than the one before. The chart is the goal: a card that beats it is passed over.
+    """
+    long_work_ahead()
+    coverage = Coverage(decisions_in(rules))
+    found = [tuple(map(coverage.line, patches)) for patches in _whole_cards(coverage)]
+    cards: list[Card] = []
+    for card in _priced(found, rules):
+        cards.append(card if not cards or 0 <= card.cost < cards[-1].cost else cards[-1])
+    return tuple(cards[: cards.index(cards[-1]) + 1])
+
+
+def _priced(found: list[tuple[Line, ...]], rules: Rules) -> Iterator[Card]:
+    by_chart, at_once = -house_edge(rules), MAX_STRATEGIES - 1
+    for first in range(0, len(found), at_once):
+        some = found[first : first + at_once]
+        plays = [card_plays(lines, rules) for lines in some]
+        evs = price_round(Shoe.full(rules), rules, plays).strategies
+        for lines, ev in zip(some, evs, strict=True):
+            is_chart = abs(by_chart - ev) < _ROUNDING
+            yield Card(lines, by_chart, 0.0) if is_chart else Card(lines, ev, by_chart - ev)
+
+
+def _whole_cards(coverage: Coverage) -> Iterator[Patches]:
+    shared_out = _shared_out(coverage)
+    card: Patches = ()
+    cost = coverage.decisions.cost(coverage.choices(card))
+    for size in count(1):
+        longer = _fit_near(coverage, card).extended(card, list(Table))
+        new_cost, card = _settled(coverage, shared_out.get(size, longer))
+        if coverage.decisions.cost(coverage.choices(longer)) < new_cost:
+            new_cost, card = _settled(coverage, longer)
+        if new_cost >= cost:
+            return
+        cost = new_cost
+        yield card
+
+
+def _fit_near(coverage: Coverage, card: Patches) -> Fit:
+    costs = coverage.decisions.costs_near(coverage.choices(card))
+    return Fit(coverage, costs, chosen(costs, coverage.decisions.unstated))
+
+
+def _settled(coverage: Coverage, card: Patches) -> tuple[float, Patches]:
+    """Refitted for as long as that helps, since a card changes how often each decision is met."""
+    cost = coverage.decisions.cost(coverage.choices(card))
+    while True:
+        refitted = _fit_near(coverage, card).refitted(card)[1]
+        new_cost = coverage.decisions.cost(coverage.choices(refitted))
+        if new_cost >= cost:
+            return (cost, refitted if new_cost == cost else card)
+        cost, card = new_cost, refitted
+
+
+def _shared_out(coverage: Coverage) -> dict[int, Patches]:
+    """By number of lines, the best way to divide them among the tables."""
+    best: dict[int, tuple[float, Patches]] = {}
+    for parts in product(*(_ladder(coverage, table) for table in Table)):
+        costs, patches = zip(*parts, strict=True)
+        found = (sum(costs), sum(patches, ()))
+        best[len(found[1])] = min(found, best.get(len(found[1]), found))
+    return {size: tuple(sorted(patches)) for size, (_, patches) in best.items()}
+
+
+def _ladder(coverage: Coverage, table: Table) -> list[tuple[float, Patches]]:
+    """One table's best patches for each number of them, if the others are played by the chart.
+
+    Plain lines are tried first, so an exception is kept only where it does better.
+    """
+    decisions = coverage.decisions
+    costs, unstated = decisions.costs_near(decisions.by_chart), decisions.unsplit_by_chart
+    if table != Table.PAIRS:
+        costs, unstated = costs * (decisions.by_chart == unstated), decisions.unstated
+    best: dict[int, tuple[float, Patches]] = {}
+    for with_exceptions in (False, True):
+        fit = Fit(coverage, costs, chosen(costs, unstated), with_exceptions)
+        best[0] = (fit.cost(()), ())
+        waiting = set(best)
+        while waiting:
+            waiting.remove(size := max(waiting))
+            for start in _neighbours(fit, best[size][1], table):
+                cost, found = fit.refitted(start)
+                if len(found) not in best or cost < best[len(found)][0]:
+                    best[len(found)] = (cost, found)
+                    waiting.add(len(found))
+    return list(best.values())
+
+
+def _neighbours(fit: Fit, patches: Patches, table: Table) -> Iterator[Patches]:
+    """With a patch more, with one fewer, and with two that touch chosen afresh."""
+
+    def extended(start: Patches) -> Patches:
+        return fit.extended(start, [table])
+
+    yield extended(patches)
+    if table == Table.SOFT and fit.coverage.decisions.rules.double_split_aces:
+        yield extended(with_soft_hits(patches))
+    for patch in patches:
+        yield without(patches, patch)
+    for first, second in combinations(patches, 2):
+        if {*first.rows} & {*second.rows} or first.layer == second.layer:
+            yield extended(extended(without(patches, first, second)))

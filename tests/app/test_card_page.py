@@ -1,0 +1,66 @@
+"""/card and `upcard card`"""
+
+import json
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from tests.support.card_reader import stated_play
+from tests.support.drill_player import answered
+from upcard.app.cli import main
+from upcard.app.ui.card_lines import line_sentence
+from upcard.engine.game.actions import Action
+from upcard.engine.game.legality import legal_actions
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.card.search import best_card
+from upcard.engine.training.drills.pocket_card import card_sheet
+from upcard.engine.training.grading.answers import Origin
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_command():
+    answer = json.loads(CliRunner().invoke(main, ["card", "--lines", "1", "--json"]).output)
+    assert answer["lines"] == ["Stand on hard 15 to 21 against 2 to ace."]
+    assert answer["ev"] + answer["cost"] == pytest.approx(-0.00618, abs=1e-5)
+    assert "0.0681 points less" in CliRunner().invoke(main, ["card"]).output
+    refused = CliRunner().invoke(main, ["card", "--lines", "0"])
+    assert (refused.exit_code, "from 1 up" in refused.output) == (2, True)
+
+
+@pytest.mark.parametrize("size", [3, 10])
+def test_the_drill_asks_every_line_and_never_marks_the_cards_play_wrong(size):
+    profile, lines = Profile(), best_card(Rules(), size).lines
+    sheet, said = card_sheet(lines, True, Rules(), profile, Random(1)), [*map(line_sentence, lines)]
+    assert {question.card_line for question in sheet.questions} >= set(lines)
+    for question in sheet.questions:
+        legal = legal_actions(Rules().flags, question.hand.state, question.up)
+        play = stated_play(said, question.hand, question.up, legal)
+        reply = Choice.of(Action.HIT if play is None else play)
+        assert answered(question, reply, profile).is_plainly_right
+
+
+def test_the_drill_of_another_games_card_stays_out_of_the_record():
+    lines, rules = best_card(Rules(), 5).lines, Rules.parse("1D")
+    sheet = card_sheet(lines, True, rules, Profile(), Random(1))
+    assert (sheet.origin, sheet.profile.rules) == (Origin.RETRY, rules)
+
+
+def test_a_card_is_slid_to_size_printed_for_a_wallet_and_drilled(page, check_accessible):
+    page.goto("/card")
+    expect(page.locator("#card-worth")).to_contain_text("10 lines cost $0.68 an hour")
+    page.get_by_label("Lines on the card").press("End")
+    expect(page.locator("#card-worth")).to_contain_text("18 lines state the whole chart")
+    page.reload()
+    check_accessible(page)
+    page.emulate_media(media="print")
+    sides = [side.bounding_box() for side in page.locator(".card-side").all()]
+    in_mm = [round(side[way] * 25.4 / 96, 1) for side in sides for way in ("width", "height")]
+    assert in_mm == [85.6, 54] * 2
+    page.emulate_media(media="screen")
+    page.get_by_text("Drill this card").click()
+    expect(page.locator("[data-position]")).to_have_text("1 of 29")
