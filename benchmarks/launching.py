@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,9 +14,11 @@ UPCARD = [sys.executable, "-m", "upcard.app"]
 
 
 @contextmanager
-def serving(data_dir: Path, env: Mapping[str, str] | None = None) -> Iterator[tuple[str, int]]:
+def serving(
+    data_dir: Path, env: Mapping[str, str] | None = None, options: Sequence[str] = ()
+) -> Iterator[tuple[str, int]]:
     """The server's address, and its process's id."""
-    command = [*UPCARD, "--port", "0", "--no-browser", "--data-dir", str(data_dir)]
+    command = [*UPCARD, "--port", "0", "--no-browser", "--data-dir", str(data_dir), *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             yield process.stdout.readline().split()[-1], process.pid

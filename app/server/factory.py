@@ -7,6 +7,8 @@ from pathlib import Path
 from flask import Flask
 from htmx_flask import Htmx
 
+from upcard.app.server.options import ServerOptions
+from upcard.app.server.public.admission import Admission, player_zone_name
 from upcard.app.server.security import protect
 from upcard.app.server.templating import set_up_templates
 from upcard.app.store.database import Database
@@ -14,6 +16,9 @@ from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.transfer.backups import clear_partial_backups
 from upcard.app.web.currency import follow_currency
 from upcard.app.web.errors import explain_failures
+from upcard.app.web.jobs import JobQueue
+from upcard.app.web.public.hosting import Hosting
+from upcard.app.web.public.lanes import Lane
 from upcard.app.web.zone import follow_zone, reported_zone
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -39,26 +44,51 @@ ROUTES = (
     "web.plotly_route",
     "server.ready",
 )
+PUBLIC_ROUTES = ("features.settings.devices", "features.settings.joining")
 # Python takes these from the Windows registry, which can be wrong, and browsers then refuse them.
 STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(data_dir: Path, refreshes_totals: bool = True) -> Flask:
+def create_app(
+    data_dir: Path,
+    refreshes_totals: bool = True,
+    options: ServerOptions | None = None,
+    lane: Lane | None = None,
+) -> Flask:
     """Refreshing may compile kernels, so a server leaves it to its warm-up."""
+    options = options or ServerOptions()
     for extension, media_type in STATIC_TYPES.items():
         mimetypes.add_type(media_type, extension)
     app = Flask(__name__, root_path=str(ROOT))
     set_up_templates(app)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["database"] = Database(data_dir)
-    clear_partial_backups(app.extensions["database"])
-    if refreshes_totals:
-        refresh_totals(app.extensions["database"])
+    app.extensions["jobs"] = JobQueue(options.scheduler)
     Htmx(app)
-    protect(app)
-    follow_zone(app, reported_zone)
+    protect(app, options.access)
+    if options.limits:
+        _open_to_all(app, Hosting(data_dir, options.limits, options.scheduler), options, lane)
+    else:
+        _open_record(app, Database(data_dir), refreshes_totals)
     follow_currency(app)
     explain_failures(app)
-    for module in ROUTES:
+    for module in ROUTES + PUBLIC_ROUTES * bool(options.limits):
         app.register_blueprint(import_module(f"upcard.app.{module}").bp)
     return app
+
+
+def _open_record(app: Flask, database: Database, refreshes_totals: bool) -> None:
+    app.extensions["database"] = database
+    clear_partial_backups(database)
+    if refreshes_totals:
+        refresh_totals(database)
+    follow_zone(app, reported_zone)
+
+
+def _open_to_all(app: Flask, hosting: Hosting, options: ServerOptions, lane: Lane | None) -> None:
+    """The owner's own record is never opened. A lane passes work only to those below it."""
+    app.extensions |= {"hosting": hosting, "database": hosting.records.blank}
+    ports = zip(Lane, options.lane_ports, strict=False)
+    app.config["LANE_PORTS"] = {each: port for each, port in ports if each > (lane or 0)}
+    app.config["LANE_SECRET"] = options.lane_secret
+    Admission(app, hosting, lane)
+    follow_zone(app, player_zone_name)

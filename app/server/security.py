@@ -2,18 +2,21 @@
 
 import ipaddress
 import secrets
-from datetime import timedelta
+from collections.abc import Iterable
 from http import HTTPStatus
-from typing import NamedTuple
 from urllib.parse import urlencode
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from upcard.app.server.options import Access
+from upcard.app.web.public.devices import set_cookie
+
 KEY_PARAMETER = "key"
 KEY_COOKIE = "upcard_key"
-PAIRED_FOR = timedelta(days=400)  # the longest that browsers keep a cookie
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+_HOST_AS_SENT = "upcard.host_as_sent"
 
 HEADERS = {
     # Plotly and the value bars set styles inline. No inline script runs.
@@ -27,16 +30,6 @@ HEADERS = {
 }
 
 
-class Access(NamedTuple):
-    """With no key, answer to loopback names only. With one, also to addresses and `names`."""
-
-    key: str | None = None
-    names: frozenset[str] = frozenset()
-
-
-LOOPBACK = Access()
-
-
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
@@ -44,14 +37,16 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def protect(app: Flask) -> None:
+def protect(app: Flask, access: Access) -> None:
     """Check every request against the app's `ACCESS` setting."""
-    app.config["ACCESS"] = LOOPBACK
+    app.config["ACCESS"] = access
+    if access.site:
+        app.wsgi_app = _at_site(app.wsgi_app, access.site)  # type: ignore[method-assign]
 
     @app.before_request
     def guard() -> BaseResponse | None:
-        key, names = app.config["ACCESS"]
-        _check_host(names, any_address=key is not None)
+        key = app.config["ACCESS"].key
+        _check_host(app.config["ACCESS"])
         _check_origin()
         return _check_key(key) if key and request.endpoint != "static" else None
 
@@ -61,14 +56,25 @@ def protect(app: Flask) -> None:
             response.headers.setdefault(name, value)
         response.headers.setdefault("Cache-Control", "no-cache")
         response.vary.add("HX-Request")  # or Back shows the fragment that htmx got from an address
-        if not is_loopback(_host_name()):
+        if not (request.is_secure or is_loopback(_name_in(request.host))):
             del response.headers["Cross-Origin-Opener-Policy"]  # browsers want HTTPS for it
         return response
 
 
-def _host_name() -> str:
-    name, _, port = request.host.rpartition(":")
-    return (name if port.isdecimal() else request.host).strip("[]").lower()
+def _at_site(app: WSGIApplication, site: str) -> WSGIApplication:
+    """Origins, cookies, links and redirects follow the address that users see, not a header."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ[_HOST_AS_SENT] = environ.get("HTTP_HOST", "")
+        environ |= {"HTTP_HOST": site, "wsgi.url_scheme": "https"}
+        return app(environ, start_response)
+
+    return answer
+
+
+def _name_in(host: str) -> str:
+    name, _, port = host.rpartition(":")
+    return (name if port.isdecimal() else host).strip("[]").lower()
 
 
 def _is_address(host: str) -> bool:
@@ -79,10 +85,11 @@ def _is_address(host: str) -> bool:
     return True
 
 
-def _check_host(names: frozenset[str], any_address: bool) -> None:
+def _check_host(access: Access) -> None:
     """A site can point its own name at this machine, but cannot hide that name."""
-    host = _host_name()
-    if not (is_loopback(host) or host in names or (any_address and _is_address(host))):
+    host = _name_in(request.environ.get(_HOST_AS_SENT, request.host))
+    names = access.names | {_name_in(access.site)} if access.site else access.names
+    if not (is_loopback(host) or host in names or (access.any_address and _is_address(host))):
         message = "Upcard does not answer to this host name. Use the link that it printed."
         abort(Response(message, HTTPStatus.BAD_REQUEST, mimetype="text/plain"))
 
@@ -117,5 +124,5 @@ def _pair(key: str) -> BaseResponse:
     """Move the key from the address to a cookie, so that no link copied later carries it."""
     query = urlencode([pair for pair in request.args.items(True) if pair[0] != KEY_PARAMETER])
     response = redirect(request.base_url + (f"?{query}" if query else ""))
-    response.set_cookie(KEY_COOKIE, key, max_age=PAIRED_FOR, httponly=True, samesite="Lax")
+    set_cookie(response, KEY_COOKIE, key)
     return response

@@ -1,6 +1,6 @@
-"""Run the web app under waitress, and say where to find it."""
+"""Start the server as it was asked for, and say where to find it."""
 
-import logging
+import ipaddress
 import secrets
 import socket
 import threading
@@ -10,54 +10,96 @@ from pathlib import Path
 
 import click
 from flask import Flask
-from waitress.server import create_server
 
 from upcard.app.server.factory import create_app
-from upcard.app.server.network import link, listen, reachable_addresses
-from upcard.app.server.security import KEY_PARAMETER, LOOPBACK, Access, is_loopback
-from upcard.app.server.warm_up import WarmUp, WarmUpStep, table_steps
-from upcard.app.store.database import StoreError, usual_folder
+from upcard.app.server.listening import run
+from upcard.app.server.network import USUAL_PORTS, link, listen, reachable_addresses
+from upcard.app.server.options import Access, ServerOptions, site_of
+from upcard.app.server.processes import Post, start_processes
+from upcard.app.server.public.forwarding import LANE_ADDRESS
+from upcard.app.server.security import KEY_PARAMETER, is_loopback
+from upcard.app.server.warm_up import WarmUp, WarmUpStep, table_steps, template_step
+from upcard.app.store.database import StoreError, make_folder, usual_folder
 from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings.profiles import current_profile
-from upcard.engine.errors import InputError
+from upcard.app.web.public.lanes import Lane
+from upcard.app.web.public.limits import Limits
+from upcard.engine.common.blocks import available_cores
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.rules import Rules
 
-THREADS = 12
 KEY_BYTES = 16
 KEY_FILE = "pairing-key.txt"
+USUAL_WORKERS = 4  # at most
 
 
 def serve(
-    host: str, port: int | None, data_dir: Path | None, *, open_browser: bool, new_key: bool
+    host: str,
+    port: int | None,
+    data_dir: Path | None,
+    *,
+    open_browser: bool,
+    new_key: bool,
+    url: str | None = None,
+    proxy: str | None = None,
+    limits: Limits | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> None:
-    listener = listen(host, port)
+    """With `limits`, it is a public server."""
+    site = None if url is None else site_of(url)
+    # A proxy is set up for one port, so the next free one would not do.
+    listener = listen(host, USUAL_PORTS[0] if site and port is None else port)
     bound, port_in_use = listener.getsockname()[:2]
     folder = data_dir or usual_folder()
     try:
-        app = create_app(folder, refreshes_totals=False)
-        with app.extensions["database"].read() as db:
-            rules = current_profile(db).rules
+        make_folder(folder)
+        if new_key:
+            pairing_key(folder, renew=True)
+        is_shared = bool(site) or not is_loopback(bound)
+        access = Access(
+            key=pairing_key(folder) if is_shared and not limits else None,
+            names=frozenset() if is_loopback(bound) else _own_names(host),
+            any_address=not is_loopback(bound),
+            site=site,
+            proxy=_proxy_address(proxy, bound) if site else None,
+        )
+        options = ServerOptions(access, limits, scheduler)
+        if limits:
+            workers = workers or min(available_cores(), USUAL_WORKERS)
+            app = _public_app(folder, options, [(listener, None)] * (workers - 1))
+        else:
+            app = _private_app(folder, options)
     except StoreError as error:
         raise InputError(str(error)) from None
-    if new_key:
-        pairing_key(folder, renew=True)
-    access = LOOPBACK if is_loopback(bound) else Access(pairing_key(folder), _own_names(host))
-    app.config["ACCESS"] = access
-    refresh = WarmUpStep(
-        "Adding up your record", partial(refresh_totals, app.extensions["database"])
-    )
-    app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh])
 
+    own_links = [link(address, port_in_use) for address in reachable_addresses(bound)]
     query = f"?{KEY_PARAMETER}={access.key}" if access.key else ""
-    links = [link(address, port_in_use) + query for address in reachable_addresses(bound)]
-    _announce(links, pairs=bool(access.key))
+    links = [each + query for each in ([f"https://{site}/"] if site else own_links)]
+    _announce(links, access, is_shared, behind=own_links[-1])
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[links[-1]], daemon=True).start()
-    _run(app, listener)
+    run(app, listener)
 
 
-def _run(app: Flask, listener: socket.socket) -> None:
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    create_server(app, sockets=[listener], threads=THREADS, ident="Upcard").run()
+def _private_app(folder: Path, options: ServerOptions) -> Flask:
+    app = create_app(folder, refreshes_totals=False, options=options)
+    database = app.extensions["database"]
+    with database.read() as db:
+        rules = current_profile(db).rules
+    refresh = WarmUpStep("Adding up your record", partial(refresh_totals, database))
+    app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh])
+    return app
+
+
+def _public_app(folder: Path, options: ServerOptions, others: list[Post]) -> Flask:
+    lanes = [(listen(LANE_ADDRESS, 0), lane) for lane in Lane]
+    ports = tuple(listener.getsockname()[1] for listener, _ in lanes)
+    options = options._replace(lane_ports=ports, lane_secret=secrets.token_urlsafe(KEY_BYTES))
+    app = create_app(folder, options=options)
+    app.extensions["warm_up"] = WarmUp([*table_steps(Rules()), template_step(app)])
+    start_processes(app, folder, options, [*others, *lanes])
+    return app
 
 
 def pairing_key(folder: Path, renew: bool = False) -> str:
@@ -77,13 +119,23 @@ def _own_names(host: str) -> frozenset[str]:
     return frozenset({host.lower(), name, f"{name}.local"})
 
 
-def _announce(links: list[str], pairs: bool) -> None:
+def _proxy_address(typed: str | None, bound: str) -> str:
+    try:
+        return str(ipaddress.ip_address(typed or ("::1" if ":" in bound else "127.0.0.1")))
+    except ValueError:
+        raise InputError(f"--proxy takes an IP address, not {quoted(typed)}.") from None
+
+
+def _announce(links: list[str], access: Access, is_shared: bool, behind: str) -> None:
     click.echo(f"Upcard is at {links[0]}")
     for other in links[1:]:
         click.echo(f"       and at {other}")
-    if pairs:
+    if access.site:
+        click.echo(f"Your proxy or tunnel should lead to {behind}")
+    if is_shared:
         import segno
 
-        click.echo("Scan this with your phone. Anyone with the link can use your Upcard.")
+        who = "can use your Upcard" if access.key else "gets a player of their own"
+        click.echo(f"Scan this with your phone. Anyone with the link {who}.")
         segno.make_qr(links[0]).terminal(compact=True, border=2)
     click.echo("Press Ctrl-C to stop.")

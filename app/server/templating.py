@@ -41,7 +41,7 @@ from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import count_fields, preset_fields
 from upcard.app.web.currency import currency_choices
 from upcard.app.web.display import display_switches
-from upcard.app.web.job_routes import duration
+from upcard.app.web.public.hosting import is_public
 from upcard.engine.common.currency import currency_prefix, currency_sign, with_currency
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain
@@ -98,7 +98,6 @@ WORD_MODULES = (
     path_words,
 )
 FILTERS: dict[str, Callable[..., Any]] = {
-    "duration": duration,
     "with_currency": with_currency,
     "local": clock.local,
     "tray_angles": drills_view.tray_angles,
@@ -121,6 +120,7 @@ GLOBALS: dict[str, Any] = {
     "drawing": drawing,
     "game": SimpleNamespace(**GAME),
     "glossary": GLOSSARY,
+    "is_public": is_public,
     "explain": explain,
     "explain_cell": explain_cell,
     "slip_notes": slip_notes,

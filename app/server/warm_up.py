@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from flask import Flask
 from numba.core import event
 
 from upcard.engine.game.cards import TEN
@@ -32,6 +33,13 @@ def table_steps(rules: Rules) -> list[WarmUpStep]:
         WarmUpStep("Working out the chart for your rules", lambda: basic_chart(rules)),
         WarmUpStep("Pricing a fresh shoe", lambda: perfect_edge(Shoe.full(rules), rules)),
     ]
+
+
+def template_step(app: Flask) -> WarmUpStep:
+    """Compiling one takes as long as several clicks, which may be other people’s."""
+    pages = app.jinja_env
+    names = pages.list_templates(["html"])
+    return WarmUpStep("Preparing the pages", lambda: [*map(pages.get_template, names)])
 
 
 class WarmUp(event.Listener):  # type: ignore[misc]

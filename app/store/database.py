@@ -5,13 +5,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
 import platformdirs
 
 from upcard.app.store.migrations import APPLICATION_ID, latest_version, migrate
+from upcard.engine.common.long_work import long_work_ahead
 
 FILE_NAME = "upcard.sqlite3"
 OLDEST_SQLITE = (3, 35)  # for RETURNING, and ON CONFLICT with no target
@@ -71,36 +72,27 @@ def patiently() -> Iterator[None]:
         _patient.reset(before)
 
 
-class Database:
+class SqliteFile:
     """Safe to share between threads, and with other processes on the same folder."""
 
-    def __init__(self, folder: Path) -> None:
+    pragmas: tuple[str, ...] = (
+        "synchronous = FULL",
+        "fullfsync = ON",  # on macOS, a plain sync stops at the drive
+        "foreign_keys = ON",
+    )
+    spare_connections = 4
+
+    def __init__(self, path: Path) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise StoreError(
                 f"Upcard needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
                 "Install a newer Python, such as one from python.org."
             )
-        self.path = folder / FILE_NAME
-        self._latest_version = latest_version()
-        self._local = threading.local()
+        self.path = path
+        self._spare: list[sqlite3.Connection] = []
+        self._lent = threading.local()
         # SQLite makes a waiting writer poll; threads of one process can queue instead.
         self._writer = threading.RLock()
-        try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        except OSError as error:
-            raise StoreError(
-                f"Upcard cannot make its data folder {folder}: {error.strerror}. "
-                "Choose another with --data-dir."
-            ) from error
-        if not all(os.access(path, os.W_OK) for path in (folder, self.path) if path.exists()):
-            raise StoreError(_UNWRITABLE.format(path=self.path))
-        version = self._checked_version()
-        with self._explained():
-            self._connection().execute("PRAGMA journal_mode = WAL")
-        # A current database opens without the write lock, which another Upcard may hold.
-        if version < self._latest_version:
-            with self.write() as db:
-                migrate(db)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -112,13 +104,112 @@ class Database:
     def write(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on disk when the outermost block ends."""
         with self._turn_to_write(), self._transaction("BEGIN IMMEDIATE") as db:
+            yield db
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """This thread's, until the outermost block ends. Alone, each statement commits itself."""
+        if lent := getattr(self._lent, "connection", None):
+            yield lent
+            return
+        try:
+            self._lent.connection = db = self._take_spare() or self._open()
+            try:
+                yield db
+            finally:
+                self._lent.connection = None
+                if len(self._spare) < self.spare_connections:
+                    self._spare.append(db)
+                else:
+                    db.close()
+        except sqlite3.DatabaseError as error:
+            if message := self._explain(getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE):
+                raise StoreError(message) from error
+            raise
+
+    def close(self) -> None:
+        """Close the connections that no thread is using. The file can still be used."""
+        while spare := self._take_spare():
+            spare.close()
+
+    def _explain(self, code: int) -> str:
+        """Empty for a failure that is Upcard's own fault."""
+        return _FAILURES.get(code, "").format(path=self.path)
+
+    def _connect(self, address: str | Path, is_uri: bool = False) -> sqlite3.Connection:
+        return sqlite3.connect(
+            address, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=is_uri
+        )
+
+    def _new_connection(self) -> sqlite3.Connection:
+        return self._connect(self.path)
+
+    def _open(self) -> sqlite3.Connection:
+        opened = self._new_connection()
+        opened.row_factory = sqlite3.Row
+        for pragma in self.pragmas:
+            opened.execute(f"PRAGMA {pragma}")
+        return opened
+
+    def _take_spare(self) -> sqlite3.Connection | None:
+        with suppress(IndexError):
+            return self._spare.pop()
+        return None
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """The waits for other threads and for other processes share one deadline."""
+        seconds = PATIENT_SECONDS if _patient.get() else LOCK_WAIT_SECONDS
+        deadline = time.monotonic() + seconds
+        if not self._writer.acquire(timeout=seconds):
+            raise StoreError(self._explain(sqlite3.SQLITE_BUSY))
+        try:
+            with self.connection() as db:
+                milliseconds = max(round(1000 * (deadline - time.monotonic())), _LEAST_WAIT_MS)
+                db.execute(f"PRAGMA busy_timeout = {milliseconds}")
+                yield
+        finally:
+            self._writer.release()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self.connection() as db:
+            if db.in_transaction:
+                yield db
+                return
+            db.execute(begin)
+            with db:
+                yield db
+
+
+class Database(SqliteFile):
+    """A player's record, brought up to the latest schema when it is opened."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / FILE_NAME)
+        self._latest_version = latest_version()
+        self._prepare()
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        with super().write() as db:
             self._version(db)  # a newer Upcard may have opened the folder since this one did
             yield db
 
-    def close(self) -> None:
-        """Close the calling thread's connection; the others close when their threads end."""
-        if connection := vars(self._local).pop("connection", None):
-            connection.close()
+    def _prepare(self) -> None:
+        make_folder(self.path.parent)
+        if self.path.exists() and not os.access(self.path, os.W_OK):
+            raise StoreError(_UNWRITABLE.format(path=self.path))
+        self._bring_up_to_date(self._checked_version())
+
+    def _bring_up_to_date(self, version: int) -> None:
+        with self.connection() as db:
+            db.execute("PRAGMA journal_mode = WAL")
+        # A current database opens without the write lock, which another Upcard may hold.
+        if version < self._latest_version:
+            long_work_ahead()
+            with self.write() as db:
+                migrate(db)
 
     def _checked_version(self) -> int:
         """Refuse a file that is not safe to write to, before anything is written."""
@@ -138,49 +229,14 @@ class Database:
             raise StoreError(_NEWER.format(path=self.path))
         return version
 
-    @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
-        """The waits for other threads and for other processes share one deadline."""
-        seconds = PATIENT_SECONDS if _patient.get() else LOCK_WAIT_SECONDS
-        deadline = time.monotonic() + seconds
-        if not self._writer.acquire(timeout=seconds):
-            raise StoreError(_BUSY.format(path=self.path))
-        try:
-            with self._explained():
-                milliseconds = max(round(1000 * (deadline - time.monotonic())), _LEAST_WAIT_MS)
-                self._connection().execute(f"PRAGMA busy_timeout = {milliseconds}")
-            yield
-        finally:
-            self._writer.release()
 
-    def _connection(self) -> sqlite3.Connection:
-        if not hasattr(self._local, "connection"):
-            opened = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-            opened.row_factory = sqlite3.Row
-            opened.execute("PRAGMA synchronous = FULL")
-            opened.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive
-            opened.execute("PRAGMA foreign_keys = ON")
-            self._local.connection = opened
-        connection: sqlite3.Connection = self._local.connection
-        return connection
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._explained():
-            db = self._connection()
-            if db.in_transaction:
-                yield db
-                return
-            db.execute(begin)
-            with db:
-                yield db
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            message = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE)
-            if message is None:
-                raise
-            raise StoreError(message.format(path=self.path)) from error
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise StoreError(
+            f"Upcard cannot make its data folder {folder}: {error.strerror}. "
+            "Choose another with --data-dir."
+        ) from error
+    if not os.access(folder, os.W_OK):
+        raise StoreError(_UNWRITABLE.format(path=folder / FILE_NAME))

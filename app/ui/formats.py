@@ -55,3 +55,14 @@ def listed(words: Iterable[object]) -> str:
     """Such as `2, 3 and 4`."""
     *others, last = [*map(str, words)] or [""]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+_TIME_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
+
+
+def duration(seconds: float) -> str:
+    """In the largest unit of which there are at least two."""
+    for unit, length in _TIME_UNITS.items():
+        if seconds >= 2 * length:
+            return plural(round(seconds / length), unit)
+    return plural(max(1, round(seconds)), "second")

@@ -1,6 +1,6 @@
 """What a view can ask of the running app."""
 
-from flask import current_app
+from flask import current_app, g
 
 from upcard.app.store.database import Database
 from upcard.app.store.settings import profiles
@@ -8,8 +8,8 @@ from upcard.engine.play.profile import Profile
 
 
 def database() -> Database:
-    """Hand this to a background thread, which has no app context of its own."""
-    found: Database = current_app.extensions["database"]
+    """The player's own. Hand it to a job, which has no request to find it by."""
+    found: Database = g.get("database") or current_app.extensions["database"]
     return found
 
 

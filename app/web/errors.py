@@ -8,6 +8,7 @@ from htmx_flask import request
 from werkzeug.exceptions import BadRequestKeyError, HTTPException
 
 from upcard.app.store.database import StoreError
+from upcard.app.web.public.hosting import public_hosting
 from upcard.engine.errors import InputError, quoted
 
 MAX_UPLOAD_MEGABYTES = 16
@@ -29,8 +30,15 @@ def failure(message: str, status: int) -> Response:
     return make_response(render_template("error.html", message=message, status=status), status)
 
 
-def _http_failure(error: HTTPException) -> Response:
-    return failure(_message(error), error.code or HTTPStatus.INTERNAL_SERVER_ERROR)
+def http_failure(error: HTTPException) -> Response:
+    response = failure(_message(error), error.code or HTTPStatus.INTERNAL_SERVER_ERROR)
+    response.retry_after = getattr(error, "retry_after", None)
+    return response
+
+
+def _store_failure(error: StoreError) -> Response:
+    message = hosting.for_players(str(error)) if (hosting := public_hosting()) else str(error)
+    return failure(message, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 def _message(error: HTTPException) -> str:
@@ -62,9 +70,7 @@ def _disk_failure(error: OSError) -> Response:
 
 def explain_failures(app: Flask) -> None:
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_MEGABYTES << 20
-    app.register_error_handler(HTTPException, _http_failure)
+    app.register_error_handler(HTTPException, http_failure)
     app.register_error_handler(OSError, _disk_failure)
     app.register_error_handler(InputError, lambda e: failure(str(e), HTTPStatus.BAD_REQUEST))
-    app.register_error_handler(
-        StoreError, lambda e: failure(str(e), HTTPStatus.SERVICE_UNAVAILABLE)
-    )
+    app.register_error_handler(StoreError, _store_failure)

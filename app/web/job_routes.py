@@ -2,20 +2,9 @@
 
 from flask import Blueprint, Response, make_response, render_template, request
 
-from upcard.app.ui.formats import plural
 from upcard.app.web.jobs import JobState, job_queue
 
 bp = Blueprint("jobs", __name__, url_prefix="/jobs")
-
-_TIME_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
-
-
-def duration(seconds: float) -> str:
-    """In the largest unit of which there are at least two."""
-    for unit, length in _TIME_UNITS.items():
-        if seconds >= 2 * length:
-            return plural(round(seconds / length), unit)
-    return plural(max(1, round(seconds)), "second")
 
 
 @bp.get("/<job_id>")
@@ -23,7 +12,7 @@ def status(job_id: str) -> Response:
     job = job_queue().find(job_id)
     then = request.args.get("then", "go")
     response = make_response(render_template("jobs/_status.html", job=job, then=then))
-    if job and job.state == JobState.DONE and then == "go":
+    if job and job.state == JobState.DONE and then == "go" and not job.cut_short:
         response.headers["HX-Redirect"] = job.address
     if not job or job.is_finished:
         response.headers["HX-Retarget"] = "closest .job"

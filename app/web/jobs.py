@@ -4,15 +4,17 @@ import logging
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import tzinfo
 from enum import StrEnum
+from typing import Protocol
 
-from flask import current_app
+from flask import current_app, g
 
 from upcard.app.store.database import StoreError, patiently
 from upcard.app.ui.clock import player_zone
+from upcard.app.ui.formats import plural
 from upcard.app.web.errors import OWN_FAULT
 from upcard.engine.common.blocks import CancelledError, Progress, Runner
 from upcard.engine.errors import InputError
@@ -31,30 +33,44 @@ class JobState(StrEnum):
     FAILED = "failed"
 
 
+Work = Callable[[Runner], str]
+
+
 @dataclass
-class Job:
-    """`work` passes its runner on to the engine, and returns the address of its result's page."""
+class JobStatus:
+    """What pages show of a job. It reaches other processes as JSON."""
 
     title: str
-    work: Callable[[Runner], str]
-    key: str | None = None
+    _: KW_ONLY
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     state: JobState = JobState.QUEUED
     progress: Progress | None = None
     address: str = ""
     error: str = ""
-    stop: threading.Event = field(default_factory=threading.Event)
-    zone: tzinfo | None = field(default_factory=player_zone.get)
+    cut_short: str = ""  # why a limit stopped it
 
     @property
     def is_finished(self) -> bool:
         return self.state not in (JobState.QUEUED, JobState.RUNNING)
 
-    def run(self) -> None:
+
+@dataclass
+class Job(JobStatus):
+    """`work` passes its runner on to the engine, and returns the address of its result's page."""
+
+    work: Work
+    key: str | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+    zone: tzinfo | None = field(default_factory=player_zone.get)
+
+    def run(self, workers: int | None = None, scheduler: str | None = None) -> None:
         player_zone.set(self.zone)
+        runner = Runner(
+            workers=workers, scheduler=scheduler, on_progress=self._note, cancel=self.stop
+        )
         try:
             with patiently():
-                self.address = self.work(Runner(on_progress=self._note, cancel=self.stop))
+                self.address = self.work(runner)
             self.state = JobState.DONE
         except CancelledError:
             self.state = JobState.CANCELLED
@@ -66,28 +82,53 @@ class Job:
             self.error = OWN_FAULT
             self.state = JobState.FAILED
 
+    def cancel(self) -> None:
+        self.stop.set()
+        if self.state == JobState.QUEUED:
+            self.state = JobState.CANCELLED
+
     def _note(self, progress: Progress) -> None:
         self.progress = progress
 
 
+class Jobs(Protocol):
+    """One player's jobs."""
+
+    def submit(self, title: str, work: Work, key: str | None = None) -> JobStatus:
+        """An unfinished job with the same `key` is returned instead of a second one."""
+
+    def find(self, job_id: str) -> JobStatus | None: ...
+
+    def unfinished(self) -> Sequence[JobStatus]: ...
+
+    def cancel(self, job: JobStatus) -> None:
+        """A running job stops at its next block, and keeps what it has."""
+
+
+def check_room(unfinished: int, most: int) -> None:
+    if unfinished >= most:
+        raise InputError(
+            f"You have {plural(most, 'run')} already waiting. Let one finish, or cancel one."
+        )
+
+
 class JobQueue:
-    def __init__(self) -> None:
+    """In this process's memory, for a server with one player."""
+
+    def __init__(self, scheduler: str | None = None) -> None:
+        self._scheduler = scheduler
         self._lock = threading.Lock()
         self._jobs: deque[Job] = deque()
         self._working = False
 
-    def submit(self, title: str, work: Callable[[Runner], str], key: str | None = None) -> Job:
-        """An unfinished job with the same `key` is returned instead of a second one."""
+    def submit(self, title: str, work: Work, key: str | None = None) -> Job:
         job = Job(title, work, key)
         with self._lock:
             unfinished = [other for other in self._jobs if not other.is_finished]
             for other in unfinished:
                 if key and other.key == key and not other.stop.is_set():
                     return other
-            if len(unfinished) >= MAX_UNFINISHED:
-                raise InputError(
-                    f"{MAX_UNFINISHED} runs are already waiting. Let one finish, or cancel one."
-                )
+            check_room(len(unfinished), MAX_UNFINISHED)
             if len(self._jobs) >= MAX_REMEMBERED:
                 self._jobs.remove(next(other for other in self._jobs if other.is_finished))
             self._jobs.append(job)
@@ -104,16 +145,14 @@ class JobQueue:
         with self._lock:
             return [job for job in self._jobs if not job.is_finished]
 
-    def cancel(self, job: Job) -> None:
-        """A running job stops at its next block, and keeps what it has."""
-        with self._lock:
-            job.stop.set()
-            if job.state == JobState.QUEUED:
-                job.state = JobState.CANCELLED
+    def cancel(self, job: JobStatus) -> None:
+        if found := self.find(job.id):
+            with self._lock:
+                found.cancel()
 
     def _work(self) -> None:
         while job := self._claim():
-            job.run()
+            job.run(scheduler=self._scheduler)
 
     def _claim(self) -> Job | None:
         with self._lock:
@@ -124,7 +163,7 @@ class JobQueue:
             return job
 
 
-def job_queue() -> JobQueue:
-    """The running app's queue."""
-    queue: JobQueue = current_app.extensions.setdefault("jobs", JobQueue())
+def job_queue() -> Jobs:
+    """The player's own."""
+    queue: Jobs = g.get("jobs") or current_app.extensions["jobs"]
     return queue

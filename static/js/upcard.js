@@ -88,6 +88,11 @@ document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-back]")) history.back();
   if (target.closest("[data-print]")) print();
+  if (target.closest("[data-copy]")) {
+    target.previousElementSibling.select();
+    // Unlike navigator.clipboard, this works on a phone that reaches Upcard over plain HTTP.
+    toast(document.execCommand("copy") ? "Copied." : "It is selected, ready to copy.");
+  }
   if (target === toastBox) toastBox.textContent = "";
 });
 

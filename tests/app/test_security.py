@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support.htmx import HTMX
-from upcard.app.server.security import Access
+from upcard.app.server.options import Access
 
 KEY = "the-key"
 PHONE_LINK = "http://192.168.1.20:8021"
@@ -56,7 +56,7 @@ def test_another_site_may_link_here_but_not_embed(client, purpose, status):
 
 
 def test_the_link_s_key_pairs_a_phone_and_leaves_the_address(app, client):
-    app.config["ACCESS"] = Access(KEY)
+    app.config["ACCESS"] = Access(KEY, any_address=True)
     for path in ("/", "/?key=wrong", "/?key=é", "/api/edge", "/ready"):
         assert client.get(path, base_url=PHONE_LINK).status_code == 403
     paired = client.get(f"/chart?rules=2D&key={KEY}", base_url=PHONE_LINK)

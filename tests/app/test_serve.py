@@ -53,7 +53,7 @@ def test_an_open_server_prints_a_link_with_its_key_and_a_qr_code(tmp_path, monke
         listener.close()
 
     monkeypatch.setattr(serve, "is_loopback", lambda _: False)
-    monkeypatch.setattr(serve, "_run", run)
+    monkeypatch.setattr(serve, "run", run)
     monkeypatch.setattr(serve, "table_steps", lambda _: [])
     result = CliRunner().invoke(main, ["--port", "0", "--no-browser", "--data-dir", str(tmp_path)])
     assert f"/?key={serve.pairing_key(tmp_path)}\n" in result.stdout
@@ -96,7 +96,7 @@ def test_the_command_serves_without_loading_the_lab_s_libraries(tmp_path):
         try:
             address = process.stdout.readline().decode().split()[-1]
             assert json.load(urlopen(f"{address}api/hand?cards=8,8&up=6"))["best"] == "split"
-            assert b"on a bet of 10" in urlopen(address).read()
+            assert b"on a bet of $10" in urlopen(address).read()
         finally:
             process.kill()
     loaded = {line.split()[-1] for line in (tmp_path / "imports").read_text().splitlines()}

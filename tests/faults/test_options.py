@@ -49,7 +49,7 @@ def _harmless(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "create_server", listen)
     monkeypatch.setattr(blocks, "_cluster", lambda work, address: blocks._threads(work, 1))
     monkeypatch.setattr("rich.progress.Progress.update", stop_soon)
-    monkeypatch.setattr(serve, "_run", lambda app, listener: listener.close())
+    monkeypatch.setattr(serve, "run", lambda app, listener: listener.close())
     monkeypatch.setattr(serve, "WarmUp", lambda steps: None)
     monkeypatch.setattr(serve.webbrowser, "open", print)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 import zipfile
 from contextlib import suppress
 from threading import Event
@@ -11,7 +12,10 @@ import pytest
 
 from tests.support.junk import TAKES_ALL, some_junk
 from tests.support.lived_in import GRID, NAME, REFERENCE, lived_in, missed_drill, shoe_in_play
+from tests.support.players import Browser, contents, public_app
 from tests.support.visitor import Visit, explore
+from upcard.app.server.public.shared_jobs import SharedJobs
+from upcard.app.store.database import SqliteFile
 from upcard.app.web import jobs
 from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.errors import InputError
@@ -19,6 +23,7 @@ from upcard.engine.errors import InputError
 pytestmark = pytest.mark.slow
 
 RAW_MARKUP = "<img src=x>"
+SECRET = "7*7"  # the part of the lived-in name that no escaping changes
 UPLOADS = (b"", b"\xff\xfe\0", b"[" * 100_000, b'{"tables":[{"rows":1}]}', b'count,ev\n"')
 
 
@@ -39,6 +44,7 @@ def site(tmp_path_factory):
             return job
 
         patch.setattr(jobs.JobQueue, "submit", submit)
+        patch.setattr(SharedJobs, "submit", submit)
         yield site
 
 
@@ -121,6 +127,47 @@ def test_the_visitor_is_accepted_by_every_route_and_meets_no_fault(site, accepte
     missed = [f"{way} {rule}" for rule, way in routes(site.app) if not accepted[rule.rule, way]]
     assert not missed, "\n".join(missed)
     assert [visit for visit, response in site.replies if response.status_code >= 500] == []
+
+
+def test_no_route_of_a_public_server_reaches_another_record(site, accepted, tmp_path, monkeypatch):
+    """The lived-in record is both the owner's and Alice's. Bob asks for all that she can."""
+    site.forget()
+    site.database.close()
+    app = public_app(shutil.copytree(site.database.path.parent, tmp_path / "data"))
+    alice, bob = Browser(app).seated(), Browser(app).seated()
+    app.extensions["hosting"].records.close_unused(0)
+    shutil.copytree(site.database.path.parent, alice.folder, dirs_exist_ok=True)
+    backup = f"/settings/devices/backups/{next(alice.folder.glob('backups/*')).name}"
+    own = ["link", "recovery", "sign-out"]
+    visits = [
+        *(each[0] for each in accepted.values() if each),
+        *(Visit("GET", path) for path in (backup, "/settings/devices", "/settings/devices/delete")),
+        *(Visit("POST", f"/settings/devices/{path}") for path in own),
+        Visit("POST", f"{backup}/delete"),
+        *(Visit(method, "/join/unknown") for method in ("GET", "POST")),
+        Visit("GET", "/deleted"),
+    ]
+    visits.sort(key=lambda visit: visit.method)
+    visits.append(Visit("POST", "/settings/devices/delete", (("confirmed", "yes"),)))
+    match = app.url_map.bind("localhost").match
+    tried = {(match(v.path, v.method, return_rule=True)[0].rule, v.method) for v in visits}
+    assert tried == {(rule.rule, method) for rule, method in routes(app)}
+
+    hers = [visit.send(alice).data for visit in visits if visit.method == "GET"]
+    assert sum(SECRET.encode() in reply for reply in hers) > 15
+    before = contents(alice.folder), contents(tmp_path / "data")
+    used, connection, export = set(), SqliteFile.connection, bob.get("/progress/export.json").data
+    monkeypatch.setattr(SqliteFile, "connection", lambda it: used.add(it.path) or connection(it))
+    for visit in visits:
+        fields = [(n, v.replace(SECRET, "") if isinstance(v, str) else v) for n, v in visit.fields]
+        fields = [("file", export)] if visit.path == "/progress/import" else fields
+        reply = visit._replace(fields=tuple(fields)).send(bob)
+        assert reply.status_code < 500, visit
+        for secret in (SECRET, alice.folder.name, str(tmp_path)):
+            assert secret.encode() not in reply.data + str(reply.headers).encode(), visit
+    players = alice.folder.parent
+    assert {path.parent for path in used} <= {bob.folder, players, players / "blank"}
+    assert (contents(alice.folder), contents(tmp_path / "data")) == before
 
 
 def test_names_stay_text_in_every_page_report_and_header(site, accepted):

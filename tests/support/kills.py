@@ -23,7 +23,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from tests.support.large_record import fill
-from upcard.app.server import network, serve
+from upcard.app.server import listening, network
 from upcard.app.server.factory import create_app
 from upcard.app.store.database import Database
 from upcard.app.store.history.rebuilding import record_of_answers
@@ -101,7 +101,7 @@ def kill_during(activity, player: Player, folder: Path, life: float) -> None:
     with network.listen("127.0.0.1", 0) as listener:
         player.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         fork = multiprocessing.get_context("fork")
-        process = fork.Process(target=lambda: serve._run(create_app(folder), listener))
+        process = fork.Process(target=lambda: listening.run(create_app(folder), listener))
         process.start()
     with ThreadPoolExecutor() as pool:
         try:

@@ -10,6 +10,7 @@ from upcard.app.features.calculator.query import CalculatorQuery, TypedOptions
 from upcard.app.features.method.open_data import ABOUT, data_text
 from upcard.app.web.context import current_profile
 from upcard.app.web.downloads import download, json_text
+from upcard.app.web.public.lanes import Lane, move_to
 from upcard.engine.counting.notation import count_text
 
 bp = Blueprint("method", __name__, url_prefix="/method")
@@ -37,6 +38,7 @@ class Verification:
 
 
 def _verification() -> Verification:
+    move_to(Lane.BACKGROUND)
     found: Verification = current_app.extensions.setdefault("verification", Verification())
     found.start()
     return found

@@ -17,12 +17,13 @@ from upcard.app.store.transfer.importing import import_json
 from upcard.app.store.transfer.merging import Added
 from upcard.app.ui import clock
 from upcard.app.web.context import current_profile, database
+from upcard.app.web.public.allowances import accept_backup, accept_import
+from upcard.app.web.public.lanes import Lane, move_to
 from upcard.engine.errors import InputError
 from upcard.engine.training.grading.answers import Skill
 
 bp = Blueprint("progress", __name__, url_prefix="/progress")
 
-MAX_IMPORT_MEGABYTES = 1000
 _BASIC_SKILLS = {Skill.CHART, Skill.INSURANCE}
 _PLACES = {"table": True, "drills": False}
 _WRITERS = {
@@ -67,6 +68,7 @@ def page() -> str:
 @bp.get("/export.<any(json, csv, zip):extension>")
 def export(extension: str) -> Response:
     """It goes through a file, so that a slow download holds no transaction open."""
+    move_to(Lane.BACKGROUND)
     try:
         file = TemporaryFile()  # noqa: SIM115 (the response closes it)
         with database().read() as db:
@@ -83,9 +85,7 @@ def export(extension: str) -> Response:
 
 @bp.post("/import")
 def import_file() -> str:
-    if (request.content_length or 0) > MAX_IMPORT_MEGABYTES << 20:
-        abort(413, f"Upcard imports files of up to {MAX_IMPORT_MEGABYTES:,} MB.")
-    request.max_content_length = MAX_IMPORT_MEGABYTES << 20
+    accept_import()
     upload = request.files.get("file")
     if not upload:
         raise InputError("Choose a JSON file that Upcard exported.")
@@ -95,6 +95,7 @@ def import_file() -> str:
 @bp.post("/backups/<name>")
 def restore(name: str) -> str:
     """A reset keeps the settings, so a backup's can only be out of date."""
+    accept_import()
     paths = {backup.path.name: backup.path for backup in backups.list_backups(database())}
     with (paths.get(name) or abort(404, "That backup is no longer there.")).open("rb") as file:
         return _imported(import_json(database(), file, with_settings=False))
@@ -109,6 +110,7 @@ def confirm_reset() -> str:
 def reset() -> ResponseReturnValue:
     if request.form.get("confirmed") != "yes":
         return redirect(url_for(".confirm_reset"), 303)
+    accept_backup()
     backup = backups.reset(database())
     return redirect(url_for(".page", reset=backup.name if backup else ""), 303)
 

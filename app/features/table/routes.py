@@ -11,6 +11,7 @@ from upcard.app.store.history import exams, games
 from upcard.app.store.history.games import MAIN_GAME
 from upcard.app.store.settings import profiles
 from upcard.app.web.context import database
+from upcard.app.web.public.lanes import Lane, move_to
 from upcard.engine.common.numbers import parse_amount, parse_number
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import new_seed
@@ -20,6 +21,7 @@ from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import Readout
 
 LONGEST_ANSWER_SECONDS = 600  # beyond this the player was away, and the time says nothing
+BUSY = "server busy"  # in place of the edge, which costs more than two moves
 
 bp = Blueprint("table", __name__)
 
@@ -37,6 +39,7 @@ def state(name: str) -> str:
 
 @bp.get("/table/<name>/edge")
 def edge(name: str) -> str:
+    move_to(Lane.SLOW, if_busy=BUSY)
     return render_template("table/_edge.html", view=_look_at(name))
 
 

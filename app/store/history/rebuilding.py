@@ -9,6 +9,7 @@ from upcard.app.store.history import answers
 from upcard.app.store.history.games import sums_of_shoe
 from upcard.app.store.totals import luck, memories, progress
 from upcard.app.store.totals.stale import Derived, stale_mark
+from upcard.engine.common.long_work import long_work_ahead
 from upcard.engine.errors import InputError
 from upcard.engine.training.coach.costs.luck import LuckSums
 from upcard.engine.training.coach.record.memory import PlayerRecord
@@ -24,6 +25,7 @@ def refresh_totals(database: Database) -> None:
                 mark = stale_mark(db, totals)
                 if mark is None:
                     break
+                long_work_ahead()
                 swap = work_out(db)
             with database.write() as db:
                 if stale_mark(db, totals) == mark:

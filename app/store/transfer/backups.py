@@ -1,6 +1,7 @@
 """Starting afresh, and the backups that it leaves."""
 
 import re
+import shutil
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -17,7 +18,7 @@ from upcard.app.ui import clock
 _KEPT = frozenset({"preferences", "profiles", "runs"})
 _PROGRESS = ("answers", "drill_runs", "step_tries", "exams")
 _STAMP = "%Y-%m-%d-%H%M%S"
-_BACKUP_NAME = re.compile(r"before-reset-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)\d\d(-\d+)?\.json")
+_BACKUP_NAME = re.compile(r"before-reset-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)\d\d(-\d+)*\.json")
 
 
 class Backup(NamedTuple):
@@ -52,6 +53,12 @@ def list_backups(database: Database) -> list[Backup]:
     return [Backup(path, name.expand(r"\1 \2:\3")) for path, name in named if name]
 
 
+def copy_backups(source: Database, target: Database) -> None:
+    for backup in list_backups(source):
+        backup_folder(target).mkdir(exist_ok=True)
+        shutil.copy(backup.path, _free_path(backup_folder(target), backup.path.stem))
+
+
 def clear_partial_backups(database: Database) -> None:
     """Delete backups left half written by a killed process. A live reset holds the lock."""
     if partials := list(backup_folder(database).glob(f"before-reset-*{PARTIAL}")):
@@ -60,10 +67,13 @@ def clear_partial_backups(database: Database) -> None:
                 partial.unlink(missing_ok=True)
 
 
-def _back_up(db: Connection, folder: Path) -> Path:
-    stem = f"before-reset-{clock.now().strftime(_STAMP)}"
+def _free_path(folder: Path, stem: str) -> Path:
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.json" for number in count(1))
-    path = next(path for path in paths if not path.exists())
+    return next(path for path in paths if not path.exists())
+
+
+def _back_up(db: Connection, folder: Path) -> Path:
+    path = _free_path(folder, f"before-reset-{clock.now().strftime(_STAMP)}")
     try:
         folder.mkdir(exist_ok=True)
         save_json(db, path)

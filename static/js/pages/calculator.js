@@ -1,4 +1,4 @@
-// The calculator's pad and copy buttons. A tap edits the typed fields at once, so none is ever lost;
+// The calculator's pad. A tap edits the typed fields at once, so none is ever lost;
 // the server reads whatever they then hold, and draws the cards.
 
 import { toast } from "../upcard.js";
@@ -154,13 +154,6 @@ form.addEventListener("input", (event) => {
 }, true);
 
 keep();
-
-document.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-copy]")) return;
-  target.previousElementSibling.select();
-  // Unlike navigator.clipboard, this works on a phone that reaches Upcard over plain HTTP.
-  toast(document.execCommand("copy") ? "Copied." : "It is selected, ready to copy.");
-});
 
 // "My own set" means another set under another profile, so the address names the indices themselves.
 if (new URLSearchParams(location.search).get("indices") === "profile") {

@@ -1,0 +1,99 @@
+"""On a public server: the player's devices and links, their limits, and deleting everything."""
+
+from datetime import UTC, datetime
+
+from flask import Blueprint, Response, abort, g, redirect, render_template, send_file, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import request
+
+from upcard.app.features.settings.saving import show
+from upcard.app.store.players.registry import LINK_MINUTES
+from upcard.app.store.transfer.backups import list_backups
+from upcard.app.ui import clock
+from upcard.app.web.context import database
+from upcard.app.web.public.allowances import usage
+from upcard.app.web.public.devices import sign_out
+from upcard.app.web.public.hosting import has_answered, the_hosting
+
+bp = Blueprint("devices", __name__, url_prefix="/settings/devices")
+
+_QR_PIXELS = 5
+
+
+@bp.get("")
+def page() -> str:
+    hosting, player = the_hosting(), g.device.player
+    recovery = hosting.registry.recovery_link(player)
+    return show(
+        "devices.html",
+        devices=[(each, _local(each.seen)) for each in hosting.registry.devices(player)],
+        this_device=g.device.id,
+        recovery_made=recovery and _local(recovery.made),
+        link_minutes=LINK_MINUTES,
+        has_answered=has_answered(database()),
+        backups=list_backups(database()),
+        limits=hosting.limits,
+        usage=usage(),
+    )
+
+
+@bp.post("/link")
+def add_device() -> str:
+    import segno
+
+    link = _new_link(is_for_recovery=False)
+    code = segno.make_qr(link).svg_data_uri(scale=_QR_PIXELS, light="white")
+    return render_template("devices/_link.html", link=link, code=code, minutes=LINK_MINUTES)
+
+
+@bp.post("/recovery")
+def make_recovery_link() -> str:
+    return render_template("devices/_recovery.html", link=_new_link(is_for_recovery=True))
+
+
+@bp.post("/sign-out")
+def sign_others_out() -> ResponseReturnValue:
+    the_hosting().registry.sign_others_out(g.device)
+    return redirect(url_for(".page", done="signed-out"), 303)
+
+
+@bp.get("/backups/<name>")
+def download_backup(name: str) -> Response:
+    paths = {backup.path.name: backup.path for backup in list_backups(database())}
+    path = paths.get(name) or abort(404, "That backup is no longer there.")
+    response = send_file(path, as_attachment=True)
+    response.cache_control.private = True
+    return response
+
+
+@bp.post("/backups/<name>/delete")
+def delete_backup(name: str) -> Response:
+    for backup in list_backups(database()):
+        if backup.path.name == name:
+            backup.path.unlink(missing_ok=True)
+    return Response(status=204, headers={"HX-Refresh": "true"})
+
+
+@bp.get("/delete")
+def confirm_delete() -> str:
+    return render_template("devices/delete.html")
+
+
+@bp.post("/delete")
+def delete_everything() -> ResponseReturnValue:
+    if request.form.get("confirmed") != "yes":
+        return redirect(url_for(".confirm_delete"), 303)
+    the_hosting().delete_player(g.device.player)
+    sign_out()
+    response = redirect(url_for("joining.deleted"), 303)
+    response.headers["Clear-Site-Data"] = '"storage"'
+    return response
+
+
+def _new_link(is_for_recovery: bool) -> str:
+    token = the_hosting().registry.add_link(g.device, is_for_recovery)
+    return url_for("joining.page", token=token, _external=True)
+
+
+def _local(timestamp: float) -> datetime:
+    return clock.local(datetime.fromtimestamp(timestamp, UTC))

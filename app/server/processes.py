@@ -1,0 +1,105 @@
+"""A public server's processes: the first, more that answer clicks, and one for each lane."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from flask import Flask
+
+from upcard.app.server.factory import create_app
+from upcard.app.server.listening import run
+from upcard.app.server.options import ServerOptions
+from upcard.app.server.warm_up import WarmUp, table_steps, template_step
+from upcard.app.store.database import StoreError
+from upcard.app.web.public.hosting import Hosting
+from upcard.app.web.public.lanes import Lane
+from upcard.engine.game.rules import Rules
+
+RESTART_SECONDS = 1
+TIDY_SECONDS = 60
+OPEN_FILES = 8192  # each open record takes three
+
+log = logging.getLogger(__name__)
+
+Post = tuple[socket.socket, Lane | None]  # where a process listens, and what for
+
+
+def start_processes(
+    app: Flask, folder: Path, options: ServerOptions, posts: Iterable[Post]
+) -> None:
+    """They start once this one has compiled the kernels, which they then only load."""
+    _raise_the_file_limit()
+    _on_a_thread(_keep_tidy, app.extensions["hosting"], True)
+    for post in posts:
+        _on_a_thread(_keep_running, app.extensions["warm_up"], folder, options, *post)
+
+
+def _on_a_thread(work: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=work, args=arguments, daemon=True).start()
+
+
+def _keep_running(warm_up: WarmUp, *arguments: object) -> None:
+    warm_up.finished.wait()
+    while threading.main_thread().is_alive():
+        spawning = multiprocessing.get_context("spawn")
+        process = spawning.Process(target=_serve, args=arguments, daemon=True)
+        process.start()
+        process.join()
+        time.sleep(RESTART_SECONDS)
+
+
+def _serve(
+    folder: Path, options: ServerOptions, listener: socket.socket, lane: Lane | None
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the first process
+    if lane:  # before any thread starts: on Linux, each has a priority of its own
+        _lower_priority(lane)
+    _on_a_thread(_end_with_the_first)
+    app = create_app(folder, options=options, lane=lane)
+    _on_a_thread(_keep_tidy, app.extensions["hosting"], False)
+    WarmUp([*table_steps(Rules()), template_step(app)]).finished.wait()
+    run(app, listener)
+
+
+def _end_with_the_first() -> None:
+    """However it ends, even by a kill."""
+    if first := multiprocessing.parent_process():
+        first.join()
+        os._exit(0)
+
+
+def _keep_tidy(hosting: Hosting, sweeps: bool) -> None:
+    while True:
+        time.sleep(TIDY_SECONDS)
+        hosting.records.close_unused()
+        if sweeps:
+            try:
+                hosting.sweep()
+            except (StoreError, OSError) as error:
+                log.error("Idle visitors could not be deleted. %s", error)
+
+
+def _lower_priority(lane: Lane) -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(lane)
+
+
+def _raise_the_file_limit() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < allowed < OPEN_FILES:
+            with suppress(ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, most))

@@ -1,0 +1,174 @@
+"""Before each request to a public server: find or make its player, and apply their limits."""
+
+import ipaddress
+import threading
+import time
+from contextlib import ExitStack, suppress
+from functools import partial
+from weakref import WeakValueDictionary
+
+from flask import Flask, Response, abort, g
+from htmx_flask import request
+from werkzeug.exceptions import HTTPException
+
+from upcard.app.server.public.crowd import Crowd
+from upcard.app.server.public.forwarding import forward, forwarded_visitor
+from upcard.app.server.public.shared_jobs import SharedJobs
+from upcard.app.server.security import SAFE_METHODS
+from upcard.app.store.database import StoreError
+from upcard.app.store.players.records import NO_RECORD
+from upcard.app.ui.formats import plural
+from upcard.app.web.errors import http_failure
+from upcard.app.web.public.allowances import past_limit
+from upcard.app.web.public.devices import cookie_name, set_cookie, sign_in
+from upcard.app.web.public.hosting import Hosting
+from upcard.app.web.public.lanes import Detour, Lane, move_to
+from upcard.app.web.public.limits import HOUR, MINUTE
+from upcard.app.web.zone import reported_zone
+from upcard.engine.common.long_work import on_long_work
+
+# Blueprints and endpoints. The first are the same for everyone; the second make no player.
+UNCOUNTED = frozenset({"static", "plots", "ready"})
+OPEN_TO_GUESTS = frozenset({"calculator", "api", "chart", "method", "forms", "joining"})
+
+THREADS = 64
+MOST_AT_ONCE_EACH = 24
+MOST_WAITING_EACH, MOST_WAITING = 6, 40  # for a lane; the other threads are left for clicks
+BUSY_FROM = 5
+# Whoever's long requests have taken this much in a minute is served in the slow lane.
+LONG_REQUEST_SECONDS, LONG_SECONDS_A_MINUTE = 0.05, 2
+VISIT_NOTED_EVERY = 10 * MINUTE
+_HOUSEHOLD_BITS = 64
+
+
+class Admission:
+    """`lane` is the one that this process serves, or None if it takes requests from outside."""
+
+    def __init__(self, app: Flask, hosting: Hosting, lane: Lane | None) -> None:
+        self._hosting, self._lane = hosting, lane
+        self._present = Crowd(MOST_AT_ONCE_EACH)
+        self._waiting = Crowd(MOST_WAITING_EACH, MOST_WAITING)
+        self._turns = WeakValueDictionary[str, threading.Semaphore]()
+        self._finding_turn = threading.Lock()
+        app.before_request(self._admit)
+        app.after_request(self._finish)
+        app.teardown_request(_leave)
+        app.register_error_handler(Detour, self._detour)
+
+    def _admit(self) -> None:
+        g.device, g.admitted = None, ExitStack()
+        if _is_one_of(UNCOUNTED):
+            return
+        if self._lane:
+            self._admit_to_lane()
+        else:
+            self._admit_from_outside()
+        on_long_work.set(partial(move_to, Lane.SLOW))
+        g.admitted.callback(on_long_work.set, None)
+        if g.device:
+            g.database = self._hosting.records.open(g.device.player)
+            g.jobs = SharedJobs(self._hosting, g.device.player)
+        if not self._lane:
+            self._watch_the_time_taken()
+
+    def _admit_from_outside(self) -> None:
+        hosting, g.token = self._hosting, request.cookies.get(cookie_name(self._hosting), "")
+        g.device = hosting.registry.find_device(g.token) if g.token else None
+        g.visitor = g.device.player if g.device else _address()
+        most = hosting.limits.requests if g.device else hosting.limits.guest_requests
+        if (used := hosting.traffic.add(f"requests {g.visitor}", 1, MINUTE)).amount > most:
+            who = "each player" if g.device else "each address"
+            raise past_limit(f"{who} {plural(most, 'request')} a minute", used)
+        g.admitted.enter_context(self._present.place_for(g.visitor))
+        if g.device:
+            self._note_visit()
+        elif request.endpoint and not _is_one_of(OPEN_TO_GUESTS):
+            self._welcome()
+        else:
+            g.token = ""
+
+    def _admit_to_lane(self) -> None:
+        g.visitor, g.token = forwarded_visitor()
+        g.device = self._hosting.registry.find_device(g.token) if g.token else None
+        if g.token and not g.device:
+            abort(403, NO_RECORD)
+        if self._lane == Lane.SLOW:
+            with self._finding_turn:
+                turn = self._turns.setdefault(g.visitor, threading.Semaphore())
+            g.admitted.enter_context(turn)
+
+    def _welcome(self) -> None:
+        """Only opening a page makes a player. What a page fetches by itself does not."""
+        hosting, purpose = self._hosting, request.headers.get("Sec-Fetch-Dest", "document")
+        if request.htmx or purpose not in ("document", "empty"):
+            if g.token or request.method not in SAFE_METHODS:
+                abort(403, NO_RECORD)
+            return
+        most = hosting.limits.new_players
+        if (used := hosting.traffic.add(f"players {g.visitor}", 1, HOUR)).amount > most:
+            raise past_limit(f"{plural(most, 'new player')} an hour from one address", used)
+        g.visitor = hosting.add_player()
+        sign_in(hosting, g.visitor)
+
+    def _note_visit(self) -> None:
+        zone = reported_zone() or g.device.zone
+        if zone != g.device.zone or time.time() > g.device.seen + VISIT_NOTED_EVERY:
+            self._hosting.registry.note_visit(g.device, zone)
+            g.new_cookie = g.token  # so that it never runs out while it is in use
+
+    def _watch_the_time_taken(self) -> None:
+        """This catches long work that gave no warning."""
+        traffic, counter, start = self._hosting.traffic, f"seconds {g.visitor}", time.thread_time()
+
+        def charge() -> None:
+            if (seconds := time.thread_time() - start) > LONG_REQUEST_SECONDS:
+                with suppress(StoreError):
+                    traffic.add(counter, seconds, MINUTE)
+
+        if traffic.used(counter).amount > LONG_SECONDS_A_MINUTE:
+            move_to(Lane.SLOW)
+        g.admitted.callback(charge)
+
+    def _detour(self, detour: Detour) -> Response:
+        """Flask does not explain a failure that is raised in here."""
+        on_long_work.set(None)
+        if detour.if_busy and len(self._waiting) >= BUSY_FROM:
+            return Response(detour.if_busy)
+        try:
+            with self._waiting.place_for(g.visitor):
+                return forward(detour.lane)
+        except HTTPException as refusal:
+            return http_failure(refusal)
+
+    def _finish(self, response: Response) -> Response:
+        if not _is_one_of(UNCOUNTED):
+            response.headers.setdefault("Cache-Control", "private, no-cache")
+            response.vary.add("Cookie")
+        # A lane's cookie is the newer.
+        if "new_cookie" in g and "Set-Cookie" not in response.headers:
+            set_cookie(response, cookie_name(self._hosting), g.new_cookie)
+        return response
+
+
+def player_zone_name() -> str | None:
+    """A program, or a browser on its first page, reports none."""
+    return reported_zone() or (g.device and g.device.zone)
+
+
+def _leave(_: BaseException | None) -> None:
+    if admitted := g.pop("admitted", None):
+        admitted.close()
+
+
+def _is_one_of(names: frozenset[str]) -> bool:
+    return not names.isdisjoint([request.endpoint, *request.blueprints])
+
+
+def _address() -> str:
+    """A household has one IPv4 address, or a whole IPv6 network."""
+    with suppress(ValueError):
+        address = ipaddress.ip_address((request.remote_addr or "").strip("[]"))
+        if isinstance(address, ipaddress.IPv4Address):
+            return str(address)
+        return str(address.ipv4_mapped or ipaddress.ip_network((address, _HOUSEHOLD_BITS), False))
+    return "unknown"

@@ -1,0 +1,96 @@
+"""What a public server keeps for all its players, and how a player is made and deleted."""
+
+import logging
+import time
+from pathlib import Path
+
+from flask import current_app
+
+from upcard.app.store.database import Database, StoreError, make_folder
+from upcard.app.store.players.counters import Counters
+from upcard.app.store.players.records import Records
+from upcard.app.store.players.registry import Registry
+from upcard.app.store.transfer.backups import list_backups
+from upcard.app.store.transfer.tables import has_row
+from upcard.app.web.public.limits import HOUR, Limits
+
+PLAYERS_FOLDER = "players"
+# A player with a row in any of these is never deleted unasked.
+KEPT_TABLES = ("answers",)
+
+log = logging.getLogger(__name__)
+
+
+class Hosting:
+    def __init__(self, data_dir: Path, limits: Limits, scheduler: str | None = None) -> None:
+        self.folder = data_dir.absolute() / PLAYERS_FOLDER
+        self.limits, self.scheduler = limits, scheduler
+        for folder in (data_dir, self.folder):
+            make_folder(folder)
+        self.registry = Registry(self.folder / "players.sqlite3")
+        self.records = Records(self.folder, limits.storage)
+        # Apart, so that no click waits for a file that a low-priority process has locked.
+        self.traffic = Counters(self.folder / "traffic.sqlite3")
+        self.work = Counters(self.folder / "work.sqlite3")
+
+    def add_player(self) -> str:
+        """Registered first, so that the sweep finds whatever a kill leaves half made."""
+        player = self.registry.add_player()
+        self.records.create(player)
+        return player
+
+    def delete_player(self, player: str, if_idle_since: float | None = None) -> None:
+        if self.registry.mark_deleted(player, if_idle_since) and self.records.remove(player):
+            self.registry.forget(player)
+
+    def sweep(self) -> None:
+        """Delete idle visitors who never answered, and finish any deletion that was cut short."""
+        since = time.time() - HOUR * self.limits.idle_hours
+        for player in self.registry.idle_visitors(since):
+            if self._must_keep(player):
+                self.registry.keep(player)
+            else:
+                self.delete_player(player, if_idle_since=since)
+        for player in self.registry.marked_deleted():
+            self.delete_player(player)
+        self.traffic.forget_ended()
+        self.work.forget_ended()
+
+    def for_players(self, message: str) -> str:
+        """A failure that names the server's files is for its owner alone."""
+        if str(self.folder) not in message:
+            return message
+        log.error(message)
+        return "The server cannot use your record just now, so nothing was saved. Tell its owner."
+
+    def _must_keep(self, player: str) -> bool:
+        """A record that cannot be read may hold answers."""
+        if not self.records.exists(player):
+            return False
+        try:
+            return has_answered(self.records.open(player))
+        except StoreError:
+            return True
+        finally:
+            self.records.close(player)
+
+
+def has_answered(database: Database) -> bool:
+    with database.read() as db:
+        has_rows = any(has_row(db, table, "TRUE") for table in KEPT_TABLES)
+    return has_rows or bool(list_backups(database))
+
+
+def public_hosting() -> Hosting | None:
+    """None unless the server runs with `--public`."""
+    return current_app.extensions.get("hosting")
+
+
+def is_public() -> bool:
+    return public_hosting() is not None
+
+
+def the_hosting() -> Hosting:
+    """For the routes that only a public server has."""
+    hosting: Hosting = current_app.extensions["hosting"]
+    return hosting

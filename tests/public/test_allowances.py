@@ -1,0 +1,142 @@
+"""A public server's limits, its jobs, and the lanes that keep long work from clicks."""
+
+import io
+import json
+import re
+from contextlib import ExitStack
+
+import pytest
+from click.testing import CliRunner
+from flask import request
+
+from tests.support.htmx import HTMX
+from tests.support.players import Browser, public_app, under_waitress
+from upcard.app.cli import main
+from upcard.app.server import network
+from upcard.app.server.factory import create_app
+from upcard.app.server.options import ServerOptions
+from upcard.app.server.public import admission
+from upcard.app.store.database import StoreError
+from upcard.app.store.settings.preferences import set_preference
+from upcard.app.web.public.allowances import lab_counter
+from upcard.app.web.public.lanes import Lane
+from upcard.app.web.public.limits import DAY, Limits
+
+ENDLESS = 10**12
+SHORT_SHOE = "/api/hand?cards=T,6&up=T&shoe=0,0,0,0,1,0,0,0,0,4"
+
+
+def upload(browser, content):
+    file = {"file": (io.BytesIO(content), "export.json")}
+    return browser.post("/progress/import", data=file, headers=HTMX)
+
+
+def test_requests_and_new_players_are_counted_across_processes(tmp_path):
+    one, two = (public_app(tmp_path, requests=2, new_players=2) for _ in range(2))
+    alice, bob = Browser(one).seated(), Browser(two).seated()
+    replies = [
+        each.get("/jobs/1", headers=HTMX) for each in (alice, alice.through(two), alice, bob)
+    ]
+    assert [reply.status_code for reply in replies] == [200, 200, 429, 200]
+    assert re.fullmatch(r".* 2 requests a minute. Try again in \d+ seconds.", replies[2].text)
+    assert 0 < int(replies[2].headers["Retry-After"]) <= 61
+    assert "2 new players an hour" in Browser(one).get("/").text
+    for last in "12":
+        Browser(one, f"2001:db8::{last}").seated()
+    assert Browser(one, "2001:db8::3").get("/").status_code == 429
+
+
+def test_imports_and_storage_stop_at_their_limits(tmp_path):
+    app = public_app(tmp_path, imports=1, import_size=1, storage=1)
+    alice = Browser(app).seated().answer()
+    export = alice.get("/progress/export.json").data
+    replies = [upload(alice, content) for content in (b" " * 2**20, export, export)]
+    assert [reply.status_code for reply in replies] == [413, 200, 429]
+    record = alice.hosting.records.open(alice.folder.name)
+    with pytest.raises(StoreError, match="limit of 1 MB"), record.write() as db:
+        set_preference(db, "large", " " * 2**20)
+    assert alice.post("/progress/reset", data={"confirmed": "yes"}).status_code == 303
+    alice.answer()
+    next(alice.folder.glob("backups/*")).write_bytes(b" " * 2**20)
+    assert "nothing was reset" in alice.post("/progress/reset", data={"confirmed": "yes"}).text
+
+
+@pytest.mark.slow
+def test_a_job_is_its_players_alone_in_any_process_and_holds_up_nobody_else(tmp_path):
+    one, two = (public_app(tmp_path, lab_runs=2) for _ in range(2))
+    alice, bob = Browser(one).seated(), Browser(one).seated()
+    elsewhere, job = alice.through(two), alice.start_run(ENDLESS)
+    try:
+        assert elsewhere.start_run(ENDLESS) == job
+        waiting = elsewhere.start_run(1000)
+        assert "2 runs already waiting" in alice.post("/lab/runs", data={"rounds": 5}).text
+        bob.post(f"{job}/cancel")
+        assert "no result" in bob.get(job).text
+        assert job not in bob.get("/lab/runs").text
+        bob.follow(bob.start_run(1000), until="See the result")
+        elsewhere.follow(job, until="% done")
+        assert "Waiting for an earlier run" in alice.get(waiting).text
+    finally:
+        elsewhere.post(f"{job}/cancel")
+    assert alice.follow(waiting, until="See the result").headers["HX-Redirect"].endswith("/2")
+
+
+@pytest.mark.slow
+def test_a_run_stops_with_what_it_has_when_the_days_minutes_are_used(alice, hosting):
+    job = alice.start_run(ENDLESS)
+    alice.follow(job, until="% done")
+    hosting.work.add(lab_counter(alice.folder.name), 60 * hosting.limits.lab_minutes, DAY)
+    assert "result so far is kept" in alice.follow(job, until="30 minutes of Lab work").text
+    assert alice.post("/lab/runs", data={"rounds": 5}).status_code == 429
+
+
+def test_a_job_whose_process_has_gone_is_not_waited_for(alice):
+    status = {"title": "Lost", "id": "1", "state": "running"}
+    posted = {"status": status, "key": None, "submitted": 0, "posted": 0, "process": [1, -1]}
+    (alice.folder / "jobs").mkdir()
+    (alice.folder / "jobs/1.json").write_text(json.dumps(posted))
+    assert "was restarted" in alice.get("/jobs/1").text
+
+
+@pytest.mark.slow
+def test_long_work_is_run_again_in_its_lane_and_clicks_are_not(tmp_path, monkeypatch):
+    listeners, served = {lane: network.listen("127.0.0.1", 0) for lane in Lane}, []
+    ports = tuple(listener.getsockname()[1] for listener in listeners.values())
+    options = ServerOptions(limits=Limits(), lane_ports=ports, lane_secret="secret")
+    with ExitStack() as lanes:
+        for lane, listener in listeners.items():
+            app = create_app(tmp_path, options=options, lane=lane)
+            app.before_request(lambda lane=lane: served.append((lane, request.path)))
+            lanes.enter_context(under_waitress(app, listener))
+        assert app.test_client().get("/calculator").status_code == 403
+        monkeypatch.setattr(admission, "LONG_REQUEST_SECONDS", 1000)  # it may have to compile
+        alice = Browser(create_app(tmp_path, options=options)).seated().answer()
+        assert alice.get("/api/edge").status_code == 200
+        assert served == []
+        assert alice.get(SHORT_SHOE).json == Browser(public_app(tmp_path)).get(SHORT_SHOE).json
+        assert "here already" in upload(alice, alice.get("/progress/export.json").data).text
+        alice.follow(alice.start_run(1000), until="See the result")
+        alice.hosting.traffic.add(f"seconds {alice.folder.name}", 3, 60)
+        alice.seated()
+    background = ["/progress/export.json", "/progress/import", "/lab/runs"]
+    assert served == [
+        (Lane.SLOW, "/api/hand"),
+        *((Lane.BACKGROUND, path) for path in background),
+        (Lane.SLOW, "/"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--limit storage=5", "--public"),
+        ("--public --limit store=5", "is not a limit"),
+        ("--public --limit storage=0", "whole number"),
+        ("--url http://example.org", "such as https://"),
+        ("--url https://example.org/upcard", "no path"),
+        ("--url https://example.org --port 0 --proxy caddy", "IP address"),
+    ],
+)
+def test_a_bad_option_is_named(options, words, tmp_path):
+    result = CliRunner().invoke(main, ["--data-dir", str(tmp_path), *options.split()])
+    assert (result.exit_code, words in result.stderr) == (2, True)
