@@ -26,6 +26,8 @@ from upcard.engine.game.rules import Rules
 
 RESTART_SECONDS = 1
 TIDY_SECONDS = 60
+# A click gives up the GIL at each query, and behind a busy thread waits this long to get it back.
+SWITCH_SECONDS = 0.001
 OPEN_FILES = 8192  # each open record takes three
 
 log = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ def start_processes(
 ) -> None:
     """They start once this one has compiled the kernels, which they then only load."""
     _raise_the_file_limit()
+    sys.setswitchinterval(SWITCH_SECONDS)
     _on_a_thread(_keep_tidy, app.extensions["hosting"], True)
     for post in posts:
         _on_a_thread(_keep_running, app.extensions["warm_up"], folder, options, *post)
@@ -63,6 +66,7 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the first process
     if lane:  # before any thread starts: on Linux, each has a priority of its own
         _lower_priority(lane)
+    sys.setswitchinterval(SWITCH_SECONDS)
     _on_a_thread(_end_with_the_first)
     app = create_app(folder, options=options, lane=lane)
     _on_a_thread(_keep_tidy, app.extensions["hosting"], False)

@@ -19,6 +19,7 @@ from upcard.app.ui.figures import Figure, axis, figure, line, upright
 from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
 from upcard.app.web.context import current_profile
+from upcard.app.web.public.lanes import Lane, move_to
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError
@@ -94,6 +95,7 @@ def plot() -> str:
 
 @bp.get("/changes")
 def changes() -> str:
+    move_to(Lane.SLOW)
     rules = _query().rules
     games = [(name, game, house_edge(game)) for name, game in COMMON_GAMES.items()]
     games.append(("", rules, house_edge(rules)))

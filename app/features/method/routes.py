@@ -73,6 +73,7 @@ def rules() -> str:
 
 @bp.get("/data/<name>.<any(csv, json):extension>")
 def data(name: str, extension: str) -> Response:
+    move_to(Lane.SLOW)
     question = CalculatorQuery(TypedOptions.of(request.args))
     text = data_text(name, question, as_json=extension == "json")
     return download(text, f"{name} {question.rules}".replace(":", "-"), extension)

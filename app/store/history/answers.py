@@ -126,7 +126,7 @@ def _answer(row: Row) -> Answer:
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _snapshot(profile: Profile) -> tuple[str, str]:
     text = profile.to_json()
     return sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH], text

@@ -138,6 +138,6 @@ def _parsed_reply(code: str | None) -> Reply | tuple[Reply, ...]:
     return replies if len(replies) > 1 else replies[0]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _parsed_sheet(text: str) -> Sheet:
     return checked(Sheet, text)

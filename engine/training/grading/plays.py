@@ -28,7 +28,7 @@ from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import IndexFacts, Mark, PlayFacts, Verdict
 
 _INDEX_TOLERANCE = 0.05  # a fractional index is shown, and may be recalled, a little rounded
-_grid_for = lru_cache(maxsize=8)(chart_grid)
+_grid_for = lru_cache(maxsize=64)(chart_grid)
 
 
 def situation_in_shoe(

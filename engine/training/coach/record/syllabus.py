@@ -132,7 +132,7 @@ class Syllabus:
         return found
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)  # on a public server, every click needs its own player's
 def syllabus_of(profile: Profile) -> Syllabus:
     return Syllabus(profile)
 
