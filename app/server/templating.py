@@ -55,7 +55,7 @@ from upcard.engine.strategy.position import Position
 from upcard.engine.study.removal import correlations
 from upcard.engine.training.drills.registry import drill_of
 from upcard.engine.training.drills.runs import PASS_MARK
-from upcard.engine.training.path.quizzes import MISSES_ALLOWED
+from upcard.engine.training.path.quizzes import MISSES_ALLOWED, QUIZ_HOURS
 
 PUBLISHED_SOURCE = (
     "The Illustrious 18 are Don Schlesinger's: for shoes as Wizard of Odds lists them, and with "
@@ -140,6 +140,7 @@ GLOBALS: dict[str, Any] = {
     "workings": workings,
     # The path
     "misses_allowed": MISSES_ALLOWED,
+    "quiz_hours": QUIZ_HOURS,
     "path_standing": path_standing,
     # The coach
     "coach_words": coach_words,

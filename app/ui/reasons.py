@@ -37,8 +37,8 @@ def count_move_text(move: CountMove | None, has_index: bool) -> str:
     if has_index:
         return text
     if move.can_decide:
-        return f"{text} You have no index between these two plays."
-    return f"{text} That is almost never enough to change the play."
+        return f"{text} You have no index for that, so keep to the chart."
+    return f"{text} No usual count changes the play."
 
 
 def _cards(rank: int) -> str:

@@ -110,7 +110,7 @@ def _bet_note(given: Wager, due: Wager, count: float, profile: Profile) -> str |
     if edge is not None and bet != planned:
         leader = "you are" if edge > 0 else "the house is"
         so = {
-            (True, True): "but more than your ramp allows puts your bankroll at risk",
+            (True, True): "but more than your plan allows puts your bankroll at risk",
             (True, False): "so a smaller bet leaves money on the table",
             (False, True): "so every extra chip loses money",
             (False, False): "so a smaller bet costs nothing here; it only departs from your plan",

@@ -31,8 +31,8 @@ _STEP_NAMES = {
     DeckEstimate.HALF: "half deck",
     DeckEstimate.QUARTER: "quarter deck",
 }
-_CLOSE = "It was close: a deck estimate one step away gives your answer, so it passes."
-_CLOSE_DECKS = "It was within a few cards of the line between two answers, so both pass."
+_CLOSE = "Close enough: judge the decks one step differently and you get your answer."
+_CLOSE_DECKS = "Close enough: this tray is within a few cards of your answer."
 
 
 def answer(verdict: Verdict) -> str:
@@ -72,7 +72,7 @@ def steps(verdict: Verdict, profile: Profile) -> list[str]:
             found = [*_tray(tray, working.decks, profile), working_text(profile.count, working)]
             if edge is not None:
                 risk = ", but it added risk" if (verdict.error or 0) > 0 else ""
-                free = "" if verdict.cost else f" Your bet gave up no EV{risk}."
+                free = "" if verdict.cost else f" Your bet cost nothing on average{risk}."
                 found.append(f"This shoe's edge was {signed(100 * edge)}%.{free}")
             return found + [_CLOSE] * is_close
         case RunningFacts() as facts, Stated(running):

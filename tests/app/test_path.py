@@ -12,12 +12,21 @@ from upcard.app.store.history.drills import add_attempt
 from upcard.app.store.migrations import SCHEMA
 from upcard.app.store.settings import profiles
 from upcard.engine.game.actions import Action
+from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.plan.profiles import plan_from_profile
+from upcard.engine.simulation.results.trips import trip_figures
+from upcard.engine.simulation.run import simulate
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.training.drills.betting import BETS
+from upcard.engine.training.path import money
 from upcard.engine.training.path.exam import ExamOptions
 from upcard.engine.training.path.examples import examples_for
+from upcard.engine.training.path.money import RISK, MoneyFigures
 from upcard.engine.training.path.quizzes import Quiz
 from upcard.engine.training.path.steps import STEPS, STEPS_BY_SLUG, CheckKind, bases, steps_for
+
+PRACTICAL = [step.slug for step in STEPS if step.is_practical]
 
 
 def use(database, profile):
@@ -65,13 +74,16 @@ def pass_step(client, database, step, profile):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("profile", PROFILES.values(), ids=PROFILES)
-def test_a_faultless_player_passes_every_step_and_the_test_out(client, database, profile):
+def test_a_faultless_player_passes_every_step_and_the_test_out(
+    client, database, profile, monkeypatch
+):
+    for rounds in ("FLAT_ROUNDS", "COUNTING_ROUNDS"):
+        monkeypatch.setattr(money, rounds, 100_000)
     use(database, profile)
     pages = [client.get(f"/drills/{name}").text for name in ("path", "placement", "test-out")]
     for step in steps_for(profile):
         lesson = client.get(f"/drills/path/{step.slug}").text
-        assert "Worked example" in lesson
-        assert "Pass mark" in lesson
+        assert lesson.index("An example") < lesson.index("The lesson") < lesson.index("To pass")
         assert statuses(database)[step.slug] in ("to do", "optional")
         pages += [lesson, pass_step(client, database, step, profile)]
         assert statuses(database)[step.slug] == "passed"
@@ -95,7 +107,7 @@ def test_a_faultless_player_passes_every_step_and_the_test_out(client, database,
 @pytest.mark.slow
 def test_the_counting_path_is_the_basic_one_and_more_and_nothing_is_locked(client):
     assert [step.slug for step in steps_for(Profile())] == [
-        "rules", "hard", "soft", "pairs", "signals", "table",
+        "rules", "hard", "soft", "pairs", "signals", "choosing", "money", "casino", "table",
     ]  # fmt: skip
     assert steps_for(counter()) == list(STEPS)
     assert client.post("/drills/path/deviations/check").status_code == 303
@@ -107,7 +119,7 @@ def test_the_counting_path_is_the_basic_one_and_more_and_nothing_is_locked(clien
     ("misses", "seconds", "status"), [(2, 5, "passed"), (3, 1, "to do"), (0, 5.5, "to do")]
 )
 def test_a_step_needs_both_its_accuracy_and_its_time(client, database, misses, seconds, status):
-    assert "90% of 20 questions, usually within 5&nbsp;s" in client.get("/drills/path/hard").text
+    assert "90% of 20 questions, most within 5&nbsp;s" in client.get("/drills/path/hard").text
     started = client.post("/drills/path/hard/check")
     page = answer_run(client, database, started, lambda number, _: number < misses, seconds)
     assert statuses(database)["hard"] == status
@@ -156,13 +168,52 @@ def test_lessons_are_worked_from_the_players_own_rules_and_count(client, databas
     )
     for side in examples_for(counter(), None).deviation():
         assert next(iter(side.verdict.situation.values)) == side.verdict.expected
-    assert "you lose 10" in client.get("/drills/path/rules").text
+    assert "you lose $10" in client.get("/drills/path/rules").text
     assert "Surrender" not in client.get("/drills/path/signals").text
     use(database, counter("6D S17 LS", "ko"))
-    assert "you win 10" in client.get("/drills/path/rules").text
+    assert "you win $10" in client.get("/drills/path/rules").text
     assert "Surrender" in client.get("/drills/path/signals").text
     assert "starts at <b>−20</b>" in client.get("/drills/path/running-count").text
     assert statuses(database)["true-count"] == "optional"
+
+
+def test_a_lessons_practice_leads_to_its_check(client, database):
+    page = answer_run(client, database, client.post("/drills/path/soft/practice"))
+    assert 'action="/drills/path/soft/check"' in page
+    assert "level" not in page
+    assert statuses(database)["soft"] == "to do"
+
+
+@pytest.mark.slow
+def test_the_practical_lessons_are_extras_for_one_who_has_passed_the_rest(client, database):
+    for step in steps_for(Profile()):
+        if not step.is_practical:
+            assert statuses(database)["money"] == "to do"
+            pass_step(client, database, step, Profile())
+    assert statuses(database)["money"] == "extra"
+    assert "Go to the test-out" in client.get("/drills/path").text
+    passed = pass_step(client, database, STEPS_BY_SLUG["choosing"], Profile())
+    assert "Next step: How much to bring" in passed
+
+
+@pytest.mark.slow
+def test_two_tables_are_compared_in_money_an_hour(client):
+    short, full = (100 * house_edge(Rules.parse(line)) for line in ("6:5", "3:2"))
+    page = client.get("/drills/path/choosing").text
+    assert f"${15 * short:.2f}" in page
+    assert f"${25 * full:.2f}" in page
+    assert "Table B saves you" in page
+    assert "Table A saves you" in client.get("/drills/path/choosing?first_bet=5").text
+    refused = client.get("/drills/path/choosing?first_bet=lots")
+    assert (refused.status_code, "minimum bet" in refused.text) == (400, True)
+
+
+@pytest.mark.slow
+def test_the_money_to_bring_lasts_nineteen_simulated_trips_in_twenty():
+    bring = MoneyFigures(Profile()).to_bring(hours=4)
+    plan = plan_from_profile(Profile(bankroll=bring))
+    ruin = trip_figures(simulate(plan.changed(trip={"rounds": 400}, rounds=2_000_000, seed=3))).ruin
+    assert RISK / 2 < ruin.value < RISK + ruin.margin
 
 
 def placement_fields(profile):
@@ -176,7 +227,7 @@ def test_placement_skips_just_what_is_known(client, database):
     started = client.post("/drills/placement", data=placement_fields(counter()))
     page = answer_run(client, database, started, lambda number, q: number == 7 or q.kind == BETS)
     due = [slug for slug, status in statuses(database).items() if status != "placed"]
-    assert due == ["soft", "signals", "bets", "table"]
+    assert due == ["soft", "signals", *PRACTICAL[:3], "bets", *PRACTICAL[3:], "table"]
     assert "You can skip 8 steps" in page
     assert "Next step: Soft totals" in page
     assert "on: soft totals, bets." in client.get("/drills/placement").text

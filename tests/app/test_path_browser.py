@@ -72,16 +72,21 @@ def test_a_shoe_is_reviewed_stepped_through_retried_and_replayed(page, database,
     assert stored(database).state.bankroll == game.state.bankroll
 
 
-def test_a_lesson_fits_one_screen_and_its_check_passes_the_step(page, database, check_accessible):
+def test_a_lesson_opens_on_a_hand_to_try_and_its_check_passes_the_step(
+    page, database, check_accessible
+):
     page.goto("/drills/path")
     page.get_by_role("link", name="Soft totals").click()
     expect(page.get_by_text("90% of 20 questions")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     check_accessible(page)
     page.set_viewport_size(PHONE)
-    for half in ("Worked example", "Lesson"):
-        page.get_by_role("radio", name=half).check()
-        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    page.get_by_role("button", name="Stand").click()
+    expect(page.locator(".chart-row b")).to_have_text("9H")
+    expect(page.get_by_text("19 or better")).to_be_in_viewport()
+    check_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Soft 17", exact=True)).to_be_visible()
     page.get_by_role("button", name="Take the check").click()
     answer_drill(page, database, missed=[3])
     expect(page.get_by_text("✓ Passed")).to_be_visible()

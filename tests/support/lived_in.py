@@ -19,6 +19,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import cut_card_edge
 from upcard.engine.training.coach.outlook import outlook, simulate_me
+from upcard.engine.training.path import money
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.verify import checks
@@ -76,6 +77,7 @@ def lived_in(folder):
     with pytest.MonkeyPatch.context() as patch:
         for module in (outlook, simulate_me):
             patch.setattr(module, "ROUNDS", 200_000)
+        patch.setattr(money, "COUNTING_ROUNDS", 200_000)
         patch.setattr(planning, "FIRST_ANSWER_ROUNDS", 4_000_000)
         patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
         patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))

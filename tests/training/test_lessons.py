@@ -73,13 +73,13 @@ def test_the_worked_deviation_is_a_line_of_the_lesson_and_is_marked_right(profil
         assert answered(worked.question, str(taught), profile).is_right
 
 
-@pytest.mark.parametrize("slug", ["hard", "soft", "pairs", "signals", "table"])
-def test_the_worked_chart_play_is_marked_right(profile, slug):
-    worked = examples_for(profile, HANDS).chart_play(slug)
-    question, values = worked.question, worked.verdict.situation.money_values
-    taught = workings.answer(worked.verdict).removesuffix(".").split()[-1]
-    assert answered(question, taught, profile).is_right
-    assert values[taught] > max(values.values()) - 0.01 * profile.bets.flat_bet
+@pytest.mark.parametrize("slug", ["hard", "soft", "pairs", "table"])
+def test_the_hands_to_try_teach_the_play_that_is_marked_right(profile, slug):
+    for worked in examples_for(profile, HANDS).chart_plays(slug):
+        question, values = worked.question, worked.verdict.situation.money_values
+        taught = workings.answer(worked.verdict).removesuffix(".").split()[-1]
+        assert answered(question, taught, profile).is_right
+        assert values[taught] > max(values.values()) - 0.01 * profile.bets.flat_bet
 
 
 def test_with_surrender_the_index_to_stand_on_fifteen_is_for_hands_that_may_not():

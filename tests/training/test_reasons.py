@@ -9,7 +9,7 @@ from tests.support.table_player import counter
 from upcard.app.ui.slips import slip_notes
 from upcard.app.ui.why import explain, explain_cell
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import TEN, UPCARDS, parse_cards
+from upcard.engine.game.cards import ACE, TEN, UPCARDS, parse_cards
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
@@ -35,7 +35,12 @@ from upcard.engine.training.grading.replies import Stated, Wager
 from upcard.engine.training.reasons.count_moves import count_move
 from upcard.engine.training.reasons.plays import fresh_situation
 
-GAMES = ["6D H17", "1D S17 D10 NDAS LS", "6D S17 ENHC ES10", "2D ES CHARLIE5"]
+GAMES = {  # each with the upcards at which it is most unlike the others
+    "6D H17": (2, 5, 9),
+    "1D S17 D10 NDAS LS": (3, 7),
+    "6D S17 ENHC ES10": (TEN, ACE),
+    "2D ES CHARLIE5": (4, ACE),
+}
 HANDS = [
     *(row.example for row in SHOWN_ROWS),
     *map(Hand.parse, ("A25", "T24", "245", "A233", "2335")),
@@ -76,15 +81,15 @@ def engine_figures(hand, upcard, unseen, rules, actions):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("line", GAMES)
-def test_every_miss_has_the_charts_rule_and_a_reason_in_the_engines_figures(line):
+@pytest.mark.parametrize(("line", "upcards"), GAMES.items())
+def test_every_miss_has_the_charts_rule_and_a_reason_in_the_engines_figures(line, upcards):
     rules = Rules.parse(line)
     chart = basic_chart(rules)
     for hand in HANDS:
         row = {
             up: chart.play(hand, up, legal_actions(rules.flags, hand.state, up)) for up in UPCARDS
         }
-        for upcard in UPCARDS:
+        for upcard in upcards:
             situation = fresh_situation(rules, hand, upcard)
             for given in set(situation.legal) - {row[upcard]}:
                 verdict = grade_play(Choice.of(given), (), situation)

@@ -26,6 +26,7 @@ class Status(StrEnum):
     OPTIONAL = "optional"
     CHANGED = "changed"  # passed, but under settings that had other right answers
     TO_DO = "to do"
+    EXTRA = "extra"  # a practical lesson, for one who has been through all the rest
 
     @property
     def is_passed(self) -> bool:
@@ -62,6 +63,9 @@ def statuses(db: Connection, profile: Profile) -> dict[PathStep, Status]:
         else:
             was_passed = any(slug == step.slug for slug, _, _ in passes)
             found[step] = Status.CHANGED if was_passed else Status.TO_DO
+    to_do = [step for step, status in found.items() if status == Status.TO_DO]
+    if all(step.is_practical for step in to_do):  # they came later, and undo nobody's path
+        found |= dict.fromkeys(to_do, Status.EXTRA)
     return found
 
 
@@ -72,9 +76,8 @@ def first_due(found: dict[PathStep, Status]) -> PathStep | None:
 
 def steps_to_place(db: Connection, profile: Profile) -> list[PathStep]:
     found = statuses(db, profile)
-    return [
-        step for step, status in found.items() if status.is_due and step.check != CheckKind.TABLE
-    ]
+    due = [step for step, status in found.items() if status.is_due]
+    return [step for step in due if step.check != CheckKind.TABLE and not step.is_practical]
 
 
 def add_quiz(

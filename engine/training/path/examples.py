@@ -32,6 +32,7 @@ from upcard.engine.training.drills import (
 )
 from upcard.engine.training.drills.kinds import FOCUS_ROWS, DrillRequest, Focus, Kind, Question
 from upcard.engine.training.drills.runs import Attempt
+from upcard.engine.training.path.money import MoneyFigures
 from upcard.engine.training.path.quizzes import signalled_actions
 from upcard.engine.training.table.records import RoundRecord
 
@@ -42,12 +43,11 @@ _OFF_THE_INDEX = 2
 # The dealer makes a soft 17, so the round ends by the player's own rule for it.
 _OPENING_ROUND = "Kh 6c 8s Ad 2h"
 _TAGGED_CARDS = "5h Kc 8d 3s 7h"
-_CHART_EXAMPLES = {  # the upcard is last
-    "hard": "Ts 3d 4h",
-    "soft": "Ad 7c 9s",
-    "pairs": "8s 8h 7d",
-    "signals": "6h 5c 6s",
-    "table": "Ah 2s 4d 5c",  # too many cards to double
+_HANDS_TO_TRY = {  # the upcard is last
+    "hard": ("Ts 3d 4h", "Tc 4h 7s", "6h 5c 6s"),
+    "soft": ("Ad 7c 9s", "As 6h 5d", "Ah 8s 7c"),
+    "pairs": ("8s 8h 7d", "Kc Qh 6s", "5d 5s 6h"),
+    "table": ("Ah 2s 4d 5c", "9c 3h 2d", "9d 9s 7h"),  # the first has too many cards to double
 }
 
 Key = TypeVar("Key")
@@ -87,6 +87,10 @@ class Examples:
     def signalled_actions(self) -> list[Action]:
         return signalled_actions(self.profile.rules)
 
+    @property
+    def money(self) -> MoneyFigures:
+        return MoneyFigures(self.profile)
+
     def opening_round(self) -> RoundRecord:
         table = Table(self.profile.changed(burn_cards=0), _SEED)
         record = RoundRecord.before(table, (self.bet,), is_practice=True)
@@ -107,11 +111,13 @@ class Examples:
         """Where a hand that would stand hits for a Charlie, by the cards that it then needs."""
         return [line for line in self._lines(focus, lambda cell: cell.hits_from) if line.upcards]
 
-    def chart_play(self, slug: str) -> Attempt:
-        *cards, upcard = parse_cards(_CHART_EXAMPLES[slug])
-        return self._worked(
-            strategy.FlashHand(kind=strategy.HANDS, level=1, cards=tuple(cards), upcard=upcard)
-        )
+    def chart_plays(self, slug: str) -> list[Attempt]:
+        return [
+            self._worked(
+                strategy.FlashHand(kind=strategy.HANDS, level=1, cards=tuple(cards), upcard=up)
+            )
+            for *cards, up in map(parse_cards, _HANDS_TO_TRY[slug])
+        ]
 
     def tag_groups(self) -> dict[float, list[int]]:
         """A card of each rank by its tag, highest first; a red one too where colour matters."""

@@ -1,4 +1,4 @@
-"""Multiple-choice checks for the steps that no drill covers: the rules, and hand signals."""
+"""Multiple-choice checks for the steps that no drill covers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,9 @@ from upcard.engine.game.totals import dealer_draws
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import hard_sum_and_ace, total_of
 from upcard.engine.strategy.position import Row
+from upcard.engine.training.drills.betting import BETS
 from upcard.engine.training.drills.hands import ACTIONS
+from upcard.engine.training.path.money import MoneyFigures, TableOffer
 from upcard.engine.training.path.steps import PathStep, digest
 
 MISSES_ALLOWED = 1
@@ -31,9 +33,37 @@ _SHOWDOWNS = (
     (("Kc 8d", "9s 9h"), ("7h 5c 7s", "Td 9c"), ("Ah 9d", "Qs Kh")),
     (("Td 6s 9h", "Kc 7d"), ("9c 4d Qs", "8h Jc"), ("8s 5h", "6d Tc 9s")),
 )
+_TABLES = (
+    ((("6:5", 15), ("3:2", 25)), (("6:5", 10), ("3:2", 15)), (("6:5", 10), ("3:2", 25))),
+    ((("1D 6:5", 10), ("6D", 10)), (("2D 6:5", 25), ("8D", 25))),
+    ((("H17", 10), ("S17", 25)), (("H17", 25), ("S17", 25)), (("H17 NDAS", 15), ("H17", 15))),
+)
+# Questions of custom and good sense, by step and topic. The first reply of each is right.
+_CUSTOMS = {
+    "choosing": {"pace": ("full", "empty", "same")},
+    "money": {"run out": ("stop", "cash machine", "bet more"), "streak": ("same", "raise", "move")},
+    "casino": {
+        "buying in": ("felt", "hand", "circle"),
+        "chips": ("beside", "on top", "dealer"),
+        "phone": ("away", "glance", "lap"),
+        "tipping": ("optional", "required", "luck"),
+        "long run": ("less", "even", "win"),
+    },
+    "bankroll": {
+        "halved": ("lower", "raise", "keep"),
+        "source": ("spare", "loan", "rent"),
+        "stakes": ("risk", "safer", "same"),
+    },
+    "heat": {
+        "tell": ("bets", "winning", "chart"),
+        "backed off": ("leave", "argue", "sneak"),
+        "barred": ("stay out", "next shift", "disguise"),
+    },
+}
+QUIZ_HOURS = 10
 
 # A reply names an option by its `str`, such as `soft 18`, `hit` or `15.0`.
-PuzzleOption = Row | Action | float | str
+PuzzleOption = Row | Action | TableOffer | float | str
 
 
 class PuzzleKind(StrEnum):
@@ -42,6 +72,12 @@ class PuzzleKind(StrEnum):
     PAYOUT = "payout"  # money won
     FACE_UP = "face up"  # plays, each shown as its signal
     HAND_HELD = "hand held"
+    CUSTOM = "custom"  # the replies of its topic
+    CHEAPER = "cheaper"  # two tables
+    TRIP_RESULT = "trip result"  # money won in `QUIZ_HOURS`, on average
+    TO_BRING = "to bring"  # money
+    BEHIND = "behind"  # a counter's chance of being behind after `QUIZ_HOURS`
+    FLAT = "flat"  # a counter's money an hour, if the bets may not change
 
 
 @dataclass(frozen=True)
@@ -51,6 +87,7 @@ class Puzzle:
     answer: PuzzleOption
     cards: tuple[int, ...] = ()
     dealer: tuple[int, ...] = ()
+    topic: str = ""
 
     @property
     def hand(self) -> Hand:
@@ -74,7 +111,10 @@ class Quiz:
     @classmethod
     def on(cls, step: PathStep, profile: Profile, seed: int, is_placement: bool = False) -> "Quiz":
         """The seed gives the questions, so none is stored. Placement asks every other one."""
-        asked = list(_QUIZZES[step.slug](profile, Random(seed)))
+        random = Random(seed)
+        asked = list(_QUIZZES[step.slug](profile, random)) if step.slug in _QUIZZES else []
+        for topic, replies in _CUSTOMS.get(step.slug, {}).items():
+            asked.append(_shuffled(PuzzleKind.CUSTOM, replies, random, topic))
         if is_placement:
             return cls(step, seed, asked[::2], misses_allowed=0)
         return cls(step, seed, asked, MISSES_ALLOWED)
@@ -136,6 +176,37 @@ def _signals(profile: Profile, random: Random) -> Iterator[Puzzle]:
         yield Puzzle(PuzzleKind.HAND_HELD, options, action)
 
 
+def _choosing(_: Profile, random: Random) -> Iterator[Puzzle]:
+    for pairs in _TABLES:
+        offers = [TableOffer(Rules.parse(line), bet) for line, bet in random.choice(pairs)]
+        yield _shuffled(PuzzleKind.CHEAPER, sorted(offers, key=lambda each: each.cost(1)), random)
+
+
+def _money(profile: Profile, random: Random) -> Iterator[Puzzle]:
+    figures = MoneyFigures(profile)
+    mean, enough = figures.flat_trip(QUIZ_HOURS).mean, figures.to_bring(QUIZ_HOURS)
+    yield _shuffled(PuzzleKind.TRIP_RESULT, (mean, -mean, -enough), random)
+    yield _shuffled(PuzzleKind.TO_BRING, (enough, enough / 4, enough / 10), random)
+
+
+def _bankroll(profile: Profile, random: Random) -> Iterator[Puzzle]:
+    behind = 1 - MoneyFigures(BETS.fitted(profile)).counting_trip(QUIZ_HOURS).chance_ahead
+    yield _shuffled(PuzzleKind.BEHIND, (behind, behind / 4, 0.0), random)
+
+
+def _heat(profile: Profile, random: Random) -> Iterator[Puzzle]:
+    figures = MoneyFigures(BETS.fitted(profile))
+    flat, usual = (each.money_per_hour.value or 0 for each in (figures.capped(0), figures.counting))
+    yield _shuffled(PuzzleKind.FLAT, (flat, usual), random)
+
+
+def _shuffled(
+    kind: PuzzleKind, options: Sequence[PuzzleOption], random: Random, topic: str = ""
+) -> Puzzle:
+    """The first of the options is the answer."""
+    return Puzzle(kind, tuple(random.sample(options, len(options))), options[0], topic=topic)
+
+
 def _cards(text: str) -> tuple[int, ...]:
     return tuple(parse_cards(text))
 
@@ -144,4 +215,11 @@ def _hand(cards: tuple[int, ...]) -> Hand:
     return Hand(tuple(map(rank_of, cards)))
 
 
-_QUIZZES = {"rules": _rules, "signals": _signals}
+_QUIZZES = {
+    "rules": _rules,
+    "signals": _signals,
+    "choosing": _choosing,
+    "money": _money,
+    "bankroll": _bankroll,
+    "heat": _heat,
+}

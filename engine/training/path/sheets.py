@@ -35,9 +35,10 @@ def check_sheet(step: PathStep, profile: Profile, random: Random) -> Sheet:
 
 
 def practice_sheet(step: PathStep, profile: Profile, random: Random) -> Sheet:
-    """The step's drill at its first level, which is easier than the check."""
+    """The step's drill at its first level, which is easier than the check. It is for no level."""
     part = step.parts[0]
-    return planned_sheet(DrillPlan(kind=part.kind, item=part.focus), profile, random)
+    sheet = planned_sheet(DrillPlan(kind=part.kind, item=part.focus), profile, random)
+    return sheet.model_copy(update={"plan": None})
 
 
 def placement_sheet(

@@ -47,6 +47,7 @@ class PathStep:
     check: CheckKind = CheckKind.DRILL
     parts: tuple[CheckQuestions, ...] = ()
     is_counting: bool = False
+    is_practical: bool = False  # about money and casinos: no other step or test rests on it
 
     @property
     def questions(self) -> int:
@@ -57,6 +58,10 @@ def _counting_step(slug: str, *parts: CheckQuestions) -> PathStep:
     return PathStep(slug, parts=parts, is_counting=True)
 
 
+def _practical_step(slug: str, is_counting: bool = False) -> PathStep:
+    return PathStep(slug, CheckKind.QUIZ, is_counting=is_counting, is_practical=True)
+
+
 STEPS = (
     PathStep("rules", CheckKind.QUIZ),
     *(
@@ -64,6 +69,7 @@ STEPS = (
         for focus in FOCUS_ROWS
     ),
     PathStep("signals", CheckKind.QUIZ),
+    *map(_practical_step, ("choosing", "money", "casino")),
     _counting_step("tags", CheckQuestions(running_count.TAGS, 2, 30, 8)),
     _counting_step(
         "running-count",
@@ -79,6 +85,8 @@ STEPS = (
     ),
     _counting_step("bets", CheckQuestions(betting.BETS, 2, 10, 4)),
     _counting_step("deviations", CheckQuestions(deviations.DEVIATIONS, 2, 20, 7)),
+    _practical_step("bankroll", is_counting=True),
+    _practical_step("heat", is_counting=True),
     PathStep("table", CheckKind.TABLE),
 )
 STEPS_BY_SLUG = {step.slug: step for step in STEPS}
@@ -92,7 +100,7 @@ def is_optional(step: PathStep, profile: Profile) -> bool:
     """Whether this player's system can do without the step. It stays open to them."""
     if step.slug in ("tray", "true-count"):
         return true_count.has_nothing_to_convert(profile)
-    if step.slug == "bets":
+    if step.slug in ("bets", "bankroll", "heat"):
         return betting.bets_flat(profile)
     indices = profile.indices
     return step.slug == "deviations" and not indices.plays and indices.insurance is None
@@ -121,10 +129,11 @@ def bases(profile: Profile) -> dict[str, str]:
         "bets": (str(bets.ramp), bets.enter_at, bets.leave_at, *spread),
         "deviations": _index_plays(profile),
     }
+    rests_on |= {step.slug: () for step in STEPS if step.is_practical}
     for focus, rows in FOCUS_ROWS.items():
         rests_on[focus.value] = [_taught(grid[Position(row, up)]) for row in rows for up in UPCARDS]
     found = {slug: digest(value) for slug, value in rests_on.items()}
-    counted = [step.slug for step in steps_for(profile) if step.is_counting]
+    counted = [s.slug for s in steps_for(profile) if s.is_counting and not s.is_practical]
     covered = digest(tuple(cover.flags)) if profile.is_counting and cover.is_used else ""
     return found | {"table": "".join(found[slug] for slug in (*FOCUS_ROWS, *counted)) + covered}
 

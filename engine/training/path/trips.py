@@ -1,11 +1,11 @@
 """How some hours of play may end, from an hour's mean and spread."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
-from math import exp, sqrt
+from math import ceil, exp, sqrt
 from statistics import NormalDist
 
 import numpy as np
-from scipy.optimize import brentq
 
 from upcard.engine.common.estimates import Z95
 from upcard.engine.simulation.results.earnings import Earnings
@@ -55,10 +55,14 @@ class TripOutlook:
         ends = (self.hourly + self.margin, self.hourly - self.margin)
         return [replace(self, hourly=end).risk_of_ruin for end in ends]
 
-    def money_for(self, risk: float) -> float:
-        """The bankroll that runs out during the trip with this chance."""
-        most = abs(self.mean) + _SURELY_ENOUGH * self.sd
-        return float(brentq(lambda cash: replace(self, bankroll=cash).risk_of_ruin - risk, 0, most))
+    def bets_for(self, risk: float, bet: float) -> int:
+        """The fewest bets that run out during the trip with no more than this chance."""
+
+        def is_enough(bets: int) -> bool:
+            return replace(self, bankroll=bets * bet).risk_of_ruin <= risk
+
+        most = ceil((abs(self.mean) + _SURELY_ENOUGH * self.sd) / bet)
+        return bisect_left(range(most), True, key=is_enough)
 
     def typical_results(self, trips: int) -> list[float]:
         """From worst to best, each standing for an equal share of all trips."""

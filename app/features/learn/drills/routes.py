@@ -16,6 +16,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.training.drills.registry import DRILLS
 from upcard.engine.training.drills.runs import Attempt
 from upcard.engine.training.drills.sheets import DrillPlan, Sheet, planned_sheet
+from upcard.engine.training.path.steps import STEPS, PathStep
 
 bp = Blueprint("drills", __name__, url_prefix="/drills")
 
@@ -146,7 +147,17 @@ def _current(found: StoredRun) -> ResponseReturnValue:
         return _go(url_for("path.result", try_id=found.try_id))
     if request.htmx:
         return _go(_address(found))
+    if step := _step_practised(found):
+        return render_template(
+            "path/practised.html", run=found, step=step, profile=found.sheet.profile
+        )
     return render_template("drills/summary.html", run=found, profile=found.sheet.profile)
+
+
+def _step_practised(found: StoredRun) -> PathStep | None:
+    """The step whose lesson this run was started from."""
+    lessons = {url_for("path.lesson", slug=step.slug): step for step in STEPS if step.parts}
+    return lessons.get(found.home or "")
 
 
 def _stage(found: StoredRun, number: int) -> Response:

@@ -9,12 +9,14 @@ from flask.typing import ResponseReturnValue
 
 from upcard.app.features.learn.drills.routes import begin
 from upcard.app.features.learn.drills.view import kind_words
+from upcard.app.features.learn.path.trying import Trying
 from upcard.app.features.learn.path.words import step_title
 from upcard.app.store.history import drills, exams, path
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.profile import Profile
+from upcard.engine.training.drills.betting import BETS
 from upcard.engine.training.path import sheets
 from upcard.engine.training.path.exam import STANDARDS, ExamOptions, Length
 from upcard.engine.training.path.examples import examples_for
@@ -34,6 +36,12 @@ class PathStanding(NamedTuple):
     @property
     def next_step(self) -> PathStep | None:
         return path.first_due(self.statuses)
+
+    @property
+    def next_lesson(self) -> PathStep | None:
+        """The next step; or with none left, an extra that has not been read."""
+        extras = (step for step, status in self.statuses.items() if status == path.Status.EXTRA)
+        return self.next_step or next(extras, None)
 
     @property
     def done(self) -> int:
@@ -61,7 +69,7 @@ def page() -> str:
 @bp.get("/path/<slug>")
 def lesson(slug: str) -> str:
     step, profile = _step(slug), current_profile()
-    kind = step.parts[-1].kind if step.parts else None
+    kind = step.parts[-1].kind if step.parts else BETS if step.is_counting else None
     rehearsal = ExamOptions(length=Length.REHEARSAL)
     dealt = rehearsal.seated(profile) if step.check == CheckKind.TABLE else profile
     return render_template(
@@ -69,7 +77,8 @@ def lesson(slug: str) -> str:
         step=step,
         examples=examples_for(dealt, kind),
         kind=kind,
-        par=sheets.par_of(step) if kind else None,
+        par=sheets.par_of(step) if step.parts else None,
+        trying=Trying.read(request.args),
         rehearsal=rehearsal,
         standards=STANDARDS,
     )

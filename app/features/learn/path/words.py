@@ -3,14 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from upcard.app.ui.formats import money
 from upcard.app.ui.plays import row_label, upcard_ranges
+from upcard.app.ui.rule_names import rule_names
 from upcard.app.ui.skills import skill_name
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.position import Row
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.path.exam import INTERRUPTIONS, PAYOUTS, ExamOptions, Length
+from upcard.engine.training.path.money import TableOffer
 from upcard.engine.training.path.steps import PathStep
+
+_SIGNED = 3  # the rules that every table states: its decks, soft 17 and the payout
 
 
 class StepWords(NamedTuple):
@@ -24,12 +30,17 @@ _STEPS = {
     "soft": StepWords("Soft totals", "Hands with an ace that can still drop from 11 to 1."),
     "pairs": StepWords("Pairs", "When two hands are better than one."),
     "signals": StepWords("Hand signals", "How to tell a real dealer what you want."),
+    "choosing": StepWords("Choosing a table", "The lowest minimum is not always the cheapest."),
+    "money": StepWords("How much to bring", "What a visit costs, and how far luck can swing it."),
+    "casino": StepWords("At the casino", "Buying in, table manners, tipping and the law."),
     "tags": StepWords("Tags", "The number that each card adds."),
     "running-count": StepWords("The running count", "Add up every card as it is shown."),
     "tray": StepWords("The tray", "Judge the decks left from the discards."),
     "true-count": StepWords("The true count", "Allow for the decks that are left."),
     "bets": StepWords("Bets", "Bet more when the shoe favours you."),
     "deviations": StepWords("Deviations", "When the count overrules the chart."),
+    "bankroll": StepWords("Bankroll and risk", "The money it takes to outlast bad luck."),
+    "heat": StepWords("Heat", "How casinos spot a counter, and what to do if they stop you."),
     "table": StepWords("The full table", "All of it at once, with other players."),
 }
 
@@ -48,6 +59,15 @@ def exam_title(setup: ExamOptions) -> str:
 
 def standard_name(skill: str) -> str:
     return skill.capitalize() if skill in (PAYOUTS, INTERRUPTIONS) else skill_name(Skill(skill))
+
+
+def offer_name(offer: TableOffer) -> str:
+    """Such as `$15 minimum: 6 decks, dealer hits soft 17, blackjack pays 6 to 5`."""
+    usual = rule_names(Rules())
+    named = [
+        name for n, name in enumerate(rule_names(offer.rules)) if n < _SIGNED or name not in usual
+    ]
+    return f"{money(offer.bet)} minimum: {', '.join(named).lower()}"
 
 
 def row_span(rows: Sequence[Row], label: Callable[[Row], str] = row_label) -> str:
