@@ -17,12 +17,14 @@ from tests.support.learners import FIRST_DAY, Learner
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS, rank_text
 from upcard.engine.game.legality import legal_actions
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS
 from upcard.engine.strategy.position import Position
+from upcard.engine.training.coach.costs.prices import price_list
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 from upcard.engine.training.drills.kinds import ItemRecord
 from upcard.engine.training.drills.strategy import HANDS
@@ -85,6 +87,15 @@ class Forgetful(Learner):
         self.traces[cell] = Trace(max(half_life * growth, FIRST_HALF_LIFE), self.day)
         self.seconds = SLOWEST - (SLOWEST - QUICKEST) * chance * recalls
         return right if recalls or instinct not in legal else str(instinct)
+
+    def points_lost(self) -> float:
+        """Against the chart, in percent of a bet. The coach's price list is quick enough to ask daily."""
+        lost = 0.0
+        for case, price in price_list(PROFILE).cases.items():
+            if cell := case.topic.cell:
+                instinct = Choice.of(self.instincts[cell])
+                lost += (1 - self.recall(cell)) * price.losses.get(instinct, 0.0)
+        return 100 * lost / (PROFILE.bets.flat_bet * PROFILE.rounds_per_hour)
 
     @property
     def mistakes(self):

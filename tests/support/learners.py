@@ -12,8 +12,9 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
 from upcard.engine.training.coach.costs.leaks import assess
-from upcard.engine.training.coach.practice.schedule import todays_practice
-from upcard.engine.training.coach.practice.sheets import practice_sheet
+from upcard.engine.training.coach.practice.days import ROUND_SECONDS, PracticeDay
+from upcard.engine.training.coach.practice.schedule import next_round, usual_rounds
+from upcard.engine.training.coach.practice.sheets import practice_sheet, sheets_ahead
 from upcard.engine.training.coach.record.memory import PlayerRecord
 from upcard.engine.training.coach.record.syllabus import syllabus_of
 from upcard.engine.training.drills.hands import HandQuestion
@@ -63,14 +64,28 @@ class Learner:
     def note(self, answer, profile, origin):
         self.record.add(answer, syllabus_of(profile), origin, self.now)
 
+    def today(self, assessment, rounds_done=0):
+        return PracticeDay(self.now.date(), usual_rounds(assessment), rounds_done * ROUND_SECONDS)
+
     def practice(self):
-        return todays_practice(self.assessment(), self.now.date())
+        """The next round."""
+        assessment = self.assessment()
+        return next_round(assessment, self.today(assessment))
+
+    def do_round(self):
+        """As on the page, where each round is chosen from all the answers before it."""
+        assessment = self.assessment()
+        practice = next_round(assessment, self.today(assessment))
+        questions = practice_sheet(practice, assessment, self.random).questions
+        self.answer(questions, Origin.PRACTICE)
+        return questions
 
     def practise(self, days=1):
-        """Today's practice, day after day."""
+        """Today's practice, day after day. A day's rounds are dealt at once, which is quicker."""
         for _ in range(days):
-            sheet = practice_sheet(self.practice(), self.assessment(), self.random)
-            self.answer(sheet.questions, Origin.PRACTICE)
+            assessment = self.assessment()
+            (sheets,) = sheets_ahead(assessment, self.today(assessment), 1, self.random).values()
+            self.answer([each for sheet in sheets for each in sheet.questions], Origin.PRACTICE)
             self.sleep()
         return self
 

@@ -99,6 +99,7 @@ class Reason(StrEnum):
 
     CHANGED = "changed"
     LEAK = "leak"
+    AGAIN = "again"  # it was missed once
     DUE = "due"
     NEW = "new"
     EXTRA = "extra"

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.game.cards import UPCARDS
+from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position, Row
+from upcard.engine.training.coach.costs.habits import REPEATED, Habit
 from upcard.engine.training.coach.costs.measured_errors import (
     CaseError,
     MeasuredErrors,
@@ -30,9 +32,8 @@ from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 NAMED_LEAKS = 5
 
 _QUANTILES = (0.025, 0.975)
-_FEW_MISTAKES = 3
-_FEW_ANSWERS = 150
-_NARROW = 0.003  # a range is narrow within this share of the money bet, or within the cost itself
+_FEW_MISTAKES = 2.5  # less than three, allowing for a little fading
+_NOTHING = Uncertain(0.0, np.zeros(DRAWS))
 
 
 class Area(StrEnum):
@@ -75,27 +76,29 @@ class Cost(NamedTuple):
         return cls(value, min(ends.min().item(), value), max(ends.max().item(), value))
 
 
+class CellLeak(NamedTuple):
+    cost: float  # in money an hour
+    rate: float  # the share of times that the cell is missed
+    given: Choice | None  # the usual wrong play
+
+
 @dataclass(frozen=True, eq=False)
 class Leak:
-    """A row of the chart, one deviation, or a whole skill."""
+    """A common habit, a row of the chart, one deviation, or a whole skill."""
 
     skill: Skill
-    item: Row | Position | None
+    item: Habit | Row | Position | None
     errors: dict[Case, CaseError]
 
     @cached_property
-    def suspected(self) -> list[Uncertain]:
-        """The costs of the cases that were missed, and of those not yet shown to be known."""
-        return [
-            error.cost
-            for error in self.errors.values()
-            if error.tally.shows_a_mistake or not error.tally.right
-        ]
+    def seen(self) -> Uncertain:
+        """The cost of the cases that were missed. The others are no part of its price."""
+        return _summed(self.errors[case].cost for case in self.missed)
 
     @cached_property
     def cost(self) -> Cost:
         """Below zero if it wins more by betting more than the player means to risk."""
-        return Cost.of(self.suspected)
+        return Cost.of([self.seen])
 
     @property
     def adds_risk(self) -> bool:
@@ -107,19 +110,23 @@ class Leak:
         return f"{self.skill} {self.item}" if self.item else self.skill
 
     @property
+    def mistakes(self) -> float:
+        """In the cases that were missed. Old ones count for less."""
+        return sum(self.errors[case].tally.mistakes for case in self.missed)
+
+    @property
     def is_thin(self) -> bool:
-        return sum(error.tally.mistakes for error in self.errors.values()) < _FEW_MISTAKES
+        return self.mistakes < _FEW_MISTAKES
 
     @cached_property
     def missed(self) -> list[Case]:
-        """The cases with a mistake on record, costliest first."""
-        found = [case for case, error in self.errors.items() if error.tally.shows_a_mistake]
+        """The cases with mistakes that slips do not explain, costliest first."""
+        errors = self.errors.items()
+        found = [c for c, each in errors if each.tally.shows_a_mistake and not each.may_be_a_slip]
         return sorted(found, key=lambda case: -abs(self.errors[case].cost.value))
 
     def usual_reply(self, case: Case) -> TalliedReply:
-        """The wrong reply that is most often given in a case that was missed."""
-        wrong = self.errors[case].tally.wrong
-        return max(wrong, key=wrong.__getitem__)
+        return self.errors[case].usual_reply
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,28 +148,60 @@ class Assessment:
 
     @cached_property
     def leaks(self) -> list[Leak]:
-        """Costliest first. One that only adds risk ranks by the money that it moves."""
-        found = [leak for leak in self._candidates if leak.missed]
-        return sorted(found, key=lambda leak: -abs(sum(cost.value for cost in leak.suspected)))
+        """Mistakes made more than once: the well shown ones first, and then by their cost.
+
+        One that only adds risk ranks by the money that it moves.
+        """
+        found = [leak for leak in self._candidates if leak.mistakes >= REPEATED]
+        return sorted(found, key=lambda leak: (leak.is_thin, -abs(leak.seen.value)))
 
     @property
     def costliest_leaks(self) -> list[Leak]:
         return self.leaks[:NAMED_LEAKS]
 
-    @property
-    def other_costs(self) -> float:
-        """What the rest of the leaks cost, with slips too rare to be called leaks."""
-        named = sum(max(leak.cost.value, 0) for leak in self.costliest_leaks)
-        return round(sum(self.area_values) - named, 2)
+    @cached_property
+    def slips(self) -> list[Topic]:
+        """What was missed, but is no leak so far. It is asked again, and has no price of its own."""
+        leaking = {case.topic for leak in self.leaks for case in leak.missed}
+        missed = (c.topic for c, error in self.errors.cases.items() if error.tally.shows_a_mistake)
+        return [topic for topic in dict.fromkeys(missed) if topic not in leaking]
 
-    @property
-    def area_values(self) -> list[float]:
-        return [cost.value for cost in self.areas.values() if cost]
+    @cached_property
+    def cell_leaks(self) -> dict[Position, CellLeak]:
+        """The leaks in chart plays, cell by cell. Rate and play are of a cell's costliest case."""
+        found: dict[Position, CellLeak] = {}
+        for case, error in ((c, leak.errors[c]) for leak in self.leaks for c in leak.missed):
+            if case.topic.skill == Skill.CHART and (cell := case.topic.cell):
+                given = error.usual_reply if isinstance(error.usual_reply, Choice) else None
+                so_far = found.get(cell, CellLeak(0.0, error.rate, given))
+                found[cell] = so_far._replace(cost=so_far.cost + error.cost.value)
+        return found
+
+    @cached_property
+    def seen(self) -> Cost:
+        """What the leaks cost together."""
+        return Cost.of([self._seen])
+
+    @cached_property
+    def unseen(self) -> Cost:
+        """The rest of the total: slips, and an allowance for what has been tested too little."""
+        value, draws = _summed([_NOTHING, *self.losses])
+        rest = Uncertain(
+            max(value - self._seen.value, 0.0), np.maximum(draws - self._seen.draws, 0)
+        )
+        return Cost.of([rest])
+
+    @cached_property
+    def hands_tested(self) -> tuple[int, int]:
+        """The chart's cells that have an answer, and all that there are to know."""
+        cells = {case.topic for case in self.prices.cases if case.topic.skill == Skill.CHART}
+        return len(cells & self.memories.keys()), len(cells)
 
     @property
     def overlaps(self) -> bool:
-        """Whether faults in counting overlap, so that the total is less than the areas' sum."""
-        return self.total is not None and round(sum(self.area_values) - self.total.value, 2) > 0
+        """Whether faults in counting overlap, so that the leaks cost less than their sum."""
+        alone = sum(max(leak.seen.value, 0) for leak in self.leaks)
+        return alone - self._seen.value > HALF_A_CENT
 
     @cached_property
     def areas(self) -> dict[Area, Cost | None]:
@@ -192,16 +231,6 @@ class Assessment:
         needed = {topic.skill for topic in self.syllabus.lessons}
         return [skill for skill in AREAS if skill in needed - measured]
 
-    @property
-    def is_thin(self) -> bool:
-        """Whether the total rests on too little evidence."""
-        answers = sum(error.tally.answers for error in self.errors.cases.values())
-        if not self.total or answers < _FEW_ANSWERS:
-            return True
-        (value, low, high), bets = self.total, self.profile.bets
-        wagered = bets.flat_bet * bets.spots * self.profile.rounds_per_hour
-        return high - low > max(value, _NARROW * wagered)
-
     def misplays(self, leak: Leak) -> dict[tuple[TalliedReply, TalliedReply, CasePart], list[int]]:
         """A row's missed upcards, by the play made, the right one and the part."""
         found = defaultdict(list)
@@ -212,20 +241,26 @@ class Assessment:
         return {play: sorted(upcards, key=UPCARDS.index) for play, upcards in found.items()}
 
     @cached_property
+    def _seen(self) -> Uncertain:
+        apart, overlapping = (
+            [_loss(leak.seen) for leak in self.leaks if (AREAS[leak.skill] in _OVERLAPPING) == side]
+            for side in (False, True)
+        )
+        return _summed([_NOTHING, *apart, *_overlapped(overlapping, self.prices.counting_gain)])
+
+    @cached_property
     def _candidates(self) -> list[Leak]:
         """The errors as they would be gathered into leaks, with a mistake on record or not."""
-        gathered: dict[tuple[Skill, Row | Position | None], dict[Case, CaseError]] = {}
+        gathered: dict[tuple[Skill, Habit | Row | Position | None], dict[Case, CaseError]] = {}
         for case, error in self.errors.cases.items():
             skill, cell = case.topic.skill, case.topic.cell
-            item = cell.row if cell and skill == Skill.CHART else cell
+            item = self.errors.habits.get(case, cell.row if cell and skill == Skill.CHART else cell)
             gathered.setdefault((skill, item), {})[case] = error
         return [Leak(*name, errors) for name, errors in gathered.items()]
 
     def _losses(self, areas: set[Area]) -> list[Uncertain]:
-        """What is won by overbetting is not set against what other leaks lose."""
         leaks = (leak for leak in self._candidates if AREAS[leak.skill] in areas)
-        costs = (_summed(error.cost for error in leak.errors.values()) for leak in leaks)
-        return [Uncertain(max(value, 0.0), np.maximum(draws, 0.0)) for value, draws in costs]
+        return [_loss(_summed(error.cost for error in leak.errors.values())) for leak in leaks]
 
 
 def assess(record: PlayerRecord, profile: Profile) -> Assessment:
@@ -245,6 +280,11 @@ def _overlapped(losses: list[Uncertain], gain: float) -> list[Uncertain]:
         left *= 1 - within / gain
         found.append(Uncertain(together.item(0), together[1:]))
     return found
+
+
+def _loss(cost: Uncertain) -> Uncertain:
+    """What is won by overbetting is not set against what other leaks lose."""
+    return Uncertain(max(cost.value, 0.0), np.maximum(cost.draws, 0.0))
 
 
 def _summed(parts: Iterable[Uncertain]) -> Uncertain:

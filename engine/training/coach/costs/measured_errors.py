@@ -13,9 +13,11 @@ import numpy as np
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs import counting_errors
+from upcard.engine.training.coach.costs.habits import Habit, habits_shown
 from upcard.engine.training.coach.costs.miss_rates import DRAWS, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.memory import Memory
 from upcard.engine.training.coach.record.tallies import ON_RECORD, ReplyWeights
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
@@ -27,7 +29,7 @@ FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
 
 # Each table of the chart is split by what the next best play gives up, in bets, with `usual` rates.
 _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
-_USUAL_RATE, _USUAL_TAG_RATE = 0.3, 0.05
+_USUAL_RATE, _USUAL_TAG_RATE, _USUAL_HABIT_RATE = 0.3, 0.05, 2.0
 _UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
 _CLEAR_BIAS = 0.15  # decks
 _SEED = 21
@@ -50,6 +52,12 @@ class CaseError(NamedTuple):
     tally: ReplyWeights
     rate: float  # the estimated share of times that it is missed
     cost: Uncertain  # in money an hour
+    may_be_a_slip: bool = False  # the hand is more likely known than not, whatever was missed
+
+    @property
+    def usual_reply(self) -> TalliedReply:
+        """The wrong reply that is given most often."""
+        return max(self.tally.wrong, key=self.tally.wrong.__getitem__, default=None)
 
 
 @dataclass
@@ -57,6 +65,7 @@ class MeasuredErrors:
     """The errors by case, and the sizes of those in counting as a plan's `mistakes` takes them."""
 
     cases: dict[Case, CaseError] = field(default_factory=dict)
+    habits: dict[Case, Habit] = field(default_factory=dict)  # the common one that covers each case
     miss_rate: float = 0.0
     wrong_tag_rate: float = 0.0
     deck_bias: float = 0.0
@@ -71,21 +80,32 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
     """Skills with no answers at all are left out. The same record always gives the same draws."""
     random, tallies, errors = np.random.default_rng(_SEED), _tallies(memories), MeasuredErrors()
     measured = {case.topic.skill for case in tallies}
+    habits = habits_shown(tallies, prices)
+    errors.habits = {c: h.name for h in habits if isinstance(h.name, Habit) for c in h.cases}
+    # A habit's cases are judged together, and its misses cast no doubt on any others.
+    covered = {case: place for place, habit in enumerate(habits) for case in habit.cases}
     groups: dict[tuple[object, float], list[Case]] = defaultdict(list)
     for case, price in prices.cases.items():
-        if case.topic.skill in measured:
+        if case in covered:
+            groups[covered[case], _USUAL_HABIT_RATE].append(case)
+        elif case.topic.skill in measured:
             groups[_group(case, price)].append(case)
+    gaps = _gaps_in_chart({c: t for c, t in tallies.items() if c not in covered}, prices)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
         tallied = [tallies.get(case) or ReplyWeights({}, {}) for case in cases]
-        mistakes, answers = np.array([(each.mistakes, each.answers) for each in tallied]).T
-        rates, is_shown = miss_rates(mistakes, answers, usual, random), mistakes.max() >= ON_RECORD
-        for case, tally, rate, draws in zip(
-            cases, tallied, rates.means, rates.draws.T, strict=True
+        counts = np.array([(each.mistakes, each.answers) for each in tallied])
+        is_lone_hand = cases[0].topic.skill == Skill.CHART and cases[0] not in covered
+        rates = miss_rates(counts, usual, gaps if is_lone_hand else 1, random)
+        is_shown = bool(counts[:, 0].max() >= ON_RECORD)
+        for case, tally, rate, doubt, draws in zip(
+            cases, tallied, rates.means.tolist(), rates.doubts.tolist(), rates.draws.T, strict=True
         ):
             loss, losses = _loss(tally, prices.cases[case], random)
             cost = Uncertain(rate * loss * is_shown, draws * losses)
-            errors.cases[case] = CaseError(tally, rate * is_shown, cost)
+            errors.cases[case] = CaseError(
+                tally, rate * is_shown, cost, is_lone_hand and doubt < 0.5
+            )
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
             tag_rates = Uncertain(float(rates.means @ shares) * is_shown, rates.draws @ shares)
@@ -115,14 +135,23 @@ def _tallies(memories: Mapping[Topic, Memory]) -> dict[Case, ReplyWeights]:
 
 def _group(case: Case, price: Price) -> tuple[object, float]:
     """Cases that a player is likely to miss alike, and their `usual` rate."""
-    skill, cell = case.topic.skill, case.topic.cell
-    if cell and skill == Skill.CHART:
+    skill = case.topic.skill
+    if skill == Skill.CHART:
         gap = next(gap for gap in _DIFFICULTIES if price.usual_loss < gap * price.stake)
-        table = (cell.row.pair > 0, cell.row.soft and not cell.row.pair)
-        return (table, gap), _DIFFICULTIES[gap]
+        return (case.topic.table, gap), _DIFFICULTIES[gap]
     if skill == Skill.DEVIATION:
         return (skill, case.part == CasePart.SHORT), _USUAL_RATE
     return skill, _USUAL_TAG_RATE if skill == Skill.TAGS else _USUAL_RATE
+
+
+def _gaps_in_chart(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> float:
+    """The hands that this player misses, as a share of what a learner usually would."""
+    missed, expected = 0.0, 0.0
+    for case, tally in tallies.items():
+        if case.topic.skill == Skill.CHART and case in prices.cases:
+            missed += tally.mistakes / tally.answers
+            expected += _group(case, prices.cases[case])[1]
+    return (missed + 1) / (expected + 1)
 
 
 def _loss(

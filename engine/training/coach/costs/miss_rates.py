@@ -25,6 +25,7 @@ _HABIT_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
 
 class MissRates(NamedTuple):
     means: Floats  # by case
+    doubts: Floats  # the chance that each is not known, so that its misses are more than slips
     draws: Floats  # from the posterior: by draw, then case
 
 
@@ -38,9 +39,17 @@ class _PlayerTypes(NamedTuple):
 
 
 def miss_rates(
-    mistakes: Floats, answers: Floats, usual: float, random: np.random.Generator
+    tallies: Floats, usual: float, gaps: float, random: np.random.Generator
 ) -> MissRates:
-    """From each case's tally. `usual` is about the most that a learner is expected to miss."""
+    """From each case's mistakes and answers.
+
+    `usual` is about the most that a learner is expected to miss. This player is expected to have
+    `gaps` times as many cases that they do not know.
+    """
+    distinct, of_case, cases_alike = np.unique(
+        tallies, axis=0, return_inverse=True, return_counts=True
+    )
+    (mistakes, answers), of_case = distinct.T, of_case.ravel()
     players, rights = _player_types(), answers - mistakes
     slips = _SLIP_RATES[players.slip]
     logs = np.log(_SLIP_RATES)[:, None] * mistakes + np.log1p(-_SLIP_RATES)[:, None] * rights
@@ -52,19 +61,21 @@ def miss_rates(
     shaky, habit = players.shaky[:, None], players.habit[:, None] * if_habit
     totals = np.maximum(known + shaky + habit, np.finfo(float).tiny)
 
-    prior = -(players.known * slips + players.shaky / 2 + players.habit) / usual
+    prior = -(players.known * slips + (players.shaky / 2 + players.habit) / gaps) / usual
     prior += np.where(players.slip == 0, np.log(_NO_SLIPS_WEIGHT), 0)
-    scores = prior + np.log(totals).sum(axis=1)
+    scores = prior + np.log(totals) @ cases_alike
     belief = np.exp(scores - scores.max())
     belief /= belief.sum()
     sums = known * slips[:, None] + shaky * (mistakes + 1) / (answers + 2) + habit * _HABIT
 
     drawn = random.choice(len(belief), DRAWS, p=belief)
-    sort = random.random((DRAWS, len(answers))) * totals[drawn]
-    draws = np.where(sort < habit[drawn], _HABIT, slips[drawn, None])
-    rows, cases = np.nonzero(sort > (habit + known)[drawn])
-    draws[rows, cases] = random.beta(mistakes[cases] + 1, rights[cases] + 1)
-    return MissRates(belief @ (sums / totals), draws)
+    sort = random.random((DRAWS, len(of_case)))
+    if_habit, if_settled = ((each / totals)[drawn][:, of_case] for each in (habit, habit + known))
+    draws = np.where(sort < if_habit, _HABIT, slips[drawn, None])
+    rows, cases = np.nonzero(sort > if_settled)
+    draws[rows, cases] = random.beta(mistakes[of_case[cases]] + 1, rights[of_case[cases]] + 1)
+    means, doubts = belief @ (sums / totals), 1 - belief @ (known / totals)
+    return MissRates(means[of_case], doubts[of_case], draws)
 
 
 @cache

@@ -1,54 +1,61 @@
-"""Today's practice: about ten minutes of what has changed, what costs most, and what is due."""
+"""Rounds of practice: three minutes of what has changed, what was missed, and what is due."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from itertools import islice
-from math import exp
+from itertools import accumulate, islice
+from math import ceil
 from statistics import median
 from typing import NamedTuple
 
-from upcard.engine.training.coach.costs.leaks import Assessment, Leak
-from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.costs.leaks import NAMED_LEAKS, Assessment, Leak
+from upcard.engine.training.coach.practice.days import ROUND_SECONDS, PracticeDay, effort
+from upcard.engine.training.coach.practice.priorities import Standing, most_revealing, standings
 from upcard.engine.training.coach.record.memory import Memory
 from upcard.engine.training.coach.record.topics import Topic
 from upcard.engine.training.drills.registry import usual_kind
-from upcard.engine.training.drills.sheets import MAX_QUESTIONS, Reason
+from upcard.engine.training.drills.sheets import Reason
 from upcard.engine.training.grading.answers import Skill
 
-SECONDS = 600
+USUAL_ROUNDS, COUNTERS_ROUNDS, MOST_ROUNDS = 2, 3, 5  # in a day
 
 # The questions in one set of a skill that is practised as a whole. Any other topic gets one.
-_SET_SIZES = {Skill.RUNNING_COUNT: 3, Skill.DECKS: 4, Skill.TRUE_COUNT: 5, Skill.BET: 5}
+_SET_SIZES = {Skill.RUNNING_COUNT: 2, Skill.DECKS: 3, Skill.TRUE_COUNT: 3, Skill.BET: 3}
 _LEVEL_STABILITIES = (3, 10, 30)  # days that a topic holds for before each next level is asked
 _SECONDS_BETWEEN = 1.5  # to read a verdict and take in the next question
-_SHARE_OF_PAR = 0.7  # taken for an answer, until the player has been timed
-_WEAK, _HABIT = 0.1, 0.5  # rates of mistakes
-_RUSTY_MISS_RATE, _RUSTY_TRAY = 0.05, 0.5  # of a player who has let these skills go
-_GUESS, _RAREST_SLIP = 0.5, 0.001  # the chance of missing a forgotten close call, and a plain one
-_TEMPTING_GAP = 0.12  # in bets: a play that gives up this much is a third as tempting
-_FEWEST_OF_A_SKILL = 3  # topics
+_SHARE_OF_PAR = 0.6  # taken for an answer, until the player has been timed
 _LEAK_QUESTIONS = 14
+_MOST_REPEATS = 3  # of one hand in a round
+_FEWEST_OF_A_SKILL = 2  # topics in a day
 
-# Each reason's first share of the time. What is left then goes round in the same order.
-_SHARES = {
-    Reason.CHANGED: 0.5,
-    Reason.LEAK: 0.35,
-    Reason.DUE: 0.4,
-    Reason.NEW: 0.25,
-    Reason.EXTRA: 0.0,
-}
+# The most that each takes of a round, in the order that they choose. Reviews have the rest.
+_EVERY_SKILL_SHARE, _CHANGED_SHARE, _LEAK_SHARE, _AGAIN_SHARE, _NEW_SHARE = (
+    0.5,
+    0.5,
+    0.35,
+    0.25,
+    0.3,
+)
+_DUE_WEIGHT, _COST_WEIGHT, _SAME_DAY_WEIGHT = 1.5, 0.1, 0.01
+
+_WORTH_LEARNING = 0.95  # the share of the money at risk that a trip's plan sets out to cover
+_SAFE_RECALL = 0.9
+_TO_LEARN, _TO_MEND = 2, 4  # questions that a new or fading topic needs, and a missed one
 
 
 class Exercise(NamedTuple):
-    """The questions on one topic, and the time that they should take."""
+    """The questions on one topic, and the time that they should take this player."""
 
     topic: Topic
     reason: Reason
     level: int
     questions: int
     seconds: float
+
+    @property
+    def effort(self) -> int:
+        return effort({self.topic.skill: self.questions})
 
 
 @dataclass(frozen=True)
@@ -69,132 +76,189 @@ class Practice:
         return {why: exercises for why, exercises in found.items() if exercises}
 
 
-def todays_practice(assessment: Assessment, today: date) -> Practice:
-    """Within each reason, the topics that put most money at risk come first."""
-    planner = _Planner(assessment)
-    wanted = planner.by_reason(today)
-    # Every skill is there each day, for whatever reason, so that the skills are mixed.
-    for skill in Skill:
-        of_skill = (
-            each for found in wanted.values() for each in found if each.topic.skill == skill
-        )
-        planner.take(islice(of_skill, _FEWEST_OF_A_SKILL), SECONDS)
-    for reason, share in _SHARES.items():
-        planner.take(wanted[reason], share * SECONDS - planner.spent[reason])
-    for exercises in wanted.values():
-        planner.take(exercises, SECONDS)
-    leaks = assessment.leaks
-    places = {case.topic: place for place, leak in enumerate(leaks) for case in leak.missed}
-    wanted[Reason.LEAK].sort(key=lambda each: places[each.topic])  # as the leaks are listed
-    return Practice([e for found in wanted.values() for e in found if e.topic in planner.taken])
+def usual_rounds(assessment: Assessment) -> int:
+    return COUNTERS_ROUNDS if assessment.syllabus.counts_cards else USUAL_ROUNDS
+
+
+def rounds_due(morning: Assessment, day: date, trip_day: date | None = None) -> int:
+    """The rounds that a day asks for. Given the record as the day began, that holds all day."""
+    return _Planner(morning, trip_day).rounds_due(day)
+
+
+def next_round(
+    assessment: Assessment, today: PracticeDay, trip_day: date | None = None
+) -> Practice:
+    """The round in hand or, once the day is done, one more."""
+    return _Planner(assessment, trip_day).next_round(today)
+
+
+def days_of_practice(
+    assessment: Assessment, today: PracticeDay, trip_day: date | None = None
+) -> Iterator[tuple[date, list[Practice]]]:
+    """The rounds that are left of today, then those of each day after, without end.
+
+    Each round is planned as if those before it had been answered rightly.
+    """
+    planner = _Planner(assessment, trip_day)
+    while True:
+        rounds = []
+        while not today.is_done:
+            rounds.append(planner.next_round(today))
+            planner.take_as_done(rounds[-1], today.day)
+            today = replace(
+                today, effort=today.effort + sum(e.effort for e in rounds[-1].exercises)
+            )
+        yield today.day, rounds
+        day = today.day + timedelta(1)
+        today = PracticeDay(day, planner.rounds_due(day))
 
 
 def leak_practice(assessment: Assessment, leak: Leak) -> Practice:
-    """A drill of one leak. The rest of its row comes too, so that no answer can be guessed."""
+    """A drill of one leak. Hands like it come too, so that no answer can be guessed."""
     planner, missed = _Planner(assessment), [case.topic for case in leak.missed]
     if leak.skill in _SET_SIZES:
         usual = usual_kind(leak.skill).questions
         return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
     times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
-    others = dict.fromkeys(case.topic for case in leak.errors if case.topic not in times)
+    rows = {topic.cell and topic.cell.row for topic in missed}
+    alike = [
+        each
+        for topic, each in planner.standings.items()
+        if topic.skill == leak.skill and topic not in times
+        if (topic.cell and topic.cell.row) in rows
+    ]
+    own = {case.topic for case in leak.errors}
+    alike.sort(key=lambda each: (each.topic in own, -each.at_risk))
     return Practice(
         [
             *(planner.exercise(topic, Reason.LEAK, number) for topic, number in times.items()),
-            *(planner.exercise(topic, Reason.EXTRA, 1) for topic in others),
+            *(planner.exercise(each.topic, Reason.EXTRA, 1) for each in alike[:_LEAK_QUESTIONS]),
         ]
     )
 
 
+class _Round:
+    """The topics taken so far, each with its reason and its number of questions."""
+
+    def __init__(self, seconds: int) -> None:
+        self.left = seconds
+        self.reasons: dict[Topic, Reason] = {}
+        self.questions = Counter[Topic]()
+
+    def take(self, wanted: Iterable[tuple[Standing, Reason]], share: float, most: int = 1) -> None:
+        """Until this share of a round is used, with at most so many sets of each topic."""
+        until = max(self.left - share * ROUND_SECONDS, 0)
+        for standing, reason in wanted:
+            topic, size = standing.topic, _SET_SIZES.get(standing.topic.skill, 1)
+            if self.left <= until:
+                return
+            if self.questions[topic] < most * size:
+                each = effort({topic.skill: 1})
+                size = min(size, ceil(self.left / each))
+                self.reasons.setdefault(topic, reason)
+                self.questions[topic] += size
+                self.left -= size * each
+
+
 class _Planner:
-    """Ranks the topics, and keeps track of the time that those taken so far will need."""
+    def __init__(self, assessment: Assessment, trip_day: date | None = None) -> None:
+        self.assessment, self.trip_day = assessment, trip_day
+        self.standings = {each.topic: each for each in standings(assessment)}
+        self.paces = _paces(assessment.memories)
 
-    def __init__(self, assessment: Assessment) -> None:
-        self.assessment = assessment
-        self.memories, self.paces = assessment.memories, _paces(assessment.memories)
-        self.taken: dict[Topic, Exercise] = {}
-        self.spent: dict[Reason, float] = defaultdict(float)
-        self.questions = 0
+    def rounds_due(self, day: date) -> int:
+        """Before a trip, enough to cover what pays by then. On its day, one to warm up."""
+        usual = usual_rounds(self.assessment)
+        if not self.trip_day or day >= self.trip_day:
+            return 1 if day == self.trip_day else usual
+        ranked = sorted(self.standings.values(), key=lambda each: -each.at_risk)
+        covered = list(accumulate(each.at_risk for each in ranked))
+        questions = Counter[Skill]()
+        for each, so_far in zip(ranked, covered, strict=True):
+            if each.is_unsettled or each.leak is not None:
+                questions[each.topic.skill] += _TO_MEND
+            elif so_far <= _WORTH_LEARNING * covered[-1]:
+                is_safe = each.memory.recall(self.trip_day) >= _SAFE_RECALL
+                questions[each.topic.skill] += 0 if is_safe else _TO_LEARN
+        needed = effort(questions) / ROUND_SECONDS / (self.trip_day - day).days
+        return min(max(ceil(needed), usual), MOST_ROUNDS)
 
-    def by_reason(self, today: date) -> dict[Reason, list[Exercise]]:
-        """An exercise for every topic, each reason's most urgent first."""
-        leaks, (costs, rates) = self.assessment.leaks, _costs_and_miss_rates(self.assessment)
-        named = {leak.missed[0].topic for leak in self.assessment.costliest_leaks}
-        named |= {c.topic for leak in leaks for c in leak.missed if rates[c.topic] >= _WEAK}
-        ranked: dict[Reason, list[tuple[float, Exercise]]] = {reason: [] for reason in Reason}
-        for topic, at_risk in _money_at_risk(self.assessment).items():
-            memory, sets = self.memories.get(topic), 1
-            if topic in self.assessment.changed:
-                reason, urgency, sets = Reason.CHANGED, at_risk, 2
-            elif topic in named:
-                reason, urgency = Reason.LEAK, abs(costs[topic])
-                is_costliest = topic == leaks[0].missed[0].topic
-                sets += is_costliest or (rates[topic] >= _HABIT and topic.skill not in _SET_SIZES)
-            elif memory:
-                reason = Reason.DUE if memory.due <= today else Reason.EXTRA
-                urgency = at_risk * (1 - memory.recall(today + timedelta(days=1)))
-            else:
-                reason, urgency = Reason.NEW, at_risk
-            questions = sets * _SET_SIZES.get(topic.skill, 1)
-            ranked[reason].append((urgency, self.exercise(topic, reason, questions)))
-        return {
-            reason: [exercise for _, exercise in sorted(found, key=lambda pair: -pair[0])]
-            for reason, found in ranked.items()
-        }
+    def next_round(self, today: PracticeDay) -> Practice:
+        day, chosen, every = today.day, _Round(today.seconds_to_go), list(self.standings.values())
+        trip_day = self.trip_day if self.trip_day and self.trip_day >= day else None
+        by_risk = sorted(every, key=lambda each: -each.at_risk)
+        changed = [(each, Reason.CHANGED) for each in by_risk if each.is_changed]
+        leaks = [(each, Reason.LEAK) for each in self._leaking(day)]
+        again = [
+            (each, Reason.AGAIN) for each in by_risk if each.is_unsettled and each.leak is None
+        ]
+        new = [(each, Reason.NEW) for each in most_revealing(every, by_money=bool(trip_day))]
+        reviews = self._reviews(day, max(trip_day or day, day + timedelta(1)))
+        # A second look on one day teaches little, so anything new comes before it.
+        fresh = [pair for pair in reviews if not pair[0].was_asked_on(day)]
+        repeated = [pair for pair in leaks if pair[0].is_unsettled and pair[0].leak == 0]
+        everything = [*changed, *leaks, *again, *fresh, *new, *reviews]
+
+        chosen.take(changed, _CHANGED_SHARE)
+        before = chosen.left
+        for most, wanted in enumerate([leaks, *[repeated] * (_MOST_REPEATS - 1)], 1):
+            chosen.take(wanted, _LEAK_SHARE - (before - chosen.left) / ROUND_SECONDS, most)
+        chosen.take(again, _AGAIN_SHARE)
+        chosen.take(self._unpractised_skills(everything, day), _EVERY_SKILL_SHARE)
+        chosen.take(new, 0 if day == trip_day else _NEW_SHARE)
+        chosen.take(everything, 1)
+        taken = chosen.reasons.items()
+        return Practice(
+            [self.exercise(topic, why, chosen.questions[topic]) for topic, why in taken]
+        )
+
+    def take_as_done(self, practice: Practice, day: date) -> None:
+        for exercise in practice.exercises:
+            standing = self.standings[exercise.topic]
+            standing.memory = standing.memory.recalled_on(day)
+            standing.is_changed = standing.is_unsettled = False
+            standing.cost /= 2
 
     def exercise(self, topic: Topic, reason: Reason, questions: int) -> Exercise:
-        memory = self.memories.get(topic, Memory())
-        level = 1 + sum(memory.stability >= days for days in _LEVEL_STABILITIES)
+        stability = self.standings[topic].memory.stability
+        level = 1 + sum(stability >= days for days in _LEVEL_STABILITIES)
         kind = usual_kind(topic.skill)
         answering = self.paces.get(topic.skill, _SHARE_OF_PAR * kind.par[level - 1])
         seconds = _SECONDS_BETWEEN + answering + kind.dealing_seconds[level - 1]
         return Exercise(topic, reason, level, questions, questions * seconds)
 
-    def take(self, exercises: Iterable[Exercise], seconds: float) -> None:
-        """Add as many as fit in these seconds, and in what is left of the ten minutes."""
-        seconds = min(seconds, SECONDS - sum(self.spent.values()))
-        for each in exercises:
-            fits = each.seconds <= seconds and self.questions + each.questions <= MAX_QUESTIONS
-            if (fits or not self.taken) and each.topic not in self.taken:
-                self.taken[each.topic] = each
-                self.spent[each.reason] += each.seconds
-                self.questions += each.questions
-                seconds -= each.seconds
+    def _leaking(self, day: date) -> list[Standing]:
+        """A leak's hands until they are right, and each day the costliest of each named leak."""
+        leaks = [(each.leak, each) for each in self.standings.values() if each.leak is not None]
+        found, led = [], set[int]()
+        for place, each in sorted(leaks, key=lambda pair: (pair[0], -pair[1].cost)):
+            leads = place < NAMED_LEAKS and place not in led and not each.was_asked_on(day)
+            is_worst_skill = place == 0 and each.topic.skill in _SET_SIZES
+            if each.is_unsettled or each.is_new or leads or is_worst_skill:
+                found.append(each)
+            led.add(place)
+        return found
 
+    def _reviews(self, day: date, needed_on: date) -> list[tuple[Standing, Reason]]:
+        """What has been asked before, by what forgetting it would cost when it is next needed."""
+        ranked = []
+        for each in self.standings.values():
+            if not each.is_new:
+                is_due = each.memory.due <= day
+                worth = each.slipping(needed_on) + _COST_WEIGHT * each.cost
+                worth *= _SAME_DAY_WEIGHT if each.was_asked_on(day) else _DUE_WEIGHT**is_due
+                reason = Reason.DUE if is_due else Reason.EXTRA
+                ranked.append((worth, each, reason if each.leak is None else Reason.LEAK))
+        return [(each, reason) for _, each, reason in sorted(ranked, key=lambda row: -row[0])]
 
-def _costs_and_miss_rates(assessment: Assessment) -> tuple[dict[Topic, float], dict[Topic, float]]:
-    """Of each topic: what its mistakes cost an hour, and the rate of its most missed case."""
-    costs, rates = defaultdict[Topic, float](float), defaultdict[Topic, float](float)
-    for case, error in assessment.errors.cases.items():
-        is_whole = case.topic.skill in _SET_SIZES and error.tally.answers
-        rate = error.tally.mistakes / error.tally.answers if is_whole else error.rate
-        rates[case.topic] = max(rates[case.topic], rate)
-        costs[case.topic] += error.cost.value
-    return costs, rates
-
-
-def _money_at_risk(assessment: Assessment) -> dict[Topic, float]:
-    """What each topic would cost an hour if it were forgotten, by how easy it is to get wrong."""
-    prices, errors = assessment.prices, assessment.errors.cases
-    # Whoever misses one hand of a row may well miss the rest of it.
-    leaky = {c: leak.errors[leak.missed[0]].rate for leak in assessment.leaks for c in leak.errors}
-    at_risk: dict[Topic, float] = defaultdict(float)
-    for case, price in prices.cases.items():
-        loss, error = abs(price.usual_loss), errors.get(case)
-        gap = loss / price.stake if price.stake else 0
-        chance = max(_GUESS * exp(-gap / _TEMPTING_GAP), _RAREST_SLIP, error.rate if error else 0)
-        if error and not error.tally.answers:
-            chance = max(chance, leaky.get(case, 0))
-        elif error and error.tally.was_ever_missed:  # so the wrong play does tempt this player
-            chance = max(chance, _GUESS)
-        if case.topic.skill == Skill.TAGS:
-            loss = abs(float(prices.miss_cost(price.times)))
-        at_risk[case.topic] += loss * chance
-    rusty = {
-        topics.RUNNING_COUNT: float(prices.miss_cost(_RUSTY_MISS_RATE)),
-        topics.TRAY: prices.tray_bias_cost(_RUSTY_TRAY),
-    }
-    taught = assessment.syllabus.lessons
-    return at_risk | {topic: abs(cost) for topic, cost in rusty.items() if topic in taught}
+    def _unpractised_skills(
+        self, wanted: list[tuple[Standing, Reason]], day: date
+    ) -> Iterator[tuple[Standing, Reason]]:
+        """Every skill is there each day, so that the skills are mixed."""
+        done = {each.topic.skill for each in self.standings.values() if each.was_asked_on(day)}
+        for skill in Skill:
+            of_skill = (pair for pair in wanted if pair[0].topic.skill == skill)
+            yield from islice(of_skill, 0 if skill in done else _FEWEST_OF_A_SKILL)
 
 
 def _paces(memories: Mapping[Topic, Memory]) -> dict[Skill, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from itertools import count, islice, product
 from math import ceil
@@ -11,7 +12,8 @@ from typing import Any
 from upcard.engine.game.cards import ACE
 from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.leaks import Assessment
-from upcard.engine.training.coach.practice.schedule import Exercise, Practice
+from upcard.engine.training.coach.practice.days import PracticeDay
+from upcard.engine.training.coach.practice.schedule import Exercise, Practice, days_of_practice
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.deviations import hand_at_count
 from upcard.engine.training.drills.hands import any_hand, hand_in, hand_of_length
@@ -30,14 +32,31 @@ _SAMPLED_SHOES = 4
 
 def practice_sheet(practice: Practice, assessment: Assessment, random: Random) -> Sheet:
     """Each topic's questions are spread over the whole run, so the skills are mixed."""
-    dealer, placed = _QuestionDealer(assessment, random), []
+    return _sheet(practice, _QuestionDealer(assessment, random))
+
+
+def sheets_ahead(
+    assessment: Assessment,
+    today: PracticeDay,
+    days: int,
+    random: Random,
+    trip_day: date | None = None,
+) -> dict[date, list[Sheet]]:
+    """A sheet for each round of so many days, for practice that the coach will not see at once."""
+    dealer = _QuestionDealer(assessment, random)
+    planned = islice(days_of_practice(assessment, today, trip_day), days)
+    return {day: [_sheet(each, dealer) for each in rounds] for day, rounds in planned}
+
+
+def _sheet(practice: Practice, dealer: "_QuestionDealer") -> Sheet:
+    placed = []
     for exercise in practice.exercises:
-        start = random.random()
+        start = dealer.random.random()
         for number, question in enumerate(islice(dealer.ask(exercise), exercise.questions)):
             placed.append(((number + start) / exercise.questions, question, exercise.reason))
     placed.sort(key=lambda entry: entry[0])
     return Sheet(
-        profile=assessment.profile,
+        profile=dealer.profile,
         questions=tuple(question for _, question, _ in placed),
         reasons=tuple(reason for _, _, reason in placed),
         origin=Origin.PRACTICE,

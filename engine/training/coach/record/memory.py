@@ -1,6 +1,6 @@
 """The player's record: for each topic, their recent replies and when it is next due (FSRS)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from typing import Annotated
 
@@ -15,10 +15,10 @@ from upcard.engine.training.coach.record.topics import CasePart, Topic
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 
 HALF_LIFE_DAYS = 60
+WHOLE_SKILLS = (Skill.RUNNING_COUNT, Skill.DECKS, Skill.TRUE_COUNT, Skill.BET)
 
 # About how many answers a tally remembers. A skill's tally has to measure rarer slips.
 _CELL_SPAN, _SKILL_SPAN = 30, 150
-_WHOLE_SKILLS = (Skill.RUNNING_COUNT, Skill.DECKS, Skill.TRUE_COUNT, Skill.BET)
 _TIMED_SPAN = 4
 
 _SCHEDULER = Scheduler(
@@ -47,21 +47,33 @@ class Memory:
         days = max((day - self.last_at.date()).days, 0) if self.last_at else 0
         for tally in self.tallies.values() if days else ():
             tally.fade(0.5 ** (days / HALF_LIFE_DAYS))
-        span = _SKILL_SPAN if seen.case.topic.skill in _WHOLE_SKILLS else _CELL_SPAN
+        span = _SKILL_SPAN if seen.case.topic.skill in WHOLE_SKILLS else _CELL_SPAN
         self.tallies.setdefault(seen.case[1:], RecentReplies()).add(seen, day, span)
         rating = _RATINGS[seen.pace] if seen.is_right else Rating.Again
         if days or not self.last_at or rating == Rating.Again != self.rating:
-            card, _ = _SCHEDULER.review_card(self._card(), rating, _midnight(day))
-            self.stability, self.difficulty = card.stability or 0.0, card.difficulty or 0.0
-            self.rating, self.due = rating, card.due.date()
+            self._review(rating, max(day, self.last_at.date()) if self.last_at else day)
         if seen.seconds is not None:
             usual = self.seconds or seen.seconds
             self.seconds = usual + (seen.seconds - usual) / _TIMED_SPAN
-        self.last_at = at
+        if not self.last_at or day >= self.last_at.date():  # a day can come twice, by flying west
+            self.last_at = at
+
+    def recalled_on(self, day: date) -> "Memory":
+        """A copy with the schedule that a right answer on this day would leave."""
+        copy = replace(self)
+        if not self.last_at or day > self.last_at.date():
+            copy._review(Rating.Good, day)
+            copy.last_at = _midnight(day)
+        return copy
 
     def recall(self, day: date) -> float:
         """The chance of remembering it on this day."""
         return _SCHEDULER.get_card_retrievability(self._card(), _midnight(day))
+
+    def _review(self, rating: Rating, day: date) -> None:
+        card, _ = _SCHEDULER.review_card(self._card(), rating, _midnight(day))
+        self.stability, self.difficulty = card.stability or 0.0, card.difficulty or 0.0
+        self.rating, self.due = rating, card.due.date()
 
     def _card(self) -> Card:
         if not self.last_at:

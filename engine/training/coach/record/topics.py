@@ -10,6 +10,7 @@ from typing import NamedTuple
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position
+from upcard.engine.training.drills.kinds import Focus
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import Item
 
@@ -22,6 +23,13 @@ class Topic(NamedTuple):
     def cell(self) -> Position | None:
         """The chart's cell, for a chart play or a deviation."""
         return self.item if isinstance(self.item, Position) else None
+
+    @property
+    def table(self) -> Focus | None:
+        """For a chart play: hard totals, soft totals or pairs."""
+        if self.skill != Skill.CHART or not (cell := self.cell):
+            return None
+        return Focus.PAIRS if cell.row.pair else Focus.SOFT if cell.row.soft else Focus.HARD
 
 
 class CasePart(StrEnum):

@@ -1,0 +1,120 @@
+"""What each topic has at stake, and so how much it needs a question."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from math import exp
+
+from upcard.engine.training.coach.costs.habits import Habit, patterns
+from upcard.engine.training.coach.costs.leaks import Assessment
+from upcard.engine.training.coach.costs.measured_errors import CaseError
+from upcard.engine.training.coach.costs.prices import Price
+from upcard.engine.training.coach.record import topics
+from upcard.engine.training.coach.record.memory import WHOLE_SKILLS, Memory
+from upcard.engine.training.coach.record.topics import Topic
+from upcard.engine.training.grading.answers import Skill
+
+_RUSTY_MISS_RATE, _RUSTY_TRAY = 0.05, 0.5  # of a player who has let these skills go
+_TEMPTING_GAP = 0.15  # in bets: a play that gives up this much is a third as tempting
+# The chance of missing a topic that is forgotten or was never learnt.
+_CLOSE_CALL, _COMMON_HABIT, _PLAIN, _MISSED_BEFORE = 0.5, 0.15, 0.001, 0.9
+_NEVER_MISSED = 0.1  # what is left of that chance for a topic that has always been right
+_SUSPECT = 0.5  # the chance of a miss at which an untested hand is asked as a part of its leak
+
+
+@dataclass(slots=True)
+class Standing:
+    """Where a player stands on one topic. Money is an hour's."""
+
+    topic: Topic
+    memory: Memory
+    loss: float = 0.0  # if it were always missed
+    at_risk: float = 0.0  # that, by the chance of missing it once it is forgotten
+    cost: float = 0.0  # of its mistakes that are a part of a leak
+    leak: int | None = None  # the place of that leak among the player's
+    family: object = None  # what it shares with topics that are known or missed together
+    is_changed: bool = False
+    is_unsettled: bool = False  # it was missed, and has not been right since
+
+    @property
+    def is_new(self) -> bool:
+        return self.memory.last_at is None
+
+    def was_asked_on(self, day: date) -> bool:
+        return self.memory.last_at is not None and self.memory.last_at.date() >= day
+
+    def slipping(self, by: date) -> float:
+        """The money that forgetting would be costing on that day."""
+        return self.at_risk * (1 - self.memory.recall(by))
+
+
+def standings(assessment: Assessment) -> list[Standing]:
+    """One for each topic that has a price."""
+    prices, errors, memories = assessment.prices, assessment.errors.cases, assessment.memories
+    common = {c for each in patterns(prices) if isinstance(each.name, Habit) for c in each.cases}
+    found: dict[Topic, Standing] = {}
+    for case, price in prices.cases.items():
+        topic, error = case.topic, errors.get(case)
+        if topic not in found:
+            family = (topic.skill, topic.cell.row, price.right) if topic.cell else topic.skill
+            memory, is_changed = memories.get(topic) or Memory(), topic in assessment.changed
+            found[topic] = Standing(topic, memory, family=family, is_changed=is_changed)
+        standing = found[topic]
+        loss = abs(price.loss(error.usual_reply if error else None))
+        if topic.skill == Skill.TAGS:
+            loss = abs(float(prices.miss_cost(price.times)))
+        standing.loss += loss
+        standing.at_risk += loss * _chance_if_forgotten(price, error, case in common)
+        if error and error.tally.shows_a_mistake and topic.skill not in WHOLE_SKILLS:
+            standing.is_unsettled |= not standing.memory.tallies[case[1:]].streak
+    rusty = {
+        topics.RUNNING_COUNT: abs(float(prices.miss_cost(_RUSTY_MISS_RATE))),
+        topics.TRAY: abs(prices.tray_bias_cost(_RUSTY_TRAY)),
+    }
+    for topic in filter(assessment.syllabus.lessons.__contains__, rusty):
+        memory, is_changed = memories.get(topic) or Memory(), topic in assessment.changed
+        found[topic] = Standing(topic, memory, rusty[topic], rusty[topic], is_changed=is_changed)
+    _mark_leaks(found, assessment)
+    return list(found.values())
+
+
+def most_revealing(every: Iterable[Standing], by_money: bool) -> list[Standing]:
+    """The topics never asked, by how often learners miss them and what they cost.
+
+    An answer tells less with each other one from its family, and the chart's three tables and
+    the other skills take turns. `by_money` gives cost its full weight, for when time is short.
+    """
+    every = list(every)
+    new = [each for each in every if each.is_new and each.loss]
+    worth = {each.topic: each.at_risk / (1 if by_money else each.loss**0.5) for each in new}
+    met = Counter(each.family for each in every if not each.is_new)
+    for each in sorted(new, key=lambda each: -worth[each.topic]):
+        met[each.family] += 1
+        worth[each.topic] /= met[each.family]
+    turns: dict[object, int] = defaultdict(int)
+    for each in sorted(new, key=lambda each: -worth[each.topic]):
+        table = each.topic.table or each.topic.skill
+        turns[table] += 1
+        worth[each.topic] /= turns[table] ** (1 if by_money else 2)
+    return sorted(new, key=lambda each: -worth[each.topic])
+
+
+def _chance_if_forgotten(price: Price, error: CaseError | None, is_common: bool) -> float:
+    if error and error.tally.was_ever_missed:
+        return _MISSED_BEFORE
+    gap = abs(price.usual_loss) / price.stake if price.stake else 0
+    chance = max(_CLOSE_CALL * exp(-gap / _TEMPTING_GAP), _COMMON_HABIT if is_common else _PLAIN)
+    if error and error.tally.answers:
+        return chance * _NEVER_MISSED if price.stake else chance
+    return max(chance, error.rate if error else 0)
+
+
+def _mark_leaks(found: dict[Topic, Standing], assessment: Assessment) -> None:
+    for place, leak in reversed(list(enumerate(assessment.leaks))):
+        for case, error in leak.errors.items():
+            standing = found[case.topic]
+            is_suspect = standing.is_new and error.rate >= _SUSPECT
+            if is_suspect or case in leak.missed:
+                standing.leak = place
+                standing.cost += abs(error.cost.value)
