@@ -1,4 +1,4 @@
-"""SIMULATED learners, not people: does the coach name a habit, and how soon does it teach the chart?
+"""SIMULATED learners, not people: is a habit named, and how soon is the chart learnt?
 
 Run: python -m benchmarks.believable_coach [--habitual 100] [--forgetful 6]
 """

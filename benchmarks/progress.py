@@ -10,6 +10,8 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -32,6 +34,10 @@ from upcard.engine.training.table.options import Checks
 
 OPENINGS, MOVES = 15, 300
 CLICK_SECONDS = 0.25
+PAGES = (
+    "/drills",
+    *(f"/progress/{part}" for part in ("leaks", "accuracy", "trip/cost", "trip/plan")),
+)
 
 
 def fill_luck(database: Database, rounds: int) -> None:
@@ -104,11 +110,20 @@ def page_times(client, goal: str) -> None:
     def progress() -> None:
         assert 'id="total-cost"' in client.get("/progress").text
 
+    def opened(address: str) -> None:
+        assert client.get(address).status_code == 200
+
     def practice() -> None:
         assert "data-question" in client.post("/progress/practice", follow_redirects=True).text
 
     print(f"Pricing the game, once ({goal}):", timed(lambda: client.get("/progress/leaks")))
     print(f"/progress ({goal}):", timed(progress, OPENINGS))
+    trip = {"day": str(date.today() + timedelta(14)), "rules": "6D H17", "bet": 10, "hours": 10}
+    assert client.post("/progress/trip", data=trip).status_code == 303
+    client.get("/progress/trip/cost")  # simulates the game, once
+    for address in PAGES:
+        print(f"{address}, with a trip ({goal}):", timed(partial(opened, address), OPENINGS))
+    client.post("/progress/trip/remove")
     print(f"Today's practice, to its first question ({goal}):", timed(practice, OPENINGS))
 
 
@@ -121,7 +136,7 @@ def measure(folder: Path, answers: int) -> None:
     app, copy = create_app(folder / "full"), create_app(folder / "copy")
     database, client = app.extensions["database"], app.test_client()
     fill(database, answers)
-    assert answers_shown(client.get("/progress").text) == answers
+    assert answers_shown(client.get("/progress/accuracy").text) == answers
     print(f"With {answers:,} answers")
 
     export = folder / "export.json"
@@ -129,7 +144,7 @@ def measure(folder: Path, answers: int) -> None:
         exporting = timed(lambda: write_json(db, file))
     with export.open("rb") as file:
         importing = timed(lambda: import_json(copy.extensions["database"], file))
-    for address in ("/progress/leaks", "/progress"):
+    for address in ("/progress/leaks", "/progress", "/progress/accuracy"):
         assert copy.test_client().get(address).text == client.get(address).text
     print(f"Exporting {export.stat().st_size >> 20} MB of JSON:", exporting)
     print("Importing it:", importing)

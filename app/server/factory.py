@@ -33,6 +33,7 @@ ROUTES = (
     "features.learn.path.test_out",
     "features.progress.routes",
     "features.progress.coach.routes",
+    "features.progress.coach.trip_routes",
     "features.review.routes",
     "features.lab.routes",
     "features.lab.study.routes",

@@ -15,6 +15,7 @@ from upcard.app.features.learn.drills import view as drills_view
 from upcard.app.features.learn.path import words as path_words
 from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
+from upcard.app.features.progress.coach.today import today_if_quick
 from upcard.app.features.progress.conditions import under_conditions
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table import chatter
@@ -145,6 +146,7 @@ GLOBALS: dict[str, Any] = {
     # The coach
     "coach_words": coach_words,
     "under_conditions": under_conditions,
+    "today_if_quick": today_if_quick,
     # The Lab
     "count_correlations": correlations,
     "estimate": Estimate,

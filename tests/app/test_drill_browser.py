@@ -98,8 +98,6 @@ def test_a_question_and_its_working_suit_a_phone(phone, start, check_accessible,
 
 def test_a_drill_by_thumb_from_the_list_to_the_summary(phone, check_accessible):
     phone.goto("/drills")
-    expect(phone.get_by_role("link", name="True-count conversion")).to_have_count(0)
-    phone.get_by_text("More drills").click()
     check_accessible(phone)
     phone.get_by_role("link", name="True-count conversion").click()
     phone.get_by_text("More options").click()

@@ -206,7 +206,7 @@ def test_a_backup_that_a_kill_cut_short_is_cleared_at_the_next_start(client, dat
 def test_an_open_test_shows_no_mark_until_it_is_over(client, database, is_finished):
     def shown():
         archive = zipfile.ZipFile(io.BytesIO(client.get("/progress/export.zip").data))
-        pages = ("", "/leaks", "/next", "/shoes", "/export.csv")
+        pages = ("/leaks", "", "/accuracy", "/luck", "/next", "/shoes", "/export.csv")
         marked = [archive.read(f"{name}.csv") for name in ("answers", "rounds", "games")]
         return [client.get(f"/progress{page}").text for page in pages] + marked
 
@@ -239,7 +239,7 @@ def test_the_page_plots_each_skill_and_a_cell_starts_a_drill(phone, database, ch
     record(database, "a", right=False, item="soft 18 v 9")
     record(database, "b", days_ago=20, item="soft 18 v 9")
     record(database, "c", skill=Skill.DECKS, item="")
-    phone.goto("/progress")
+    phone.goto("/progress?place=drills")
     expect(phone.locator("#record").get_by_role("row", name="Chart plays")).to_contain_text(
         "2 50.0% 0.0% 2.0 s"
     )
@@ -253,19 +253,18 @@ def test_the_page_plots_each_skill_and_a_cell_starts_a_drill(phone, database, ch
 
 def test_export_reset_and_import_in_the_browser(page, database, export, check_accessible):
     page.goto("/progress")
+    page.get_by_role("link", name="Your data").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Everything, JSON").click()
     page.get_by_role("link", name="Reset progress").click()
     page.get_by_role("button", name="Back up, then reset").click()
-    expect(page.get_by_text("No answers yet")).to_be_visible()
+    expect(page.get_by_text("Your progress was reset")).to_be_visible()
     check_accessible(page)
     page.get_by_label("Exported JSON file").set_input_files(Path(download.value.path()))
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#imported")).to_contain_text("Imported 3 answers")
-    for part in ("#record", "#cost"):
-        expect(page.locator(part).get_by_role("row", name="Chart plays")).to_be_visible()
     expect(page.get_by_text("Your progress was reset")).to_have_count(0)
-    assert page.url.endswith("/progress")
+    assert page.url.endswith("/progress/data")
     page.get_by_label("Exported JSON file").set_input_files(__file__)
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#data")).to_contain_text("not a file that Upcard exported")
@@ -274,10 +273,8 @@ def test_export_reset_and_import_in_the_browser(page, database, export, check_ac
 
 def test_the_page_takes_up_the_settings_that_an_import_brings(page, tmp_path):
     (tmp_path / "old.json").write_bytes(released("export.json"))
-    page.goto("/progress")
+    page.goto("/progress/data")
     page.get_by_label("Exported JSON file").set_input_files(tmp_path / "old.json")
     page.get_by_role("button", name="Import").click()
     expect(page.locator("#imported")).to_contain_text("Imported 1,544 answers", timeout=30_000)
-    expect(page.locator("#goal")).to_contain_text("card counting")
     expect(page.locator("#rules-note")).to_contain_text("2 decks")
-    expect(page.locator("#luck [data-drawn]")).to_be_visible()

@@ -156,11 +156,10 @@ def test_the_price_follows_the_stakes_and_the_pace():
 def test_little_evidence_gives_a_wide_range_that_narrows():
     right, wrong = play("hard 12 v 4", "stand", "stand"), play("hard 12 v 4", "hit", "stand")
     few, many = (
-        told(BASIC, *[right, wrong] * times).drill(CHART, 3).assessment() for times in (1, 30)
+        told(BASIC, *[right, wrong] * times).drill(CHART, 3).assessment() for times in (2, 30)
     )
     widths = [(high - low) / value for value, low, high in (few.leaks[0].cost, many.leaks[0].cost)]
     assert (few.leaks[0].is_thin, many.leaks[0].is_thin) == (True, False)
-    assert told(BASIC, right, wrong).assessment().is_thin
     assert widths[0] > 2 * widths[1]
 
 
@@ -198,8 +197,8 @@ def test_a_mended_habit_is_forgiven_but_not_on_the_day_of_the_mistake():
 def test_a_rare_slip_fades_with_right_answers():
     learner = Learner(BASIC).drill(HANDS, 20, 1, "hard 16 v 7")
     learner.note(play("hard 16 v 7", "stand", "hit"), BASIC, Origin.TABLE)
-    assert learner.assessment().leaks
-    assert not learner.drill(HANDS, 45, 1, "hard 16 v 7").assessment().leaks
+    assert learner.assessment().slips
+    assert not learner.drill(HANDS, 45, 1, "hard 16 v 7").assessment().slips
 
 
 def test_a_double_that_is_missed_is_not_excused_by_longer_hands_that_stand():
@@ -227,4 +226,4 @@ def test_any_game_can_be_coached(changes):
     assessment = learner.practise().assessment()
     assert (assessment.leaks, assessment.total.value) == ([], 0)
     assert 0 < assessment.total.high < 1000
-    assert 8 < learner.practice().minutes <= 10
+    assert 2 < learner.practice().minutes < 4

@@ -3,7 +3,7 @@ import io
 import re
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import count
 
 import pytest
@@ -67,8 +67,7 @@ def _short_simulations(monkeypatch):
 
 def test_a_new_player_is_told_what_to_do_and_nothing_is_made_up(client):
     assert "Not measured yet" in words(client.get("/progress"))
-    for page in ("/progress", "/progress/next"):
-        assert 'href="/drills/path/rules"' in client.get(page).text
+    assert 'href="/drills/path/rules"' in client.get("/drills").text
     assert "As you play now" not in words(client.get("/progress/outlook"))
     assert "no record to simulate" in client.post("/progress/me").text
     assert client.post("/progress/leaks", data={"leak": "decks"}).status_code == 400
@@ -78,7 +77,7 @@ def test_a_new_player_is_told_what_to_do_and_nothing_is_made_up(client):
 def test_the_basic_goal_never_mentions_a_count_even_to_one_who_has_tried_it(client, database):
     taught(database, COUNTER, miss_rate=0.2)
     taught(database, COUNTER.changed(goal="basic"), rounds=0, stands_on_soft_18=True)
-    pages = [client.get(f"/progress{part}") for part in ("", "/outlook", "/next")]
+    pages = [client.get(f"/progress{part}") for part in ("", "/leaks", "/outlook", "/next")]
     address = client.post("/progress/practice").location
     with database.read() as db:
         questions = drills.find_run(db, address.rpartition("/")[2]).sheet.questions
@@ -89,18 +88,6 @@ def test_the_basic_goal_never_mentions_a_count_even_to_one_who_has_tried_it(clie
     pages += [client.get(address), client.get("/progress")]
     assert any("never takes insurance" in words(page) for page in pages)
     assert not [found for page in pages for found in re.findall(r"(?i).{9}count", words(page))]
-
-
-def test_a_trip_costs_the_edge_and_the_leaks_for_its_hours(client):
-    def cost(hours):
-        text = words(client.post("/progress/outlook", data={"hours": hours}))
-        return float(re.search(r"faultless play\s+([\d,]+)", text)[1].replace(",", ""))
-
-    assert cost("1000") == pytest.approx(80 * cost("12,5"), rel=0.02)
-    assert cost("1000") == pytest.approx(0.0066 * 10 * 100 * 1000, abs=4 * 820)
-    for junk in ("0", "nan", "", "1e99"):
-        assert client.post("/progress/outlook", data={"hours": junk}).status_code == 400
-    assert 'value="1000"' in client.get("/progress/outlook").text
 
 
 @pytest.mark.slow
@@ -150,17 +137,18 @@ def test_a_replayed_shoe_is_no_luck(database):
 def test_a_leak_is_one_click_from_its_drill(phone, database, check_accessible):
     taught(database, BASIC, drill=(HANDS, 80, 1, "soft"), stands_on_soft_18=True)
     phone.goto("/progress")
-    expect(phone.locator("#outlook")).to_contain_text("As you play now", timeout=60_000)
-    phone.locator("#luck").scroll_into_view_if_needed()
-    expect(phone.locator("#luck [data-drawn]")).to_contain_text("EV of faultless play")
+    expect(phone.locator(".at-a-glance")).to_be_in_viewport(ratio=1)
     check_accessible(phone)
+    phone.get_by_role("link", name="Skill and luck").click()
+    expect(phone.locator("#luck [data-drawn]")).to_contain_text("Faultless play")
+    phone.go_back()
     phone.get_by_role("button", name="Drill: Soft 18").click()
     expect(phone.locator("h1")).to_have_text("Soft 18")
 
 
 def test_a_counter_practises_and_simulates_themselves(page, database, check_accessible):
     taught(database, Profile(goal="counting", rules="6D D10 NDAS"), deck_bias=3)
-    page.goto("/progress")
+    page.goto("/progress/leaks")
     page.get_by_role("button", name="Simulate me").click(timeout=60_000)
     expect(page.locator("#verdict")).to_contain_text("You would lose money", timeout=90_000)
     expect(page.locator("#best-area")).to_contain_text("True-count conversion")
@@ -170,3 +158,20 @@ def test_a_counter_practises_and_simulates_themselves(page, database, check_acce
     page.goto("/lab/runs")
     page.get_by_role("link", name="Simulate me: My game").click()
     expect(page.locator("#verdict")).to_be_visible()
+
+
+def test_a_trip_is_planned_changed_and_called_off(phone, check_accessible):
+    phone.goto("/drills")
+    phone.get_by_role("link", name="Practise for a trip").click()
+    phone.get_by_label("First day").fill(str(date.today() + timedelta(3)))
+    phone.get_by_label("Hours of play").fill("none")
+    phone.get_by_role("button", name="Plan my trip").click()
+    expect(phone.locator("#trip")).to_contain_text("Hours of play must be")
+    phone.get_by_label("Hours of play").fill("8")
+    phone.get_by_role("button", name="Plan my trip").click()
+    expect(phone.locator("#trip-plan")).to_contain_text("A warm-up on the day")
+    expect(phone.locator("#trip-cost")).to_contain_text("The house edge", timeout=60_000)
+    check_accessible(phone)
+    phone.get_by_text("Change the trip").click()
+    phone.get_by_role("button", name="Call it off").click()
+    expect(phone.get_by_role("heading", name="Going to a casino?")).to_be_visible()

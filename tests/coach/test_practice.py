@@ -37,25 +37,19 @@ def reasons_of(learner):
     return {exercise.topic: exercise.reason for exercise in learner.practice().exercises}
 
 
-def test_the_basic_goal_is_ten_minutes_of_the_chart_and_insurance():
+def test_a_round_of_the_basic_goal_is_three_minutes_of_the_chart_and_insurance():
     learner = Learner(BASIC)
     questions = sheet_of(learner).questions
-    assert 9.5 < learner.practice().minutes <= 10
+    assert round(learner.practice().minutes) == 3
     assert {question.kind for question in questions} == {HANDS}
     assert any(question.insurance for question in questions)
 
 
-def test_a_quick_player_gets_more_questions_in_the_same_time():
-    quick, slow = (Learner(BASIC, seconds=seconds).practise().practice() for seconds in (2, 8))
-    assert quick.questions > 2 * slow.questions
-    assert round(quick.minutes) == round(slow.minutes) == 10
-
-
-def test_a_counter_gets_every_skill_and_they_are_mixed():
-    kinds = [question.kind for question in sheet_of(Learner(COUNTER)).questions]
-    skills = {HANDS, PAIRS, DECKS, CONVERSION, BETS, DEVIATIONS}
-    assert set(kinds) >= skills
-    assert set(kinds[: len(kinds) // 2]) & set(kinds[len(kinds) // 2 :]) >= skills - {DEVIATIONS}
+def test_a_counter_gets_every_skill_each_day_and_each_round_mixes_them():
+    learner = Learner(COUNTER)
+    rounds = [{question.kind for question in learner.do_round()} for _ in range(3)]
+    assert set().union(*rounds) >= {HANDS, TAGS, PAIRS, DECKS, CONVERSION, BETS, DEVIATIONS}
+    assert min(map(len, rounds)) >= 3
 
 
 def test_a_slow_right_answer_is_due_sooner_than_a_quick_one():
@@ -77,7 +71,7 @@ def test_what_is_due_comes_back_and_a_leak_comes_first():
         Reason.DUE,
         Reason.LEAK,
     )
-    assert reasons[chart_topic("soft 18 v 9")] == Reason.NEW
+    assert reasons[chart_topic("soft 18 v 9")] == Reason.LEAK
     assert next_story(learner.practice(), learner.assessment()).startswith("Soft 18.")
 
 

@@ -20,7 +20,8 @@ from upcard.app.ui.skills import SKILL_LABELS, SkillLabel
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.leaks import assess
-from upcard.engine.training.coach.practice.schedule import todays_practice
+from upcard.engine.training.coach.practice.days import PracticeDay
+from upcard.engine.training.coach.practice.schedule import next_round
 from upcard.engine.training.coach.record.lessons import lesson_code, parse_lesson
 from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
 from upcard.engine.training.coach.record.topics import BETS
@@ -78,7 +79,7 @@ def test_the_released_record_has_its_cost_and_its_schedule(
     released, name, total, leaks, minutes, exercises
 ):
     assessment = assessed(released, name)
-    practice = todays_practice(assessment, THREE_DAYS_ON)
+    practice = next_round(assessment, PracticeDay(THREE_DAYS_ON, 2))
     assert assessment.total == pytest.approx(total, abs=1e-3)
     assert len(assessment.leaks) == leaks
     assert practice.minutes == pytest.approx(minutes, abs=1e-3)

@@ -86,9 +86,9 @@ def test_the_next_thing_to_practise_comes_with_its_reason():
         return next_story(learner.practice(), learner.assessment())
 
     learner = Learner(BASIC)
-    assert told(learner) == "Ten minutes of questions, to find what your mistakes cost."
-    assert told(learner.drill(HANDS, 1)).endswith("of what you have yet to be asked.")
+    assert told(learner).startswith("A few questions that people often get wrong")
+    assert told(learner.drill(HANDS, 1)).endswith("you have not been asked this yet.")
     learner.drill(CHART, 3, level=3).sleep(200)
-    assert told(learner).endswith(": it is due for review before you forget it.")
+    assert told(learner).endswith(": it is time to look again, before it fades.")
     learner.profile = BASIC.changed(rules="6D S17")
-    assert told(learner) == "Hard 11 against A: the right answer has changed since you learnt it."
+    assert told(learner).startswith("Hard 11 against A: the right answer has changed since")

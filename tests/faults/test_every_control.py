@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.support.lived_in import GRID, REFERENCE, lived_in, missed_drill, shoe_in_play
+from tests.support.lived_in import (
+    GRID,
+    REFERENCE,
+    lived_in,
+    missed_drill,
+    shoe_in_play,
+    trip_fields,
+)
 from tests.support.presser import Presser
 from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import start_exam
@@ -36,8 +43,9 @@ def drills(site):
 def progress(site):
     yield "/progress"
     yield shoe_in_play(site)
-    site.finish("/settings", {"goal": "basic"})  # which plans a trip
-    yield "/progress"
+    yield from (f"/progress/{part}" for part in ("leaks", "accuracy", "data"))
+    site.finish("/progress/trip", trip_fields())
+    yield "/progress/trip"
 
 
 def lab(site):

@@ -11,7 +11,15 @@ from urllib.parse import quote
 import pytest
 
 from tests.support.junk import TAKES_ALL, some_junk
-from tests.support.lived_in import GRID, NAME, REFERENCE, lived_in, missed_drill, shoe_in_play
+from tests.support.lived_in import (
+    GRID,
+    NAME,
+    REFERENCE,
+    lived_in,
+    missed_drill,
+    shoe_in_play,
+    trip_fields,
+)
 from tests.support.players import Browser, contents, public_app
 from tests.support.visitor import Visit, explore
 from upcard.app.server.public.shared_jobs import SharedJobs
@@ -82,7 +90,7 @@ def accepted(site):
         Visit("GET", "/api/hand", (("cards", "8,8"), ("up", "T"), ("indices", "i18"))),
         Visit("GET", "/lab/compare", (("run", "1"), ("run", "2"))),
         Visit("POST", "/drills/test-out"),
-        Visit("POST", "/progress/outlook", (("hours", "10"),)),
+        Visit("POST", "/progress/trip", tuple(trip_fields().items())),
         Visit("POST", "/settings/profiles/add", (("name", "Another"),)),
         Visit("GET", "/lab/simulation/1/cell", (("hand", "hard 16"), ("up", "T"))),
         *(Visit("GET", path) for path in plain),

@@ -89,7 +89,7 @@ class Forgetful(Learner):
         return right if recalls or instinct not in legal else str(instinct)
 
     def points_lost(self) -> float:
-        """Against the chart, in percent of a bet. The coach's price list is quick enough to ask daily."""
+        """Against the chart, in percent of a bet. By the price list, for speed."""
         lost = 0.0
         for case, price in price_list(PROFILE).cases.items():
             if cell := case.topic.cell:

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 from werkzeug.datastructures import ImmutableMultiDict
@@ -107,6 +108,11 @@ def shoe_in_play(site):
     return f"/progress/shoes/{shoe}"
 
 
+def trip_fields():
+    """For another game than the profile's, so that the page offers to practise it."""
+    return {"day": str(date.today() + timedelta(2)), "rules": "2D S17", "bet": "10", "hours": "8"}
+
+
 def _live_in(site):
     profile = counter("2D H17 LS", name=NAME)
     profile = profile.changed(count=replace(profile.count, name=NAME), indices=profile.indices)
@@ -124,3 +130,4 @@ def _live_in(site):
     site.finish("/lab/study", {"rules": "2D", "shoes": 4, "per_shoe": 1, "seed": 1, **own})
     site.finish("/lab/runs/4/name", {"name": NAME})
     site.finish("/progress/me", {})
+    site.finish("/progress/trip", trip_fields())

@@ -11,7 +11,7 @@ set_up_templates(_APP)
 
 def _story(macro, *arguments):
     stories = _APP.jinja_env.get_template("coach/stories.html").module
-    return " ".join(getattr(stories, macro)(*arguments).unescape().split())
+    return " ".join(getattr(stories, macro)(*arguments).striptags().split())
 
 
 def leak_story(leak, assessment):

@@ -7,7 +7,8 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
 from upcard.app.features.progress import csv_export, view
-from upcard.app.features.progress.coach.view import coaching, is_quick, luck_figure
+from upcard.app.features.progress.coach.today import Today
+from upcard.app.features.progress.coach.view import is_quick, luck_figure
 from upcard.app.features.progress.import_words import import_sentences
 from upcard.app.store.database import StoreError
 from upcard.app.store.totals import progress
@@ -31,28 +32,45 @@ _WRITERS = {
     "csv": csv_export.write_answers_csv,
     "zip": csv_export.write_csv_zip,
 }
+_FILTERS = ("profile", "place", "skill", "all")
 
 
 @bp.get("")
-def page() -> str:
-    chosen = {name: request.args.get(name, "") for name in ("profile", "place", "skill", "all")}
+def page() -> ResponseReturnValue:
+    """It once had every part, so an address with one part's options leads on to that part."""
+    for endpoint, names in ((".accuracy", _FILTERS), (".data", ("reset",))):
+        if options := {name: request.args[name] for name in names if name in request.args}:
+            return redirect(url_for(endpoint, **options))  # type: ignore[arg-type]
+    profile = current_profile()
+    with database().read() as db:
+        by_skill = progress.totals_by_day(db, progress.Scope())
+    records = view.skill_records(by_skill, clock.today())
+    return render_template(
+        "progress/page.html",
+        view=view,
+        profile=profile,
+        lately=view.summed(record.lately for record in records),
+        today=Today.of(profile) if request.htmx or is_quick(profile) else None,
+    )
+
+
+@bp.get("/accuracy")
+def accuracy() -> str:
+    chosen = {name: request.args.get(name, "") for name in _FILTERS}
     scope = progress.Scope(chosen["profile"] or None, _PLACES.get(chosen["place"]))
     with database().read() as db:
         by_skill = progress.totals_by_day(db, scope)
         by_chart = progress.totals_by_item(db, scope, Skill.CHART)
         by_index = progress.totals_by_item(db, scope, Skill.DEVIATION)
-        profiles, luck = progress.profiles_with_answers(db), luck_history(db)
+        profiles = progress.profiles_with_answers(db)
     profile = current_profile()
     hidden = set() if profile.is_counting or chosen["all"] else by_skill.keys() - _BASIC_SKILLS
     by_skill = {skill: days for skill, days in by_skill.items() if skill not in hidden}
     records = view.skill_records(by_skill, clock.today())
     shown = max(records, key=lambda record: record.skill == chosen["skill"], default=None)
     return render_template(
-        "progress/page.html",
+        "progress/accuracy.html",
         view=view,
-        profile=profile,
-        luck=luck,
-        luck_figure=luck_figure(luck),
         chosen=chosen,
         profiles=profiles,
         records=records,
@@ -60,9 +78,19 @@ def page() -> str:
         shown=shown,
         trends=view.trends(shown.skill, by_skill[shown.skill]) if shown else None,
         heat=view.heat_map(by_chart, by_index, profile),
-        backups=backups.list_backups(database()),
-        **(coaching(profile) if is_quick(profile) else {}),
     )
+
+
+@bp.get("/luck")
+def luck() -> str:
+    with database().read() as db:
+        history = luck_history(db)
+    return render_template("progress/luck.html", luck=history, luck_figure=luck_figure(history))
+
+
+@bp.get("/data")
+def data() -> str:
+    return render_template("progress/data.html", backups=backups.list_backups(database()))
 
 
 @bp.get("/export.<any(json, csv, zip):extension>")
@@ -112,7 +140,7 @@ def reset() -> ResponseReturnValue:
         return redirect(url_for(".confirm_reset"), 303)
     accept_backup()
     backup = backups.reset(database())
-    return redirect(url_for(".page", reset=backup.name if backup else ""), 303)
+    return redirect(url_for(".data", reset=backup.name if backup else ""), 303)
 
 
 def _imported(added: Added) -> str:

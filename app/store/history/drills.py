@@ -94,9 +94,10 @@ def end_run(db: Connection, run: StoredRun) -> None:
 
 
 def latest_unfinished(db: Connection) -> Unfinished | None:
-    """The last run that was started, if it was begun and left."""
+    """The last run that was started, if it was begun and left. Practice carries on by itself."""
     row = db.execute(
-        """SELECT id, title, (SELECT count(*) FROM drill_replies WHERE run = id), questions, is_over
+        """SELECT id, title, (SELECT count(*) FROM drill_replies WHERE run = id), questions,
+            is_over OR json_extract(sheet, '$.origin') = 'practice' AS is_over
         FROM drill_runs ORDER BY started_at DESC LIMIT 1"""
     ).fetchone()
     return Unfinished(*row[:-1]) if row and not row["is_over"] else None

@@ -9,6 +9,7 @@ from upcard.app.store.history import answers
 from upcard.app.store.history.games import sums_of_shoe
 from upcard.app.store.totals import luck, memories, progress
 from upcard.app.store.totals.stale import Derived, stale_mark
+from upcard.app.ui import clock
 from upcard.engine.common.long_work import long_work_ahead
 from upcard.engine.errors import InputError
 from upcard.engine.training.coach.costs.luck import LuckSums
@@ -35,7 +36,11 @@ def refresh_totals(database: Database) -> None:
 
 def record_of_answers(db: Connection) -> PlayerRecord:
     """The coach's record as every answer gives it. `load_record` should always equal it."""
-    return memories.built_record(answers.stored_answers(db, "NOT is_held"))
+    return _built(db)[0]
+
+
+def _built(db: Connection) -> tuple[PlayerRecord, memories.Mornings]:
+    return memories.built_record(answers.stored_answers(db, "NOT is_held"), clock.today())
 
 
 def _progress(_: Connection) -> Swap:
@@ -44,11 +49,11 @@ def _progress(_: Connection) -> Swap:
 
 
 def _coach(snapshot: Connection) -> Swap:
-    record = record_of_answers(snapshot)
+    record, mornings = _built(snapshot)
     latest = answers.latest_id(snapshot)
 
     def swap(db: Connection) -> None:
-        memories.replace_record(db, record)
+        memories.replace_record(db, record, mornings)
         memories.remember_all(db, answers.stored_answers(db, "id > ? AND NOT is_held", latest))
 
     return swap

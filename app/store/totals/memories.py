@@ -1,11 +1,11 @@
-"""The coach's record, in `topic_totals`. It is kept so that no page has to read every answer."""
+"""The coach's record, now and on recent mornings, kept so that no page reads every answer."""
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 
 from pydantic import TypeAdapter
 
@@ -18,18 +18,34 @@ from upcard.engine.training.coach.record.topics import Topic
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
 from upcard.engine.training.grading.items import item_code, parse_item
 
+MORNINGS_KEPT = timedelta(days=30)
+
 _StoredAnswers = Iterable[tuple[Answer, Profile, Origin, datetime]]
+Mornings = dict[tuple[date, Topic, Lesson], str]  # a memory before that day's first answer
 _MEMORY = TypeAdapter(Memory)
 # An import may bring values of any type. Such an answer is kept, but teaches the coach nothing.
 UNREADABLE = (ValueError, TypeError, AttributeError, ArithmeticError)
 
 
 def load_record(db: Connection) -> PlayerRecord:
-    record = PlayerRecord()
-    for skill, item, lesson, memory in db.execute("SELECT * FROM topic_totals"):
-        by_lesson = record.memories.setdefault(Topic(Skill(skill), parse_item(item)), {})
-        by_lesson[parse_lesson(skill, lesson)] = _MEMORY.validate_json(memory)
-    return record
+    return _with_rows(PlayerRecord(), db.execute("SELECT * FROM topic_totals"))
+
+
+def records_before(db: Connection, days: list[date]) -> dict[date, PlayerRecord]:
+    """The record as each of these days began, no longer ago than `MORNINGS_KEPT`."""
+    found, record, until = {}, load_record(db), date.max
+    query = """SELECT skill, item, lesson, memory, min(day) FROM morning_totals
+        WHERE day >= ? AND day < ? GROUP BY skill, item, lesson"""
+    for day in sorted(days, reverse=True):
+        found[day] = record = _with_rows(record, db.execute(query, [str(day), str(until)]))
+        until = day
+    return found
+
+
+def answered_days(db: Connection) -> list[date]:
+    """The recent days on which the record changed, oldest first."""
+    rows = db.execute("SELECT DISTINCT day FROM morning_totals ORDER BY day")
+    return [date.fromisoformat(day) for (day,) in rows]
 
 
 def remember(
@@ -41,6 +57,9 @@ def remember(
         query = "SELECT memory FROM topic_totals WHERE (skill, item, lesson) = (?, ?, ?)"
         found = db.execute(query, key).fetchone()
         memory = _MEMORY.validate_json(found[0]) if found else Memory()
+        if not memory.last_at or memory.last_at.date() < at.date():
+            db.execute("DELETE FROM morning_totals WHERE day < ?", [str(at.date() - MORNINGS_KEPT)])
+            _save_morning(db, at.date(), key, _text(memory))
         memory.add(seen, at)
         _save(db, key, memory)
 
@@ -51,28 +70,56 @@ def remember_all(db: Connection, answers: _StoredAnswers) -> None:
             remember(db, *given)
 
 
-def built_record(answers: _StoredAnswers) -> PlayerRecord:
+def built_record(answers: _StoredAnswers, today: date) -> tuple[PlayerRecord, Mornings]:
     """A record built from nothing, in memory. Hashing a profile is slow, so it is seldom done."""
-    record = PlayerRecord()
+    record, mornings, since = PlayerRecord(), Mornings(), today - MORNINGS_KEPT
     for profile, run in groupby(answers, key=itemgetter(1)):
         syllabus = syllabus_of(profile)
         for answer, _, origin, at in run:
             with suppress(*UNREADABLE):
-                record.add(answer, syllabus, origin, at)
-    return record
+                if seen := observe(answer, syllabus, origin):
+                    memory, key = record.memory_of(seen), (at.date(), seen.case.topic, seen.lesson)
+                    if at.date() >= since and key not in mornings:
+                        mornings[key] = _text(memory)
+                    memory.add(seen, at)
+    return record, mornings
 
 
-def replace_record(db: Connection, record: PlayerRecord) -> None:
+def replace_record(db: Connection, record: PlayerRecord, mornings: Mornings) -> None:
     db.execute("DELETE FROM topic_totals")
+    db.execute("DELETE FROM morning_totals")
     for topic, by_lesson in record.memories.items():
         for lesson, memory in by_lesson.items():
             _save(db, _key(topic, lesson), memory)
+    for (day, topic, lesson), text in mornings.items():
+        _save_morning(db, day, _key(topic, lesson), text)
+
+
+def _with_rows(record: PlayerRecord, rows: Iterable[Row]) -> PlayerRecord:
+    """A copy with these memories in place of its own. One that has no answer yet is left out."""
+    memories = {topic: dict(by_lesson) for topic, by_lesson in record.memories.items()}
+    for skill, item, code, text, *_ in rows:
+        by_lesson = memories.setdefault(Topic(Skill(skill), parse_item(item)), {})
+        lesson, memory = parse_lesson(skill, code), _MEMORY.validate_json(text)
+        by_lesson[lesson] = memory
+        if not memory.tallies:
+            del by_lesson[lesson]
+    return PlayerRecord({topic: by_lesson for topic, by_lesson in memories.items() if by_lesson})
 
 
 def _key(topic: Topic, lesson: Lesson) -> tuple[str, str, str]:
     return topic.skill, item_code(topic.item), lesson_code(topic.skill, lesson)
 
 
+def _text(memory: Memory) -> str:
+    return _MEMORY.dump_json(memory, exclude_defaults=True).decode()
+
+
 def _save(db: Connection, key: tuple[str, str, str], memory: Memory) -> None:
-    text = _MEMORY.dump_json(memory, exclude_defaults=True).decode()
-    db.execute("REPLACE INTO topic_totals VALUES (?, ?, ?, ?)", [*key, text])
+    db.execute("REPLACE INTO topic_totals VALUES (?, ?, ?, ?)", [*key, _text(memory)])
+
+
+def _save_morning(db: Connection, day: date, key: tuple[str, str, str], text: str) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO morning_totals VALUES (?, ?, ?, ?, ?)", [str(day), *key, text]
+    )

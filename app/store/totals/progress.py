@@ -1,9 +1,11 @@
 """Accuracy, speed and cost by day and by item, as running totals, for Progress and the drills."""
 
+from collections import Counter
 from datetime import date
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from upcard.engine.training.coach.practice.days import effort
 from upcard.engine.training.grading.answers import Skill
 
 
@@ -38,7 +40,12 @@ _IN_SCOPE = """(:profile IS NULL OR profile = :profile)
 
 
 def add_to_totals(db: Connection, where: str, *values: object) -> None:
-    """Add those of the answers chosen by `where` that are scored."""
+    """Add the answers chosen by `where`. One that is not scored only counts as practice."""
+    db.execute(
+        f"""INSERT INTO practice_totals SELECT substr(at, 1, 10), skill, 1 FROM answers
+        WHERE origin = 'practice' AND {where} ON CONFLICT DO UPDATE SET answers = answers + 1""",
+        values,
+    )
     chosen = f"FROM answers WHERE is_scored AND {where} ORDER BY id"
     db.execute(
         f"""INSERT INTO day_totals SELECT skill, substr(at, 1, 10), profile, origin, {_EACH}
@@ -56,6 +63,7 @@ def add_to_totals(db: Connection, where: str, *values: object) -> None:
 def sum_again(db: Connection) -> None:
     db.execute("DELETE FROM day_totals")
     db.execute("DELETE FROM item_totals")
+    db.execute("DELETE FROM practice_totals")
     add_to_totals(db, "NOT is_held")
 
 
@@ -68,6 +76,14 @@ def totals_by_day(db: Connection, scope: Scope) -> dict[Skill, dict[date, Answer
         rows = db.execute(query, {"skill": skill, **scope._asdict()})
         if days := {date.fromisoformat(day): AnswerTotals(*sums) for day, *sums in rows}:
             found[skill] = days
+    return found
+
+
+def efforts_by_day(db: Connection) -> dict[date, int]:
+    """How much of the coach's practice was done on each day, in the seconds that it counts for."""
+    found = Counter[date]()
+    for day, skill, answers in db.execute("SELECT * FROM practice_totals"):
+        found[date.fromisoformat(day)] += effort({skill: answers})
     return found
 
 

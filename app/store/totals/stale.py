@@ -7,8 +7,8 @@ from upcard.app.store.marks import new_mark
 
 
 class Derived(StrEnum):
-    PROGRESS = "progress"  # day_totals and item_totals
-    COACH = "coach"  # topic_totals
+    PROGRESS = "progress"  # day_totals, item_totals and practice_totals
+    COACH = "coach"  # topic_totals and morning_totals
     LUCK = "luck"  # luck_totals
 
 

@@ -1,8 +1,9 @@
-"""Merge profiles and preferences. Nothing that is set here changes."""
+"""Merge profiles and preferences. Nothing that is set here changes, but for an older trip."""
 
 from itertools import chain, count
 
 from upcard.app.store.settings.profiles import current_profile, list_profiles, switch_profile
+from upcard.app.store.settings.trips import planned_trip
 from upcard.app.store.transfer.merging import Merge
 from upcard.app.store.transfer.tables import has_row, put_row
 from upcard.engine.counting.count import MAX_NAME_LENGTH
@@ -12,10 +13,19 @@ _ROOM_FOR_A_NUMBER = 6
 
 
 def merge_settings(merge: Merge) -> None:
+    _take_later_trip(merge)
     if any(has_row(merge.here, table, "TRUE") for table in ("profiles", "answers")):
         _add_profiles(merge)
     else:
         _take_settings(merge)
+
+
+def _take_later_trip(merge: Merge) -> None:
+    here, file, added = merge
+    for row in file.execute("SELECT * FROM trip"):
+        if not has_row(here, "trip", "changed_at >= ?", row["changed_at"]):
+            added.took_trip = planned_trip(here) != planned_trip(file)
+            put_row(here, "trip", row)
 
 
 def _take_settings(merge: Merge) -> None:

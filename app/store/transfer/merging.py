@@ -29,6 +29,7 @@ class Added:
     profiles: list[str] = field(default_factory=list)  # their names here
     took_settings: bool = False
     took_table: bool = False
+    took_trip: bool = False
 
 
 class Merge(NamedTuple):

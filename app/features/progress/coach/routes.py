@@ -8,45 +8,43 @@ from htmx_flask import request
 from pydantic import TypeAdapter, ValidationError
 
 from upcard.app.features.learn.drills.routes import begin
-from upcard.app.features.progress.coach.view import assessed, coaching
+from upcard.app.features.progress.coach import trip_routes
+from upcard.app.features.progress.coach.today import Today
+from upcard.app.features.progress.coach.view import assessed
 from upcard.app.features.progress.coach.words import leak_title
 from upcard.app.store.history import runs
-from upcard.app.store.settings.preferences import get_preference, set_preference
-from upcard.app.ui import clock
 from upcard.app.web.context import current_profile, database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.common.blocks import Runner
-from upcard.engine.common.numbers import parse_amount
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.training.coach.outlook import outlook, simulate_me
-from upcard.engine.training.coach.practice.schedule import leak_practice, todays_practice
+from upcard.engine.training.coach.practice.schedule import leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 
 bp = Blueprint("coach", __name__)
 
 RUN_KIND = "me"
-_TRIP_HOURS = "trip hours"
 _STORED_RUN = TypeAdapter(simulate_me.SimulatedPlayer)
 
 
 @bp.get("/progress/leaks")
 def leaks() -> str:
     profile = current_profile()
-    return render_template("coach/_coach.html", profile=profile, **coaching(profile))
+    return render_template("coach/leaks.html", profile=profile, assessment=assessed(profile))
 
 
 @bp.get("/progress/next")
 def next_step() -> str:
     """For the pages that a player opens first."""
-    return render_template("coach/_next.html", **coaching(current_profile()))
+    return render_template("coach/_today.html", today=Today.of(current_profile()))
 
 
 @bp.post("/progress/practice")
 def practise() -> ResponseReturnValue:
-    assessment = assessed(current_profile())
-    sheet = practice_sheet(todays_practice(assessment, clock.today()), assessment, Random())
-    return begin(sheet, "Today’s practice", url_for("progress.page"))
+    today = Today.of(current_profile())
+    sheet = practice_sheet(today.practice, today.assessment, Random())
+    return begin(sheet, "Today’s practice", url_for("drills.index"))
 
 
 @bp.post("/progress/leaks")
@@ -56,25 +54,16 @@ def drill_leak() -> ResponseReturnValue:
     if not leak:
         raise InputError("That is no longer one of your leaks. Reload the page to see them.")
     sheet = practice_sheet(leak_practice(assessment, leak), assessment, Random())
-    return begin(sheet, leak_title(leak), url_for("progress.page"))
+    return begin(sheet, leak_title(leak), url_for(".leaks"))
 
 
 @bp.get("/progress/outlook")
 def standing() -> str:
     profile = current_profile()
-    with database().read() as db:
-        hours = get_preference(db, _TRIP_HOURS, outlook.USUAL_TRIP_HOURS)
+    if not profile.is_counting:
+        return trip_routes.cost()
     found = outlook.outlook_of(assessed(profile), outlook.ROUNDS)
-    template = "coach/_standing.html" if profile.is_counting else "coach/_trip.html"
-    return render_template(template, outlook=found, trip=found.trip(hours), profile=profile)
-
-
-@bp.post("/progress/outlook")
-def plan_trip() -> str:
-    hours = outlook.checked_hours(parse_amount(request.form.get("hours", ""), "a number of hours"))
-    with database().write() as db:
-        set_preference(db, _TRIP_HOURS, hours)
-    return standing()
+    return render_template("coach/_standing.html", outlook=found, profile=profile)
 
 
 @bp.post("/progress/me")
@@ -112,7 +101,7 @@ def simulate() -> str:
 @bp.get("/progress/me/<int:run_id>")
 def simulated(run_id: int) -> str:
     with database().read() as db:
-        run, hours = runs.find_run(db, run_id), get_preference(db, _TRIP_HOURS)
+        run = runs.find_run(db, run_id)
         if not run or run.kind != RUN_KIND:
             abort(404, "That simulation is no longer stored.")
         result = runs.run_result(db, run)
@@ -120,7 +109,7 @@ def simulated(run_id: int) -> str:
         found = _STORED_RUN.validate_python(result)
     except ValidationError:
         raise InputError("That simulation cannot be read. Run Simulate me again.") from None
-    trips = found.trips(hours or outlook.USUAL_TRIP_HOURS)
+    trips = found.trips(trip_routes.usual_hours())
     return render_template("coach/me.html", run=run, found=found, trips=trips)
 
 

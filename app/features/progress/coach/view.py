@@ -6,14 +6,12 @@ from typing import Any
 from flask import current_app
 
 from upcard.app.store.totals.memories import load_record
-from upcard.app.ui import clock
 from upcard.app.ui.figures import GREY, Figure, axis, band, figure, line
 from upcard.app.web.context import database
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.costs.leaks import Assessment, assess
 from upcard.engine.training.coach.costs.luck import LuckHistory
 from upcard.engine.training.coach.costs.prices import LISTS_KEPT
-from upcard.engine.training.coach.practice.schedule import todays_practice
 from upcard.engine.training.coach.record.topics import counts_cards
 
 _MOST_TICKS = 8
@@ -28,14 +26,8 @@ def assessed(profile: Profile) -> Assessment:
     return assessment
 
 
-def coaching(profile: Profile) -> dict[str, object]:
-    """The context of the templates that show leaks and Today's practice."""
-    assessment = assessed(profile)
-    return {"assessment": assessment, "practice": todays_practice(assessment, clock.today())}
-
-
 def is_quick(profile: Profile) -> bool:
-    """Whether `coaching` is ready at once. Pricing a counter's game takes a second, once."""
+    """Whether `assessed` is ready at once. Pricing a counter's game takes a second, once."""
     return not counts_cards(profile) or profile in _priced()
 
 
@@ -52,8 +44,8 @@ def luck_figure(history: LuckHistory) -> Figure:
         [
             band(rounds, low, high, "What luck explains", opacity=0.1),
             line(rounds, won, "Money won", line={"color": GREY, "width": 1.5}, **hover),
-            line(rounds, made, "EV of your play", **hover),
-            line(rounds, faultless, "EV of faultless play", series=1, **hover),
+            line(rounds, made, "Your play, with average luck", **hover),
+            line(rounds, faultless, "Faultless play", series=1, **hover),
         ],
         xaxis=axis("Rounds", ",d", nticks=min(rounds[-1] + 1, _MOST_TICKS)),
         yaxis=axis("Money", "+$,.0f"),

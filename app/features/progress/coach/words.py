@@ -1,5 +1,10 @@
 """Names for the coach's topics, lessons and leaks. Its sentences are in `coach/stories.html`."""
 
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from upcard.app.ui import clock
 from upcard.app.ui.formats import listed, number
 from upcard.app.ui.plays import chart_play_name, position_name, position_title, rank_name, row_name
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
@@ -7,8 +12,9 @@ from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import parse_upcard
 from upcard.engine.simulation.plan.mistakes import WrongPlay
 from upcard.engine.strategy.position import Position, Row
+from upcard.engine.training.coach.costs.habits import Habit
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Leak
-from upcard.engine.training.coach.practice.schedule import Exercise
+from upcard.engine.training.coach.practice.schedule import Practice
 from upcard.engine.training.coach.record import lessons, topics
 from upcard.engine.training.drills.sheets import Reason
 from upcard.engine.training.grading.answers import Skill
@@ -21,6 +27,18 @@ AREAS = {
     Area.BETS: skill_name(Skill.BET),
     Area.COUNT_KEEPING: "Count keeping",
     Area.CONVERSION: "True-count conversion",
+}
+_HABITS = {
+    Habit.NO_SOFT_DOUBLES: "Not doubling soft hands",
+    Habit.NO_HARD_DOUBLES: "Not doubling hard hands",
+    Habit.NO_DOUBLES: "Not doubling",
+    Habit.NO_SPLITS: "Not splitting pairs",
+    Habit.NEEDLESS_SPLITS: "Splitting the wrong pairs",
+    Habit.NO_SURRENDERS: "Not surrendering",
+    Habit.STANDS_ON_STIFFS: "Standing too soon on 12 to 16",
+    Habit.HITS_STIFFS: "Hitting 12 to 16 against a weak card",
+    Habit.STANDS_ON_SOFT: "Standing on soft 17 and 18",
+    Habit.NO_DEVIATIONS: "Missing your deviations",
 }
 _MOST_NAMED = 3
 _SMALL_RATE = 0.001
@@ -84,18 +102,42 @@ def changes(assessment: Assessment) -> list[tuple[str, str, str]]:
 
 
 def leak_title(leak: Leak) -> str:
+    if isinstance(leak.item, Habit):
+        return _HABITS[leak.item]
     if isinstance(leak.item, Position):
         return f"Deviation: {position_name(leak.item)}"
     return SKILL_LABELS[leak.skill].leak or topic_title(leak.skill, leak.item)
 
 
-def reason_words(reason: Reason, exercises: list[Exercise]) -> str:
-    """Such as `soft 18 against 9, the tray and 12 more`. For leaks, a row stands for its cells."""
-    by_row, practised = reason == Reason.LEAK, (each.topic for each in exercises)
-    found = (topic_words(t.skill, t.cell.row if by_row and t.cell else t.item) for t in practised)
-    names = list(dict.fromkeys(found))
+def topics_words(named: Iterable[topics.Topic]) -> str:
+    """Such as `soft 18 against 9, the tray and 12 more`."""
+    names = list(dict.fromkeys(topic_words(*topic) for topic in named))
     shown = _MOST_NAMED if len(names) <= _MOST_NAMED else _MOST_NAMED - 1
     return listed(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
+
+
+def day_words(rounds: list[Practice]) -> tuple[str, str]:
+    """What a day dwells on, and its mix: `Soft 18 and hard 12`, `18 new, 42 to review`."""
+    exercises = [each for practice in rounds for each in practice.exercises]
+    names, new = Counter[str](), 0
+    for topic, reason, _, questions, _ in exercises:
+        name = topic_words(
+            topic.skill, topic.cell.row if topic.table and topic.cell else topic.item
+        )
+        names[name] += questions
+        new += questions * (reason == Reason.NEW)
+    focus = listed(name for name, _ in names.most_common(_MOST_NAMED))
+    mix = {"new": new, "to review": names.total() - new}
+    return focus[:1].upper() + focus[1:], ", ".join(f"{n} {what}" for what, n in mix.items() if n)
+
+
+def day_name(day: date) -> str:
+    """`Today`, or such as `Fri 8 Jan`."""
+    return "Today" if day == clock.today() else f"{day:%a} {day.day} {day:%b}"
+
+
+def countdown(days_left: int) -> str:
+    return {0: "today", 1: "tomorrow"}.get(days_left, f"in {days_left} days")
 
 
 def wrong_play_title(wrong: WrongPlay) -> str:

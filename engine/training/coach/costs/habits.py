@@ -55,7 +55,7 @@ class Pattern(NamedTuple):
 
 
 def habits_shown(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> list[Pattern]:
-    """Those more likely than not, the surest first. Each keeps the cases that none before it has."""
+    """Those more likely than not, the surest first. No two keep the same case."""
     missed = {case for case, tally in tallies.items() if tally.shows_a_mistake}
     found, left = [], [each for each in patterns(prices) if not missed.isdisjoint(each.cases)]
     odds = {each: _log_odds(each, tallies) for each in left}
@@ -133,7 +133,7 @@ def _log_odds(pattern: Pattern, tallies: Mapping[Case, ReplyWeights]) -> float:
 
 
 def _log_ratios(mistakes: float, rights: float) -> np.ndarray:
-    """How much likelier one cell's answers are with the habit than without, at each of its rates."""
+    """How much likelier one cell's answers are with the habit than without, by its rate."""
     if_shaky = exp(lgamma(mistakes + 1) + lgamma(rights + 1) - lgamma(mistakes + rights + 2))
     without = _SHAKY * if_shaky + (1 - _SHAKY) * _SLIP**mistakes * (1 - _SLIP) ** rights
     return np.log(_REACH * _RATES**mistakes * (1 - _RATES) ** rights / without + 1 - _REACH)

@@ -115,6 +115,11 @@ class Leak:
         return sum(self.errors[case].tally.mistakes for case in self.missed)
 
     @property
+    def is_a_habit(self) -> bool:
+        """A common one, which crosses the chart's rows."""
+        return isinstance(self.item, Habit)
+
+    @property
     def is_thin(self) -> bool:
         return self.mistakes < _FEW_MISTAKES
 
@@ -159,9 +164,12 @@ class Assessment:
     def costliest_leaks(self) -> list[Leak]:
         return self.leaks[:NAMED_LEAKS]
 
+    def leak_in(self, topic: Topic) -> Leak | None:
+        return next((k for k in self.leaks if any(case.topic == topic for case in k.errors)), None)
+
     @cached_property
     def slips(self) -> list[Topic]:
-        """What was missed, but is no leak so far. It is asked again, and has no price of its own."""
+        """What was missed, but is no leak so far. It is asked again, and is not priced."""
         leaking = {case.topic for leak in self.leaks for case in leak.missed}
         missed = (c.topic for c, error in self.errors.cases.items() if error.tally.shows_a_mistake)
         return [topic for topic in dict.fromkeys(missed) if topic not in leaking]

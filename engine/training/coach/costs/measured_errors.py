@@ -14,12 +14,12 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs import counting_errors
 from upcard.engine.training.coach.costs.habits import Habit, habits_shown
-from upcard.engine.training.coach.costs.miss_rates import DRAWS, miss_rates
+from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.memory import Memory
-from upcard.engine.training.coach.record.tallies import ON_RECORD, ReplyWeights
+from upcard.engine.training.coach.record.tallies import ReplyWeights
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.grading.answers import Skill
 
@@ -30,6 +30,7 @@ FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
 # Each table of the chart is split by what the next best play gives up, in bets, with `usual` rates.
 _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
 _USUAL_RATE, _USUAL_TAG_RATE, _USUAL_HABIT_RATE = 0.3, 0.05, 2.0
+_AFTER_A_RIGHT_START = 0.25  # what is left of a `usual` rate for a hand that began right
 _UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
 _CLEAR_BIAS = 0.15  # decks
 _SEED = 21
@@ -93,22 +94,16 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
     gaps = _gaps_in_chart({c: t for c, t in tallies.items() if c not in covered}, prices)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
-        tallied = [tallies.get(case) or ReplyWeights({}, {}) for case in cases]
-        counts = np.array([(each.mistakes, each.answers) for each in tallied])
-        is_lone_hand = cases[0].topic.skill == Skill.CHART and cases[0] not in covered
-        rates = miss_rates(counts, usual, gaps if is_lone_hand else 1, random)
-        is_shown = bool(counts[:, 0].max() >= ON_RECORD)
-        for case, tally, rate, doubt, draws in zip(
-            cases, tallied, rates.means.tolist(), rates.doubts.tolist(), rates.draws.T, strict=True
-        ):
-            loss, losses = _loss(tally, prices.cases[case], random)
-            cost = Uncertain(rate * loss * is_shown, draws * losses)
-            errors.cases[case] = CaseError(
-                tally, rate * is_shown, cost, is_lone_hand and doubt < 0.5
-            )
+        tallied = {case: tallies.get(case) or ReplyWeights({}, {}) for case in cases}
+        if cases[0].topic.skill == Skill.CHART and cases[0] not in covered:
+            errors.cases |= _hand_errors(tallied, usual, gaps, prices, random)
+            continue
+        rates = miss_rates(_counts(tallied), usual, 1, random)
+        errors.cases |= _priced(tallied, rates._replace(doubts=np.ones(len(cases))), prices, random)
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
-            tag_rates = Uncertain(float(rates.means @ shares) * is_shown, rates.draws @ shares)
+            means = np.array([errors.cases[case].rate for case in cases])
+            tag_rates = Uncertain(float(means @ shares), rates.draws @ shares)
     _add_count_keeping(errors, tallies, tag_rates, prices, random)
     _add_tray(errors, tallies, prices, random)
     _allow_for_price_errors(errors, price_error(prices.profile), random)
@@ -142,6 +137,46 @@ def _group(case: Case, price: Price) -> tuple[object, float]:
     if skill == Skill.DEVIATION:
         return (skill, case.part == CasePart.SHORT), _USUAL_RATE
     return skill, _USUAL_TAG_RATE if skill == Skill.TAGS else _USUAL_RATE
+
+
+def _hand_errors(
+    tallies: Mapping[Case, ReplyWeights],
+    usual: float,
+    gaps: float,
+    prices: PriceList,
+    random: np.random.Generator,
+) -> dict[Case, CaseError]:
+    """Hands that began right are judged by their later answers, apart from the others.
+
+    So what a learner had yet to learn is not charged to the hands that they always knew.
+    """
+    found = _priced(tallies, miss_rates(_counts(tallies), usual, gaps, random), prices, random)
+    if known := {case: tally for case, tally in tallies.items() if tally.began_right}:
+        later = _counts(known)
+        later[:, 1] = np.maximum(later[:, 1] - 1, later[:, 0])
+        rates = miss_rates(later, usual * _AFTER_A_RIGHT_START, gaps, random)
+        found |= _priced(known, rates, prices, random)
+    return found
+
+
+def _counts(tallies: Mapping[Case, ReplyWeights]) -> Floats:
+    return np.array([(each.mistakes, each.answers) for each in tallies.values()], float)
+
+
+def _priced(
+    tallies: Mapping[Case, ReplyWeights],
+    rates: MissRates,
+    prices: PriceList,
+    random: np.random.Generator,
+) -> dict[Case, CaseError]:
+    """The best estimates are 0 until one of these cases has a mistake on record."""
+    is_shown, found = any(tally.shows_a_mistake for tally in tallies.values()), {}
+    by_case = zip(rates.means.tolist(), rates.doubts.tolist(), rates.draws.T, strict=True)
+    for (case, tally), (rate, doubt, draws) in zip(tallies.items(), by_case, strict=True):
+        loss, losses = _loss(tally, prices.cases[case], random)
+        cost = Uncertain(rate * loss * is_shown, draws * losses)
+        found[case] = CaseError(tally, rate * is_shown, cost, may_be_a_slip=doubt < 1 / 2)
+    return found
 
 
 def _gaps_in_chart(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> float:

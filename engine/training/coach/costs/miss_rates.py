@@ -44,7 +44,7 @@ def miss_rates(
     """From each case's mistakes and answers.
 
     `usual` is about the most that a learner is expected to miss. This player is expected to have
-    `gaps` times as many cases that they do not know.
+    `gaps` times as many cases that are not known.
     """
     distinct, of_case, cases_alike = np.unique(
         tallies, axis=0, return_inverse=True, return_counts=True

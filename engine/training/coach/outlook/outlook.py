@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from upcard.engine.common.estimates import Estimate
-from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.run import simulate
@@ -19,7 +18,6 @@ from upcard.engine.training.path.trips import TripOutlook
 
 ROUNDS = 50_000_000  # alone at the table; other players take their share of the time
 SEED = 21
-FEWEST_TRIP_HOURS, USUAL_TRIP_HOURS, MOST_TRIP_HOURS = 0.5, 10, 10_000
 
 
 class Standing(Enum):
@@ -70,12 +68,6 @@ class Outlook:
     def trip_cost(self, hours: float) -> Cost:
         value, low, high = self.hourly
         return Cost(-hours * value, -hours * high, -hours * low)
-
-
-def checked_hours(hours: float) -> float:
-    if not FEWEST_TRIP_HOURS <= hours <= MOST_TRIP_HOURS:
-        raise InputError(f"A trip has {FEWEST_TRIP_HOURS} to {MOST_TRIP_HOURS:,} hours of play.")
-    return hours
 
 
 def outlook_of(assessment: Assessment, rounds: int = ROUNDS) -> Outlook:

@@ -43,6 +43,15 @@ class PracticeDay:
         return self.rounds_done >= self.rounds
 
     @property
+    def is_mid_round(self) -> bool:
+        """A round's last question may run a little into the next, which does not begin it."""
+        return self.effort % ROUND_SECONDS >= max(_SECONDS.values())
+
+    @property
+    def is_between_rounds(self) -> bool:
+        return self.rounds_done > 0 and not self.is_mid_round
+
+    @property
     def seconds_to_go(self) -> int:
         """Of the round in hand, so that one which was left is finished and not begun again."""
         return ROUND_SECONDS - self.effort % ROUND_SECONDS

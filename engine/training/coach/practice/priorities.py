@@ -1,11 +1,14 @@
 """What each topic has at stake, and so how much it needs a question."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import exp
+from math import exp, sqrt
 
+import numpy as np
+
+from upcard.engine.play.moves import Choice
 from upcard.engine.training.coach.costs.habits import Habit, patterns
 from upcard.engine.training.coach.costs.leaks import Assessment
 from upcard.engine.training.coach.costs.measured_errors import CaseError
@@ -18,8 +21,11 @@ from upcard.engine.training.grading.answers import Skill
 _RUSTY_MISS_RATE, _RUSTY_TRAY = 0.05, 0.5  # of a player who has let these skills go
 _TEMPTING_GAP = 0.15  # in bets: a play that gives up this much is a third as tempting
 # The chance of missing a topic that is forgotten or was never learnt.
-_CLOSE_CALL, _COMMON_HABIT, _PLAIN, _MISSED_BEFORE = 0.5, 0.15, 0.001, 0.9
+_CLOSE_CALL, _COMMON_HABIT, _PLAIN, _MISSED_BEFORE = 0.5, 0.1, 0.001, 0.9
+_OVERLOOKED = 0.4  # a double, a split or a surrender, which learners forget that they may make
 _NEVER_MISSED = 0.1  # what is left of that chance for a topic that has always been right
+# How fast a new topic's worth falls with the others asked from its family, its table and its upcard.
+_POWERS, _BY_MONEY_POWERS = (1, 2, 0.7), (1, 1, 0.3)
 _SUSPECT = 0.5  # the chance of a miss at which an untested hand is asked as a part of its leak
 
 
@@ -79,25 +85,36 @@ def standings(assessment: Assessment) -> list[Standing]:
     return list(found.values())
 
 
-def most_revealing(every: Iterable[Standing], by_money: bool) -> list[Standing]:
+def most_revealing(every: list[Standing], by_money: bool) -> list[Standing]:
     """The topics never asked, by how often learners miss them and what they cost.
 
-    An answer tells less with each other one from its family, and the chart's three tables and
-    the other skills take turns. `by_money` gives cost its full weight, for when time is short.
+    An answer tells less with each other one from its family. The chart's three tables and the
+    other skills take turns, and so do the upcards. `by_money` gives cost its full weight.
     """
-    every = list(every)
     new = [each for each in every if each.is_new and each.loss]
-    worth = {each.topic: each.at_risk / (1 if by_money else each.loss**0.5) for each in new}
-    met = Counter(each.family for each in every if not each.is_new)
-    for each in sorted(new, key=lambda each: -worth[each.topic]):
-        met[each.family] += 1
-        worth[each.topic] /= met[each.family]
-    turns: dict[object, int] = defaultdict(int)
-    for each in sorted(new, key=lambda each: -worth[each.topic]):
-        table = each.topic.table or each.topic.skill
-        turns[table] += 1
-        worth[each.topic] /= turns[table] ** (1 if by_money else 2)
-    return sorted(new, key=lambda each: -worth[each.topic])
+    known = Counter(each.family for each in every if not (each.is_new or each.is_unsettled))
+    worth = np.array([each.at_risk / (1 if by_money else sqrt(each.loss)) for each in new])
+    # For each way of being alike: every topic's kind, and how many of that kind have been asked.
+    ways = [
+        [each.family for each in new],
+        [each.topic.table or each.topic.skill for each in new],
+        [each.topic.cell.upcard if each.topic.cell else each.topic for each in new],
+    ]
+    kinds = np.array([_numbered(way) for way in ways])
+    asked = np.zeros(kinds.shape)
+    asked[0] = [known[each.family] for each in new]
+    powers, found = np.array(_BY_MONEY_POWERS if by_money else _POWERS), []
+    for _ in new:
+        best = int((worth * np.exp(-powers @ np.log1p(asked))).argmax())
+        found.append(new[best])
+        worth[best] = -1
+        asked += kinds == kinds[:, [best]]
+    return found
+
+
+def _numbered(kinds: Sequence[object]) -> list[int]:
+    numbers: dict[object, int] = {}
+    return [numbers.setdefault(kind, len(numbers)) for kind in kinds]
 
 
 def _chance_if_forgotten(price: Price, error: CaseError | None, is_common: bool) -> float:
@@ -105,6 +122,8 @@ def _chance_if_forgotten(price: Price, error: CaseError | None, is_common: bool)
         return _MISSED_BEFORE
     gap = abs(price.usual_loss) / price.stake if price.stake else 0
     chance = max(_CLOSE_CALL * exp(-gap / _TEMPTING_GAP), _COMMON_HABIT if is_common else _PLAIN)
+    if price.right in (Choice.DOUBLE, Choice.SPLIT, Choice.SURRENDER):
+        chance += _OVERLOOKED * (1 - chance)
     if error and error.tally.answers:
         return chance * _NEVER_MISSED if price.stake else chance
     return max(chance, error.rate if error else 0)
@@ -112,9 +131,10 @@ def _chance_if_forgotten(price: Price, error: CaseError | None, is_common: bool)
 
 def _mark_leaks(found: dict[Topic, Standing], assessment: Assessment) -> None:
     for place, leak in reversed(list(enumerate(assessment.leaks))):
+        families = {found[case.topic].family for case in leak.missed}
         for case, error in leak.errors.items():
             standing = found[case.topic]
-            is_suspect = standing.is_new and error.rate >= _SUSPECT
+            is_suspect = standing.is_new and (error.rate >= _SUSPECT or standing.family in families)
             if is_suspect or case in leak.missed:
                 standing.leak = place
                 standing.cost += abs(error.cost.value)

@@ -30,13 +30,8 @@ _MOST_REPEATS = 3  # of one hand in a round
 _FEWEST_OF_A_SKILL = 2  # topics in a day
 
 # The most that each takes of a round, in the order that they choose. Reviews have the rest.
-_EVERY_SKILL_SHARE, _CHANGED_SHARE, _LEAK_SHARE, _AGAIN_SHARE, _NEW_SHARE = (
-    0.5,
-    0.5,
-    0.35,
-    0.25,
-    0.3,
-)
+_CHANGED_SHARE, _LEAK_SHARE, _AGAIN_SHARE = 0.5, 0.35, 0.25
+_EVERY_SKILL_SHARE, _NEW_SHARE = 0.5, 0.4
 _DUE_WEIGHT, _COST_WEIGHT, _SAME_DAY_WEIGHT = 1.5, 0.1, 0.01
 
 _WORTH_LEARNING = 0.95  # the share of the money at risk that a trip's plan sets out to cover

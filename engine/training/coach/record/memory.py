@@ -48,7 +48,10 @@ class Memory:
         for tally in self.tallies.values() if days else ():
             tally.fade(0.5 ** (days / HALF_LIFE_DAYS))
         span = _SKILL_SPAN if seen.case.topic.skill in WHOLE_SKILLS else _CELL_SPAN
-        self.tallies.setdefault(seen.case[1:], RecentReplies()).add(seen, day, span)
+        tally = self.tallies.setdefault(seen.case[1:], RecentReplies())
+        if days and seen.is_right and span == _CELL_SPAN:
+            tally.allow_for_learning()
+        tally.add(seen, day, span)
         rating = _RATINGS[seen.pace] if seen.is_right else Rating.Again
         if days or not self.last_at or rating == Rating.Again != self.rating:
             self._review(rating, max(day, self.last_at.date()) if self.last_at else day)
@@ -95,8 +98,10 @@ class PlayerRecord:
 
     def add(self, answer: Answer, syllabus: Syllabus, origin: Origin, at: datetime) -> None:
         if seen := observe(answer, syllabus, origin):
-            by_lesson = self.memories.setdefault(seen.case.topic, {})
-            by_lesson.setdefault(seen.lesson, Memory()).add(seen, at)
+            self.memory_of(seen).add(seen, at)
+
+    def memory_of(self, seen: Observation) -> Memory:
+        return self.memories.setdefault(seen.case.topic, {}).setdefault(seen.lesson, Memory())
 
     def holding(self, profile: Profile) -> dict[Topic, Memory]:
         """The memories of the lessons that are still right under this profile."""

@@ -14,6 +14,7 @@ from upcard.engine.training.coach.record.evidence import Excuse, Observation, Ta
 ON_RECORD = 0.25  # what is left of a mistake when it stops being held against the player
 
 _FORGOTTEN = 0.02
+_LEAST_KEPT = 0.5
 _FAR_OUT = 0.3  # of the times that a count is out, about the most that it is a long way out
 _CHANCE_DEVIATIONS = 3
 _SHORTEST_CURE = 5
@@ -41,6 +42,7 @@ class ReplyWeights(NamedTuple):
     right: dict[TalliedReply, float]
     wrong: dict[TalliedReply, float]
     was_ever_missed: bool = False
+    began_right: bool = False
 
     @property
     def answers(self) -> float:
@@ -66,6 +68,7 @@ class RecentReplies:
     streak: int = 0  # right answers in a row
     missed_on: date | None = None
     missed_share: float = 0.0  # as it stood on that day
+    began_right: bool = False  # the very first answer was right
 
     @property
     def answers(self) -> float:
@@ -74,6 +77,7 @@ class RecentReplies:
     def add(self, seen: Observation, day: date, span: int) -> None:
         """`span` is about how many answers the tally remembers."""
         self.fade(1 - 1 / span)
+        self.began_right |= seen.is_right and self.missed_on is None
         if seen.is_right:
             self.right[seen.reply] = self.right.get(seen.reply, 0.0) + 1
             self.streak += 1
@@ -85,6 +89,14 @@ class RecentReplies:
             self.wrong[mistake] = self.wrong.get(mistake, 0.0) + 1
             self.streak, self.missed_on = 0, day
             self.missed_share = sum(self.wrong.values()) / (self.answers + 1)
+
+    def allow_for_learning(self) -> None:
+        """For a right answer after a night's sleep, which the old rate of misses makes unlikely.
+
+        If the last answer was right too, the past counts for less: the player may have learnt.
+        """
+        if self.streak and self.wrong:
+            self.fade(max(1 - self.missed_share, _LEAST_KEPT))
 
     def fade(self, kept: float) -> None:
         self.right, self.wrong = _faded(self.right, kept), _faded(self.wrong, kept)
@@ -102,7 +114,7 @@ class RecentReplies:
             for replies, share in ((right, excused[excuse]), (wrong, 1 - excused[excuse])):
                 if share:
                     replies[reply] += share * weight
-        return ReplyWeights(right, wrong, self.missed_on is not None)
+        return ReplyWeights(right, wrong, self.missed_on is not None, self.began_right)
 
     def _is_cured(self, day: date) -> bool:
         """Right answers just after a correction prove little, so a cure has to last a night."""

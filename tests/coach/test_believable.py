@@ -1,0 +1,125 @@
+"""What the coach says follows the evidence, for scripted learners whose faults are known."""
+
+from collections import Counter
+
+import pytest
+
+from tests.support.habitual_learner import HABITS, Habitual
+from tests.support.learners import Learner
+from tests.support.stories import leak_story
+from upcard.engine.play.moves import Choice
+from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.position import Position
+from upcard.engine.training.coach.record.topics import Topic
+from upcard.engine.training.drills.sheets import Reason
+from upcard.engine.training.drills.strategy import HANDS
+from upcard.engine.training.grading.answers import Answer, Origin, Skill
+
+BASIC = Profile()
+SLIPPED = Topic(Skill.CHART, Position.parse("hard 14 v 8"))
+
+
+def stands_on_soft_18(seed):
+    """After 200 answers, with 13 or so misses."""
+    learner = Learner(BASIC, stands_on_soft_18=True, seed=seed)
+    for upcard in "3469TA" * 2 + "T":
+        learner.drill(HANDS, 1, 1, f"soft 18 v {upcard}")
+    return learner.drill(HANDS, 187, level=1)
+
+
+def slip(learner):
+    wrong = Answer(
+        skill=Skill.CHART, item=SLIPPED.item, given=Choice.STAND, expected=Choice.HIT, right=False
+    )
+    learner.note(wrong, BASIC, Origin.DRILL)
+    return learner
+
+
+def is_soft_18(question):
+    return not question.insurance and question.hand.label == "soft 18"
+
+
+@pytest.mark.slow
+def test_a_slip_is_asked_again_and_is_never_ranked_or_priced_as_a_habit():
+    for seed in range(11):
+        learner = slip(stands_on_soft_18(seed))
+        assessment = learner.assessment()
+        assert [leak.key for leak in assessment.leaks] == ["chart soft 18"]
+        assert assessment.seen.value == assessment.leaks[0].cost.value
+        assert SLIPPED in assessment.slips
+    assert [each.topic for each in learner.practice().by_reason[Reason.AGAIN]] == [SLIPPED]
+
+
+def test_a_slip_that_is_made_again_and_again_is_a_leak():
+    once = slip(Learner(BASIC))
+    assert (once.assessment().leaks, once.assessment().seen.value) == ([], 0)
+    (leak,) = slip(slip(once)).assessment().leaks
+    always = once.assessment().prices.cases[leak.missed[0]].loss(Choice.STAND)
+    assert (leak.key, leak.is_thin) == ("chart hard 14", False)
+    assert 0.7 * always < leak.cost.value <= always
+
+
+def test_the_headline_is_only_of_mistakes_that_were_made():
+    assessment = stands_on_soft_18(seed=1).assessment()
+    cells = assessment.cell_leaks
+    assert {str(cell.row) for cell in cells} == {"soft 18"}
+    assert {each.given for each in cells.values()} == {Choice.STAND}
+    prices = assessment.prices.cases.items()
+    always = sum(p.losses.get(Choice.STAND, 0) for c, p in prices if c.topic.cell in cells)
+    assert assessment.seen.value == pytest.approx(sum(each.cost for each in cells.values()))
+    assert 0.8 * always < assessment.seen.value <= always
+    assert assessment.seen.value + assessment.unseen.value == pytest.approx(assessment.total.value)
+    assert assessment.unseen.value < assessment.seen.value / 4
+
+
+def test_practice_gives_a_leak_its_due_until_it_is_mended():
+    learner = stands_on_soft_18(seed=2)
+    assert 1 / 4 < sum(map(is_soft_18, learner.do_round())) / 30 < 1 / 2
+    learner.stands_on_soft_18 = False
+    learner.do_round()
+    assert sum(map(is_soft_18, learner.do_round())) <= 2
+
+
+def test_a_first_round_has_all_three_tables_and_finds_out_who_neither_splits_nor_doubles_soft():
+    learner = Learner(BASIC)
+    tables = Counter(each.topic.table for each in learner.practice().exercises)
+    assert min(tables[table] for table in ("hard", "soft", "pairs")) >= 7
+    questions = learner.do_round()
+    plays = [(learner.reply(each), each.hand.is_soft) for each in questions]
+    splits = sum(play == "split" for play, _ in plays)
+    soft_doubles = plays.count(("double", True))
+    assert min(splits, soft_doubles) >= 3
+    assert 1 - (splits + soft_doubles) / len(questions) <= 0.75
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "habit", ["never doubles a soft hand", "splits tens", "never risks a bust"]
+)
+def test_a_habit_is_named_first_among_random_slips(habit):
+    assert Habitual(BASIC, habit=habit, seed=7).first_leak(rounds=4) == HABITS[habit].leak
+
+
+def test_one_miss_in_each_of_a_habits_cells_is_enough_and_casts_no_doubt_on_other_hands():
+    learner = Habitual(BASIC, habit="never doubles a soft hand", slip_rate=0)
+    for cell in ("soft 13 v 6", "soft 15 v 5", "soft 17 v 4", "soft 18 v 3", "hard 11 v 6"):
+        learner.drill(HANDS, 1, 1, cell)
+    assessment = learner.assessment()
+    (leak,) = assessment.leaks
+    assert (leak.key, len(leak.missed)) == ("chart no soft doubles", 4)
+    assert leak_story(leak, assessment).startswith("Seen on soft 1")
+    rates = {
+        str(case.topic.item): each.rate
+        for case, each in assessment.errors.cases.items()
+        if case.part == "usual"
+    }
+    assert rates["soft 16 v 5"] > 0.5 > rates["soft 18 v 9"] == 0
+
+
+def test_a_hand_that_was_missed_at_first_and_is_right_on_later_days_is_soon_forgiven():
+    learner = slip(Learner(BASIC)).drill(HANDS, 1, 1, "hard 14 v 8")
+    assert learner.drill(HANDS, 3, 1, "hard 14 v 8").assessment().slips == [SLIPPED]
+    for _ in range(3):
+        learner.sleep()
+        learner.drill(HANDS, 1, 1, "hard 14 v 8")
+    assert learner.assessment().slips == []
