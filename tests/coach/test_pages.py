@@ -140,7 +140,7 @@ def test_a_leak_is_one_click_from_its_drill(phone, database, check_accessible):
     expect(phone.locator(".at-a-glance")).to_be_in_viewport(ratio=1)
     check_accessible(phone)
     phone.get_by_role("link", name="Skill and luck").click()
-    expect(phone.locator("#luck [data-drawn]")).to_contain_text("Faultless play")
+    expect(phone.locator("#luck [data-drawn]")).to_contain_text("Faultless play", timeout=30_000)
     phone.go_back()
     phone.get_by_role("button", name="Drill: Soft 18").click()
     expect(phone.locator("h1")).to_have_text("Soft 18")

@@ -53,25 +53,25 @@ def assessed(here, name):
     [
         (
             "Charlie",
-            (96.6012, 81.8352, 112.3614),
-            31,
-            6.904,
-            {"changed": 70, "leak": 58, "extra": 1},
+            (74.8017, 64.2498, 90.4243),
+            18,
+            1.045,
+            {"changed": 15, "leak": 11, "again": 2, "new": 1, "extra": 1},
         ),
-        ("My game", (78.8074, 65.8218, 92.2172), 33, 6.904, {"leak": 172, "due": 26, "extra": 1}),
+        ("My game", (63.1318, 55.0786, 77.0745), 20, 1.045, {"leak": 27, "again": 2, "extra": 1}),
         (
             "Counter",
-            (166.3637, 125.3151, 210.9215),
-            39,
-            7.828,
-            {"changed": 4, "leak": 141, "due": 25, "new": 12},
+            (127.0248, 97.7546, 169.7176),
+            24,
+            1.372,
+            {"changed": 4, "leak": 15, "again": 3},
         ),
         (
             "Own indices",
-            (130.1571, 98.3697, 168.882),
-            37,
-            7.981,
-            {"changed": 16, "leak": 110, "due": 25, "new": 15},
+            (97.3071, 73.6599, 130.6175),
+            23,
+            1.108,
+            {"changed": 12, "leak": 12, "again": 3},
         ),
     ],
 )
@@ -90,14 +90,13 @@ def test_the_released_record_has_its_cost_and_its_schedule(
 def test_the_released_record_has_its_leaks(released):
     assessment = assessed(released, "Counter")
     leaks = {leak.key: leak for leak in assessment.leaks}
-    assert list(leaks)[:3] == ["chart pair T", "chart hard 11", "chart hard 10"]
+    assert list(leaks)[:3] == ["chart no doubles", "chart stands on stiffs", "chart no splits"]
     for key, cost, story in [
-        ("chart pair T", 17.4914, "Against 7, 8 and A you surrender; the chart says stand."),
-        ("tags", 1.3282, "You have mistaken the tag of 9, 5 and 7."),
-        ("bet", 1.0415, "Where your ramp bets 1 unit, you bet 8 units."),
-        ("insurance", 0.716, "You take it where it loses: insure from +3."),
-        ("decks", -0.0359, "You judge the tray about 0.6 decks too high"),
-        ("true count", 0.0013, "At counts below zero, your true count comes out too low."),
+        ("chart no doubles", 46.1002, "Seen on hard 11 against 10, hard 11 against 8 and 50 more."),
+        ("chart hard 9", 5.1575, "Against 7, 8, 9, 10 and A you stand; the chart says hit."),
+        ("tags", 1.3302, "You have mistaken the tag of 9, 5 and 7."),
+        ("bet", 0.9557, "Where your ramp bets 1 unit, you bet 8 units."),
+        ("decks", -0.0361, "You judge the tray about 0.6 decks too high"),
     ]:
         assert leaks[key].cost.value == pytest.approx(cost, abs=1e-4)
         assert leak_story(leaks[key], assessment).startswith(story)

@@ -39,7 +39,7 @@ def luck_figure(history: LuckHistory) -> Figure:
     )
     hover: dict[str, Any] = {"hovertemplate": "%{y:+$,.2f}"}
     return figure(
-        "Money won, the EV of your play and the EV of faultless play, round by round, with the "
+        "Money won, what your play was worth and what faultless play was, round by round, with the "
         "band that luck explains",
         [
             band(rounds, low, high, "What luck explains", opacity=0.1),

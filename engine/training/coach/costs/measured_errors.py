@@ -13,7 +13,7 @@ import numpy as np
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs import counting_errors
-from upcard.engine.training.coach.costs.habits import Habit, habits_shown
+from upcard.engine.training.coach.costs.habits import REPEATED, Habit, habits_shown
 from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
@@ -30,7 +30,8 @@ FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
 # Each table of the chart is split by what the next best play gives up, in bets, with `usual` rates.
 _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
 _USUAL_RATE, _USUAL_TAG_RATE, _USUAL_HABIT_RATE = 0.3, 0.05, 2.0
-_AFTER_A_RIGHT_START = 0.25  # what is left of a `usual` rate for a hand that began right
+_AFTER_A_RIGHT_START = 0.25  # what is left of a hand's chance of not being known
+_OFTEN = 1 / 3  # a hand that is missed again, and this often, is never put down to slips
 _UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
 _CLEAR_BIAS = 0.15  # decks
 _SEED = 21
@@ -148,14 +149,17 @@ def _hand_errors(
 ) -> dict[Case, CaseError]:
     """Hands that began right are judged by their later answers, apart from the others.
 
-    So what a learner had yet to learn is not charged to the hands that they always knew.
+    So what a learner had yet to learn is not charged to the hands that they always knew. A careless
+    player has no such hands, so half of the draws, which give the range, take all hands as alike.
     """
     found = _priced(tallies, miss_rates(_counts(tallies), usual, gaps, random), prices, random)
     if known := {case: tally for case, tally in tallies.items() if tally.began_right}:
         later = _counts(known)
         later[:, 1] = np.maximum(later[:, 1] - 1, later[:, 0])
-        rates = miss_rates(later, usual * _AFTER_A_RIGHT_START, gaps, random)
-        found |= _priced(known, rates, prices, random)
+        rates = miss_rates(later, usual, gaps * _AFTER_A_RIGHT_START, random)
+        for case, error in _priced(known, rates, prices, random).items():
+            error.cost.draws[::2] = found[case].cost.draws[::2]
+            found[case] = error
     return found
 
 
@@ -175,7 +179,8 @@ def _priced(
     for (case, tally), (rate, doubt, draws) in zip(tallies.items(), by_case, strict=True):
         loss, losses = _loss(tally, prices.cases[case], random)
         cost = Uncertain(rate * loss * is_shown, draws * losses)
-        found[case] = CaseError(tally, rate * is_shown, cost, may_be_a_slip=doubt < 1 / 2)
+        is_often = tally.mistakes >= max(REPEATED, _OFTEN * tally.answers)
+        found[case] = CaseError(tally, rate * is_shown, cost, doubt < 1 / 2 and not is_often)
     return found
 
 

@@ -24,7 +24,7 @@ _TEMPTING_GAP = 0.15  # in bets: a play that gives up this much is a third as te
 _CLOSE_CALL, _COMMON_HABIT, _PLAIN, _MISSED_BEFORE = 0.5, 0.1, 0.001, 0.9
 _OVERLOOKED = 0.4  # a double, a split or a surrender, which learners forget that they may make
 _NEVER_MISSED = 0.1  # what is left of that chance for a topic that has always been right
-# How fast a new topic's worth falls with the others asked from its family, its table and its upcard.
+# How fast a new topic's worth falls with others asked from its family, table and upcard.
 _POWERS, _BY_MONEY_POWERS = (1, 2, 0.7), (1, 1, 0.3)
 _SUSPECT = 0.5  # the chance of a miss at which an untested hand is asked as a part of its leak
 
