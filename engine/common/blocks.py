@@ -62,6 +62,7 @@ class Merged(Generic[Part]):
     value: Part
     partial: bool  # stopped early, so that `value` holds only the first blocks
     seconds: float
+    blocks: int
 
 
 def available_cores() -> int:
@@ -73,15 +74,18 @@ def run_blocks(
     blocks: int,
     merge: Callable[[Part, Part], Part],
     runner: Runner | None = None,
+    review: Callable[[Merged[Part]], int | None] = lambda so_far: None,
 ) -> Merged[Part]:
     """Fold `work(0)` to `work(blocks - 1)` with `merge`, which must not change its arguments.
 
     Cancelling, or Ctrl-C, keeps the blocks merged so far. For a cluster, `work` must pickle.
+    `review` sees each merge, and may say how many blocks it now takes to be enough.
     """
     long_work_ahead()
     runner = runner or Runner()
     pending: deque[_Future] = deque()
     so_far: tuple[int, Any] = (0, None)  # one value, so that Ctrl-C cannot tear it
+    most = blocks
     opened = (
         _cluster(work, runner.scheduler) if runner.scheduler else _threads(work, runner.workers)
     )
@@ -97,12 +101,15 @@ def run_blocks(
                     continue
                 so_far = (done + 1, merge(so_far[1], part) if done else part)
                 pending.popleft()
-                runner.on_progress(Progress(done + 1, blocks, time.perf_counter() - started))
+                seconds = time.perf_counter() - started
+                enough = review(Merged(so_far[1], done + 1 < most, seconds, done + 1)) or most
+                blocks = min(max(enough, done + 1), most)
+                runner.on_progress(Progress(done + 1, blocks, seconds))
         seconds = time.perf_counter() - started
     done, value = so_far
     if not done:
         raise CancelledError("The run was stopped before it had any result.")
-    return Merged(value, done < blocks, seconds)
+    return Merged(value, done < blocks, seconds, done)
 
 
 class _Future(Protocol):

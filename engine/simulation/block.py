@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.simulation.kernel_inputs import betting_of, game_of, scales_of, trip_terms
-from upcard.engine.simulation.kernels.betting import TRIP, place_bets, play_trips
+from upcard.engine.simulation.kernels.betting import LAST_BET, TRIP, place_bets, play_trips
 from upcard.engine.simulation.kernels.dealing import deal_rounds
-from upcard.engine.simulation.kernels.lone_spot import SHEET, TAG_STEPS, play_lone_spot
 from upcard.engine.simulation.kernels.lookup_tables import tabulate
+from upcard.engine.simulation.kernels.luck.tables import NO_TABLES, luck_tables
+from upcard.engine.simulation.kernels.luck.terms import LuckTables
+from upcard.engine.simulation.kernels.one_spot import SHEET, TAG_STEPS, play_one_spot
 from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as_record
 from upcard.engine.simulation.kernels.rounds import new_table
 from upcard.engine.simulation.kernels.sums import TRIP_TOTALS, RoundSums, Scales, add_rounds
@@ -43,9 +45,12 @@ class BlockPlayer:
     seed: int
     games: Records
     lookup_tables: Records
+    luck: LuckTables
     bettings: Records
     scales: Scales
-    uses_lookups: bool  # they cover only a lone player whose dealer peeks
+    block_rounds: int = BLOCK_ROUNDS
+    starts: int = 0  # rows of `RoundSums.by_start` to keep
+    uses_lookups: bool = True  # which changes no result
 
     @classmethod
     def of(cls, plan: Plan, seed: int, edges: Mapping[float, float] | None = None) -> "BlockPlayer":
@@ -55,15 +60,15 @@ class BlockPlayer:
             seed=seed,
             games=as_record(game),
             lookup_tables=as_record(tabulate(game)),
+            luck=luck_tables(plan.rules) if plan.remove_luck else NO_TABLES,
             bettings=as_record(betting_of(plan, edges or {})),
             scales=scales_of(plan),
-            uses_lookups=game.rules.peeks and not plan.other_players,
         )
 
     @property
     def _sizes(self) -> tuple[int, int]:
         """The rounds, or the trips, in the whole run and in one block."""
-        rounds = BLOCK_ROUNDS // (self.plan.other_players + 1)
+        rounds = self.block_rounds // (self.plan.other_players + 1)
         if trip := self.plan.trip_played:
             trips = -(-self.plan.rounds // trip.rounds)  # enough for its rounds, if none ends early
             return trips, max(1, rounds // max(trip.rounds, CHECKPOINTS))
@@ -92,28 +97,30 @@ class BlockPlayer:
             batch = entries[: rounds - dealt], results[: rounds - dealt]
             results.view(np.uint8).fill(0)
             if self.plan.try_every_action:
-                trials = sums.trials.reshape(TRIALS)
-                deal_and_try(self.games, tables, *batch, trials, self.scales.centre)
+                trials = sums.trials.reshape(TRIALS), sums.steady_trials.reshape(TRIALS)
+                deal_and_try(self.games, self.luck, tables, *batch, *trials, self.scales.centre)
             else:
-                deal_rounds(self.games, self.lookup_tables, tables, *batch, self.uses_lookups)
+                terms = self.games, self.lookup_tables, self.luck
+                deal_rounds(*terms, tables, *batch, self.uses_lookups)
             yield batch
 
-    def _play_lone_spot(self, block: int, rounds: int, sums: RoundSums) -> None:
-        terms = self.games, self.lookup_tables, self.bettings
+    def _play_one_spot(self, block: int, rounds: int, sums: RoundSums) -> None:
+        terms = self.games, self.lookup_tables, self.luck, self.bettings
         scratch = new_table(self.seed, block), np.zeros(1, SHEET)
-        play_lone_spot(*terms, *scratch, sums, self.scales, rounds, block * _GROUP_STRIDE)
+        play_one_spot(*terms, *scratch, sums, self.scales, rounds, block * _GROUP_STRIDE)
 
     def _play(self, block: int, size: int, paths_wanted: int) -> BlockResult:
-        sums = RoundSums.empty(self.plan.try_every_action)
+        sums = RoundSums.empty(self.plan.try_every_action, self.starts)
         if trip := self.plan.trip_played:
             paths = np.zeros((min(size, paths_wanted), CHECKPOINTS + 1))
             self._play_trips(block, trip, size, sums, paths)
             return BlockResult(sums, paths)
-        if self.uses_lookups and _suits_lone_spot(self.plan):
-            self._play_lone_spot(block, size, sums)
+        if self.uses_lookups and _suits_one_spot(self.plan):
+            self._play_one_spot(block, size, sums)
         else:
+            lasts = np.zeros(1, LAST_BET)
             for entries, results in self.batches(block, size, sums):
-                place_bets(self.bettings, entries)
+                place_bets(self.bettings, lasts, entries, results)
                 self._add(sums, block, entries, results)
         return BlockResult(sums, np.zeros((0, CHECKPOINTS + 1)))
 
@@ -135,9 +142,9 @@ class BlockPlayer:
         add_rounds(sums, self.scales, entries, results, block * _GROUP_STRIDE)
 
 
-def _suits_lone_spot(plan: Plan) -> bool:
-    """Whether `play_lone_spot` can run the plan: its bet follows depth and running count alone."""
+def _suits_one_spot(plan: Plan) -> bool:
+    """Whether `play_one_spot` can run the plan: its bet follows depth and running count alone."""
     bets, count = plan.bets, plan.count
     in_steps = all(tag * TAG_STEPS % 1 == 0 for tag in (*count.tags, *(count.red_tags or ())))
     extras = (bets.is_back_counting, plan.try_every_action, count.ace_weight, bets.most_spots > 1)
-    return in_steps and not any(extras) and plan.mistakes == Mistakes()
+    return in_steps and not any(extras) and not plan.cover.is_used and plan.mistakes == Mistakes()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from upcard.engine.counting.count import Rounding
 from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, parse_upcard
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import fresh_pack, keeps_its_shoe
@@ -19,7 +20,7 @@ from upcard.engine.simulation.kernels.game import (
     ticks_per_bet,
 )
 from upcard.engine.simulation.kernels.records import padded
-from upcard.engine.simulation.kernels.sums import DEPTHS, Scales
+from upcard.engine.simulation.kernels.sums import DEPTHS, FINE_STEPS, Scales
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import (
     MAX_EDGES,
@@ -34,6 +35,7 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.system import system_for
 
 CENTS = 100
+START_BANDS = 104  # a shoe's worth, so that each is about one point of penetration
 
 _METHODS = {
     Method.FLAT: betting.RAMP,
@@ -66,6 +68,7 @@ def game_of(plan: Plan) -> KernelGame:
         counting=plan.count.flags(rules),
         insure_from=np.inf if insurance is None else float(insurance),
         follows_count=has_plays,
+        removes_luck=plan.remove_luck,
         seating=_seating(plan),
         slips=_slips(plan.mistakes),
         playbook=system_for(rules, indices).playbook if has_plays else chart,
@@ -132,6 +135,8 @@ def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
         after_win=bets.after_win / 100,
         after_loss=bets.after_loss / 100,
         share=float(bets.share),
+        has_cover=plan.cover.is_used,
+        cover=plan.cover.flags,
     )
 
 
@@ -174,4 +179,7 @@ def scales_of(plan: Plan) -> Scales:
         depths_per_card=DEPTHS / plan.cut_card,
         unit=cents(bets.unit),
         ceiling=cents(bets.largest_bet),
+        removes_luck=plan.remove_luck,
+        start_band=max(len(fresh_pack(plan.rules)) // START_BANDS, 1),
+        start_steps=FINE_STEPS if count.rounding == Rounding.NONE else 1,
     )

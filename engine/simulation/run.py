@@ -1,9 +1,11 @@
 """Running a plan."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil
 
-from upcard.engine.common.blocks import CancelledError, Runner, run_blocks
+from upcard.engine.common.blocks import CancelledError, Merged, Runner, run_blocks
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import MAX_SEED, new_seed
@@ -14,13 +16,20 @@ from upcard.engine.simulation.results.by_count import smoothed_edges
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.trips import fan_of
 
-PILOT_ROUNDS = 30_000_000
-EDGE_ROUNDS = 60_000_000  # a standard error of about 0.015 points, in a second or so
+PILOT_ROUNDS = 5_000_000
+EDGE_ROUNDS = 2_000_000  # a standard error of 0.005 points in six decks, and 0.011 in one
 EDGE_SEED = 21
 
+OnPartial = Callable[[Result], None]
 
-def simulate(plan: Plan, runner: Runner | None = None) -> Result:
-    """Run the plan. A seed gives one result on any runner; stopping early gives a partial one."""
+
+def simulate(
+    plan: Plan, runner: Runner | None = None, on_partial: OnPartial = lambda so_far: None
+) -> Result:
+    """Run the plan. A seed gives one result on any runner; stopping early gives a partial one.
+
+    `on_partial` is given the result so far after each block, some twenty times a second.
+    """
     runner = runner or Runner()
     seed = new_seed() if plan.seed is None else plan.seed
     plan = plan.changed(seed=seed)
@@ -28,15 +37,29 @@ def simulate(plan: Plan, runner: Runner | None = None) -> Result:
     player = BlockPlayer.of(plan, seed, edges)
     if not runner.scheduler:
         player.warm_up()
-    merged = run_blocks(player, player.blocks, BlockResult.plus, runner)
-    return Result(
-        plan=plan,
-        sums=merged.value.sums,
-        partial=merged.partial,
-        seconds=merged.seconds,
-        fan=fan_of(plan, merged.value.paths),
-        kelly_edges=edges,
-    )
+
+    def result_of(merged: Merged[BlockResult]) -> Result:
+        return Result(
+            plan=plan,
+            sums=merged.value.sums,
+            partial=merged.partial,
+            seconds=merged.seconds,
+            fan=fan_of(plan, merged.value.paths),
+            kelly_edges=edges,
+        )
+
+    def blocks_needed(merged: Merged[BlockResult]) -> int | None:
+        on_partial(so_far := result_of(merged))
+        needed = so_far.times_as_long
+        return None if needed is None else ceil(min(merged.blocks * needed, player.blocks))
+
+    return result_of(run_blocks(player, player.blocks, BlockResult.plus, runner, blocks_needed))
+
+
+def warm_up() -> None:
+    """Compile or load the kernels of an ordinary run."""
+    for spots in (1, 2):
+        BlockPlayer.of(Plan.of(game={"spots": spots}), 0).warm_up()
 
 
 def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
@@ -48,7 +71,8 @@ def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
 def pilot_run(plan: Plan, runner: Runner) -> Result:
     """A run to fit bets to: flat bets, on other shoes, so that they cannot fit the plan's luck."""
     rounds = PILOT_ROUNDS // (plan.other_players + 1)
-    flat = {"bets": None, "kelly": None, "trip": None, "try_every_action": False}
+    unset = dict.fromkeys(("bets", "kelly", "cover", "trip", "precision", "relative_precision"))
+    flat = unset | {"try_every_action": False, "remove_luck": True}
     pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)
     pilot = simulate(pilot_plan, replace(runner, on_progress=lambda progress: None))
     if pilot.partial:

@@ -23,7 +23,7 @@ from upcard.engine.simulation.like_with_like import (
 )
 from upcard.engine.simulation.plan.plan import MAX_ROUNDS, Plan
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.run import simulate
+from upcard.engine.simulation.run import OnPartial, simulate
 from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import Source
 
@@ -133,7 +133,9 @@ def _variation(plan: Plan, varied: Varied, value: str, as_given: bool) -> Variat
     return Variation(count.name, plan.changed(play=play))
 
 
-def simulate_all(plans: Sequence[Plan], runner: Runner | None = None) -> list[Result]:
+def simulate_all(
+    plans: Sequence[Plan], runner: Runner | None = None, on_partial: OnPartial = lambda so_far: None
+) -> list[Result]:
     """Run the plans in turn, with one progress bar. Stopping keeps the results so far."""
     runner = runner or Runner()
     report, started = runner.on_progress, perf_counter()
@@ -145,7 +147,7 @@ def simulate_all(plans: Sequence[Plan], runner: Runner | None = None) -> list[Re
 
     for plan in plans:
         try:
-            results.append(simulate(plan, replace(runner, on_progress=overall)))
+            results.append(simulate(plan, replace(runner, on_progress=overall), on_partial))
         except CancelledError:
             if not results:
                 raise

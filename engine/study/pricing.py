@@ -77,7 +77,8 @@ class Pricer:
     def of(cls, plan: StudyPlan) -> "Pricer":
         counts = [system.count.flags(plan.rules) for system in plan.systems]
         playbooks = [system_for(plan.rules, system.indices).playbook for system in plan.systems]
-        game = game_of(Plan.of(game={"rules": plan.rules, "penetration": plan.penetration}))
+        table = {"rules": plan.rules, "penetration": plan.penetration}
+        game = game_of(Plan.of(game=table, remove_luck=False))
         return cls(plan, as_record(game), basic_chart(plan.rules).plays, counts, playbooks)
 
     def warm_up(self) -> None:

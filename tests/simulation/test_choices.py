@@ -43,7 +43,8 @@ def test_reweighting_gives_what_a_full_run_on_those_shoes_gives(changes):
     plan = PLAN.changed(rounds=500_000, **changes)
     other = with_bets(plan, {0: 15, 1: 25, 3: 100, 6: 900})
     quick, full = Reweighting(simulate(plan)).earnings(other), simulate(other).earnings
-    assert (quick.ev.value, quick.sd.value) == pytest.approx((full.ev.value, full.sd.value))
+    assert quick.ev.value == pytest.approx(full.ev.value)
+    assert quick.sd.value == pytest.approx(full.sd.value, rel=1e-4)  # about a mean with less luck
     assert quick.ev.error == pytest.approx(full.ev.error, rel=0.15)
 
 
@@ -172,7 +173,7 @@ def test_a_stopped_sweep_keeps_what_it_has():
 
 
 def test_a_row_that_is_stopped_before_its_first_block_ends_the_sweep(monkeypatch):
-    def stopped_at_the_second(plan, runner):
+    def stopped_at_the_second(plan, runner, on_partial):
         if plan.penetration == 60:
             raise CancelledError
         return simulate(plan, runner)

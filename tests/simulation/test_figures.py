@@ -42,7 +42,7 @@ def test_overall_figures_follow_from_the_rounds():
     entries, results = dealt_rounds(plan, plan.rounds)
     bets = np.array([plan.bets.ramp.units(count) for count in entries["count"]])
     won, hands = bets * results["ticks"] / 4, 2 + results["splits"].astype(int)
-    data = report(simulate(plan))
+    data = report(simulate(plan.changed(remove_luck=False)))
     expected = {
         "rounds": 30_000,
         "ev_per_round": won.mean(),

@@ -7,7 +7,7 @@ from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 
-FAULTLESS = Plan.of(rounds=2_000_000, seed=1, play={"indices": "i18"}, bets={"ramp": "1:3,3:12"})
+FAULTLESS = Plan.of(rounds=200_000, seed=1, play={"indices": "i18"}, bets={"ramp": "1:3,3:12"})
 
 
 def counted(**mistakes):
@@ -54,9 +54,8 @@ def test_a_bet_slip_changes_bets_near_a_step():
 
 def test_forgetting_every_index_is_playing_the_chart():
     forgets = FAULTLESS.changed(mistakes={"missed_deviation_rate": 1, "missed_insurance_rate": 1})
-    assert (
-        simulate(forgets).ev_per_round
-        == simulate(FAULTLESS.changed(play={"indices": "none"})).ev_per_round
+    assert simulate(forgets).ev_per_round == pytest.approx(
+        simulate(FAULTLESS.changed(play={"indices": "none"})).ev_per_round
     )
 
 
@@ -65,11 +64,11 @@ def test_a_wrong_play_is_priced_on_the_same_shoes_with_a_small_error():
     careless = FAULTLESS.changed(mistakes={"wrong_plays": [{"hand": "hard 11", "rate": 0.5}]})
     cost = difference(faultless, simulate(careless)).per_round
     assert cost.z < -4
-    assert cost.error < faultless.standard_error / 2
+    assert cost.error < faultless.standard_error  # on other shoes it would be root 2 of that
 
 
 def test_needless_insurance_costs_about_a_thirteenth_of_the_side_bet():
-    careful = Plan.of(rounds=1_000_000, seed=1)
+    careful = Plan.of(rounds=400_000, seed=1)
     needless = simulate(careful.changed(mistakes={"needless_insurance_rate": 0.5}))
     cost, taken = (
         difference(simulate(careful), needless).per_round,

@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, UNUSED, Record, Records
+from upcard.engine.play.cover import CoverFlags, covered_bet
+from upcard.engine.simulation.kernels.records import (
+    AT_MINIMUM,
+    PLAYED,
+    UNUSED,
+    WATCHED,
+    Record,
+    Records,
+)
 
 RAMP, KELLY, MARTINGALE, SEQUENCE, LABOUCHERE, PERCENTAGE, RECOVERY = range(7)
 LONGEST_LINE = 4096  # a Labouchère line that would grow past this starts again
@@ -49,6 +57,8 @@ class Betting(NamedTuple):
     after_win: float
     after_loss: float
     share: float
+    has_cover: bool
+    cover: CoverFlags
 
 
 class TripTerms(NamedTuple):
@@ -60,6 +70,9 @@ class TripTerms(NamedTuple):
     rounds: int
     trips: int  # how many to play
 
+
+# The last round that had a bet, for cover. A bet of zero means that there was none.
+LAST_BET = np.dtype([("bet", "f8"), ("ticks", "f8"), ("shoe", "i8")], align=True)
 
 TRIP = np.dtype(
     [
@@ -75,6 +88,7 @@ TRIP = np.dtype(
         ("money", "f8"),
         ("checkpoint", "i8"),
         ("next_bet", "f8"),
+        ("last", LAST_BET),
         ("step", "i8"),  # in a sequence; or where the line starts
         ("line_end", "i8"),
         ("line", "f8", LONGEST_LINE),
@@ -123,10 +137,30 @@ def place_bet(betting: Betting, entry: Record) -> None:
     entry.bet = _placed(betting, entry, wanted)
 
 
+@shared
+def _covered(betting: Betting, last: Record, shoe: int, entry: Record, wanted: float) -> float:
+    """`wanted` is within the table's limits."""
+    is_free = betting.cover.reset_at_shuffle and shoe != last.shoe
+    if not betting.has_cover or is_free or entry.status == WATCHED:
+        return wanted
+    return covered_bet(betting.cover, wanted, last.bet, last.ticks, betting.unit)
+
+
+@shared
+def _remember(last: Record, shoe: int, entry: Record, result: Record) -> None:
+    if entry.status != WATCHED:
+        last.bet, last.ticks, last.shoe = entry.bet, result.ticks, shoe
+
+
 @lean_kernel
-def place_bets(bettings: Records, entries: Records) -> None:
-    for entry in entries:
-        place_bet(bettings[0], entry)
+def place_bets(bettings: Records, lasts: Records, entries: Records, results: Records) -> None:
+    """Bet these rounds by the count and any cover, going on from `lasts[0]`."""
+    betting, last = bettings[0], lasts[0]
+    for number in range(len(entries)):
+        entry = entries[number]
+        place_bet(betting, entry)
+        entry.bet = _covered(betting, last, entry.group, entry, entry.bet)
+        _remember(last, entry.group, entry, results[number])
 
 
 @lean_kernel
@@ -154,6 +188,7 @@ def play_trips(
         if betting.method > KELLY or betting.kelly.resizes:
             entry.group = trip.number  # its shoes are related through the bets
         entry.bet = _trip_bet(betting, terms, trip, entry)
+        _remember(trip.last, trip.last_shoe, entry, results[number])
         ticks = results[number].ticks
         trip.money += entry.bet * ticks
         trip.rounds += 1
@@ -165,7 +200,7 @@ def play_trips(
 @shared
 def _start_trip(betting: Betting, terms: TripTerms, trip: Record) -> None:
     trip.is_on, trip.rounds, trip.money, trip.checkpoint = True, 0, terms.bankroll, 1
-    trip.next_bet, trip.step, trip.line_end = betting.unit, 0, 0
+    trip.next_bet, trip.step, trip.line_end, trip.last.bet = betting.unit, 0, 0, 0
 
 
 @shared
@@ -181,7 +216,8 @@ def _trip_bet(betting: Betting, terms: TripTerms, trip: Record, entry: Record) -
     elif betting.method == RECOVERY:
         lost = (terms.bankroll - trip.money) / terms.ticks / betting.unit
         wanted = max(np.floor(betting.share * lost + _NEARLY_WHOLE), 1.0) * betting.unit
-    return _placed(betting, entry, min(wanted, np.floor(held / max(entry.spots, 1))))
+    bet = _covered(betting, trip.last, trip.last_shoe, entry, _placed(betting, entry, wanted))
+    return min(bet, max(np.floor(held / max(entry.spots, 1)), betting.floor))
 
 
 @shared

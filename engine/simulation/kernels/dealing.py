@@ -5,22 +5,19 @@ import numpy as np
 from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.play.bets import stays_in
 from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, KernelGame
-from upcard.engine.simulation.kernels.lookups import (
-    Lookups,
-    is_covered,
-    look_up,
-    opens_with_one_face,
-)
+from upcard.engine.simulation.kernels.lookups import Lookups, look_up, opens_with_one_face
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, round_luck
 from upcard.engine.simulation.kernels.player import count_before_deal, misjudge
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED, Record, Records
 from upcard.engine.simulation.kernels.rounds import play_round
-from upcard.engine.simulation.kernels.shoes import shuffle_next
+from upcard.engine.simulation.kernels.shoes import cards_to_shuffle, shuffle_next
 
 
 @lean_kernel
 def deal_rounds(
     games: Records,
     lookup_tables: Records,
+    luck: LuckTables,
     tables: Records,
     entries: Records,
     results: Records,
@@ -28,15 +25,15 @@ def deal_rounds(
 ) -> None:
     """Fill `entries` and `results`, which must be zeroed, going on from where the table was left.
 
-    `uses_lookups` needs a peeking dealer and no other players, and changes no result.
+    `uses_lookups` changes no result.
     """
     game, table, lookups = games[0], tables[0], lookup_tables[0]
     for number in range(len(entries)):
-        entry = entries[number]
+        entry, result = entries[number], results[number]
         open_round(game, table, entry)
-        alone = uses_lookups and entry.spots == 1
-        if not (alone and _play_by_lookup(game, lookups, table, entry, results, number)):
-            play_round(game, table, entry, results[number], None)
+        if not (uses_lookups and _play_by_lookup(game, lookups, luck, table, entry, result)):
+            play_round(game, table, entry, result, None)
+            entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
 
 
 @shared
@@ -45,7 +42,7 @@ def open_round(game: KernelGame, table: Record, entry: Record) -> None:
     shoe, seating = table.shoe, game.seating
     while True:
         if shoe.dealt >= game.cut_card:
-            shuffle_next(game, shoe, game.cut_card)
+            shuffle_next(game, shoe, cards_to_shuffle(game))
             table.is_in = False
         if game.slips.in_judging:
             misjudge(game, shoe, table.judgement)
@@ -79,17 +76,25 @@ def _take_seat(game: KernelGame, table: Record, entry: Record) -> bool:
 def _play_by_lookup(
     game: KernelGame,
     lookups: Lookups,
+    luck: LuckTables,
     table: Record,
     entry: Record,
-    results: Records,
-    number: int,
+    result: Record,
 ) -> bool:
     """Play the round by lookups if they cover it. Otherwise return False, having dealt nothing."""
-    shoe = table.shoe
-    player, dealer, dealt = look_up(lookups, shoe, shoe.dealt)
-    if not is_covered(game, table, shoe.dealt, player, dealt, entry):
+    shoe, others, spots = table.shoe, game.seating.other_players, entry.spots + 0
+    start = shoe.dealt
+    dealt, dealer = look_up(game, lookups, luck, table, start, spots, entry)
+    shoe.dealt = max(start, dealt)
+    if not dealt:
         return False
-    results[number] = lookups.outcomes[player, dealer]
-    results[number].matching_pairs = opens_with_one_face(shoe, shoe.dealt)
-    shoe.dealt = dealt
+    for spot in range(spots):
+        outcome = lookups.outcomes[table.endings[spot], dealer]
+        result.ticks += outcome.ticks
+        result.hands_won += outcome.hands_won
+        result.hands_lost += outcome.hands_lost
+        result.naturals += outcome.naturals
+        result.doubles += outcome.doubles
+        result.surrenders += outcome.surrenders
+        result.matching_pairs += opens_with_one_face(shoe, start, others + spots, others + spot)
     return True

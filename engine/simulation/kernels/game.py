@@ -59,6 +59,7 @@ class KernelGame(NamedTuple):
     counting: CountFlags
     insure_from: float
     follows_count: bool  # whether any play depends on the count
+    removes_luck: bool
     seating: Seating
     slips: Slips
     playbook: Playbook

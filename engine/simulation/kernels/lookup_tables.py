@@ -1,6 +1,7 @@
 """Tabulating the lookups from the game's own functions."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
@@ -8,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from upcard.engine.game.cards import RANKS, TEN
+from upcard.engine.game.cards import ACE, RANKS, TEN
 from upcard.engine.game.legality import legal_mask, surrenders_before_peek
-from upcard.engine.game.rules import NO_CHARLIE
-from upcard.engine.game.settlement import is_live, spot_profit
+from upcard.engine.game.rules import NO_CHARLIE, RuleFlags
+from upcard.engine.game.settlement import awaits_natural, is_live, spot_profit, takes_second_card
 from upcard.engine.game.totals import (
     BEST_TOTAL,
     HandState,
@@ -20,20 +21,25 @@ from upcard.engine.game.totals import (
     is_charlie,
     is_natural,
     is_soft,
-    makes_natural,
     two_cards,
     with_card,
 )
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.lookups import (
-    CONSULT,
+    AWAITS,
     DEALER_ENDINGS,
     DEALER_STATES,
+    IN_FULL,
+    LIVE,
     PLAYER_ENDINGS,
     PLAYER_STATES,
+    QUESTION,
+    QUESTIONS,
     Lookups,
     Machine,
+    Seat,
 )
+from upcard.engine.simulation.kernels.luck import rows
 from upcard.engine.simulation.kernels.records import OUTCOME
 from upcard.engine.simulation.kernels.rounds import score_hand
 from upcard.engine.simulation.kernels.shoes import COUPLES
@@ -46,10 +52,11 @@ _BUST = BEST_TOTAL + 1
 class _States:
     """Numbers states as they are met, and tabulates their moves."""
 
-    def __init__(self, endings: int, states: int) -> None:
+    def __init__(self, first_drawing: int, states: int) -> None:
         self._numbers: dict[Hashable, int] = {}
-        self._first_open = self._next_open = endings
-        self._moves = np.repeat(np.arange(states), TEN).reshape(states, TEN)
+        self._first_drawing = self._next_drawing = first_drawing
+        self._moves = np.repeat(np.arange(states, dtype=np.uint16), TEN).reshape(states, TEN)
+        self._luck_rows = np.zeros(states, np.uint16)
         self.endings: list[Any] = []
 
     def ending(self, key: Hashable, example: Any) -> int:
@@ -58,117 +65,158 @@ class _States:
             self.endings.append(example)
         return self._numbers[key]
 
-    def drawing(self, key: Hashable, after: Callable[[int], int]) -> int:
+    def drawing(self, key: Hashable, luck_row: int, after: Callable[[int], int]) -> int:
         if key not in self._numbers:
-            number = self._numbers[key] = self._next_open
-            self._next_open += 1
+            number = self._numbers[key] = self._next_drawing
+            self._next_drawing += 1
             self._moves[number] = [after(rank) for rank in RANKS]
+            self._luck_rows[number] = luck_row
         return self._numbers[key]
 
     def machine(self) -> Machine:
-        draws = (np.arange(len(self._moves)) >= self._first_open).astype(np.uint8)
-        taken = np.repeat(draws[:, None] + draws[self._moves], TEN, axis=1)
-        return Machine(self._moves[self._moves].reshape(-1, COUPLES).astype(np.uint16), taken)
+        moves, luck_rows = self._moves, self._luck_rows
+        draws = (np.arange(len(moves)) >= self._first_drawing).astype(np.uint8)
+        return Machine(
+            following=moves[moves].reshape(-1, COUPLES),
+            taken=np.repeat(draws[:, None] + draws[moves], TEN, axis=1),
+            luck_rows=np.stack(np.broadcast_arrays(luck_rows[:, None], luck_rows[moves]), axis=2),
+        )
 
 
 class _PlayerStates(_States):
-    def __init__(self, game: KernelGame) -> None:
-        super().__init__(PLAYER_ENDINGS, PLAYER_STATES)
-        self.game = game
-        self._known: dict[tuple[HandState, int], int] = {}
-        self.ending("consult", None)
+    """The player's; or with `by_chart`, those of the others at the table."""
 
-    def opening(self, first: int, upcard: int, second: int, dealer_natural: bool) -> int:
-        hand = two_cards(first, second, 1)
-        if surrenders_before_peek(self.game.rules, upcard):
-            action = self._sure_play(hand, upcard, peeked=False)
-            if action is None:
-                return CONSULT
-            if action == SURRENDER:
-                return self._ended(hand, action)
-        return self._ended(hand, STAND) if dealer_natural else self._holding(hand, upcard)
+    def __init__(self, game: KernelGame, by_chart: bool) -> None:
+        super().__init__(QUESTIONS, PLAYER_STATES)
+        self.game, self.rules, self.by_chart = game, game.rules, by_chart
+        self._known: dict[tuple[HandState, int], int] = {}
+        self._questions, self._next_question = np.zeros(QUESTIONS, QUESTION), PLAYER_ENDINGS
+        self.ending("in full", None)
+
+    def seat(self) -> Seat:
+        rules, openings = self.rules, np.zeros((TEN, TEN, TEN, TEN), np.uint16)
+        peek_rows = np.zeros((TEN, TEN, TEN), np.uint16)
+        for upcard, first, second in product(RANKS, repeat=3):
+            hand, cell = two_cards(first, second, 1), (first - 1, second - 1)
+            if (early := self._before_peek(hand, upcard)) is not None:
+                openings[upcard - 1, :, *cell] = early
+                continue
+            openings[upcard - 1, :, *cell] = self._holding(hand, upcard)
+            if rules.peeks and upcard in (ACE, TEN):
+                openings[upcard - 1, TEN - upcard, *cell] = self._ended(hand, STAND)  # a natural
+                peek_rows[upcard - 1, *cell] = rows.peek_row(first, upcard, second)
+        needs, dealer_rows = np.zeros(PLAYER_ENDINGS, np.uint8), np.zeros(PLAYER_ENDINGS, np.uint16)
+        for ending, (hand, doubled, surrendered) in enumerate(self.endings[1:], 1):
+            needs[ending] = LIVE * is_live(rules, hand, surrendered)
+            needs[ending] += AWAITS * awaits_natural(rules, hand, surrendered)
+            dealer_rows[ending] = rows.dealer_rows(rules, hand, doubled, surrendered)
+        return Seat(openings, peek_rows, needs, dealer_rows, self._questions, self.machine())
+
+    def _before_peek(self, hand: HandState, upcard: int) -> int | None:
+        """The ending, if early surrender gives one."""
+        if not surrenders_before_peek(self.rules, upcard):
+            return None
+        action = self._sure_play(hand, upcard, legal_mask(self.rules, hand, upcard, False))
+        if action is None:
+            return IN_FULL
+        return self._ended(hand, action) if action == SURRENDER else None
 
     def _holding(self, hand: HandState, upcard: int) -> int:
+        if hand.cards > 3 and self.rules.charlie == NO_CHARLIE:
+            hand = hand._replace(cards=3)
         if (hand, upcard) not in self._known:
-            self._known[hand, upcard] = self._acting(hand, upcard)
+            legal = legal_mask(self.rules, hand, upcard, self.rules.peeks)
+            action = self._sure_play(hand, upcard, legal)
+            self._known[hand, upcard] = (
+                self._asking(hand, upcard, legal)
+                if action is None
+                else self._acting(hand, upcard, action)
+            )
         return self._known[hand, upcard]
 
-    def _acting(self, hand: HandState, upcard: int) -> int:
-        action = self._sure_play(hand, upcard, peeked=True)
-        if action is None or action == SPLIT:
-            return CONSULT
-        cards = 0 if self.game.rules.charlie == NO_CHARLIE else hand.cards
-        key = (action, hand.hard_sum, hand.has_ace, cards)
-        if action == HIT:
-            return self.drawing((key, upcard), lambda r: self._holding(with_card(hand, r), upcard))
-        if action == DOUBLE:
-            return self.drawing(key, lambda rank: self._ended(with_card(hand, rank), DOUBLE))
-        return self._ended(hand, action)
+    def _asking(self, hand: HandState, upcard: int, legal: int) -> int:
+        if (number := self._next_question) == QUESTIONS:
+            return IN_FULL
+        self._next_question += 1
+        following = [
+            self._acting(hand, upcard, action) if legal >> action & 1 else IN_FULL
+            for action in range(SURRENDER + 1)
+        ]
+        self._questions[number] = (*hand, legal, following)
+        return number
 
-    def _sure_play(self, hand: HandState, upcard: int, peeked: bool) -> int | None:
+    def _acting(self, hand: HandState, upcard: int, action: int) -> int:
+        if action == SPLIT:
+            return IN_FULL
+        if action not in (HIT, DOUBLE):
+            return self._ended(hand, action)
+        row = rows.draw_row(self.rules, hand, upcard, action)
+        if action == DOUBLE:
+            return self.drawing(row, row, lambda rank: self._ended(with_card(hand, rank), DOUBLE))
+        key = row, 0 if self.rules.charlie == NO_CHARLIE else hand.cards
+        return self.drawing(key, row, lambda rank: self._holding(with_card(hand, rank), upcard))
+
+    def _sure_play(self, hand: HandState, upcard: int, legal: int) -> int | None:
         """The play, if it is the same at every count and never mistaken."""
         game = self.game
-        legal = legal_mask(game.rules, hand, upcard, peeked)
         if legal == 1 << STAND:
             return STAND
+        by_chart = int(choose(game.chart, hand, upcard, legal, 0))
+        if self.by_chart:
+            return by_chart
         cell = row_number_of(hand, bool(legal >> SPLIT & 1)), upcard
         soft = int(is_soft(hand.hard_sum, hand.has_ace))
         total = best_total(hand.hard_sum, hand.has_ace)
         has_index = game.playbook.bounds[soft, total, upcard, legal >> 1, 0] < np.inf
         has_index &= hand.cards < game.playbook.hits_from[soft, total, upcard]
-        action = int(choose(game.playbook, hand, upcard, legal, 0))
-        deviates = action != choose(game.chart, hand, upcard, legal, 0)
-        return None if has_index or deviates or game.slips.cell_rates[cell] else action
+        deviates = by_chart != choose(game.playbook, hand, upcard, legal, 0)
+        return None if has_index or deviates or game.slips.cell_rates[cell] else by_chart
 
     def _ended(self, hand: HandState, action: int) -> int:
         total = min(best_total(hand.hard_sum, hand.has_ace), _BUST)
-        key = ("ended", action, total, is_natural(hand), is_charlie(self.game.rules, hand))
+        key = ("ended", action, total, is_natural(hand), is_charlie(self.rules, hand))
         return self.ending(key, (hand, action == DOUBLE, action == SURRENDER))
 
 
 class _DealerStates(_States):
-    def __init__(self, game: KernelGame) -> None:
+    def __init__(self, rules: RuleFlags) -> None:
         super().__init__(DEALER_ENDINGS, DEALER_STATES)
-        self.hits_soft_17 = game.rules.hits_soft_17
+        self.rules = rules
 
-    def holding(self, hand: HandState, live: bool = True) -> int:
-        if live and dealer_draws(self.hits_soft_17, hand.hard_sum, hand.has_ace):
-            key = ("draws", hand.hard_sum, hand.has_ace)
-            return self.drawing(key, lambda rank: self.holding(with_card(hand, rank)))
+    def opening(self, upcard: int, hole: int, needs: int) -> int:
+        live = bool(needs & LIVE)
+        with_second = partial(self._with_second, upcard, live)
+        if self.rules.peeks:
+            return with_second(hole)
+        if takes_second_card(upcard, live, bool(needs & AWAITS)):
+            return self.drawing(("shows", upcard, live), rows.upcard_place(upcard), with_second)
+        return self.ending((0, False), (0, False))
+
+    def _with_second(self, upcard: int, live: bool, second: int) -> int:
+        return self._holding(two_cards(upcard, second, 1), live)
+
+    def _holding(self, hand: HandState, live: bool = True) -> int:
+        if live and dealer_draws(self.rules.hits_soft_17, hand.hard_sum, hand.has_ace):
+            place = rows.total_place(hand.hard_sum, hand.has_ace)
+            return self.drawing(place, place, lambda rank: self._holding(with_card(hand, rank)))
         ending = min(best_total(hand.hard_sum, hand.has_ace), _BUST), is_natural(hand)
         return self.ending(ending, ending)
 
 
 def tabulate(game: KernelGame) -> Lookups:
-    """For a dealer who peeks."""
-    player, dealer = _PlayerStates(game), _DealerStates(game)
-    openings = [
-        [player.opening(first, upcard, second, natural) for natural in (False, True)]
-        for first, upcard, second in product(RANKS, repeat=3)
-    ]
-    naturals = [[makes_natural(upcard, hole) for hole in RANKS] for upcard in RANKS]
-    by_natural = np.reshape(openings, (TEN, TEN, TEN, 2)).astype(np.uint16)
-    chosen = np.where(np.array(naturals)[:, None], by_natural[..., 1:], by_natural[..., :1])
-    dealer_openings = [
-        dealer.holding(two_cards(upcard, hole, 1), live)
-        for upcard, hole, live in product(RANKS, RANKS, (False, True))
-    ]
-    live = np.zeros(PLAYER_ENDINGS, np.uint8)
+    player, dealer = _PlayerStates(game, by_chart=False), _DealerStates(game.rules)
+    seat = player.seat()
+    openings = [dealer.opening(*case) for case in product(RANKS, RANKS, range(AWAITS + LIVE + 1))]
     outcomes = np.zeros((PLAYER_ENDINGS, DEALER_ENDINGS), OUTCOME)
-    for ending, example in enumerate(player.endings):
-        if ending != CONSULT:
-            live[ending] = is_live(game.rules, example[0], example[2])
-            for column, dealt in enumerate(dealer.endings):
-                outcomes[ending, column] = _outcome(game, *example, *dealt)
+    for ending, example in enumerate(player.endings[1:], 1):
+        for column, dealt in enumerate(dealer.endings):
+            outcomes[ending, column] = _outcome(game, *example, *dealt)
     return Lookups(
-        openings=chosen.reshape(COUPLES, COUPLES),
-        dealer_openings=np.tile(
-            np.reshape(dealer_openings, (TEN, TEN, 2)).astype(np.uint8), (TEN, TEN, 1)
-        ),
-        live=live,
+        dealer_openings=np.reshape(openings, (TEN, TEN, -1)).astype(np.uint8),
         outcomes=outcomes,
         dealer=dealer.machine(),
-        player=player.machine(),
+        player=seat,
+        others=_PlayerStates(game, by_chart=True).seat() if game.seating.other_players else seat,
     )
 
 

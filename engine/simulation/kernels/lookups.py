@@ -1,8 +1,8 @@
-"""A lone player's ordinary rounds as lookups.
+"""Ordinary rounds as lookups.
 
-The player's hand and the dealer's are each a state machine that takes two cards at a step, which
-leaves the processor almost no branch to guess. A round that splits, consults the count or risks an
-error ends in the state CONSULT, and is played in full instead.
+Each hand is a state machine that takes two cards at a step, which leaves the processor almost no
+branch to guess. It stops at a question where the play depends on the count or may be mistaken. If
+the player splits, the hand ends in the state IN_FULL, and the round is played in full instead.
 """
 
 from typing import NamedTuple
@@ -10,88 +10,192 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.cards import ACE, TEN, rank_of
-from upcard.engine.jit import shared
+from upcard.engine.game.actions import SURRENDER
+from upcard.engine.game.cards import ACE
+from upcard.engine.game.totals import HandState
+from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
-from upcard.engine.simulation.kernels.player import count_in_round
-from upcard.engine.simulation.kernels.records import (
-    NO_OFFER,
-    OFFER_LOST,
-    OFFER_WON,
-    Record,
-    Records,
+from upcard.engine.simulation.kernels.luck.rows import upcard_place
+from upcard.engine.simulation.kernels.luck.terms import (
+    LuckTables,
+    card_luck,
+    hole_luck,
+    opening_luck,
+    table_for,
 )
-from upcard.engine.simulation.kernels.rounds import same_face
+from upcard.engine.simulation.kernels.player import count_in_round, note_offer, own_play
+from upcard.engine.simulation.kernels.records import NO_OFFER, Record, Records
+from upcard.engine.simulation.kernels.rounds import play_seat, same_face
+from upcard.engine.simulation.kernels.shoes import rank_in, start_round
 
-CONSULT = 0
-PLAYER_ENDINGS, PLAYER_STATES = 128, 1536
-DEALER_ENDINGS, DEALER_STATES = 32, 64
-_OPENING_CARDS = 4
+IN_FULL = 0
+# A machine's lowest states are its endings, then come its questions, and the rest draw.
+PLAYER_ENDINGS, QUESTIONS, PLAYER_STATES = 128, 640, 2304
+DEALER_ENDINGS, DEALER_STATES = 32, 96
+AWAITS, LIVE = 1, 2  # what a hand needs of the dealer: see `awaits_natural` and `is_live`
+
+QUESTION = np.dtype(
+    [
+        *((field, "?" if field == "has_ace" else "i8") for field in HandState._fields),
+        ("legal", "i8"),
+        ("following", "u2", SURRENDER + 1),  # by action
+    ],
+    align=True,
+)
 
 
 class Machine(NamedTuple):
-    """Both are indexed by state and couple of cards. The lowest states are the endings."""
+    """Ranks count from zero here."""
 
-    following: NDArray[np.uint16]
-    taken: NDArray[np.uint8]  # how many of the two cards are drawn
+    following: NDArray[np.uint16]  # by state and couple of cards
+    taken: NDArray[np.uint8]  # likewise: how many of the two are drawn
+    luck_rows: NDArray[np.uint16]  # by state and the first card's rank: each card's row
+
+
+class Seat(NamedTuple):
+    """How one way of playing goes."""
+
+    openings: NDArray[np.uint16]  # by upcard, hole card, first card and second card
+    peek_rows: NDArray[np.uint16]  # by upcard, first card and second card
+    needs: NDArray[np.uint8]  # by ending
+    dealer_rows: NDArray[np.uint16]  # by ending
+    questions: Records
+    machine: Machine
 
 
 class Lookups(NamedTuple):
-    openings: NDArray[np.uint16]  # by first card and upcard, then second card and hole card
-    dealer_openings: NDArray[np.uint8]  # likewise, then by whether the player is live
-    live: NDArray[np.uint8]  # by the player's ending
+    dealer_openings: NDArray[np.uint8]  # by upcard, hole card, and what the hands need
     outcomes: Records  # by the player's ending and the dealer's
     dealer: Machine
-    player: Machine
+    player: Seat
+    others: Seat
 
 
 @shared
-def look_up(lookups: Lookups, shoe: Record, start: int) -> tuple[np.uint64, np.uint64, int]:
-    """The player's ending, the dealer's, and the cards dealt by then, if `is_covered`."""
-    first, second = _couple(shoe, start), _couple(shoe, start + 2)
-    opening = lookups.openings[first, second]
-    player, dealt = _run(lookups.player, PLAYER_ENDINGS, opening, shoe, start + _OPENING_CARDS)
-    opening = lookups.dealer_openings[first, second, lookups.live[player]]
-    dealer, dealt = _run(lookups.dealer, DEALER_ENDINGS, opening, shoe, dealt)
-    return player, dealer, dealt
+def look_up(
+    game: KernelGame,
+    lookups: Lookups,
+    luck: LuckTables,
+    table: Record,
+    start: int,
+    spots: int,
+    entry: Record,
+) -> tuple[int, np.uint64]:
+    """The cards dealt by the round's end, or 0 if it must be played in full; and the dealer's end.
+
+    The spots' endings go in `table.endings`, and the round's luck and any offer in `entry`.
+    """
+    shoe, others, has_luck = table.shoe, game.seating.other_players, game.removes_luck
+    seats, player = others + spots, lookups.player
+    hole = start + 2 * seats + 1
+    up, under = shoe.ranks[np.uint64(start + seats)], shoe.ranks[np.uint64(hole)]
+    dealt, needs, total = hole + game.rules.peeks, 0, 0.0
+    chosen = table_for(luck, shoe, start) if has_luck else 0
+    for place in range(others):
+        first, second = _two_cards(shoe, start, seats, place)
+        state = np.uint64(lookups.others.openings[up, under, first, second])
+        while True:
+            state, dealt = _step(lookups.others.machine, state, shoe, dealt)
+            if state < PLAYER_ENDINGS:
+                break
+        needs |= lookups.others.needs[state]
+        if state == IN_FULL:
+            if dealt >= shoe.ready:
+                return 0, state
+            needs |= _play_split(game, table, start, seats, place, dealt)
+            dealt = shoe.dealt
+    for spot in range(spots):
+        place = others + spot
+        first, second = _two_cards(shoe, start, seats, place)
+        state = np.uint64(player.openings[up, under, first, second])
+        if has_luck:
+            total += opening_luck(luck, chosen, shoe, start, seats, place)
+            total += card_luck(luck, chosen + player.peek_rows[up, first, second], shoe, hole)
+        while True:
+            if has_luck:
+                total += _step_luck(player.machine, luck, chosen, state, shoe, dealt)
+            state, dealt = _step(player.machine, state, shoe, dealt)
+            if state < PLAYER_ENDINGS:
+                break
+            if state < QUESTIONS:
+                state = _answer(game, table, player.questions[state], start, seats, place, dealt)
+        if state == IN_FULL:
+            return 0, state
+        table.endings[spot] = state
+        needs |= player.needs[state]
+    turn, upcard = dealt, rank_in(shoe, start + seats)
+    opening = state = np.uint64(lookups.dealer_openings[up, under, np.uint64(needs)])
+    for spot in range(max(spots, 1)):  # the dealer's cards are luck for each
+        state, dealt, rows = opening, turn, chosen + player.dealer_rows[table.endings[spot]]
+        if has_luck and game.rules.peeks:
+            total += hole_luck(game, luck, rows + upcard_place(upcard), shoe, upcard, hole, turn)
+        while True:
+            if has_luck:
+                total += _step_luck(lookups.dealer, luck, rows, state, shoe, dealt)
+            state, dealt = _step(lookups.dealer, state, shoe, dealt)
+            if state < DEALER_ENDINGS:
+                break
+    entry.luck, entry.offer = total * luck.ticks, NO_OFFER
+    if dealt >= min(shoe.ready, game.pack_size):
+        return 0, state
+    if upcard == ACE:
+        count = note_offer(game, shoe, table.judgement, hole, entry)
+        if count >= game.insure_from or game.slips.needless_insurance:
+            return 0, state
+    return dealt, state
 
 
 @shared
-def is_covered(
-    game: KernelGame, table: Record, start: int, player: np.uint64, dealt: int, entry: Record
-) -> bool:
-    """Whether the lookups' result is right for this round. Notes any insurance offer in `entry`."""
-    shoe, hole = table.shoe, start + _OPENING_CARDS - 1
-    if player == CONSULT or dealt >= min(shoe.ready, game.pack_size):
-        return False
-    entry.offer = NO_OFFER
-    if rank_of(shoe.cards[np.uint64(start + 1)]) != ACE:
-        return True
-    count = count_in_round(game, shoe, table.judgement, hole + 1, hole)
-    entry.offer = OFFER_WON if rank_of(shoe.cards[np.uint64(hole)]) == TEN else OFFER_LOST
-    entry.offer_count = count
-    return count < game.insure_from and not game.slips.needless_insurance
+def opens_with_one_face(shoe: Record, start: int, seats: int, place: int) -> bool:
+    first = start + place
+    return same_face(shoe.cards[np.uint64(first)], shoe.cards[np.uint64(first + seats + 1)])
 
 
 @shared
-def opens_with_one_face(shoe: Record, start: int) -> bool:
-    return same_face(shoe.cards[np.uint64(start)], shoe.cards[np.uint64(start + 2)])
+def _two_cards(shoe: Record, start: int, seats: int, place: int) -> tuple[np.uint8, np.uint8]:
+    return shoe.ranks[np.uint64(start + place)], shoe.ranks[np.uint64(start + seats + 1 + place)]
 
 
 @shared
-def _couple(shoe: Record, position: int) -> np.uint64:
-    """Past the shuffled cards this is stale but in range, and the round is then not covered."""
-    return np.uint64(shoe.couples[np.uint64(position + 2)])
+def _step(machine: Machine, state: np.uint64, shoe: Record, dealt: int) -> tuple[np.uint64, int]:
+    """Past the shuffled cards a couple is stale but in range, and the round is played in full."""
+    couple = shoe.couples[np.uint64(dealt + 2)]
+    return np.uint64(machine.following[state, couple]), dealt + machine.taken[state, couple]
 
 
 @shared
-def _run(
-    machine: Machine, endings: int, opening: int, shoe: Record, dealt: int
-) -> tuple[np.uint64, int]:
-    state = np.uint64(opening)
-    while True:
-        couple = _couple(shoe, dealt)
-        dealt += machine.taken[state, couple]
-        state = np.uint64(machine.following[state, couple])
-        if state < endings:
-            return state, dealt
+def _step_luck(
+    machine: Machine, luck: LuckTables, rows: int, state: np.uint64, shoe: Record, dealt: int
+) -> float:
+    rank = shoe.ranks[np.uint64(dealt)]
+    first = card_luck(luck, rows + machine.luck_rows[state, rank, 0], shoe, dealt)
+    return first + card_luck(luck, rows + machine.luck_rows[state, rank, 1], shoe, dealt + 1)
+
+
+@subroutine
+def _answer(
+    game: KernelGame, table: Record, asked: Record, start: int, seats: int, place: int, dealt: int
+) -> np.uint64:
+    shoe, hole = table.shoe, start + 2 * seats + 1 if game.rules.peeks else -1
+    hand = HandState(asked.hard_sum, asked.has_ace, asked.cards, asked.pair, 0, 1)
+    count, upcard = (
+        count_in_round(game, shoe, table.judgement, dealt, hole),
+        rank_in(shoe, start + seats),
+    )
+    action = own_play(game, shoe, dealt, place, hand, upcard, asked.legal, count)
+    return np.uint64(asked.following[action])
+
+
+@subroutine
+def _play_split(
+    game: KernelGame, table: Record, start: int, seats: int, place: int, dealt: int
+) -> int:
+    """Play another player's hand in full, and return what it needs of the dealer."""
+    shoe, seat = table.shoe, table.seats[place]
+    shoe.dealt = start
+    start_round(game, shoe)
+    shoe.dealt, table.upcard = dealt, rank_in(shoe, start + seats)
+    seat.first = seat.second = rank_in(shoe, start + place)
+    seat.gave_up = False
+    live, awaits = play_seat(game, table, place, False, None)
+    return live * LIVE + awaits * AWAITS

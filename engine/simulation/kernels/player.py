@@ -10,11 +10,18 @@ from upcard.engine.counting.true_count import (
     unrounded,
 )
 from upcard.engine.game.actions import HIT, SPLIT, STAND
+from upcard.engine.game.cards import TEN
 from upcard.engine.game.totals import HandState
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import NEXT_BEST, KernelGame
-from upcard.engine.simulation.kernels.records import Record
-from upcard.engine.simulation.kernels.shoes import OTHER_ERRORS, chance, within_shoe
+from upcard.engine.simulation.kernels.game import MAX_SEATS, NEXT_BEST, KernelGame
+from upcard.engine.simulation.kernels.records import OFFER_LOST, OFFER_WON, Record
+from upcard.engine.simulation.kernels.shoes import (
+    OTHER_ERRORS,
+    chance,
+    chance_of_ten,
+    rank_in,
+    within_shoe,
+)
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import row_number_of
 
@@ -79,6 +86,21 @@ def count_in_round(
 
 
 @shared
+def note_offer(
+    game: KernelGame, shoe: Record, judgement: Record, hole: int, entry: Record
+) -> float:
+    """Note an offer of insurance in `entry`, and return the count then.
+
+    With no hole card, the card in its place is as likely to be a ten as the dealer's will be.
+    """
+    peeks = game.rules.peeks
+    count = count_in_round(game, shoe, judgement, hole + peeks, hole if peeks else -1)
+    entry.offer = OFFER_WON if rank_in(shoe, hole) == TEN else OFFER_LOST
+    entry.offer_count, entry.ten_chance = count, chance_of_ten(shoe, hole)
+    return count
+
+
+@shared
 def insures(game: KernelGame, shoe: Record, count: float) -> bool:
     draw = chance(shoe, shoe.discards, INSURANCE)
     if count >= game.insure_from:
@@ -86,8 +108,25 @@ def insures(game: KernelGame, shoe: Record, count: float) -> bool:
     return draw < game.slips.needless_insurance
 
 
+@shared
+def own_play(
+    game: KernelGame,
+    shoe: Record,
+    dealt: int,
+    place: int,
+    hand: HandState,
+    upcard: int,
+    legal: int,
+    count: float,
+) -> int:
+    """What the player does at this seat, with `dealt` cards out."""
+    if game.slips.in_play:
+        return _fallible_play(game, shoe, dealt * MAX_SEATS + place, hand, upcard, legal, count)
+    return choose(game.playbook, hand, upcard, legal, count)
+
+
 @subroutine
-def fallible_play(
+def _fallible_play(
     game: KernelGame,
     shoe: Record,
     decision: int,

@@ -6,7 +6,7 @@ Simulations and studies both play their rounds here.
 import numpy as np
 
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from upcard.engine.game.cards import ACE, TEN, rank_of
+from upcard.engine.game.cards import ACE, rank_of
 from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
 from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import (
@@ -35,16 +35,16 @@ from upcard.engine.jit import shared, subroutine
 from upcard.engine.odds.graph import CHILD, TWO_CARDS
 from upcard.engine.odds.solver import Plays
 from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame
+from upcard.engine.simulation.kernels.luck.rows import draw_row, split_row
 from upcard.engine.simulation.kernels.player import (
     JUDGEMENT,
     count_in_round,
-    fallible_play,
     insures,
+    note_offer,
+    own_play,
 )
 from upcard.engine.simulation.kernels.records import (
     NO_OFFER,
-    OFFER_LOST,
-    OFFER_WON,
     OUTCOME,
     ROUND,
     Record,
@@ -69,6 +69,8 @@ _SEAT = np.dtype(
         ("first", "i8"),
         ("second", "i8"),
         ("hand_count", "i8"),
+        ("drew_from", "i8"),  # the positions in the shoe of the cards that it drew
+        ("drew_to", "i8"),
         ("gave_up", "?"),  # surrendered before the peek
         ("insured", "?"),
         ("hands", _HAND, MAX_HANDS),
@@ -85,6 +87,7 @@ TABLE = np.dtype(
         ("seat_count", "i8"),
         ("upcard", "i8"),
         ("hole", "i8"),  # its position in the shoe, or -1
+        ("dealers_turn", "i8"),  # the cards dealt by then
         ("first_spot_profit", "f8"),
         ("notes_decisions", "?"),
         ("forced_cards", "i8"),  # with this many cards, the first spot takes `forced_action`
@@ -92,7 +95,9 @@ TABLE = np.dtype(
         ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
         ("spare_entry", ROUND),  # for a round of which only `first_spot_profit` is wanted
         ("spare_result", OUTCOME),
+        ("endings", "u8", MAX_SEATS),  # of the player's spots, in a round of lookups
         ("seats", _SEAT, MAX_SEATS),
+        ("draw_rows", "u2", SHOE_CAPACITY),  # the luck table's row for each card that a seat drew
         ("shoe", SHOE),
     ],
     align=True,
@@ -131,9 +136,10 @@ def play_round(
     ended = rules.peeks and makes_natural(table.upcard, rank_at(game, shoe, table.hole))
     live = awaited = False
     for place in range(table.seat_count):
-        seat_live, seat_awaits = _play_seat(game, table, place, ended, plays)
+        seat_live, seat_awaits = play_seat(game, table, place, ended, plays)
         live |= seat_live
         awaited |= seat_awaits or table.seats[place].insured
+    table.dealers_turn = shoe.dealt
     total, natural = _play_dealer(game, table, live, awaited)
     for place in range(game.seating.other_players, table.seat_count):
         _settle(game, table, place, total, natural, result)
@@ -158,11 +164,9 @@ def _deal(game: KernelGame, table: Record, seats: int) -> None:
 @shared
 def _offer_insurance(game: KernelGame, table: Record, entry: Record) -> None:
     shoe = table.shoe
-    count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
-    # With no hole card, the next card is as likely to be a ten as the dealer's will be.
-    unseen = rank_at(game, shoe, table.hole if game.rules.peeks else shoe.dealt)
-    entry.offer, entry.offer_count = OFFER_WON if unseen == TEN else OFFER_LOST, count
-    if insures(game, shoe, count):
+    hole = shoe.dealt - game.rules.peeks
+    rank_at(game, shoe, hole)
+    if insures(game, shoe, note_offer(game, shoe, table.judgement, hole, entry)):
         for place in range(game.seating.other_players, table.seat_count):
             table.seats[place].insured = not table.seats[place].gave_up
 
@@ -192,10 +196,9 @@ def _decide(
             )
             noted.hits_from = game.chart.hits_from[soft, total, upcard]
             noted.legal, noted.count = legal, count
-    if spot >= 0 and game.slips.in_play:
-        decision = shoe.dealt * MAX_SEATS + place
-        return fallible_play(game, shoe, decision, hand, upcard, legal, count)
-    return choose(game.playbook if spot >= 0 else game.chart, hand, upcard, legal, count)
+    if spot >= 0:
+        return own_play(game, shoe, shoe.dealt, place, hand, upcard, legal, count)
+    return choose(game.chart, hand, upcard, legal, count)
 
 
 @shared
@@ -217,32 +220,40 @@ def _play_by_cards(plays: Plays, table: Record, seat: Record, hand: HandState, l
 
 
 @shared
-def _play_seat(
+def play_seat(
     game: KernelGame, table: Record, place: int, ended: bool, plays: Plays | None
 ) -> tuple[bool, bool]:
     """Whether a hand is left live, and whether one would mind a dealer natural."""
     rules, shoe, seat = game.rules, table.shoe, table.seats[place]
     hand = two_cards(seat.first, seat.second, 1)
     hands, finished, live, awaits = 1, 0, False, False
+    seat.drew_from, after_split = shoe.dealt, split_row(seat.first, table.upcard)
     while finished < hands:
         if finished:
-            hand = two_cards(seat.first, draw(game, shoe), hands)
+            hand = two_cards(seat.first, _draw(game, table, after_split), hands)
         action = SURRENDER if seat.gave_up else STAND if ended else HIT
         while action in (HIT, SPLIT) and not is_finished(rules, hand):
             action = _decide(game, table, place, hand, rules.peeks, plays)
             if action == SPLIT:
                 hands += 1
-                hand = two_cards(seat.first, draw(game, shoe), hands)
+                hand = two_cards(seat.first, _draw(game, table, after_split), hands)
             elif action in (HIT, DOUBLE):
-                hand = with_card(hand, draw(game, shoe))
+                row = draw_row(rules, hand, table.upcard, action)
+                hand = with_card(hand, _draw(game, table, row))
         kept = seat.hands[finished]
         kept.hard_sum, kept.has_ace, kept.cards = hand.hard_sum, hand.has_ace, hand.cards
         kept.doubled, kept.surrendered = action == DOUBLE, action == SURRENDER
         live |= is_live(rules, hand, kept.surrendered)
         awaits |= awaits_natural(rules, hand, kept.surrendered)
         finished += 1
-    seat.hand_count = hands
+    seat.hand_count, seat.drew_to = hands, shoe.dealt
     return live, awaits
+
+
+@shared
+def _draw(game: KernelGame, table: Record, luck_row: int) -> int:
+    table.draw_rows[np.uint64(table.shoe.dealt)] = luck_row
+    return draw(game, table.shoe)
 
 
 @shared

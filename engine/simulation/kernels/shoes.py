@@ -14,9 +14,11 @@ from upcard.engine.game.shuffle import (
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
+from upcard.engine.simulation.kernels.luck.rows import UNSEEN
 from upcard.engine.simulation.kernels.records import Record
 
 LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt
+CARDS_PER_SEAT = 3  # a little more than a hand takes on average
 
 # Each card's position has one random word for each kind of error.
 ERROR_KINDS = 16
@@ -35,19 +37,32 @@ SHOE = np.dtype(
         ("end", "i8"),
         ("shuffles_as_dealt", "?"),  # with no look-ahead, so that undealt cards keep their places
         ("cards", "u1", SHOE_CAPACITY),
+        ("ranks", "u1", SHOE_CAPACITY),  # counting from zero
         ("couples", "u1", SHOE_CAPACITY + 1),  # the two ranks that end before each position
         ("tags", "f8", SHOE_CAPACITY + 1),  # the player's sum over the cards before each position
         ("aces", "f8", SHOE_CAPACITY + 1),  # likewise, if there is a side count
+        # If luck is removed: the cards from each position on, their number, and one over that.
+        ("unseen", UNSEEN, SHOE_CAPACITY + 1),
+        ("left", "i8", SHOE_CAPACITY + 1),
+        ("per_card", "f8", SHOE_CAPACITY + 1),
     ],
     align=True,
 )
 COUPLES = TEN * TEN
+_ONE_CARD = np.eye(TEN, UNSEEN.itemsize, dtype=np.uint8).view(np.uint64)  # by rank, from zero
+_RANKS_IN_A_WORD = 8
 
 
 @shared
 def chance(shoe: Record, position: int, kind: int) -> float:
     """A draw from the stream of errors, which leaves the cards alone."""
     return random_fraction(shoe.error_key, position * ERROR_KINDS + kind)
+
+
+@shared
+def cards_to_shuffle(game: KernelGame) -> int:
+    """About the least that a shoe deals."""
+    return game.cut_card + CARDS_PER_SEAT * game.seating.other_players
 
 
 @shared
@@ -59,6 +74,8 @@ def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
     cards, pack = shoe.cards, game.pack
     for position in range(len(pack)):
         cards[position] = pack[position]
+    if game.removes_luck and not shoe.left[0]:
+        _take_stock(game, shoe, 0)
     _shuffle_up_to(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
 
 
@@ -73,7 +90,28 @@ def start_round(game: KernelGame, shoe: Record) -> None:
 def rank_at(game: KernelGame, shoe: Record, position: int) -> int:
     if position >= shoe.ready:
         _shuffle_past(game, shoe, position)
-    return rank_of(shoe.cards[np.uint64(position)])
+    return rank_in(shoe, position)
+
+
+@shared
+def rank_in(shoe: Record, position: int) -> int:
+    """Of a card that is already shuffled into place."""
+    rank: int = shoe.ranks[np.uint64(position)] + 1
+    return rank
+
+
+@shared
+def unseen_of(shoe: Record, position: int, rank: int) -> int:
+    """How many of this rank are at the position or behind it."""
+    unseen = shoe.unseen[np.uint64(position)]
+    word: int = np.int64(unseen.low if rank <= _RANKS_IN_A_WORD else unseen.high)  # type: ignore[assignment]
+    return word >> 8 * ((rank - 1) % _RANKS_IN_A_WORD) & 0xFF
+
+
+@shared
+def chance_of_ten(shoe: Record, position: int) -> float:
+    chance: float = unseen_of(shoe, position, TEN) * shoe.per_card[np.uint64(position)]
+    return chance
 
 
 @shared
@@ -88,7 +126,23 @@ def _shuffle_past(game: KernelGame, shoe: Record, position: int) -> None:
     while shoe.ready <= position:
         if shoe.ready == shoe.end:
             shoe.end = refill(shoe.cards, game.pack[: game.pack_size], shoe.end, shoe.discards)
+            if game.removes_luck and not game.endless:
+                _take_stock(game, shoe, shoe.ready)
         _shuffle_up_to(game, shoe, min(stop, shoe.end))
+
+
+@subroutine
+def _take_stock(game: KernelGame, shoe: Record, start: int) -> None:
+    """Count the cards of a new shoe, or of a refill. An endless shoe never changes."""
+    low = high = np.uint64(0)
+    for position in range(start, shoe.end):
+        card = _ONE_CARD[rank_of(shoe.cards[position]) - 1]
+        low, high = low + card[0], high + card[1]
+    for position in range(start, SHOE_CAPACITY if game.endless else shoe.end):
+        left = shoe.left[position] = shoe.end - (0 if game.endless else position)
+        shoe.per_card[position] = 1 / left
+        if game.endless or position == start:
+            shoe.unseen[position].low, shoe.unseen[position].high = low, high
 
 
 @subroutine
@@ -113,9 +167,15 @@ def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool) -> No
             card = shuffle_card(cards, key, position, end)
         running += card_tags[card]
         rank = rank_of(card) - 1
-        couples[position + 1] = last * TEN + rank
+        shoe.ranks[position], couples[position + 1] = rank, last * TEN + rank
         tags[position + 1], last = running, rank
     shoe.ready = start + more
+    if game.removes_luck and not endless:
+        low, high = shoe.unseen[start].low, shoe.unseen[start].high
+        for step in range(more):
+            gone, after = shoe.ranks[start + step], shoe.unseen[start + step + 1]
+            low, high = low - _ONE_CARD[gone, 0], high - _ONE_CARD[gone, 1]
+            after.low, after.high = low, high
 
 
 @shared

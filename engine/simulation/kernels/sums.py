@@ -1,4 +1,4 @@
-"""Sums over rounds. They are sums of whole numbers (ticks and cents), and merge by adding."""
+"""Sums over rounds. They are in ticks and cents, and merge by adding."""
 
 from math import prod
 from typing import Any, NamedTuple
@@ -22,16 +22,19 @@ from upcard.engine.simulation.kernels.trials import TRIALS
 
 Sums = NDArray[np.float64]
 
-GROUPS = 1024
+GROUPS, COUNT_GROUPS = 1024, 64
 COUNT_REACH = 128  # counts further than this from the centre join the outermost
 FINE_STEPS = 4  # to one whole count
 DEPTHS = 12
+START_REACH = 64  # as COUNT_REACH, in the steps of `RoundSums.by_start`
 BET_STEPS, FINELY_BINNED_UNITS, BET_BINS = 10, 100, 11_000
 
 # The last axis of the arrays in `RoundSums`. Those by count hold results for a bet of one.
-ROUNDS, PROFIT, SQUARES, INITIAL, HANDS, ROUNDS_PLAYED = range(6)
-SPOTS, BETS = 3, 4
+# PROFIT is without the cards' luck. DEALT is what was really won, and SQUARES are of that.
+ROUNDS, PROFIT, SQUARES, INITIAL, HANDS, ROUNDS_PLAYED, GROUP_DEALT = range(7)
+SPOTS, BETS, DEALT = range(3, 6)
 OFFERS, TENS = range(2)
+GROUP_SPOTS, GROUP_OFFERS, GROUP_TENS = 0, 2, 3  # beside PROFIT, in `count_groups`
 TOTALS = (*EVENTS, "spots", "rounds_won", "rounds_lost", "bets_at_maximum", "twice_staked")
 _AT_MAXIMUM, _TWICE_STAKED = TOTALS.index("bets_at_maximum"), TOTALS.index("twice_staked")
 TRIP_TOTALS = ("number", "ruined", "reached_goal", "ahead", "profit", "squares")
@@ -45,6 +48,9 @@ class Scales(NamedTuple):
     depths_per_card: float
     unit: float
     ceiling: float
+    removes_luck: bool
+    start_band: int  # cards to a row of `RoundSums.by_start`
+    start_steps: int  # its columns to a whole count
 
 
 class RoundSums(NamedTuple):
@@ -57,20 +63,27 @@ class RoundSums(NamedTuple):
     totals: Sums
     trips: Sums
     trials: Sums
+    # These two are filled only if luck is removed.
+    steady_trials: Sums
+    count_groups: Sums  # by count, then group; its tens are the sum of each offer's chance
+    by_start: Sums  # by cards dealt before the round, then count; only kept for an exploration
 
     @classmethod
-    def empty(cls, with_trials: bool = False) -> "RoundSums":
+    def empty(cls, with_trials: bool = False, starts: int = 0) -> "RoundSums":
         counts = 2 * COUNT_REACH + 1
         return cls(
-            groups=np.zeros((GROUPS, ROUNDS_PLAYED + 1)),
-            by_count=np.zeros((PLAYED + 1, counts, BETS + 1)),
-            by_fine_count=np.zeros((counts * FINE_STEPS, BETS + 1)),
-            by_depth=np.zeros((counts, DEPTHS, BETS + 1)),
+            groups=np.zeros((GROUPS, GROUP_DEALT + 1)),
+            by_count=np.zeros((PLAYED + 1, counts, DEALT + 1)),
+            by_fine_count=np.zeros((counts * FINE_STEPS, DEALT + 1)),
+            by_depth=np.zeros((counts, DEPTHS, DEALT + 1)),
             insurance=np.zeros((counts, TENS + 1)),
             bets=np.zeros(BET_BINS),
             totals=np.zeros(len(TOTALS)),
             trips=np.zeros(len(TRIP_TOTALS)),
             trials=np.zeros(prod(TRIALS) if with_trials else 0),
+            steady_trials=np.zeros(prod(TRIALS) if with_trials else 0),
+            count_groups=np.zeros((counts, COUNT_GROUPS, GROUP_TENS + 1)),
+            by_start=np.zeros((starts, 2 * START_REACH + 1, SQUARES + 1)),
         )
 
     def plus(self, other: "RoundSums") -> "RoundSums":
@@ -89,8 +102,14 @@ class RoundSums(NamedTuple):
     @classmethod
     def from_data(cls, data: dict[str, Any], with_trials: bool) -> "RoundSums":
         sums = cls.empty(with_trials)
+        is_older = "count_groups" not in data  # from before luck was removed: it has no DEALT
         for name, array in sums._asdict().items():
-            array.put(*data[name])
+            places, values = data.get(name, ([], []))
+            if is_older and name in ("groups", "by_count", "by_fine_count", "by_depth"):
+                array[..., :-1].flat[places] = values
+                array[..., -1] = array[..., PROFIT]
+            else:
+                array.put(places, values)
         return sums
 
 
@@ -98,6 +117,11 @@ class RoundSums(NamedTuple):
 def _bin(count: float, centre: float, steps: int) -> np.uint64:
     place = (count - centre + COUNT_REACH) * steps
     return np.uint64(min(max(int(place), 0), (2 * COUNT_REACH + 1) * steps - 1))
+
+
+@shared
+def count_bin(scales: Scales, count: float) -> np.uint64:
+    return _bin(count, scales.centre, 1)
 
 
 @shared
@@ -122,16 +146,28 @@ def _add(row: Sums, rounds: float, profit: float, squares: float) -> None:
 @shared
 def _add_played(row: Sums, entry: Record, rounds: float, ticks: float, squares: float) -> None:
     spots, bets = row[SPOTS] + rounds * entry.spots, row[BETS] + rounds * entry.bet
-    _add(row, rounds, ticks, squares)
+    _add(row, rounds, ticks - entry.luck, squares)
     row[SPOTS], row[BETS] = spots, bets
+    row[DEALT] += ticks
 
 
 @shared
-def add_offer(sums: RoundSums, scales: Scales, entry: Record) -> None:
+def add_offer(sums: RoundSums, scales: Scales, group: int, entry: Record) -> None:
     if entry.offer != NO_OFFER:
-        offers = sums.insurance[_bin(entry.offer_count, scales.centre, 1)]
-        offers[OFFERS] += 1
-        offers[TENS] += entry.offer == OFFER_WON
+        count = count_bin(scales, entry.offer_count)
+        sums.insurance[count, OFFERS] += 1
+        sums.insurance[count, TENS] += entry.offer == OFFER_WON
+        if scales.removes_luck:
+            sums.count_groups[count, group & (COUNT_GROUPS - 1), GROUP_OFFERS] += 1
+            sums.count_groups[count, group & (COUNT_GROUPS - 1), GROUP_TENS] += entry.ten_chance
+
+
+@shared
+def add_to_count_group(
+    sums: RoundSums, count: np.uint64, group: int, spots: int, profit: float
+) -> None:
+    sums.count_groups[count, group & (COUNT_GROUPS - 1), GROUP_SPOTS] += spots
+    sums.count_groups[count, group & (COUNT_GROUPS - 1), PROFIT] += profit
 
 
 @shared
@@ -143,10 +179,12 @@ def add_to_group(
     bets: float,
     won: float,
     squares: float,
+    luck: float,
 ) -> None:
-    """Rounds that were all played. `bets` is over all spots, and `won` is in ticks of a cent."""
+    """Rounds that were all played. `bets` is over all spots; the rest are in ticks of a cent."""
     row = sums.groups[group & (GROUPS - 1)]
-    _add(row, rounds, won, squares)
+    _add(row, rounds, won - luck, squares)
+    row[GROUP_DEALT] += won
     row[INITIAL] += bets
     row[HANDS] += hands
     row[ROUNDS_PLAYED] += rounds
@@ -163,17 +201,18 @@ def add_stakes(sums: RoundSums, scales: Scales, bet: float, rounds: float, stake
 def add_by_count(
     sums: RoundSums, scales: Scales, entry: Record, rounds: float, ticks: float, squares: float
 ) -> None:
-    """Rounds that were all played as `entry` describes."""
-    whole, fine = (
-        _bin(entry.count, scales.centre, 1),
-        _bin(entry.unrounded, scales.centre, FINE_STEPS),
-    )
+    """Rounds that were all played as `entry` describes. Its luck is the sum of theirs."""
+    whole, fine = count_bin(scales, entry.count), _bin(entry.unrounded, scales.centre, FINE_STEPS)
     running = _bin(entry.running, scales.running_centre, 1)
     depth = np.uint64(entry.dealt * scales.depths_per_card)
     _add_played(sums.by_count[entry.status, whole], entry, rounds, ticks, squares)
     _add_played(sums.by_fine_count[fine], entry, rounds, ticks, squares)
     _add_played(sums.by_depth[running, depth], entry, rounds, ticks, squares)
     sums.bets[_bet_bin(entry.bet / scales.unit)] += rounds
+    if len(sums.by_start):
+        step = int((entry.count - scales.centre) * scales.start_steps + START_REACH)
+        row = sums.by_start[entry.dealt // scales.start_band, min(max(step, 0), 2 * START_REACH)]
+        _add(row, rounds, ticks - entry.luck, squares)
 
 
 @shared
@@ -196,13 +235,17 @@ def add_events(sums: RoundSums, spots: int, result: Record, rounds: int) -> None
 
 @shared
 def add_round(sums: RoundSums, scales: Scales, group: int, entry: Record, result: Record) -> None:
-    add_offer(sums, scales, entry)
+    add_offer(sums, scales, group, entry)
     if entry.status == WATCHED:
         sums.groups[group & (GROUPS - 1), ROUNDS] += 1
-        sums.by_count[WATCHED, _bin(entry.count, scales.centre, 1), ROUNDS] += 1
+        sums.by_count[WATCHED, count_bin(scales, entry.count), ROUNDS] += 1
         return
     ticks, bet, hands = float(result.ticks), entry.bet, entry.spots + result.splits
-    add_to_group(sums, group, 1.0, hands, bet * entry.spots, bet * ticks, (bet * ticks) ** 2)
+    won = bet * ticks
+    add_to_group(sums, group, 1.0, hands, bet * entry.spots, won, won * won, bet * entry.luck)
+    if scales.removes_luck:
+        count = count_bin(scales, entry.count)
+        add_to_count_group(sums, count, group, entry.spots, ticks - entry.luck)
     add_by_count(sums, scales, entry, 1.0, ticks, ticks * ticks)
     add_stakes(sums, scales, bet, 1.0, hands + result.doubles + INSURANCE_STAKE * result.insured)
     add_events(sums, entry.spots, result, 1)

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.game.actions import SURRENDER
-from upcard.engine.jit import kernel
+from upcard.engine.jit import kernel, shared
 from upcard.engine.simulation.kernels.dealing import open_round
 from upcard.engine.simulation.kernels.game import CELLS
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, luck_after_decision, round_luck
 from upcard.engine.simulation.kernels.records import Records
 from upcard.engine.simulation.kernels.rounds import play_round
 
@@ -18,13 +19,18 @@ TRIALS = (2, *CELLS, 2 * TRIAL_REACH + 1, SURRENDER + 1, 3)
 @kernel
 def deal_and_try(
     games: Records,
+    luck: LuckTables,
     tables: Records,
     entries: Records,
     results: Records,
     trials: NDArray[np.float64],
+    steady_trials: NDArray[np.float64],
     centre: float,
 ) -> None:
-    """As `deal_rounds`, with the same rounds, and add what each action won to `trials`."""
+    """As `deal_rounds`, with the same rounds, and add what each action won to `trials`.
+
+    `steady_trials` gets the same, less the luck of the cards that came after the decision.
+    """
     game, table = games[0], tables[0]
     for number in range(len(entries)):
         entry = entries[number]
@@ -32,6 +38,7 @@ def deal_and_try(
         start, table.spare_entry.spots = table.shoe.dealt, entry.spots
         table.notes_decisions, table.forced_cards = True, 0
         play_round(game, table, entry, results[number], None)
+        entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
         end, table.notes_decisions = table.shoe.dealt, False
         for cards in range(2, len(table.decisions)):
             noted = table.decisions[cards]
@@ -45,9 +52,16 @@ def deal_and_try(
                     table.shoe.dealt, table.forced_cards, table.forced_action = start, cards, action
                     play_round(game, table, table.spare_entry, table.spare_result, None)
                     ticks = np.rint(table.first_spot_profit * game.ticks)
-                    sums = trials[cell][action]
-                    sums[0] += 1
-                    sums[1] += ticks
-                    sums[2] += ticks * ticks
+                    _add_trial(trials[cell][action], ticks)
+                    if game.removes_luck:
+                        ticks -= luck_after_decision(game, luck, table, cards)
+                        _add_trial(steady_trials[cell][action], ticks)
             noted.legal = 0
         table.shoe.dealt = end
+
+
+@shared
+def _add_trial(sums: NDArray[np.float64], ticks: float) -> None:
+    sums[0] += 1
+    sums[1] += ticks
+    sums[2] += ticks * ticks

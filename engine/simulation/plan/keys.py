@@ -11,7 +11,10 @@ from upcard.engine.play.cover import Cover
 from upcard.engine.simulation.plan.mistakes import Mistakes, WrongPlay
 from upcard.engine.simulation.plan.money import METHOD_KEYS, Kelly, Method, PlanBets, TripPlan
 
-TOP_KEYS = ("name", "rounds", "seed", "bankroll", "risk", "try_every_action")
+TOP_KEYS = (
+    *("name", "rounds", "precision", "relative_precision", "seed", "bankroll", "risk"),
+    *("try_every_action", "remove_luck"),
+)
 SECTIONS = {
     "game": (
         *("rules", "penetration", "cut_card", "burn_cards", "other_players", "spots"),

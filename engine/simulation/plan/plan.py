@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from upcard.engine.common.fields import WORD, Risk, Whole
+from upcard.engine.common.fields import WORD, Number, Risk, Whole
 from upcard.engine.common.numbers import is_number, money_text, parse_number
 from upcard.engine.common.validation import RequirementError, checked
 from upcard.engine.counting.count import MAX_COUNT, Count, DeckEstimate, Rounding
@@ -20,6 +20,7 @@ from upcard.engine.counting.notation import count_text, parse_count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import MAX_SEED, fresh_pack, keeps_its_shoe
+from upcard.engine.play.bets import MAX_UNITS
 from upcard.engine.play.setup import Setup
 from upcard.engine.simulation.plan.keys import (
     SECTIONS,
@@ -35,6 +36,7 @@ from upcard.engine.strategy.indices import Indices
 
 DEFAULT_ROUNDS = 10_000_000
 MAX_ROUNDS = 10**12
+PRECISION_ROUNDS = 10**10  # the most for a run to a precision, unless its plan says
 MAX_NAME_LENGTH = 80
 NEVER: Literal["never"] = "never"
 
@@ -54,9 +56,13 @@ class Plan(Setup):
     bets: PlanBets = PlanBets()
     name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)] = ""
     rounds: Whole = Field(default=DEFAULT_ROUNDS, ge=1, le=MAX_ROUNDS)  # watched rounds included
+    # A run stops as soon as either of these is met, and `rounds` is then the most that it deals.
+    precision: Annotated[Number, Field(gt=0, le=MAX_UNITS)] | None = None  # EV's standard error
+    relative_precision: Risk | None = None  # the EV's 95% margin, as a share of it
     seed: Seed | None = None  # None: a fresh one
     risk: Risk = 0.05  # the risk of ruin to size a bankroll for
     try_every_action: bool = False
+    remove_luck: bool = True
     insurance: float | Literal["never"] | None = None  # None: the index that `indices` has
     kelly: Kelly = Kelly()
     trip: TripPlan | None = None
@@ -122,7 +128,10 @@ class Plan(Setup):
         `labels` has a form's names for its refusals, by keys such as `game.unit`.
         """
         by_field = {field_path(key): label for key, label in (labels or {}).items()}
-        plan = checked(cls, as_fields(keys), by_field)
+        fields = as_fields(keys)
+        if fields.get("precision") or fields.get("relative_precision"):
+            fields.setdefault("rounds", PRECISION_ROUNDS)
+        plan = checked(cls, fields, by_field)
         if plain_keys(keys).get("back_counting") is not None and not plan.bets.is_back_counting:
             raise InputError("Back-counting needs a count to enter at, one to leave at, or both.")
         return plan

@@ -1,17 +1,21 @@
 """Results by the count before the deal, for a bet of one."""
 
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from upcard.engine.common.estimates import Estimate, Values, divided, mean_and_sd
+from upcard.engine.common.estimates import Estimate, Values, divided, mean_and_sd, ratio
 from upcard.engine.counting.count import Rounding
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED
 from upcard.engine.simulation.kernels.sums import (
     BETS,
+    COUNT_GROUPS,
     COUNT_REACH,
+    DEALT,
     DEPTHS,
     FINE_STEPS,
+    GROUP_SPOTS,
     PROFIT,
     ROUNDS,
     SPOTS,
@@ -19,7 +23,8 @@ from upcard.engine.simulation.kernels.sums import (
 )
 from upcard.engine.simulation.results.result import Result
 
-ENOUGH_ROUNDS = 10_000  # with fewer, an edge is not known to within two points
+ENOUGH_ROUNDS = 10_000  # with fewer, a plain mean is not known to within two points
+FEWEST_COUNT_GROUPS = 10  # with fewer, a row has the far larger error of a plain mean
 _TRACE = 1e-9  # of a round, so that empty quarters share evenly
 
 
@@ -54,7 +59,7 @@ def by_count(result: Result) -> list[CountRow]:
     played = result.sums.by_count[AT_MINIMUM:].sum(axis=0)
     watched = result.sums.by_count[WATCHED, :, ROUNDS]
     return [
-        _row(result, count, sums, unplayed)
+        _row(result, count, sums, (count, count + 1), unplayed)
         for count, sums, unplayed in zip(whole_counts(result), played, watched, strict=True)
         if sums[ROUNDS] or unplayed
     ]
@@ -83,25 +88,69 @@ def pooled(result: Result, lowest: float | None, below: float | None) -> CountRo
     counts, sums = bet_counts(result)
     low, high = -np.inf if lowest is None else lowest, np.inf if below is None else below
     sums = sums[:, (low <= counts) & (counts < high)].sum(axis=1)
-    return _row(result, lowest or 0, sums[AT_MINIMUM:].sum(axis=0), sums[WATCHED, ROUNDS])
+    played, watched = sums[AT_MINIMUM:].sum(axis=0), sums[WATCHED, ROUNDS]
+    return _row(result, lowest or 0, played, (low, high), watched)
 
 
 def by_fine_count(result: Result) -> list[CountRow]:
     """By the count before it is rounded."""
-    lowest = whole_counts(result)[0]
+    quarters = result.sums.by_fine_count
+    counts = whole_counts(result)[0] + np.arange(len(quarters)) / FINE_STEPS
     return [
-        _row(result, lowest + place / FINE_STEPS, sums)
-        for place, sums in enumerate(result.sums.by_fine_count)
+        _row(result, count, sums, (count - 0.5, count + 1))  # however it is rounded
+        for count, sums in zip(counts.tolist(), quarters, strict=True)
         if sums[ROUNDS]
     ]
 
 
-def _row(result: Result, count: float, sums: Values, watched: float = 0) -> CountRow:
+def _row(
+    result: Result, count: float, sums: Values, span: tuple[float, float], watched: float = 0
+) -> CountRow:
+    """`span` has the counts that its rounds came from: the lowest, and one above them all."""
     scale = (divided(sums[ROUNDS], sums[SPOTS]) or 1) / result.ticks
-    ev, sd = mean_and_sd(sums[ROUNDS], sums[PROFIT] * scale, sums[SQUARES] * scale**2)
+    ev, sd = mean_and_sd(sums[ROUNDS], sums[DEALT] * scale, sums[SQUARES] * scale**2)
+    if result.plan.remove_luck and sums[ROUNDS]:
+        error = _steady_error(result, span, sums[SPOTS]) or ev.error
+        ev = Estimate(float(sums[PROFIT] * scale / sums[ROUNDS]), error)
     frequency = float(sums[ROUNDS] + watched) / result.rounds
     bet = divided(sums[BETS] / result.unit_cents, sums[ROUNDS])
     return CountRow(count, int(sums[ROUNDS]), frequency, ev, sd, bet)
+
+
+def _steady_error(result: Result, span: tuple[float, float], spots: float) -> float | None:
+    """The error of a mean over this many spots, from groups of shoes, whose rounds are related."""
+    counts = np.array(whole_counts(result))
+    groups = result.sums.count_groups[(span[0] < counts + 1) & (counts < span[1])].sum(axis=0)
+    if np.count_nonzero(groups[:, GROUP_SPOTS]) < FEWEST_COUNT_GROUPS:
+        return None
+    error = ratio(groups[:, PROFIT], groups[:, GROUP_SPOTS]).error
+    return error and error * sqrt(groups[:, GROUP_SPOTS].sum() / spots) / result.ticks
+
+
+def reweighted(result: Result, ev: float, bets: Values) -> Estimate:
+    """An EV that was summed over the counts of a run without luck, with its error.
+
+    `bets` are the mean bets that it had at each of `whole_counts`, in the EV's own unit.
+    """
+    played = result.sums.by_count[AT_MINIMUM:].sum(axis=0)
+    own = played[:, BETS] / np.maximum(played[:, ROUNDS], 1) / result.unit_cents
+    profits = result.sums.count_groups[..., PROFIT]
+    rounds = result.group_rounds.reshape(-1, COUNT_GROUPS).sum(axis=0)
+    new, old = (ratio(each @ profits, rounds).error for each in (bets, own))
+    return Estimate(ev, new and old and result.standard_error and result.standard_error * new / old)
+
+
+def bet_correlation(result: Result) -> float | None:
+    """How closely the bet on a spot followed the count in the rounds played, if both varied."""
+    played = result.sums.by_count[AT_MINIMUM:].sum(axis=0)
+    counts, rounds, sizes = np.array(whole_counts(result)), played[:, ROUNDS], result.bet_sizes
+    if len(sizes) < 2 or np.count_nonzero(rounds) < 2:
+        return None
+    counts = counts - np.average(counts, weights=rounds)
+    bet_variance = np.cov(list(sizes), fweights=list(sizes.values()), ddof=0)
+    covariance = counts @ played[:, BETS] / result.unit_cents / rounds.sum()
+    correlation = covariance / sqrt(np.average(counts**2, weights=rounds) * bet_variance)
+    return float(np.clip(correlation, -1, 1))  # bets are kept to a tenth of a unit
 
 
 def by_depth(result: Result) -> DepthMap:

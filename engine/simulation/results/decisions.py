@@ -54,11 +54,14 @@ def tried_cells(result: Result) -> list[TriedCell]:
 
 
 def tried_cell(result: Result, row: Row, upcard: int, two_cards: bool) -> TriedCell:
-    sums = _sums(result, row, upcard)[0 if two_cards else 1]
+    sums, steady = (each[0 if two_cards else 1] for each in _sums(result, row, upcard))
     counts, lowest = [], _lowest_count(result)
     for place in np.flatnonzero(sums[:, Action.STAND, ROUNDS]).tolist():
-        by_action = zip(Action, sums[place].tolist(), strict=True)
-        actions = {action: Trial(*mean_and_sd(*won)) for action, won in by_action if won[ROUNDS]}
+        actions = {
+            action: Trial(mean_and_sd(*steady[place, action])[0], mean_and_sd(*won)[1])
+            for action, won in zip(Action, sums[place].tolist(), strict=True)
+            if won[ROUNDS]
+        }
         counts.append(TriedCount(lowest + place, int(sums[place, Action.STAND, ROUNDS]), actions))
     return TriedCell(row, upcard, two_cards, counts)
 
@@ -69,10 +72,11 @@ def implied_indices(result: Result) -> list[ImpliedIndex]:
     return [ImpliedIndex(play, _crossing(result, play)) for play in generated.plays]
 
 
-def _sums(result: Result, row: Row, upcard: int) -> Values:
-    """By two cards or more, count and action, for a bet of one."""
-    sums = result.sums.trials.reshape(TRIALS)[:, row.number, upcard]
-    return np.asarray(sums / [1, result.ticks, result.ticks**2])
+def _sums(result: Result, row: Row, upcard: int) -> list[Values]:
+    """What a bet of one won, and that without luck: by two cards or more, count and action."""
+    won, scale = result.sums.trials, [1, result.ticks, result.ticks**2]
+    both = won, result.sums.steady_trials if result.plan.remove_luck else won
+    return [sums.reshape(TRIALS)[:, row.number, upcard] / scale for sums in both]
 
 
 def _lowest_count(result: Result) -> int:
@@ -81,7 +85,7 @@ def _lowest_count(result: Result) -> int:
 
 def _crossing(result: Result, play: IndexPlay) -> Estimate:
     """Fit a line to the gap between the two actions, then again near where it crosses zero."""
-    both = _sums(result, play.row, play.upcard)[:, 1:-1, [play.action, play.below]]
+    both = _sums(result, play.row, play.upcard)[1][:, 1:-1, [play.action, play.below]]
     are_legal = both[..., ROUNDS].min(axis=2) > 0
     pooled = (both * are_legal[..., None, None]).sum(axis=0)
     places = np.flatnonzero(pooled[:, 0, ROUNDS] >= ENOUGH_TRIALS)

@@ -18,6 +18,8 @@ FIGURES = (
     "bankroll_for_risk",
 )
 
+LOOSEST_MARGIN = 0.25  # as a share of a winning EV; any looser, and a bankroll could be a third out
+
 Range = tuple[float | None, float | None]
 
 
@@ -78,6 +80,7 @@ class Earnings:
     ev: Estimate
     sd: Estimate
     plan: StoredPlan
+    noise: float | None = None  # the EV's error times the root of the rounds; if None, the SD
 
     @property
     def ev_per_hour(self) -> Estimate:
@@ -99,6 +102,12 @@ class Earnings:
     def wins(self) -> bool:
         return (self.ev.value or 0) > 0
 
+    @property
+    def is_too_short(self) -> bool:
+        """Whether the EV is too loose for a verdict, a bankroll or a risk."""
+        is_loose = self.wins and (self.ev.margin or 0) > LOOSEST_MARGIN * (self.ev.value or 0)
+        return self.ev.may_be_zero or is_loose
+
     def figure(self, name: str) -> float | None:
         """One of `FIGURES`. The bankroll is in money."""
         return self._figure(name, self.ev.value)
@@ -112,7 +121,8 @@ class Earnings:
     def rounds_for(self, precision: float) -> float | None:
         """The rounds that would give the money an hour to within `precision`, 95 times in 100."""
         per_round = precision / (self.plan.bets.unit * self.plan.rounds_per_hour)
-        return self.sd.value and rounds_for_precision(self.sd.value, per_round)
+        noise = self.noise or self.sd.value
+        return noise and rounds_for_precision(noise, per_round)
 
     def _figure(self, name: str, ev: float | None) -> float | None:
         if ev is None or self.sd.value is None:

@@ -4,9 +4,12 @@ from itertools import pairwise
 from math import hypot
 from typing import NamedTuple
 
-from upcard.engine.common.estimates import Estimate, proportion
+import numpy as np
+
+from upcard.engine.common.estimates import Estimate, Values, proportion, ratio
 from upcard.engine.game.settlement import INSURANCE_PAYS
-from upcard.engine.simulation.results.by_count import whole_counts
+from upcard.engine.simulation.kernels.sums import GROUP_OFFERS, GROUP_TENS
+from upcard.engine.simulation.results.by_count import FEWEST_COUNT_GROUPS, whole_counts
 from upcard.engine.simulation.results.result import Result
 
 BREAK_EVEN = 1 / (INSURANCE_PAYS + 1)
@@ -19,14 +22,15 @@ class Offers(NamedTuple):
     at_count: int
     offers: int
     tens: int
+    chance: Estimate | None = None  # of a ten, over the shoes that were met: the share without luck
 
     @property
     def share(self) -> float:
-        return self.tens / self.offers
+        return (self.chance.value or 0.0) if self.chance else self.tens / self.offers
 
     @property
     def error(self) -> float:
-        return proportion(self.tens, self.offers).error or 0.0
+        return (self.chance or proportion(self.tens, self.offers)).error or 0.0
 
     @property
     def ev(self) -> Estimate:
@@ -35,8 +39,17 @@ class Offers(NamedTuple):
 
 
 def insurance_by_count(result: Result) -> list[Offers]:
-    rows = zip(whole_counts(result), result.sums.insurance.tolist(), strict=True)
-    return [Offers(count, int(offers), int(tens)) for count, (offers, tens) in rows if offers]
+    rows = zip(whole_counts(result), result.sums.insurance, result.sums.count_groups, strict=True)
+    return [
+        Offers(count, int(offers), int(tens), _chance(groups))
+        for count, (offers, tens), groups in rows
+        if offers
+    ]
+
+
+def _chance(groups: Values) -> Estimate | None:
+    is_known = np.count_nonzero(groups[:, GROUP_OFFERS]) >= FEWEST_COUNT_GROUPS
+    return ratio(groups[:, GROUP_TENS], groups[:, GROUP_OFFERS]) if is_known else None
 
 
 def well_sampled(rows: list[Offers]) -> list[Offers]:

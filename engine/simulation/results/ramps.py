@@ -24,6 +24,7 @@ from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import (
     ENOUGH_ROUNDS,
     bet_counts,
+    reweighted,
     rising,
     whole_counts,
 )
@@ -95,10 +96,23 @@ class Reweighting:
         profit, squares = _totals(self._in_bets(sums), _bets(plan, counts), plan.bets)
         spread = variance(result.rounds, float(profit), float(squares)) or 0.0
         sd = math.sqrt(spread) / unit
+        ev = float(profit) / result.rounds / unit
+        if result.plan.remove_luck:
+            return Earnings(
+                reweighted(result, ev, self._mean_bets(plan) / unit), Estimate(sd), plan
+            )
         # Rounds of one shoe are taken to be as related as they were in the run itself.
         own = result.earnings
         error = own.ev.error and own.sd.value and own.ev.error * sd / own.sd.value
-        return Earnings(Estimate(float(profit) / result.rounds / unit, error), Estimate(sd), plan)
+        return Earnings(Estimate(ev, error), Estimate(sd), plan)
+
+    def _mean_bets(self, plan: Plan) -> Values:
+        """In money, at each whole count."""
+        counts, sums = bet_counts(self.result)
+        played, idle = sums[PLAYED, :, ROUNDS], sums[AT_MINIMUM, :, ROUNDS]
+        staked = _bets(plan, counts) * played + plan.bets.smallest_bet * idle
+        money, rounds = np.reshape([staked, played + idle], (2, len(self._all_counts), -1)).sum(2)
+        return np.asarray(money / np.maximum(rounds, 1))
 
     def is_approximate(self, plan: Plan) -> bool:
         """Whether a step of the ramp falls between the quarters of an unrounded count."""

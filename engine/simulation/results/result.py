@@ -9,6 +9,7 @@ import numpy as np
 
 from upcard.engine.common.estimates import (
     UNDEFINED,
+    Z95,
     Estimate,
     Values,
     divided,
@@ -19,6 +20,7 @@ from upcard.engine.common.estimates import (
 from upcard.engine.simulation.kernel_inputs import scales_of
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.sums import (
+    GROUP_DEALT,
     HANDS,
     INITIAL,
     PROFIT,
@@ -29,8 +31,10 @@ from upcard.engine.simulation.kernels.sums import (
     Scales,
     binned_units,
 )
-from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.plan.plan import MAX_ROUNDS, Plan
 from upcard.engine.simulation.results.earnings import Earnings
+
+FEWEST_GROUPS = 30  # of shoes or trips; with fewer, the error itself is little known
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,7 +57,7 @@ class Result:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Result":
-        plan = Plan.of(**data["plan"])
+        plan = Plan.of(**{"remove_luck": False} | data["plan"])  # a run from before that key
         sums = RoundSums.from_data(data["tally"], plan.try_every_action)
         kept = {name: data[name] for name in ("partial", "seconds", "fan")}
         return cls(plan=plan, sums=sums, kelly_edges=dict(data["kelly_edges"]), **kept)
@@ -76,7 +80,12 @@ class Result:
 
     @property
     def group_profits(self) -> Values:
+        """Without the cards' luck, unless the plan leaves it in."""
         return self.sums.groups[:, PROFIT] / (self.ticks * self.unit_cents)
+
+    @property
+    def _group_winnings(self) -> Values:
+        return self.sums.groups[:, GROUP_DEALT] / (self.ticks * self.unit_cents)
 
     @property
     def group_squares(self) -> Values:
@@ -104,7 +113,34 @@ class Result:
 
     @cached_property
     def earnings(self) -> Earnings:
-        return Earnings(ratio(self.group_profits, self.group_rounds), self._sd(), self.plan)
+        ev = ratio(self.group_profits, self.group_rounds)
+        return Earnings(ev, self._sd(), self.plan, ev.error and ev.error * sqrt(self.rounds))
+
+    @property
+    def ev_dealt(self) -> Estimate:
+        """The plain mean of what a round won, luck and all."""
+        return ratio(self._group_winnings, self.group_rounds)
+
+    @property
+    def is_too_short(self) -> bool:
+        """Whether the run is too short to give a verdict, a bankroll or a risk."""
+        return self._has_few_groups or self.earnings.is_too_short
+
+    @property
+    def times_as_long(self) -> float | None:
+        """The rounds that the plan's precision takes, over those dealt: at most 1 once met."""
+        plan, error = self.plan, self.standard_error
+        if not (plan.precision or plan.relative_precision):
+            return None
+        share = (plan.relative_precision or 0) * abs(self.ev_per_round) / Z95
+        if error is None or self._has_few_groups:
+            return FEWEST_GROUPS / int(np.count_nonzero(self.group_rounds))
+        wanted = max(plan.precision or 0, share)
+        return min(error / wanted, MAX_ROUNDS) ** 2 if wanted else 1.0
+
+    @property
+    def _has_few_groups(self) -> bool:
+        return int(np.count_nonzero(self.group_rounds)) < FEWEST_GROUPS
 
     @property
     def ev_per_round(self) -> float:
@@ -176,7 +212,7 @@ class Result:
 
     def _sd(self) -> Estimate:
         squares = self.group_squares
-        spread = variance(self.rounds, self.group_profits.sum(), squares.sum())
+        spread = variance(self.rounds, self._group_winnings.sum(), squares.sum())
         if not spread:
             return UNDEFINED if spread is None else Estimate(0.0)
         error = ratio(squares, self.group_rounds).error

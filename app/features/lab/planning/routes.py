@@ -30,7 +30,7 @@ from upcard.engine.version import VERSION
 
 bp = Blueprint("planning", __name__)
 
-FIRST_ANSWER_ROUNDS = 60_000_000  # for one seat: a few seconds
+FIRST_ANSWER_ROUNDS = 10_000_000  # for one seat: under a second
 _FORM_BYTES = 2 * MAX_FILE_BYTES
 
 

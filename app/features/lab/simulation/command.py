@@ -11,6 +11,7 @@ from upcard.app.terminal import options
 @click.argument("plan", required=False, metavar="[PLAN.toml]")
 @options.rules_option
 @click.option("--rounds", metavar="N", help="Default: 10,000,000.")
+@click.option("--precision", metavar="X", help="Run until the EV's standard error is at most X.")
 @options.seed_option
 @options.workers_option
 @options.scheduler_option

@@ -8,7 +8,13 @@ from upcard.engine.common.estimates import Estimate, with_errors
 from upcard.engine.game.cards import rank_text
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results import decisions, insurance
-from upcard.engine.simulation.results.by_count import CountRow, by_count, by_depth, by_fine_count
+from upcard.engine.simulation.results.by_count import (
+    CountRow,
+    bet_correlation,
+    by_count,
+    by_depth,
+    by_fine_count,
+)
 from upcard.engine.simulation.results.checks import self_checks
 from upcard.engine.simulation.results.compare import difference, score_difference
 from upcard.engine.simulation.results.earnings import FIGURES, Earnings
@@ -56,6 +62,9 @@ def overall(result: Result) -> Data:
         "share_at_table": result.share_at_table,
         "standard_error": result.standard_error,
         "edge_within_error": result.earnings.ev.may_be_zero,
+        "too_short": result.is_too_short,
+        "bet_correlation": bet_correlation(result),
+        **_with_interval("ev_per_round_dealt", result.ev_dealt),
         "average_initial_bet": result.average_initial_bet,
         "average_total_bet": result.average_total_bet,
     }

@@ -88,6 +88,11 @@ def _plan(given: dict[str, Any]) -> Plan:
 
 def _make_way(values: dict[str, Any], changes: dict[str, Any]) -> None:
     """Take out of a plan's keys those that an option replaces under another name."""
+    if "precision" in changes:
+        values.pop("rounds", None)
+    if changes.keys() & {"precision", "rounds"}:
+        for key in ("precision", "relative_precision"):
+            values.pop(key, None)
     if changes.keys() & {"game.penetration", "game.cut_card"}:
         for key in ("penetration", "cut_card"):
             _section(values, "game").pop(key, None)

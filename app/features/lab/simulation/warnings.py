@@ -20,6 +20,8 @@ def warnings(result: Result) -> list[str]:
     plan, found = result.plan, []
     if result.partial:
         found.append(f"Partial result: the run was stopped after {result.rounds:,} rounds.")
+    elif (result.times_as_long or 0) > 1:
+        found.append(f"The precision was not reached in the {result.rounds:,} rounds allowed.")
     if not result.rounds_played:
         found.append("No round was played: the count never reached the one to enter at.")
     elif result.earnings.ev.may_be_zero:

@@ -16,7 +16,7 @@ from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 from upcard.engine.training.path.trips import TripOutlook
 
-ROUNDS = 50_000_000  # alone at the table; other players take their share of the time
+ROUNDS = 3_000_000  # alone at the table; other players take their share of the time
 SEED = 21
 
 

@@ -13,7 +13,7 @@ from upcard.engine.training.coach.outlook.outlook import TripOutlook, rounds_at_
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_errors
 from upcard.engine.training.grading.answers import Skill
 
-ROUNDS = 50_000_000
+ROUNDS = 5_000_000
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The fastest loop: one spot alone at the table, whose bet follows depth and running count alone.
+"""The fastest loop: the player has one spot, and a bet that follows depth and running count alone.
 
 Rounds that the lookups cover are only added up, by those two. The true count, the bet and the
 bins are then worked out once for each sum, not once for each round.
@@ -15,15 +15,17 @@ from upcard.engine.simulation.kernels.lookups import (
     DEALER_ENDINGS,
     PLAYER_ENDINGS,
     Lookups,
-    is_covered,
     look_up,
     opens_with_one_face,
 )
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, round_luck
 from upcard.engine.simulation.kernels.player import count_before_deal, count_from_sums
 from upcard.engine.simulation.kernels.records import OUTCOME, PLAYED, ROUND, Record, Records
 from upcard.engine.simulation.kernels.rounds import play_round
 from upcard.engine.simulation.kernels.shoes import (
+    CARDS_PER_SEAT,
     LOOK_AHEAD,
+    cards_to_shuffle,
     shuffle_more,
     shuffle_next,
     within_shoe,
@@ -37,7 +39,9 @@ from upcard.engine.simulation.kernels.sums import (
     add_offer,
     add_round,
     add_stakes,
+    add_to_count_group,
     add_to_group,
+    count_bin,
 )
 
 TAG_STEPS = 2  # every tag must be a whole number of halves
@@ -45,28 +49,32 @@ TAG_STEPS = 2  # every tag must be a whole number of halves
 _COLUMNS = 250
 _DEPTHS = MAX_DECKS * CARDS_PER_DECK + 1  # odd, so that columns do not compete for cache lines
 _HEAD_START = 16
-_CARDS_PER_ROUND = 6
+_CARDS_AT_A_TIME = 2 * CARDS_PER_SEAT
 _MATCHING_PAIRS = TOTALS.index("matching_pairs")
 
 _CELL = np.dtype(
     [("rounds", "i4"), ("doubles", "i4"), ("ticks", "i8"), ("squares", "i8"), ("bet", "f8")]
 )
+_LUCK_CELL = np.dtype([("luck", "f8"), ("count_bin", "u8")])
 SHEET = np.dtype(
     [
         ("entry", ROUND),
         ("result", OUTCOME),
         ("no_result", OUTCOME),
         ("endings", "i8", (PLAYER_ENDINGS, DEALER_ENDINGS)),
+        ("in_use", "u1", _COLUMNS),
         ("cells", _CELL, (_COLUMNS, _DEPTHS)),  # by cards dealt last
+        ("luck_cells", _LUCK_CELL, (_COLUMNS, _DEPTHS)),
     ],
     align=True,
 )
 
 
 @lean_kernel
-def play_lone_spot(
+def play_one_spot(
     games: Records,
     lookup_tables: Records,
+    luck: LuckTables,
     bettings: Records,
     tables: Records,
     sheets: Records,
@@ -76,47 +84,51 @@ def play_lone_spot(
     first_group: int,
 ) -> None:
     """Add the rounds to `sums`. The sheet must be zeroed."""
-    game, lookups, betting, table, sheet = (
-        games[0],
-        lookup_tables[0],
-        bettings[0],
-        tables[0],
-        sheets[0],
-    )
+    game, lookups, betting = games[0], lookup_tables[0], bettings[0]
+    table, sheet, others = tables[0], sheets[0], game.seating.other_players
     shoe, entry = table.shoe, sheet.entry
     entry.status, entry.spots, pairs = PLAYED, 1, 0
-    wanted = min(game.cut_card + LOOK_AHEAD, game.pack_size - _CARDS_PER_ROUND) * (not game.endless)
+    wanted = min(cards_to_shuffle(game) + LOOK_AHEAD, game.pack_size - _CARDS_AT_A_TIME)
+    wanted *= not game.endless
+    at_first = min(cards_to_shuffle(game), game.burn_cards + _HEAD_START + CARDS_PER_SEAT * others)
     while rounds:
-        shuffle_next(game, shoe, min(game.cut_card, game.burn_cards + _HEAD_START))
+        shuffle_next(game, shoe, at_first)
         start, burnt_tags, group = shoe.dealt, shoe.tags[game.burn_cards], shoe.number + first_group
-        covered, bets, profit, squares = 0, 0.0, 0.0, 0.0
+        covered, bets, profit, squares, lucky = 0, 0.0, 0.0, 0.0, 0.0
         while rounds and start < game.cut_card:
             rounds -= 1
             # The lookups wait on one another, and the shuffle fills the processor's idle time.
-            if shoe.ready < wanted:
-                shuffle_more(game, shoe, _CARDS_PER_ROUND, False)
-            player, dealer, dealt = look_up(lookups, shoe, start)
+            for _ in range((others + 3) >> 1):
+                if shoe.ready < wanted:
+                    shuffle_more(game, shoe, _CARDS_AT_A_TIME, False)
+            dealt, dealer = look_up(game, lookups, luck, table, start, 1, entry)
             column = _column(shoe.tags[within_shoe(start)] - burnt_tags)
-            if column < _COLUMNS and is_covered(game, table, start, player, dealt, entry):
-                cell = sheet.cells[column, within_shoe(start)]
+            if dealt and column < _COLUMNS:
+                player, cell = table.endings[0], sheet.cells[column, within_shoe(start)]
                 if not cell.rounds:
-                    _describe(game, betting, table, start, column, entry)
-                    cell.bet = entry.bet
-                won = cell.bet * _add_to_cell(cell, lookups.outcomes[player, dealer])
+                    _open_cell(game, betting, table, sheet, scales, start, column)
+                ticks = _add_to_cell(cell, lookups.outcomes[player, dealer])
+                won = cell.bet * ticks
                 covered, bets = covered + 1, bets + cell.bet
                 profit, squares = profit + won, squares + won * won
+                if game.removes_luck:
+                    luck_cell = sheet.luck_cells[column, within_shoe(start)]
+                    luck_cell.luck += entry.luck
+                    lucky += cell.bet * entry.luck
+                    add_to_count_group(sums, luck_cell.count_bin, group, 1, ticks - entry.luck)
                 sheet.endings[player, dealer] += 1
-                pairs += opens_with_one_face(shoe, start)
-                add_offer(sums, scales, entry)
+                pairs += opens_with_one_face(shoe, start, others + 1, others)
+                add_offer(sums, scales, group, entry)
                 start = dealt
             else:
                 shoe.dealt, sheet.result = start, sheet.no_result
                 count_before_deal(game, shoe, table.judgement, entry)
                 place_bet(betting, entry)
                 play_round(game, table, entry, sheet.result, None)
+                entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
                 add_round(sums, scales, group, entry, sheet.result)
                 start = shoe.dealt
-        add_to_group(sums, group, covered, covered, bets, profit, squares)
+        add_to_group(sums, group, covered, covered, bets, profit, squares, lucky)
     sums.totals[_MATCHING_PAIRS] += pairs
     _add_sheet(game, lookups, betting, table, sheet, sums, scales)
 
@@ -128,13 +140,22 @@ def _column(tags: float) -> np.uint64:
 
 
 @subroutine
-def _describe(
-    game: KernelGame, betting: Betting, table: Record, dealt: int, column: np.uint64, entry: Record
+def _open_cell(
+    game: KernelGame,
+    betting: Betting,
+    table: Record,
+    sheet: Record,
+    scales: Scales,
+    dealt: int,
+    column: np.uint64,
 ) -> None:
-    """Give `entry` the count and the bet of a cell."""
-    tags = (float(column) - _COLUMNS // 2) / TAG_STEPS
+    """Give a cell, and the sheet's entry, the count and the bet that go with it."""
+    entry, tags = sheet.entry, (float(column) - _COLUMNS // 2) / TAG_STEPS
     count_from_sums(game, dealt, tags, 0.0, table.judgement, entry)
     place_bet(betting, entry)
+    sheet.in_use[column], sheet.cells[column, dealt].bet = True, entry.bet
+    if game.removes_luck:
+        sheet.luck_cells[column, dealt].count_bin = count_bin(scales, entry.count)
 
 
 @shared
@@ -159,10 +180,11 @@ def _add_sheet(
 ) -> None:
     entry = sheet.entry
     for column in range(_COLUMNS):
-        for dealt in range(game.cut_card):
+        for dealt in range(game.cut_card * sheet.in_use[column]):
             cell = sheet.cells[column, dealt]
             if cell.rounds:
-                _describe(game, betting, table, dealt, np.uint64(column), entry)
+                _open_cell(game, betting, table, sheet, scales, dealt, np.uint64(column))
+                entry.luck = sheet.luck_cells[column, dealt].luck if game.removes_luck else 0.0
                 add_by_count(sums, scales, entry, cell.rounds, cell.ticks, cell.squares)
                 add_stakes(sums, scales, cell.bet, cell.rounds, cell.rounds + cell.doubles)
     for player in range(PLAYER_ENDINGS):

@@ -1,0 +1,120 @@
+"""The rows of a luck table. A row says what a round is worth after each rank that could come next.
+
+Its ten values are bytes, like the ten counts of the unseen cards, so that one vector instruction
+weighs the one by the other.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from upcard.engine.game.actions import DOUBLE
+from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.rules import RuleFlags
+from upcard.engine.game.totals import (
+    BEST_TOTAL,
+    DEALER_STANDS_FROM,
+    HandState,
+    best_total,
+    is_charlie,
+    is_natural,
+    is_soft,
+)
+from upcard.engine.jit import shared
+from upcard.engine.simulation.kernels.records import Record
+
+ROW_BYTES = 16
+ROW = np.dtype([("values", "u1", ROW_BYTES)])  # ace first
+UNSEEN = np.dtype([("low", "u8"), ("high", "u8")])  # the same bytes, as two words to count with
+
+_TOTALS = 32  # hard sums, and then soft ones
+_DEALER_HANDS = _TOTALS + TEN  # and then an upcard alone
+NEAR_CHARLIE = 3  # hits are told apart by the cards that a Charlie still needs, up to this many
+
+# How a hand stands when the dealer plays: under 17, 17 to 21, bust or a Charlie; each of those
+# doubled; a natural; surrendered.
+_BUST = BEST_TOTAL - DEALER_STANDS_FROM + 2
+_CHARLIE, _DOUBLED = _BUST + 1, _BUST + 2
+_NATURAL, _SURRENDERED, STANDINGS = range(2 * _DOUBLED, 2 * _DOUBLED + 3)
+
+NO_LUCK, FIRST_CARD, _UPCARD = range(3)
+_SECOND_CARD = _UPCARD + TEN
+_PEEK = _SECOND_CARD + TEN * TEN
+_SPLIT = _PEEK + 2 * TEN * TEN
+_DRAW = _SPLIT + TEN * TEN
+_DEALER = _DRAW + (NEAR_CHARLIE + 1) * TEN * _TOTALS
+ROWS = _DEALER + STANDINGS * _DEALER_HANDS
+
+
+@shared
+def upcard_row(first: int) -> int:
+    return _UPCARD + first - 1
+
+
+@shared
+def second_card_row(first: int, upcard: int) -> int:
+    return _SECOND_CARD + (first - 1) * TEN + upcard - 1
+
+
+@shared
+def peek_row(first: int, upcard: int, second: int) -> int:
+    """For the hole card, as far as the peek shows it."""
+    row = _PEEK + ((upcard == TEN) * TEN + first - 1) * TEN + second - 1
+    return row if upcard in (ACE, TEN) else NO_LUCK
+
+
+@shared
+def split_row(pair: int, upcard: int) -> int:
+    """For a split hand's second card."""
+    return _SPLIT + (pair - 1) * TEN + upcard - 1
+
+
+@shared
+def draw_row(rules: RuleFlags, hand: HandState, upcard: int, action: int) -> int:
+    """For a hit or a double."""
+    kind = 0 if action == DOUBLE else min(rules.charlie - hand.cards, NEAR_CHARLIE)
+    return _DRAW + (kind * TEN + upcard - 1) * _TOTALS + total_place(hand.hard_sum, hand.has_ace)
+
+
+@shared
+def dealer_rows(rules: RuleFlags, hand: HandState, doubled: bool, surrendered: bool) -> int:
+    """Where the dealer's rows against this hand begin. Add `total_place` or `upcard_place`."""
+    total = min(best_total(hand.hard_sum, hand.has_ace), BEST_TOTAL + 1)
+    standing = _CHARLIE if is_charlie(rules, hand) else max(total - DEALER_STANDS_FROM + 1, 0)
+    standing = _NATURAL if is_natural(hand) else standing + doubled * _DOUBLED
+    return _DEALER + (_SURRENDERED if surrendered else standing) * _DEALER_HANDS
+
+
+@shared
+def total_place(hard_sum: int, has_ace: bool) -> int:
+    return hard_sum + (BEST_TOTAL - 1) * is_soft(hard_sum, has_ace)
+
+
+@shared
+def upcard_place(upcard: int) -> int:
+    return _TOTALS + upcard - 1
+
+
+def _weighed(typing: Any, row: Any, unseen: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        narrow, wide = (ir.VectorType(ir.IntType(bits), ROW_BYTES) for bits in (8, 32))
+        loaded = (builder.load(builder.bitcast(at, narrow.as_pointer()), align=1) for at in args)
+        products = builder.mul(*(builder.zext(vector, wide) for vector in loaded))
+        adds = ir.FunctionType(cgutils.int32_t, [wide])
+        add = cgutils.get_or_insert_function(builder.module, adds, "llvm.vector.reduce.add.v16i32")
+        return builder.sitofp(builder.call(add, [products]), ir.DoubleType())
+
+    return types.float64(row, unseen), emit
+
+
+if TYPE_CHECKING:
+
+    def weighed(row: Record, unseen: Record) -> float:
+        """The sum of the row's values over the unseen cards."""
+
+else:
+    weighed = intrinsic(_weighed)

@@ -1,0 +1,211 @@
+"""Luck tables: what a round is worth after each card, if the shoe's proportions stayed as they are.
+
+They are only estimates, with the best play for each kind of shoe. A poor one would leave more luck
+in a mean, but could not bias it.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from math import sqrt
+
+import numpy as np
+
+from upcard.engine.common.estimates import Values
+from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, SURRENDER
+from upcard.engine.game.cards import ACE, RANKS, TEN
+from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
+from upcard.engine.game.rules import NO_CHARLIE, RuleFlags, Rules
+from upcard.engine.game.settlement import SURRENDER_LOSS, hand_profit, outcome, spot_profit
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.game.totals import (
+    BEST_TOTAL,
+    DEALER_STANDS_FROM,
+    HandState,
+    best_total,
+    dealer_draws,
+    is_soft,
+    makes_natural,
+    two_cards,
+    with_card,
+)
+from upcard.engine.simulation.kernels.game import ticks_per_bet
+from upcard.engine.simulation.kernels.luck import rows
+from upcard.engine.simulation.kernels.luck.terms import LuckTables
+
+_AXIS = np.dtype(
+    [("tags", rows.ROW), ("gain", "f8"), ("offset", "f8"), ("highest", "i8"), ("stride", "i8")]
+)
+NO_TABLES = LuckTables(np.zeros(0, rows.ROW), np.zeros(0, _AXIS), 0.0)
+
+# The ways in which a shoe's make-up most changes a card's worth: tags from the ace up, the number
+# of levels, and the step between levels in standard deviations.
+_AXES = (
+    ((4, 0, 0, 0, 1, 2, 4, 6, 8, 10), 11, 0.6),
+    ((0, 2, 3, 4, 6, 9, 10, 10, 8, 3), 5, 0.9),
+)
+_USUAL_SHARE_LEFT = 0.4  # of the shoe, where those deviations are taken
+_LEAST_CHANCE = 0.005
+_BYTE = 255
+
+
+@lru_cache(maxsize=8)
+def luck_tables(rules: Rules) -> LuckTables:
+    axes, chances = _grid(rules)
+    values = _Worth(rules.flags, chances).table()
+    values -= values.min(axis=1, keepdims=True)
+    step = float(values.max()) / _BYTE
+    tables = np.zeros((len(chances), rows.ROWS), rows.ROW)
+    tables["values"][..., :TEN] = np.rint(values / step).astype(np.uint8).transpose(2, 0, 1)
+    return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules))
+
+
+def _grid(rules: Rules) -> tuple[np.ndarray, Values]:
+    """The axes, and each rank's chance in each kind of shoe."""
+    shoe = Shoe.full(rules)
+    fresh = np.array(shoe.counts) / shoe.size
+    axes, chances = np.zeros(len(_AXES) * keeps_its_shoe(rules), _AXIS), fresh[None]
+    for axis, (tags, levels, deviations) in zip(axes, _AXES, strict=False):
+        mean = fresh @ tags
+        variance = fresh @ (tags - mean) ** 2
+        step = deviations * sqrt(variance * (1 / _USUAL_SHARE_LEFT - 1) / shoe.size)
+        axis["tags"]["values"][:TEN] = tags
+        axis["gain"], axis["offset"] = 1 / step, levels / 2 - mean / step
+        axis["highest"], axis["stride"] = levels - 1, len(chances) * rows.ROWS
+        shifts = np.outer(np.arange(levels) - levels // 2, step * fresh * (tags - mean) / variance)
+        chances = (shifts[:, None] + chances).reshape(-1, TEN)
+    chances = np.maximum(chances, _LEAST_CHANCE)
+    return axes, chances / chances.sum(axis=1, keepdims=True)
+
+
+def _totals() -> Iterator[tuple[int, bool]]:
+    """Every hard sum that can draw, with an ace too where that makes it soft."""
+    for hard_sum, has_ace in product(range(2, BEST_TOTAL), (False, True)):
+        if not has_ace or is_soft(hard_sum, has_ace):
+            yield hard_sum, has_ace
+
+
+class _Worth:
+    """Values in bets. The last axis of each is the kind of shoe."""
+
+    def __init__(self, rules: RuleFlags, chances: Values) -> None:
+        self.rules, self.chances = rules, chances.T
+        self.values = np.zeros((rows.ROWS, *self.chances.shape), np.float32)
+        self._dealer, self._hit = cache(self._dealer_holding), cache(self._after_hit)
+        ends = [
+            (HandState(total, False, 3, 0, 0, 1), doubled, False)
+            for total in range(DEALER_STANDS_FROM - 1, BEST_TOTAL + 2)
+            for doubled in (False, True)
+        ]
+        ends += [(two_cards(ACE, TEN, 1), False, False), (two_cards(TEN, 6, 1), False, True)]
+        ends += [(HandState(BEST_TOTAL, False, rules.charlie, 0, 0, 1), False, False)]
+        self._ends = ends
+        self._dealer_rows = np.array([rows.dealer_rows(rules, *end) for end in ends])
+        by_upcard = np.stack([self._dealer_showing(upcard) for upcard in RANKS], axis=1)
+        self._standing = dict(zip(self._dealer_rows.tolist(), by_upcard, strict=True))
+
+    def table(self) -> Values:
+        """By row, rank and kind of shoe."""
+        charlie = self.rules.charlie
+        for hard_sum, has_ace in _totals():
+            self._drawn(HandState(hard_sum, has_ace, 2, 0, 0, 1), DOUBLE)
+            for short in range(1, rows.NEAR_CHARLIE + 1) if charlie != NO_CHARLIE else ():
+                self._drawn(HandState(hard_sum, has_ace, charlie - short, 0, 0, 1), HIT)
+            if charlie == NO_CHARLIE:
+                self._drawn(HandState(hard_sum, has_ace, 2, 0, 0, 1), HIT)
+        self._keep(rows.FIRST_CARD, np.array([self._after_first(first) for first in RANKS]))
+        return self.values
+
+    def _mean(self, by_rank: Values) -> Values:
+        """Over the next card, whose rank is the last axis but one."""
+        return np.asarray((by_rank * self.chances).sum(axis=-2))
+
+    def _keep(self, row: int | list[int] | np.ndarray, by_rank: Values) -> Values:
+        self.values[row] = by_rank
+        return self._mean(by_rank)
+
+    def _paid(self, total: int, natural: bool) -> Values:
+        """By the player's ending."""
+        rules, profits = self.rules, []
+        for hand, doubled, surrendered in self._ends:
+            profit = hand_profit(rules, outcome(rules, hand, surrendered, total, natural), doubled)
+            profits.append(spot_profit(rules, profit, 1, natural))
+        return np.repeat(np.array(profits)[:, None], self.chances.shape[1], axis=1)
+
+    def _dealer_holding(self, hard_sum: int, has_ace: bool) -> Values:
+        """By the player's ending."""
+        if not dealer_draws(self.rules.hits_soft_17, hard_sum, has_ace):
+            return self._paid(best_total(hard_sum, has_ace), False)
+        after = [self._dealer(hard_sum + rank, has_ace or rank == ACE) for rank in RANKS]
+        place = rows.total_place(hard_sum, has_ace)
+        return self._keep(self._dealer_rows + place, np.stack(after, axis=1))
+
+    def _dealer_showing(self, upcard: int) -> Values:
+        """By the player's ending; after a peek, given no natural."""
+        after = np.stack([self._dealer(upcard + r, ACE in (upcard, r)) for r in RANKS], axis=1)
+        natural = np.array([makes_natural(upcard, rank) for rank in RANKS])
+        kept = self._dealer_rows + rows.upcard_place(upcard)
+        if not self.rules.peeks:
+            after[:, natural] = self._paid(BEST_TOTAL, True)[:, None]
+            return self._keep(kept, after)
+        after[:, natural] = after[:, ~natural].min(axis=1, keepdims=True)  # so, zero as a byte
+        self.values[kept] = after
+        return self._mean(after * ~natural[:, None]) / (1 - self.chances[natural].sum(axis=0))
+
+    def _stood(self, hand: HandState, doubled: bool = False, surrendered: bool = False) -> Values:
+        """By upcard, like the player's other values."""
+        return self._standing[rows.dealer_rows(self.rules, hand, doubled, surrendered)]
+
+    def _after_hit(self, hard_sum: int, has_ace: bool, cards: int) -> Values:
+        hand = HandState(hard_sum, has_ace, cards, 0, 0, 1)
+        if is_finished(self.rules, hand):
+            return self._stood(hand)
+        return np.maximum(self._stood(hand), self._mean(self._next(hand, HIT)))
+
+    def _next(self, hand: HandState, action: int) -> Values:
+        """By upcard, and the rank that is drawn."""
+        hands = [with_card(hand, rank) for rank in RANKS]
+        if action == DOUBLE:
+            return np.stack([self._stood(each, doubled=True) for each in hands], axis=1)
+        cards = 3 if self.rules.charlie == NO_CHARLIE else hand.cards + 1
+        return np.stack([self._hit(each.hard_sum, each.has_ace, cards) for each in hands], axis=1)
+
+    def _drawn(self, hand: HandState, action: int) -> None:
+        kept = [rows.draw_row(self.rules, hand, upcard, action) for upcard in RANKS]
+        self.values[kept] = self._next(hand, action)
+
+    def _played(self, hand: HandState) -> Values:
+        """Two cards, after any peek."""
+        legal, best = legal_mask(self.rules, hand, 2, True), self._stood(hand)
+        for action in (HIT, DOUBLE):
+            if legal >> action & 1:
+                best = np.maximum(best, self._mean(self._next(hand, action)))
+        if legal >> SPLIT & 1 and hand.hands == 1:
+            best = np.maximum(best, self._split(hand.pair))
+        if self.rules.surrender:
+            may = [[legal_mask(self.rules, hand, up, True) >> SURRENDER & 1] for up in RANKS]
+            best = np.where(may, np.maximum(best, self._stood(hand, surrendered=True)), best)
+        return best
+
+    def _split(self, pair: int) -> Values:
+        after = np.stack([self._played(two_cards(pair, rank, 2)) for rank in RANKS], axis=1)
+        if legal_mask(self.rules, two_cards(pair, pair, 2), 2, True) >> SPLIT & 1:
+            after[:, pair - 1] = np.maximum(after[:, pair - 1], 2 * self._mean(after))
+        return 2 * self._keep([rows.split_row(pair, upcard) for upcard in RANKS], after)
+
+    def _after_first(self, first: int) -> Values:
+        after = np.stack([self._opening(first, second) for second in RANKS], axis=1)
+        by_upcard = self._keep([rows.second_card_row(first, upcard) for upcard in RANKS], after)
+        return self._keep(rows.upcard_row(first), by_upcard)
+
+    def _opening(self, first: int, second: int) -> Values:
+        """Two cards, before any peek."""
+        worth = self._played(two_cards(first, second, 1)).copy()
+        for upcard, hole in ((ACE, TEN), (TEN, ACE)) if self.rules.peeks else ():
+            by_hole = np.tile(worth[upcard - 1], (TEN, 1))
+            by_hole[hole - 1] = 0 if makes_natural(first, second) else -1
+            worth[upcard - 1] = self._keep(rows.peek_row(first, upcard, second), by_hole)
+            if surrenders_before_peek(self.rules, upcard):
+                worth[upcard - 1] = np.maximum(worth[upcard - 1], -SURRENDER_LOSS)
+        return worth

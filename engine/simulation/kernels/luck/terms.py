@@ -1,0 +1,151 @@
+"""A round's luck, as a term for each card that reaches the player's hands or the dealer's.
+
+A term is a row's value for the card that came, less its mean over the cards that could have come.
+The row is chosen before that card is known, so a term averages zero whatever the row holds.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.legality import surrenders_before_peek
+from upcard.engine.game.settlement import insurance_profit
+from upcard.engine.game.totals import HandState, makes_natural
+from upcard.engine.jit import shared, subroutine
+from upcard.engine.simulation.kernels.game import KernelGame
+from upcard.engine.simulation.kernels.luck.rows import (
+    FIRST_CARD,
+    dealer_rows,
+    peek_row,
+    second_card_row,
+    total_place,
+    upcard_place,
+    upcard_row,
+    weighed,
+)
+from upcard.engine.simulation.kernels.records import Record, Records
+from upcard.engine.simulation.kernels.shoes import chance_of_ten, rank_in, unseen_of
+
+
+class LuckTables(NamedTuple):
+    """A table for each kind of shoe, on a grid whose axes are means over the unseen cards."""
+
+    rows: Records  # table after table
+    axes: Records
+    ticks: float  # for one step of a row's values
+
+
+@shared
+def table_for(luck: LuckTables, shoe: Record, start: int) -> int:
+    """Where the table begins that best fits the shoe at `start`."""
+    at, table = np.uint64(start), 0
+    for number in range(len(luck.axes)):
+        axis = luck.axes[number]
+        level = weighed(axis.tags, shoe.unseen[at]) * shoe.per_card[at] * axis.gain + axis.offset
+        table += min(max(int(level), 0), axis.highest) * axis.stride
+    return table
+
+
+@shared
+def card_luck(luck: LuckTables, row: int, shoe: Record, position: int) -> float:
+    at, values = np.uint64(position), luck.rows[np.uint64(row)]
+    mean: float = weighed(values, shoe.unseen[at]) * shoe.per_card[at]
+    return float(values.values[shoe.ranks[at]]) - mean
+
+
+@shared
+def opening_luck(
+    luck: LuckTables, table: int, shoe: Record, start: int, seats: int, place: int
+) -> float:
+    """Of a seat's two cards and the upcard."""
+    first, upcard = rank_in(shoe, start + place), rank_in(shoe, start + seats)
+    return (
+        card_luck(luck, table + FIRST_CARD, shoe, start + place)
+        + card_luck(luck, table + upcard_row(first), shoe, start + seats)
+        + card_luck(luck, table + second_card_row(first, upcard), shoe, start + seats + 1 + place)
+    )
+
+
+@shared
+def hole_luck(
+    game: KernelGame, luck: LuckTables, row: int, shoe: Record, upcard: int, hole: int, turn: int
+) -> float:
+    """Of a hole card that is turned up with `turn` cards dealt.
+
+    No play has depended on it, so it could be any card not yet seen, except one that the peek
+    has ruled out. A row holds zero for that rank.
+    """
+    at, values = np.uint64(turn), luck.rows[np.uint64(row)]
+    value, in_shoe = float(values.values[shoe.ranks[np.uint64(hole)]]), int(not game.endless)
+    ruled_out = (upcard == ACE) * unseen_of(shoe, turn, TEN)
+    ruled_out += (upcard == TEN) * unseen_of(shoe, turn, ACE)
+    cards = max(shoe.left[at] + in_shoe - ruled_out, 1)
+    mean: float = (weighed(values, shoe.unseen[at]) + value * in_shoe) / cards
+    return (value - mean) * (not makes_natural(upcard, rank_in(shoe, hole)))
+
+
+@subroutine
+def round_luck(game: KernelGame, luck: LuckTables, table: Record) -> float:
+    """Of the round that `play_round` has just played, over the player's spots, in ticks."""
+    shoe, seats = table.shoe, table.seat_count
+    chosen, total = table_for(luck, shoe, shoe.discards), 0.0
+    for place in range(game.seating.other_players, seats):
+        total += opening_luck(luck, chosen, shoe, shoe.discards, seats, place) * luck.ticks
+        total += _later_luck(game, luck, table, chosen, place, 0, True)
+        if table.seats[place].insured:
+            second = table.hole if game.rules.peeks else table.dealers_turn
+            surprise = (rank_in(shoe, second) == TEN) - chance_of_ten(shoe, second)
+            total += surprise * (insurance_profit(True) - insurance_profit(False)) * game.ticks
+    return total
+
+
+@shared
+def luck_after_decision(game: KernelGame, luck: LuckTables, table: Record, cards: int) -> float:
+    """Of the first spot, in ticks, from when it chose how to play this many cards."""
+    chosen = table_for(luck, table.shoe, table.shoe.discards)
+    before_peek = cards == 2 and surrenders_before_peek(game.rules, table.upcard)
+    place = game.seating.other_players
+    return _later_luck(game, luck, table, chosen, place, cards - 2, before_peek)
+
+
+@subroutine
+def _later_luck(
+    game: KernelGame,
+    luck: LuckTables,
+    table: Record,
+    chosen: int,
+    place: int,
+    draws_past: int,
+    with_peek: bool,
+) -> float:
+    """A seat's luck after the deal, in ticks."""
+    shoe, seat, total = table.shoe, table.seats[place], 0.0
+    if with_peek and game.rules.peeks and not seat.gave_up:
+        row = chosen + peek_row(seat.first, table.upcard, seat.second)
+        total += card_luck(luck, row, shoe, table.hole)
+    for position in range(seat.drew_from + draws_past, seat.drew_to):
+        total += card_luck(luck, chosen + table.draw_rows[position], shoe, position)
+    for number in range(seat.hand_count):
+        kept = seat.hands[number]
+        hand = HandState(kept.hard_sum, kept.has_ace, kept.cards, 0, 0, seat.hand_count)
+        rows = chosen + dealer_rows(game.rules, hand, kept.doubled, kept.surrendered)
+        total += _dealers_luck(game, luck, table, rows)
+    return total * luck.ticks
+
+
+@shared
+def _dealers_luck(game: KernelGame, luck: LuckTables, table: Record, rows: int) -> float:
+    shoe, upcard, hole, turn = table.shoe, table.upcard, table.hole, table.dealers_turn
+    hard_sum, has_ace, row, total = upcard, upcard == ACE, rows + upcard_place(upcard), 0.0
+    if game.rules.peeks:
+        if game.endless or turn - hole < shoe.left[hole]:  # else it was the shoe's last unseen card
+            total += hole_luck(game, luck, row, shoe, upcard, hole, turn)
+        hard_sum, has_ace = hard_sum + rank_in(shoe, hole), has_ace or rank_in(shoe, hole) == ACE
+        row = rows + total_place(hard_sum, has_ace)
+    for position in range(turn, shoe.dealt):
+        total += card_luck(luck, row, shoe, position)
+        rank = rank_in(shoe, position)
+        hard_sum, has_ace = hard_sum + rank, has_ace or rank == ACE
+        row = rows + total_place(hard_sum, has_ace)
+    return total
