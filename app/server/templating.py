@@ -49,6 +49,7 @@ from upcard.engine.common.numbers import plain
 from upcard.engine.counting.notation import count_text
 from upcard.engine.counting.presets import COUNTS, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
+from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
 from upcard.engine.strategy.index_sets.published import has_published_numbers
@@ -73,6 +74,7 @@ GAME: dict[str, Any] = {
     "games": rule_names.COMMON_GAMES,
     "counts": COUNTS,
     "preset_key": preset_key,
+    "parse_rules": Rules.parse,
     "plain": plain,
     "count_text": count_text,
     "count_fields": count_fields,

@@ -3,8 +3,11 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.htmx import HTMX
+from tests.support.table_player import always_stands, counter, play_shoe
+from upcard.engine.training.table.game import Game
 
 PLACES = {
     "/": "Play",
@@ -44,3 +47,19 @@ def test_the_header_follows_the_game_on_the_chart(client):
     assert "pays 1:1</b>" in header(client.get("/chart?rules=1:1"))
     swapped = client.get("/chart?rules=6:5", headers=HTMX).text
     assert re.search(r"(?s)innerHTML:#rules-note.*pays 6:5</b>", swapped)
+
+
+def test_a_plot_follows_the_currency_and_the_theme(phone, database):
+    play_shoe(database, "main", Game.start(counter("1D"), seed=2), always_stands)
+    phone.goto("/settings/bets")
+    phone.get_by_label("Currency").select_option("£")
+    phone.get_by_role("button", name="Save").click()
+    expect(phone.locator(".in-currency i").first).to_have_attribute("data-sign", "£")
+    phone.goto("/progress/shoes")
+    phone.locator(".past-shoes a").first.click()
+    tick = phone.locator("[data-drawn] .cartesianlayer text", has_text="£0").first
+    expect(tick).to_have_css("fill", "rgb(80, 91, 85)", timeout=20_000)
+    phone.emulate_media(color_scheme="dark")
+    expect(tick).to_have_css("fill", "rgb(176, 189, 182)")
+    phone.emulate_media(media="print")
+    expect(tick).to_have_css("fill", "rgb(80, 91, 85)")

@@ -7,16 +7,14 @@ from playwright.sync_api import expect
 
 from tests.conftest import LAPTOP, PHONE
 from tests.support.clipping import clipped_text, widen_text
+from tests.support.drill_player import wrong_reply
 from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import counter
 from upcard.app.store.history import drills
 from upcard.app.store.settings import profiles
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
-from upcard.engine.training.drills.betting import BETS
-from upcard.engine.training.drills.running_count import SINGLES
 from upcard.engine.training.drills.sheets import DrillPlan, planned_sheet
-from upcard.engine.training.drills.strategy import CHART, HANDS
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
@@ -80,12 +78,26 @@ def test_the_calculator(page):
     check_fits(page, "/calculator?cards=88&up=A&rules=LS&indices=i18&bet=1000&seen=55")
 
 
-@pytest.mark.parametrize("kind", [HANDS, CHART, SINGLES, BETS], ids=str)
-def test_a_drill(page, database, kind):
-    sheet = planned_sheet(DrillPlan(kind=kind, length=1, pace=2), HIGH_ROLLER, Random(3))
+def check_one_screen(page, address):
+    page.goto(address)
+    widen_text(page)
+    for width, height in ((1280, 800), (360, 640), (640, 360)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert clipped_text(page, ".counted, .working") == [], (address, width)
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+@pytest.mark.parametrize("code", ["chart", "singles", "tray-conversion", "deviations", "bets"])
+def test_a_timed_question_and_its_verdict_need_no_scrolling(page, client, database, code):
+    plan = DrillPlan(kind=code, level=4, length=1)
+    sheet = planned_sheet(plan, HIGH_ROLLER, Random(3))
     with database.write() as db:
-        run = drills.start_run(db, sheet, "Count down a deck")
-    check_fits(page, f"/drills/runs/{run.id}")
+        address = f"/drills/runs/{drills.start_run(db, sheet, 'Count down a deck').id}"
+    check_one_screen(page, address)
+    client.post(f"{address}/0", data={"reply": wrong_reply(sheet.questions[0], HIGH_ROLLER)})
+    check_one_screen(page, f"{address}/0")
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".onward")).to_be_in_viewport(ratio=0.99)
 
 
 def test_every_lesson_keeps_its_check_in_view(page, database):

@@ -18,7 +18,7 @@ from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import item_code
 
 RECENT_DAYS = 7
-HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade darker once its share missed passes each
+HEAT_STEPS = (0, 0.1, 0.25, 0.5)  # a cell is a shade stronger once its share missed passes each
 _MOST_DAILY_POINTS = 90
 _AXIS_ROOM = 0.05
 _ACCURACY_FLOOR = 0.85  # the axis starts no higher, so that a small dip does not look like a fall
