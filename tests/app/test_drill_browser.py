@@ -110,7 +110,7 @@ def test_a_drill_by_thumb_from_the_list_to_the_summary(phone, check_accessible):
     phone.get_by_role("button", name="Answer").click()
     expect(phone.locator(".working")).to_contain_text("You said −77.5")
     phone.get_by_role("link", name="See the summary").click()
-    expect(phone.locator(".stats")).to_contain_text("0 of 1")
+    expect(phone.locator(".score-ring")).to_contain_text("0 of 1")
     check_accessible(phone)
 
 

@@ -78,12 +78,12 @@ def test_the_calculator(page):
     check_fits(page, "/calculator?cards=88&up=A&rules=LS&indices=i18&bet=1000&seen=55")
 
 
-def check_one_screen(page, address):
+def check_one_screen(page, address, may_scroll=":not(*)"):
     page.goto(address)
     widen_text(page)
     for width, height in ((1280, 800), (360, 640), (640, 360)):
         page.set_viewport_size({"width": width, "height": height})
-        assert clipped_text(page, ".counted, .working") == [], (address, width)
+        assert clipped_text(page, may_scroll) == [], (address, width)
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
 
@@ -95,7 +95,7 @@ def test_a_timed_question_and_its_verdict_need_no_scrolling(page, client, databa
         address = f"/drills/runs/{drills.start_run(db, sheet, 'Count down a deck').id}"
     check_one_screen(page, address)
     client.post(f"{address}/0", data={"reply": wrong_reply(sheet.questions[0], HIGH_ROLLER)})
-    check_one_screen(page, f"{address}/0")
+    check_one_screen(page, f"{address}/0", ".counted, .working, .blank-chart")
     expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".onward")).to_be_in_viewport(ratio=0.99)
 
