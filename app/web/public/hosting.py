@@ -16,7 +16,7 @@ from upcard.app.web.public.limits import HOUR, Limits
 
 PLAYERS_FOLDER = "players"
 # A player with a row in any of these is never deleted unasked.
-KEPT_TABLES = ("answers",)
+KEPT_TABLES = ("answers", "trip")
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs import counting_errors
 from upcard.engine.training.coach.costs.habits import REPEATED, Habit, habits_shown
-from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, miss_rates
+from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, UsualMisses, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import TalliedReply
@@ -32,6 +32,8 @@ _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
 _USUAL_RATE, _USUAL_TAG_RATE, _USUAL_HABIT_RATE = 0.3, 0.05, 2.0
 _AFTER_A_RIGHT_START = 0.25  # what is left of a hand's chance of not being known
 _OFTEN = 1 / 3  # a hand that is missed again, and this often, is never put down to slips
+_SLIPS_REACH = 3  # slips in one group may be about this many times as common as across the chart
+_CAREFUL_ANSWERS = 30  # right ones that everyone starts with, so that one slip is not a rate
 _UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
 _CLEAR_BIAS = 0.15  # decks
 _SEED = 21
@@ -92,14 +94,21 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
             groups[covered[case], _USUAL_HABIT_RATE].append(case)
         elif case.topic.skill in measured:
             groups[_group(case, price)].append(case)
-    gaps = _gaps_in_chart({c: t for c, t in tallies.items() if c not in covered}, prices)
+    hands = {
+        case: tally
+        for case, tally in tallies.items()
+        if case.topic.skill == Skill.CHART and case in prices.cases and case not in covered
+    }
+    gaps, slips = _gaps_in_chart(hands, prices), _SLIPS_REACH * _slip_rate(hands)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
         tallied = {case: tallies.get(case) or ReplyWeights({}, {}) for case in cases}
         if cases[0].topic.skill == Skill.CHART and cases[0] not in covered:
-            errors.cases |= _hand_errors(tallied, usual, gaps, prices, random)
+            errors.cases |= _hand_errors(
+                tallied, UsualMisses(max(usual, slips), usual * gaps), prices, random
+            )
             continue
-        rates = miss_rates(_counts(tallied), usual, 1, random)
+        rates = miss_rates(_counts(tallied), UsualMisses(usual, usual), random)
         errors.cases |= _priced(tallied, rates._replace(doubts=np.ones(len(cases))), prices, random)
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
@@ -142,8 +151,7 @@ def _group(case: Case, price: Price) -> tuple[object, float]:
 
 def _hand_errors(
     tallies: Mapping[Case, ReplyWeights],
-    usual: float,
-    gaps: float,
+    usual: UsualMisses,
     prices: PriceList,
     random: np.random.Generator,
 ) -> dict[Case, CaseError]:
@@ -152,11 +160,10 @@ def _hand_errors(
     So what a learner had yet to learn is not charged to the hands that they always knew. A careless
     player has no such hands, so half of the draws, which give the range, take all hands as alike.
     """
-    found = _priced(tallies, miss_rates(_counts(tallies), usual, gaps, random), prices, random)
+    found = _priced(tallies, miss_rates(_counts(tallies), usual, random), prices, random)
     if known := {case: tally for case, tally in tallies.items() if tally.began_right}:
-        later = _counts(known)
-        later[:, 1] = np.maximum(later[:, 1] - 1, later[:, 0])
-        rates = miss_rates(later, usual, gaps * _AFTER_A_RIGHT_START, random)
+        likelier = usual._replace(gaps=usual.gaps * _AFTER_A_RIGHT_START)
+        rates = miss_rates(_later_counts(known), likelier, random)
         for case, error in _priced(known, rates, prices, random).items():
             error.cost.draws[::2] = found[case].cost.draws[::2]
             found[case] = error
@@ -165,6 +172,18 @@ def _hand_errors(
 
 def _counts(tallies: Mapping[Case, ReplyWeights]) -> Floats:
     return np.array([(each.mistakes, each.answers) for each in tallies.values()], float)
+
+
+def _later_counts(began_right: Mapping[Case, ReplyWeights]) -> Floats:
+    """Without the first answers, which were picked for being right."""
+    mistakes, answers = _counts(began_right).reshape(-1, 2).T
+    return np.column_stack([mistakes, np.maximum(answers - 1, mistakes)])
+
+
+def _slip_rate(hands: Mapping[Case, ReplyWeights]) -> float:
+    """How often, across the chart, a hand that began right is missed."""
+    mistakes, answers = _later_counts({c: t for c, t in hands.items() if t.began_right}).sum(axis=0)
+    return float(mistakes / (answers + _CAREFUL_ANSWERS))
 
 
 def _priced(
@@ -184,13 +203,10 @@ def _priced(
     return found
 
 
-def _gaps_in_chart(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> float:
+def _gaps_in_chart(hands: Mapping[Case, ReplyWeights], prices: PriceList) -> float:
     """The hands that this player misses, as a share of what a learner usually would."""
-    missed, expected = 0.0, 0.0
-    for case, tally in tallies.items():
-        if case.topic.skill == Skill.CHART and case in prices.cases:
-            missed += tally.mistakes / tally.answers
-            expected += _group(case, prices.cases[case])[1]
+    missed = sum(tally.mistakes / tally.answers for tally in hands.values())
+    expected = sum(_group(case, prices.cases[case])[1] for case in hands)
     return (missed + 1) / (expected + 1)
 
 

@@ -23,6 +23,13 @@ _SHAKY_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
 _HABIT_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
 
 
+class UsualMisses(NamedTuple):
+    """About the most that a player is expected to miss, before these answers are seen."""
+
+    slips: float  # in cases that they know
+    gaps: float  # by not knowing
+
+
 class MissRates(NamedTuple):
     means: Floats  # by case
     doubts: Floats  # the chance that each is not known, so that its misses are more than slips
@@ -38,14 +45,8 @@ class _PlayerTypes(NamedTuple):
     habit: Floats
 
 
-def miss_rates(
-    tallies: Floats, usual: float, gaps: float, random: np.random.Generator
-) -> MissRates:
-    """From each case's mistakes and answers.
-
-    `usual` is about the most that a learner is expected to miss. This player is expected to have
-    `gaps` times as many cases that are not known.
-    """
+def miss_rates(tallies: Floats, usual: UsualMisses, random: np.random.Generator) -> MissRates:
+    """From each case's mistakes and answers."""
     distinct, of_case, cases_alike = np.unique(
         tallies, axis=0, return_inverse=True, return_counts=True
     )
@@ -61,7 +62,7 @@ def miss_rates(
     shaky, habit = players.shaky[:, None], players.habit[:, None] * if_habit
     totals = np.maximum(known + shaky + habit, np.finfo(float).tiny)
 
-    prior = -(players.known * slips + (players.shaky / 2 + players.habit) / gaps) / usual
+    prior = -players.known * slips / usual.slips - (players.shaky / 2 + players.habit) / usual.gaps
     prior += np.where(players.slip == 0, np.log(_NO_SLIPS_WEIGHT), 0)
     scores = prior + np.log(totals) @ cases_alike
     belief = np.exp(scores - scores.max())
