@@ -26,19 +26,14 @@ def reason_text(reason: Reason) -> str:
     return f"{text[0].upper()}{text[1:]}{' It is a close call.' * reason.is_close}"
 
 
-def count_move_text(move: CountMove | None, has_index: bool) -> str:
+def count_move_text(move: CountMove | None) -> str:
     if not move:
         return "Your count tells you next to nothing about this choice."
     favours, over = doing(move.favours), doing(move.over)
     sides = (("more", move.more), ("fewer", move.fewer))
     left = listed(f"{side} {_cards(rank)}" for side, rank in sides if rank)
     effect = _EFFECTS[move.effect].format(favours=favours, over=over)
-    text = f"A higher count favours {favours}: it means {left} to come{effect}."
-    if has_index:
-        return text
-    if move.can_decide:
-        return f"{text} You have no index for that, so keep to the chart."
-    return f"{text} No usual count changes the play."
+    return f"A higher count favours {favours} over {over}: it means {left} to come{effect}."
 
 
 def _cards(rank: int) -> str:

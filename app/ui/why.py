@@ -43,8 +43,13 @@ class Why(NamedTuple):
     by_index: bool = False  # the marked cell has the index's play, and not the chart's
 
 
-def explain(verdict: Verdict, count: Count, hides_shoe: bool = False) -> Why:
-    """Of a play or an insurance choice. With `hides_shoe`, no figure gives the count away."""
+def explain(
+    verdict: Verdict, count: Count, hides_shoe: bool = False, is_counter: bool = False
+) -> Why:
+    """Of a play or an insurance choice. With `hides_shoe`, no figure gives the count away.
+
+    `is_counter` adds the count's note to a hand that was graded by the chart alone.
+    """
     situation, given = verdict.situation, verdict.given
     assert situation
     right, said, note = situation.declared, "", ""
@@ -52,7 +57,7 @@ def explain(verdict: Verdict, count: Count, hides_shoe: bool = False) -> Why:
         if reason := reason_for(situation, wrong, hides_shoe):
             is_fresh = reason.priced.is_exact and (hides_shoe or not situation.is_exact)
             said = "From a fresh shoe: " * is_fresh + reason_text(reason)
-        if situation.system:
+        if situation.system or is_counter:
             note = _count_note(situation, count, right, wrong)
     if situation.stage == Stage.INSURANCE:
         return Why(_insurance_rule(situation), said, note, {}, ACE)
@@ -81,16 +86,21 @@ def explain_cell(verdict: Verdict, rules: Rules) -> Why:
 def index_note(situation: Situation, count: Count, below: Choice, play: Choice) -> str:
     """Nothing where this hand's cards lean against the index, which is for its whole row."""
     move = count_move(situation, count, below, play)
-    return count_move_text(move, has_index=True) if move and move.favours == play else ""
+    return count_move_text(move) if move and move.favours == play else ""
 
 
-def _count_note(situation: Situation, count: Count, one: Choice, other: Choice) -> str:
+def _count_note(situation: Situation, count: Count, right: Choice, wrong: Choice) -> str:
     if not keeps_its_shoe(situation.rules):
         return ""
-    if (index := situation.index) and {one, other} == {index.below, index.play}:
+    if (index := situation.index) and {right, wrong} == {index.below, index.play}:
         return index_note(situation, count, index.below, index.play)
-    move = count_move(situation, count, one, other)
-    return count_move_text(move, has_index=situation.declared != situation.chart)
+    move = count_move(situation, count, right, wrong)
+    if move and not move.can_decide and situation.declared == situation.chart:
+        if move.favours == wrong:
+            return "A higher count narrows the gap, but no usual count changes the play."
+        return f"{count_move_text(move)} No usual count changes the play."
+    lacks_index = bool(move and situation.system and not index)
+    return count_move_text(move) + " You have no index here, so keep to the chart." * lacks_index
 
 
 def _codes(row: HandRow) -> dict[int, str]:

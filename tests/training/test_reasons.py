@@ -44,7 +44,7 @@ GAMES = {  # each with the upcards at which it is most unlike the others
 HANDS = [
     *(row.example for row in SHOWN_ROWS),
     *map(Hand.parse, ("A25", "T24", "245", "A233", "2335")),
-    Hand((8, 3), split_hands=2),
+    *(Hand(ranks, split_hands=2) for ranks in ((8, 3), (4, 4))),
 ]
 HI_LO = counter("6D H17")
 
@@ -145,7 +145,17 @@ def test_a_play_by_an_index_is_marked_and_explained_as_it_was_graded():
     said = explain(grade_play(Choice.HIT, (), situation), HI_LO.count)
     assert said.rule.endswith("At this count your index overrules that: stand.")
     assert (said.codes[3], said.by_index) == ("S", True)
-    assert said.count_note.startswith("A higher count favours standing: it means more tens")
+    assert said.count_note.startswith("A higher count favours standing over hitting: it means more")
+
+
+def test_a_counter_hears_of_the_count_even_where_the_chart_alone_grades():
+    def note(cards, given):
+        situation = fresh_situation(HI_LO.rules, Hand.parse(cards), TEN)
+        return explain(grade_play(given, (), situation), HI_LO.count, is_counter=True).count_note
+
+    assert note("T6", Choice.STAND).endswith("so another card busts you more often.")
+    assert note("TT", Choice.HIT).endswith("no usual count changes the play.")
+    assert not why("T6", TEN, "stand").count_note
 
 
 def test_no_figure_tells_of_the_shoe_while_the_count_is_hidden():

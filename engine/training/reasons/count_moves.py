@@ -18,7 +18,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.by_count import Floats
-from upcard.engine.training.reasons.plays import fresh_situation
+from upcard.engine.training.reasons.plays import can_bust, fresh_situation
 
 _LEAST_CORRELATION = 0.25  # below this, the count says next to nothing about the play
 _REACH = 3 * sqrt(3)  # three standard deviations of the count, with a quarter of the shoe left
@@ -69,12 +69,12 @@ def count_move(situation: Situation, count: Count, one: Choice, other: Choice) -
         int(np.argmax(parts * side)) + 1 if (parts * side).max() > 0 else None
         for side in (tags < 0, tags > 0)
     )
-    stands, is_stiff = one == Choice.STAND, hand.total < DEALER_STANDS_FROM
+    stands, is_stiff = one == Choice.STAND, can_bust(hand) and hand.total < DEALER_STANDS_FROM
     dealer_busts = rises([each.dealer.get("bust", 0) for each in without])
     effects = {
         Effect.TEN_IN_THE_HOLE: one == Choice.INSURE,
         Effect.HIT_BUSTS: stands
-        and other != Choice.SPLIT
+        and other in (Choice.HIT, Choice.DOUBLE)
         and rises([-float(hand.with_card(rank).is_bust) for rank in RANKS]),
         Effect.DEALER_BUSTS: stands and is_stiff and dealer_busts,
         Effect.DEALER_MAKES_HANDS: other == Choice.STAND and is_stiff and not dealer_busts,

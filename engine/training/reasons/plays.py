@@ -165,7 +165,7 @@ def _rule_that_decides(found: Reason) -> tuple[Ground, float | None] | None:
 
     def reverses(**changes: Any) -> bool:
         other = _repriced(priced, rules=replace(rules, **changes))
-        return other is not None and other.values[wrong].ev > other.values[right].ev
+        return other is not None and wrong in other.values and other.gap(wrong, right) > 0
 
     takes_all, takes_one = HoleCard.NONE, HoleCard.ORIGINAL_BETS_ONLY
     if (
