@@ -19,11 +19,12 @@ from upcard.app.features.progress.coach.today import today_if_quick
 from upcard.app.features.progress.conditions import under_conditions
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table import chatter
-from upcard.app.features.table.felt import RESULTS, hand_label
+from upcard.app.features.table.felt import INSURANCE_ODDS, RESULTS, hand_label
 from upcard.app.ui import (
     bets,
     card_art,
     card_lines,
+    chips,
     clock,
     drawing,
     formats,
@@ -115,6 +116,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 GLOBALS: dict[str, Any] = {
     "card_art": card_art,
+    "chip_set": chips,
     "currency_choices": currency_choices,
     "currency_prefix": currency_prefix,
     "currency_sign": currency_sign.get,
@@ -131,6 +133,7 @@ GLOBALS: dict[str, Any] = {
     "changed_settings": changed_settings,
     "chatter": chatter,
     "hand_label": hand_label,
+    "insurance_odds": INSURANCE_ODDS,
     "result_name": RESULTS.get,
     "seat_choices": seat_choices,
     # Drills

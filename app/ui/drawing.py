@@ -1,4 +1,4 @@
-"""What the card, chip and tray macros need to know in order to draw."""
+"""What the card and tray macros need to know in order to draw."""
 
 from functools import lru_cache
 from math import cos, radians, sin
@@ -10,8 +10,6 @@ from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS
 
 FACE_NAMES = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
 SUIT_NAMES = ("spades", "hearts", "clubs", "diamonds")
-CHIP_VALUES = (1000, 500, 100, 25, 5, 1)
-MOST_CHIPS_DRAWN = 6
 
 _CARD = Markup(
     '<span class="card {}" role="img" aria-label="{}">'
@@ -40,15 +38,6 @@ def card(value: int | None, classes: str = "") -> Markup:
         drawings = [f"face-{face}", f"index-{face}"]
     uses = Markup().join(Markup('<use href="#{}"/>').format(name) for name in drawings)
     return _CARD.format(f"{suit} {classes}".strip(), card_name(value), uses)
-
-
-def chip_stack(amount: float) -> list[int]:
-    """The chips that make up an amount, from the bottom up, as far as a small stack can show."""
-    chips: list[int] = []
-    for value in CHIP_VALUES:
-        count, amount = divmod(amount, value)
-        chips += [value] * min(int(count), MOST_CHIPS_DRAWN)
-    return chips[:MOST_CHIPS_DRAWN] or [CHIP_VALUES[-1]]
 
 
 class TrayDrawing(NamedTuple):

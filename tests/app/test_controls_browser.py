@@ -77,7 +77,7 @@ def test_a_count_is_tapped_in_with_the_cards_on_view(phone, database, check_acce
     for key in ("Minus", "1", "Decimal point", "Delete"):
         phone.get_by_role("button", name=key, exact=True).click()
     expect(phone.get_by_label("What is the running count?")).to_have_value("−1")
-    expect(phone.locator(".spots .hand")).to_be_in_viewport(ratio=0.99)
+    expect(phone.locator(".spot .hand")).to_be_in_viewport(ratio=0.99)
     assert clipped_text(phone) == []
     check_accessible(phone)
     after_turn(phone, phone.get_by_role("button", name="Check").click)

@@ -13,7 +13,7 @@ from upcard.engine.training.table.options import Readout, TableOptions
 def after_turn(page, act):
     turn = page.locator("#table").get_attribute("data-turn")
     act()
-    expect(page.locator("#table")).not_to_have_attribute("data-turn", turn)
+    expect(page.locator(f"#table:not(.dealing, [data-turn='{turn}'])")).to_be_attached()
 
 
 def press(page, *keys):
@@ -35,9 +35,11 @@ def test_a_split_is_played_by_keyboard_alone(page, database, check_accessible):
     expect(page.locator(".result")).to_have_text(["Win", "Win"])
     expect(page.locator("#bankroll")).to_have_text("$1,030")
     check_accessible(page)
-    page.keyboard.press("2")
+    page.keyboard.type("x3221")
+    page.keyboard.press("Backspace")
+    expect(page.locator("[data-next-bet] i")).to_have_count(3)
     press(page, " ")
-    assert stored(database).state.record.bets == (20,)
+    assert stored(database).state.record.bets == (35,)
 
 
 def stop_the_clock(page):
@@ -114,17 +116,6 @@ def test_a_count_check_takes_typing_or_taps(page, database):
     expect(page.locator("#coach")).to_contain_text("Right.")
 
 
-def test_cards_arrive_one_by_one_at_the_chosen_speed(page, database):
-    profile = profile_for(other_players=2, bets=Bets(spots=2))
-    store(database, Game.start(profile, seed=1, options=TableOptions(speed="casino")))
-    page.goto("/")
-    press(page, " ")
-    delays = page.locator(".slot.arrives").evaluate_all(
-        "slots => slots.map(slot => parseFloat(getComputedStyle(slot).animationDelay))"
-    )
-    assert sorted(delays)[:10] == pytest.approx([0.55 * step for step in range(10)])
-
-
 def test_a_lost_server_is_noticed_and_play_goes_on_when_it_is_back(page, database, console_errors):
     store(database, game_with("TT", "T9"))
     page.goto("/")
@@ -185,5 +176,5 @@ def test_a_phone_on_its_side_shows_the_cards_and_every_button(phone, database):
     store(database, game_with("88", "6T"))
     phone.set_viewport_size({"width": 844, "height": 390})
     phone.goto("/")
-    for part in (".dealer .hand", ".spots .hand", "#play-hit", "#play-split", "#open-side"):
+    for part in (".dealer .hand", ".spot .hand", "#play-hit", "#play-split", "#open-side"):
         expect(phone.locator(part)).to_be_in_viewport(ratio=0.99)

@@ -49,16 +49,16 @@ def test_enter_in_the_bet_field_deals(between_rounds, database):
 
 def test_the_chosen_bet_outlasts_a_peek_more_money_and_an_option(between_rounds, database):
     page = between_rounds
-    page.get_by_role("button", name="Bet 40").click()
+    page.get_by_role("button", name="Add $25").click()
     page.get_by_role("button", name="Peek at the running").click()
     expect(page.locator(".readouts dd").nth(1)).to_have_text("−3")
     after_turn(page, page.locator("#top-up").click)
     with page.expect_response("**/options"):
         page.get_by_label("Quiz", exact=True).click()
     expect(page.locator("#game .htmx-request, .htmx-added")).to_have_count(0)
-    expect(page.get_by_role("button", name="Bet 40")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#bet")).to_have_value("35")
     press(page, " ")
-    assert stored(database).state.record.bets == (40,)
+    assert stored(database).state.record.bets == (35,)
 
 
 def test_a_request_without_a_move_is_refused_in_words(client):

@@ -16,7 +16,7 @@ _CLIPPED = """(mayScroll) => {
     let [across, down] = [true, true];
     for (let box = parent; box && (across || down); box = box.parentElement) {
       const style = getComputedStyle(box), edge = box.getBoundingClientRect();
-      across &&= !box.matches(".scroll-x, .bet-chips");
+      across &&= !box.matches(".scroll-x");
       down &&= !box.matches(mayScroll);
       const confines = style.overflow !== "visible" || box.matches(`${BOXES}, html`);
       const overX = Math.max(edge.left - line.left, line.right - edge.right);

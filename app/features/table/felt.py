@@ -1,12 +1,13 @@
-"""The cards as the page draws them. Nothing here holds a card that has not been shown."""
+"""The table as the page draws it. Nothing here holds a card that has not been shown."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from upcard.app.features.table.seating import USUAL_COLUMNS, Chair, Place, seating
 from upcard.engine.game import settlement
-from upcard.engine.game.cards import rank_of
+from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.game.hand import Hand
-from upcard.engine.play.round import Round
+from upcard.engine.play.moves import Deal
+from upcard.engine.play.round import Round, Stage
 from upcard.engine.play.seats import Placed, PlayedHand, Seat
 
 RESULTS = {
@@ -16,69 +17,171 @@ RESULTS = {
     settlement.WON: "Win",
     settlement.WON_NATURAL: "Win",
 }
+INSURANCE_ODDS = settlement.insurance_profit(True) / settlement.INSURANCE_STAKE
+DEALERS_COLUMNS = 7
+_GOLDEN_RATIO = 1.618
 
 
 class DrawnCard(NamedTuple):
     """A step is the card's place in this response's animation; None if it does not move."""
 
     face: int | None
+    number: int  # in the order of the round's deal
     deal_step: int | None
     flip_step: int | None
+    column: int
+    row: int
+    is_sideways: bool
+
+    @property
+    def style(self) -> str:
+        """With a tilt from -1 to 1 that looks like chance, for cards that land askew."""
+        tilt = self.number * _GOLDEN_RATIO % 1 * 2 - 1
+        return f"--col:{self.column};--row:{self.row};--tilt:{tilt:.2f}"
 
 
 class DrawnHand(NamedTuple):
     cards: list[DrawnCard]
     label: str
-    last_step: int
+    place: Place | None = None
     played: PlayedHand | None = None
     is_active: bool = False
     result: str | None = None
+    sweep_step: int | None = None  # after which the dealer takes it away, without waiting
+
+    @property
+    def is_new(self) -> bool:
+        return any((card.deal_step, card.flip_step) != (None, None) for card in self.cards)
+
+    @property
+    def is_seen(self) -> bool:
+        return any(card.face is not None for card in self.cards)
+
+    @property
+    def style(self) -> str:
+        columns = max(2, *(card.column + 1 for card in self.cards))
+        fan = f"--cols:{columns};--rows:{self.cards[-1].row + 1}"
+        return f"{fan};{self.place.style}" if self.place else fan
 
 
 class DrawnSeat(NamedTuple):
     seat: Seat
     hands: list[DrawnHand]
+    circle: Place
+
+    @property
+    def stacks(self) -> list[float]:
+        """One for each bet on the felt: each hand's, and each double's."""
+        return [self.seat.bet for hand in self.seat.hands for _ in range(1 + hand.doubled)]
+
+    @property
+    def insurance(self) -> float:
+        return self.seat.bet * settlement.INSURANCE_STAKE * self.seat.insured
+
+    def left_after(self, paid: float) -> float:
+        """What stays of the stake when the dealer takes some: half of a surrendered bet, say."""
+        return round(self.seat.staked + paid, 2)
+
+
+class Circle(NamedTuple):
+    place: Place
+    is_mine: bool
+    is_chair: bool  # a narrow table has no room for the others
+    is_taken: bool
+    chairs_after: int  # of the other players', for one who sits here
+
+
+class Layout:
+    """The circles of a deal, and where this many hands at each of its chairs lie."""
+
+    def __init__(self, deal: Deal, hands: dict[int, int], own_circle: int | None) -> None:
+        own = range(deal.own_chair, deal.own_chair + len(deal.bets) + deal.spare)
+        bets = dict(enumerate(deal.chairs))
+        chairs = tuple(Chair(at in own, hands.get(at, 0)) for at in bets)
+        self.seating = seating(chairs, own_circle)
+        self.is_crowded = len(own) < len(bets)
+        self.circles = [
+            Circle(
+                place,
+                at in own,
+                at in bets,
+                bets.get(at) is not None,
+                sum(other > at and other not in own for other in bets),
+            )
+            for at, place in enumerate(self.seating.circles, -self.seating.first)
+        ]
+
+    @classmethod
+    def of(cls, played: Round, own_circle: int | None) -> "Layout":
+        return cls(played.deal, {seat.place: len(seat.hands) for seat in played.seats}, own_circle)
 
 
 class Felt:
     """`since` is the round's clock when the page last saw it."""
 
-    def __init__(self, played: Round, since: int, shows_totals: bool, shows_results: bool) -> None:
-        self._round, self._since = played, since
+    def __init__(
+        self, played: Round, layout: Layout, since: int, shows_totals: bool, shows_results: bool
+    ) -> None:
+        self._round, self._seating, self._since = played, layout.seating, since
         self._shows_totals, self._shows_results = shows_totals, shows_results
-        self.steps = played.clock - since
-        self.dealer = self._hand(played.dealer, split_hands=1)
-        seats = [self._seat(seat) for seat in played.seats]
-        self.others = [drawn for drawn in seats if not drawn.seat.is_mine]
-        self.spots = [drawn for drawn in seats if drawn.seat.is_mine]
+        self.dealer = self._hand(played.dealer, DEALERS_COLUMNS)
+        self.seats = [self._seat(seat) for seat in played.seats]
+        self.spots = [drawn for drawn in self.seats if drawn.seat.is_mine]
 
-    @staticmethod
-    def width(seats: Sequence[DrawnSeat]) -> float:
-        """About how many cards wide these seats are, overlaps and gaps included."""
-        return sum(1.05 + 0.45 * max(len(hand.cards), 2) for seat in seats for hand in seat.hands)
+    def name_of(self, drawn: DrawnSeat) -> str:
+        if drawn.seat.is_mine:
+            return f"Your spot {self._round.spots.index(drawn.seat) + 1}"
+        return f"Seat {self._seating.first + drawn.seat.place + 1}"
 
     def _seat(self, seat: Seat) -> DrawnSeat:
         active = self._round.decision.played if self._round.decision else None
+        columns = self._seating.own_columns if seat.is_mine else USUAL_COLUMNS
         hands = [
-            self._hand(hand.cards, len(seat.hands))._replace(
-                played=hand, is_active=hand is active, result=self._result(hand)
+            self._hand(hand.cards, columns, len(seat.hands), hand.doubled)._replace(
+                place=place,
+                played=hand,
+                is_active=hand is active,
+                result=self._result(hand) if seat.is_mine else None,
+                sweep_step=self._sweep_step(seat, hand),
             )
-            for hand in seat.hands
+            for hand, place in zip(seat.hands, self._seating.hands[seat.place], strict=True)
         ]
-        return DrawnSeat(seat, hands)
+        return DrawnSeat(seat, hands, self._seating.circles[self._seating.first + seat.place])
 
     def _result(self, hand: PlayedHand) -> str | None:
         return RESULTS[hand.result] if self._shows_results and hand.result is not None else None
 
-    def _hand(self, cards: list[Placed], split_hands: int) -> DrawnHand:
-        drawn = [self._card(placed) for placed in cards]
-        last_step = max(card.flip_step or card.deal_step or 0 for card in drawn)
-        label = hand_label([card.face for card in drawn], split_hands) if self._shows_totals else ""
-        return DrawnHand(drawn, label, last_step)
+    def _sweep_step(self, seat: Seat, hand: PlayedHand) -> int | None:
+        shown = [placed.shown_at for placed in hand.cards if placed.shown_at]
+        if len(shown) < max(len(hand.cards), 2):
+            return None
+        value = seat.value_of(hand)
+        if value.is_bust or hand.surrendered or (value.is_natural and self._pays_at_once(hand)):
+            opening = 2 * len(self._round.seats) + 1 + self._round.rules.flags.peeks
+            return self._step(max(*shown, opening)) or 0
+        return None
 
-    def _card(self, placed: Placed) -> DrawnCard:
-        flipped_at = None if placed.shown_at == placed.dealt_at else placed.shown_at
-        return DrawnCard(placed.face, self._step(placed.dealt_at), self._step(flipped_at))
+    def _pays_at_once(self, natural: PlayedHand) -> bool:
+        """Whether the player can tell by now that the dealer has no natural to match it."""
+        played, decision = self._round, self._round.decision
+        if decision and decision.stage != Stage.PLAY:
+            return False
+        if played.upcard not in (ACE, TEN):
+            return True
+        return played.rules.flags.peeks and natural.result != settlement.PUSHED
+
+    def _hand(
+        self, cards: list[Placed], columns: int, split_hands: int = 1, is_doubled: bool = False
+    ) -> DrawnHand:
+        drawn = []
+        for at, placed in enumerate(cards):
+            is_sideways = is_doubled and placed is cards[-1]
+            row, column = divmod(at - is_sideways, columns)  # it lies across the card before
+            flipped_at = None if placed.shown_at == placed.dealt_at else placed.shown_at
+            steps = self._step(placed.dealt_at), self._step(flipped_at)
+            drawn.append(DrawnCard(placed.face, placed.dealt_at, *steps, column, row, is_sideways))
+        label = hand_label([card.face for card in drawn], split_hands) if self._shows_totals else ""
+        return DrawnHand(drawn, label)
 
     def _step(self, time: int | None) -> int | None:
         return time - self._since - 1 if time and time > self._since else None

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 
 from flask import url_for
 
-from upcard.app.features.table.felt import DrawnHand, DrawnSeat, Felt
+from upcard.app.features.table.felt import DrawnHand, DrawnSeat, Felt, Layout
 from upcard.app.store.history import exams, games
+from upcard.app.ui.chips import rack
 from upcard.engine.common.numbers import plain
 from upcard.engine.counting.count import Count, Working
 from upcard.engine.counting.notation import count_text
@@ -25,6 +26,7 @@ from upcard.engine.training.grading.bets import round_edge
 from upcard.engine.training.grading.planned_bets import PlannedBet
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table import mispays, pace
+from upcard.engine.training.table.company import next_deal
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.interruptions import Interruption
 from upcard.engine.training.table.options import Feedback, Mode, Readout, Speed, Visibility
@@ -88,7 +90,37 @@ class TableView:
         latest = FeltClock.of(self.game).round
         since = self.before.clock if latest is self.before.round else 0
         shows_totals = self.game.options.shows_totals
-        return Felt(latest, since, shows_totals, not self.may_mispay) if latest else None
+        return latest and Felt(latest, self.layout, since, shows_totals, not self.may_mispay)
+
+    @cached_property
+    def layout(self) -> Layout:
+        latest, circle = FeltClock.of(self.game).round, self.game.options.circle
+        return Layout.of(latest, circle) if latest else Layout(next_deal(self.game), {}, circle)
+
+    @property
+    def round_id(self) -> str:
+        return f"{self.shoe_id}/{len(self.game.table.rounds)}"
+
+    @property
+    def hand_id(self) -> str:
+        """Of the hand that waits for a choice, if one does."""
+        decision = self.game.table.decision
+        if not decision:
+            return ""
+        return f"{self.round_id}/{decision.seat.place}/{decision.seat.hands.index(decision.played)}"
+
+    @property
+    def chips(self) -> list[float]:
+        bets = self.game.profile.bets
+        return rack(
+            [bets.in_money(1), bets.table_minimum, *self.game.bet_sizes], bets.table_maximum
+        )
+
+    @property
+    def has_odds(self) -> bool:
+        """False if they stay hidden from hand to hand, so that the table can have their room."""
+        game = self.game
+        return not (game.is_test or (game.is_counting and game.options.hides_count))
 
     @property
     def keeps_its_shoe(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from upcard.engine.common.validation import Frozen
-from upcard.engine.play.setup import MAX_OTHER_PLAYERS
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS, MAX_SPOTS
 from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.practice_deals import PracticeDeal
 
@@ -70,6 +70,7 @@ class Conditions(NamedTuple):
 
 # The player's seat: 0 is dealt last, and the most is dealt first, however many others play.
 ChairsAfter = Annotated[int, Field(ge=0, le=MAX_OTHER_PLAYERS)]
+Circle = Annotated[int, Field(ge=0, lt=MAX_OTHER_PLAYERS + MAX_SPOTS)]
 
 
 class TableOptions(Frozen):
@@ -88,6 +89,7 @@ class TableOptions(Frozen):
     checks: Checks = Checks.SOMETIMES
     asks_true_count: bool = False
     chairs_after: ChairsAfter = 0
+    circle: Circle | None = None  # where the player is drawn, from first base; else mid-table
     casino: bool = False  # the switch for casino conditions, whose parts follow
     deals_itself: bool = True
     crowd: bool = True

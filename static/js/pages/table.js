@@ -1,94 +1,122 @@
-// The table's focus and small controls. The server deals, prices and grades.
+// Brings each answer onto the table, and keeps the focus. The server deals, prices and grades.
 
 import { clock } from "../controls/clock.js";
 import { guardNewQuestion } from "../controls/guard.js";
 import "../controls/number-entry.js";
+import { keepBet } from "../table/betting.js";
+import { Dealing } from "../table/dealing.js";
+import { mayMove } from "../table/motion.js";
+import { changedParts, putIn, rememberParts } from "../table/parts.js";
+import { cardsHaveLanded, isAnyWaiting, sent } from "../table/presses.js";
+import { sounds } from "../table/sounds.js";
+import { toast } from "../upcard.js";
 
-const game = document.getElementById("game");
-const dialog = document.getElementById("options");
+const GRADED = /^(play|deal$|count|sit out|leave)/;
+
 const byId = (id) => document.getElementById(id);
-let focusedId;
-let entered; // the bet or count field, as it was before the last swap
+const [game, table, dialog] = ["game", "table", "options"].map(byId);
+let dealing;
 let isTabbing = false; // if so, the focus stays where it was put
-let turn = byId("table").dataset.turn;
-
-// Thinking time starts once the last card has landed.
-function startClock() {
-  const ends = byId("table").getAnimations({ subtree: true }).map((a) => a.effect.getTiming().delay);
-  clock.start(byId("moves"), Math.max(0, ...ends));
-}
 
 // Space must deal, and not press whichever control was last clicked.
 function focusMoves() {
-  if (dialog.open || byId("moves").contains(document.activeElement)) return;
-  (byId("count") ?? byId("moves")).focus({ preventScroll: true });
+  if (dialog.open) return;
+  (table.querySelector("#moves [data-focus]") ?? byId("moves")).focus({ preventScroll: true });
 }
 
-// Left to htmx, the new table is laid out beside the old one first, which doubles a click's cost.
-game.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!detail.shouldSwap || detail.target.id !== "table") return;
-  focusedId = isTabbing && document.activeElement.id;
-  entered = byId("bet") ?? byId("count");
-  detail.swapOverride = "outerHTML"; // a removed form no longer inherits it
-  detail.target.replaceChildren();
-});
+const firstMove = (form) => form.querySelector("[name=move]").value;
 
-// A bet that was chosen stays until it is made, and a half-typed count until it is given.
-game.addEventListener("htmx:afterSwap", ({ target }) => {
-  const field = target.id === "table" && entered && byId(entered.id);
-  if (!field || field.defaultValue !== entered.defaultValue) return;
-  if (field.id === "count" && target.dataset.turn !== turn) return;
-  field.value = entered.value;
-  markChips();
-});
+function land(parts, { isNewTurn, isNewRound }) {
+  const [before, focused] = [byId("moves"), document.activeElement];
+  dealing = undefined;
+  putIn(parts);
+  table.classList.remove("dealing");
+  keepBet(before, !isNewRound);
+  const typed = !isNewTurn && before.querySelector("[data-focus]");
+  if (typed && byId(typed.id)) byId(typed.id).value = typed.value;
+  if (isNewTurn) {
+    if (firstMove(before) !== firstMove(byId("moves"))) guardNewQuestion(); // other buttons are under the thumb
+    if (table.querySelector(".payout, .collected") && GRADED.test(sent.move)) sounds.chips(4, 0.3);
+    clock.start(byId("moves"));
+  }
+  const kept = isTabbing && focused.id !== "bet" && byId(focused.id);
+  if (kept && (!isNewTurn || byId("moves").contains(kept))) kept.focus({ preventScroll: true });
+  else if (isNewTurn || !isTabbing || !focused.isConnected) focusMoves();
+  table.dispatchEvent(new Event("upcard:dealt", { bubbles: true }));
+  cardsHaveLanded();
+}
 
-game.addEventListener("htmx:afterSettle", ({ target, detail }) => {
-  if (target === dialog && !dialog.open) dialog.showModal();
-  if (target.id !== "table") return;
-  if (focusedId) byId(focusedId)?.focus({ preventScroll: true });
-  if (detail.requestConfig.elt.elements?.profile) byId("open-options").click();
-  if (target.dataset.turn !== turn) {
-    turn = target.dataset.turn;
+function bringIn(fresh) {
+  dealing?.finish();
+  const change = { isNewTurn: fresh.dataset.turn !== table.dataset.turn, isNewRound: fresh.dataset.round !== table.dataset.round };
+  const { now, landed } = changedParts(table, fresh);
+  const cards = now.find((part) => part.id === "cards");
+  const stacks = change.isNewRound ? 0 : table.querySelectorAll(".stacks > .chip-stack").length;
+  dealing = cards && new Dealing(cards, { ...change, secondsPerCard: Number(fresh.dataset.pace) });
+  Object.assign(table.dataset, fresh.dataset);
+  table.className = `${fresh.className} live dealing`;
+  putIn(now.filter((part) => part !== cards));
+  byId("turn").value = fresh.dataset.turn;
+  if (change.isNewTurn) {
+    sent.isAnswered = true;
     byId("toast").textContent = "";
     guardNewQuestion();
-    startClock();
-    if (document.activeElement === byId("bet")) byId("bet").blur();
-    focusMoves();
-  } else if (!isTabbing) {
-    focusMoves();
+    placeChips(stacks);
+    if (GRADED.test(sent.move) && now.some((part) => part.querySelector(".coach.wrong"))) sounds.miss();
+    if (!isTabbing) byId("moves").focus({ preventScroll: true });
   }
+  if (isAnyWaiting()) dealing?.hurry();
+  if (dealing) dealing.start(() => land(landed, change));
+  else land(landed, change);
+}
+
+// The player pushes out the chips for a bet, a double, a split or insurance.
+function placeChips(alreadyThere) {
+  const added = [...table.querySelectorAll(".stacks:not(.after-deal) > .chip-stack")].slice(alreadyThere);
+  if (added.length) sounds.chips();
+  if (mayMove()) for (const stack of added) stack.animate([{ translate: "0 2.5rem", opacity: 0, offset: 0 }], 200);
+}
+
+htmx.defineExtension("table-parts", {
+  handleSwap(style, _, answer) {
+    if (style === "parts") bringIn(answer.querySelector("#table"));
+    return style === "parts";
+  },
 });
 
+game.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target === table) detail.swapOverride = "parts";
+});
+
+game.addEventListener("htmx:afterSettle", ({ target, detail: { requestConfig: { elt } } }) => {
+  if (target === dialog && !dialog.open) dialog.showModal();
+  if (target !== table) return;
+  if (elt.elements?.profile) byId("open-options").click();
+  if (elt.dataset.says) toast(elt.dataset.says);
+});
+
+table.addEventListener("upcard:hurry", () => dealing?.hurry());
 addEventListener("pointerdown", () => (isTabbing = false));
 addEventListener("keydown", ({ key }) => (isTabbing ||= key === "Tab"));
 dialog.addEventListener("close", focusMoves);
 
-function markChips() {
-  for (const chip of game.querySelectorAll("[data-bet]")) {
-    chip.setAttribute("aria-pressed", chip.dataset.bet === byId("bet").value);
-  }
-}
-
-game.addEventListener("input", ({ target }) => target.id === "bet" && markChips());
-
 game.addEventListener("click", ({ target }) => {
-  const { bet, closes } = target.closest("button")?.dataset ?? {};
-  if (closes !== undefined) dialog.close();
-  if (bet) {
-    byId("bet").value = bet;
-    markChips();
-    byId("moves").focus({ preventScroll: true });
-  }
+  if (target.closest("[data-closes]")) dialog.close();
+  if (!isTabbing && target.closest("[data-chip], [data-tool], #mute")) focusMoves();
 });
 
 // Another tab may have played on, or changed the settings.
-document.addEventListener("visibilitychange", () => document.hidden || htmx.trigger(game, "refresh"));
-addEventListener("pageshow", ({ persisted }) => persisted && htmx.trigger(game, "refresh"));
+const refresh = () => htmx.trigger(game, "refresh");
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("pageshow", ({ persisted }) => persisted && refresh());
+game.addEventListener("upcard:display", ({ target }) => target.id === "dock-side" && refresh());
 
 // Space has nothing to press during a hand, and should not scroll the table away.
 byId("main").addEventListener("keydown", (event) => {
   if (event.key === " " && event.target.id === "moves") event.preventDefault();
 });
 
-startClock();
+rememberParts(table);
+for (const hand of table.querySelectorAll("[data-swept]")) hand.classList.add("done");
+clock.start(byId("moves"));
 focusMoves();

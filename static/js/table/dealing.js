@@ -1,0 +1,151 @@
+// Plays out the cards of one answer, in the order that the server numbered them.
+//
+// .slot[data-dealt]    leaves the shoe at that step
+// .slot[data-turned]   is turned over at that step
+// .played[data-swept]  is taken away after that step, once there has been time to read it
+
+import { SLIDE_MS, SWEEP_MS, TURN_MS, centreOf, mayMove, slideFrom, sweepTo, turnOver } from "./motion.js";
+import { sounds } from "./sounds.js";
+
+const BRISK_MS = 120; // for each card, when they are dealt "at once"
+const BRISK_DEAL_MS = 1000; // and for all of them
+const HURRIED_MS = 40;
+const READING_MS = 1500; // before a hand is swept
+const READING_CARD_MS = 300; // and more for each card that came faster than this
+
+const byId = (id) => document.getElementById(id);
+const all = (selector, within = byId("cards")) => [...within.querySelectorAll(selector)];
+const keyOf = (hand) => hand.querySelector(".slot").dataset.card;
+const swept = new Map(); // this round's hands that are waiting to go, with a timer, or else gone
+
+// A hand fans out as its cards come, or its width would tell how many are coming.
+function fan(hand) {
+  const slots = all(".slot:not([hidden])", hand);
+  const most = (name) => Math.max(0, ...slots.map((slot) => slot.style.getPropertyValue(name)));
+  hand.style.setProperty("--cols", Math.max(most("--col") + 1, 2));
+  hand.style.setProperty("--rows", most("--row") + 1);
+}
+
+function cuesOf(slot) {
+  const { dealt, turned } = slot.dataset;
+  const hand = slot.closest(".played");
+  const face = slot.firstElementChild;
+  const back = turned && byId("card-back-template").content.firstElementChild.cloneNode(true);
+  if (back) slot.append(back);
+  back?.setAttribute("aria-hidden", true);
+  slot.hidden = Boolean(dealt);
+
+  function deal(shoe) {
+    slot.hidden = false;
+    fan(hand);
+    if (shoe) for (const card of slot.children) slideFrom(shoe, card, { rotate: "24deg", scale: 0.6 });
+  }
+  const turn = (shoe) => (shoe ? turnOver(back, face) : back.remove());
+  return [
+    dealt && { hand, step: Number(dealt), play: deal, sound: sounds.slide, lastsMs: SLIDE_MS },
+    turned && { hand, step: Number(turned), play: turn, sound: sounds.turn, lastsMs: TURN_MS },
+  ].filter(Boolean);
+}
+
+function sweep(key) {
+  const hand = all("[data-swept]").find((each) => keyOf(each) === key);
+  if (!hand || !mayMove()) return hand?.classList.add("done");
+  swept.set(key, null);
+  sweepTo(centreOf(byId("discards")), all(".hand", hand));
+  hand.classList.add("gone");
+  sounds.sweep();
+}
+
+// Cards that were on the felt slide to wherever a split has moved them.
+function follow(places) {
+  const moves = all(".slot:not([hidden])").map((slot) => [slot, places.get(slot.dataset.card), centreOf(slot)]);
+  for (const [slot, was, now] of moves) {
+    if (was && Math.hypot(was[0] - now[0], was[1] - now[1]) > 1) slideFrom(was, slot.firstElementChild);
+  }
+}
+
+// The last round's cards stay where they are until they have reached the tray.
+function collect(old, fresh) {
+  const sweeps = mayMove() ? sweepTo(centreOf(byId("discards")), all(".played:not(.gone) .hand", old)) : [];
+  for (const timer of swept.values()) clearTimeout(timer);
+  swept.clear();
+  old.after(fresh);
+  if (!sweeps.length) return old.remove();
+  Object.assign(old, { id: "", inert: true });
+  for (const caption of all(".caption", old)) caption.remove();
+  sweeps[0].onfinish = sweeps[0].oncancel = () => old.remove();
+  sounds.sweep();
+}
+
+export class Dealing {
+  #cues;
+  #timer;
+  #paceMs;
+  #readingMs;
+  #whenLanded;
+
+  // Lays `cards` on the felt, with those still to come hidden.
+  constructor(cards, { isNewRound, secondsPerCard }) {
+    const old = byId("cards");
+    const places = new Map(isNewRound ? [] : all(".slot", old).map((slot) => [slot.dataset.card, centreOf(slot)]));
+    this.#cues = all("[data-dealt], [data-turned]", cards).flatMap(cuesOf).sort((a, b) => a.step - b.step);
+    const briskMs = mayMove() ? Math.min(BRISK_MS, BRISK_DEAL_MS / this.#cues.length) : 0;
+    this.#paceMs = secondsPerCard * 1000 || briskMs;
+    this.#readingMs = READING_MS + Math.max(READING_CARD_MS - this.#paceMs, 0) * this.#cues.length;
+    for (const hand of new Set(this.#cues.map((cue) => cue.hand))) {
+      hand.classList.add("awaited");
+      fan(hand);
+    }
+    if (isNewRound) collect(old, cards);
+    else old.replaceWith(cards);
+    for (const hand of all("[data-swept]")) hand.classList.toggle("gone", swept.get(keyOf(hand)) === null);
+    this.firstCardMs = old.isConnected ? SWEEP_MS / 2 : 0;
+    if (mayMove() && !isNewRound) follow(places);
+  }
+
+  start(whenLanded) {
+    this.#whenLanded = whenLanded;
+    if (!this.#cues.length || !this.#paceMs) {
+      this.#cues[0]?.sound();
+      this.finish();
+    } else if (this.firstCardMs) {
+      this.#timer = setTimeout(() => this.#next(), this.firstCardMs);
+    } else {
+      this.#next();
+    }
+  }
+
+  hurry() {
+    this.#paceMs = Math.min(this.#paceMs, HURRIED_MS);
+  }
+
+  // Puts down at once whatever is still to come.
+  finish() {
+    clearTimeout(this.#timer);
+    for (const cue of this.#cues.splice(0)) cue.play();
+    for (const hand of all(".awaited")) hand.classList.remove("awaited");
+    this.#sweepUpTo(Infinity);
+    this.#whenLanded();
+  }
+
+  #next() {
+    const cue = this.#cues.shift();
+    const lastsMs = mayMove() ? cue.lastsMs : 0;
+    cue.play(lastsMs && centreOf(byId("shoe").firstElementChild));
+    cue.sound();
+    if (!this.#cues.some(({ hand }) => hand === cue.hand)) setTimeout(() => cue.hand.classList.remove("awaited"), lastsMs);
+    this.#sweepUpTo(cue.step);
+    // The dealer's turned card is given time to be read before the next is drawn.
+    const isReveal = cue.sound === sounds.turn && cue.hand.closest(".dealer") && this.#paceMs > HURRIED_MS;
+    const waitMs = this.#paceMs + (isReveal ? lastsMs : 0);
+    this.#timer = this.#cues.length ? setTimeout(() => this.#next(), waitMs) : setTimeout(() => this.finish(), lastsMs);
+  }
+
+  #sweepUpTo(step) {
+    for (const hand of all("[data-swept]")) {
+      const key = keyOf(hand);
+      const isDue = Number(hand.dataset.swept) <= step && !(swept.has(key) && (mayMove() || swept.get(key) === null));
+      if (isDue) swept.set(key, setTimeout(sweep, this.#readingMs, key));
+    }
+  }
+}
