@@ -133,6 +133,7 @@ def test_each_class_is_defined_in_one_sheet():
 
 def test_every_token_is_used_and_every_variable_is_set():
     text = "\n".join([*SHEETS.values(), sources("templates/**/*.html", "app/ui/figures.py")])
+    text += sources("app/features/table/*.py")
     tokens = {name for name, _ in declarations(SHEETS["tokens.css"])} - {"color-scheme"}
     assert tokens - set(re.findall(r"var\((--[\w-]+)", text)) == set()
     assert (
