@@ -1,13 +1,10 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.stacked import game_with, hands_of, profile_for, store, stored
 from upcard.app.store.settings import profiles
-from upcard.engine.play.profile import Bets
-from upcard.engine.training.table.game import Game
-from upcard.engine.training.table.options import Readout, TableOptions
+from upcard.engine.training.table.options import Readout
 
 
 def after_turn(page, act):
@@ -72,7 +69,7 @@ def test_on_a_phone_nothing_scrolls_or_moves_and_the_odds_are_a_tap_away(
     parts = [phone.locator(part) for part in (".felt", "#coach", "#moves")]
     boxes = [part.bounding_box() for part in parts]
     press(phone, "n")
-    expect(phone.locator("#play-hit")).to_contain_text(re.compile(r"−\d\.\d\d"))
+    expect(phone.locator("#play-hit")).to_contain_text(re.compile(r"−\$\d\.\d\d"))
     check_accessible(phone)
     phone.get_by_role("button", name="Odds").click()
     expect(phone.get_by_text("The dealer ends on")).to_be_visible()

@@ -29,7 +29,7 @@ def test_the_options_add_money_and_start_again(between_rounds, database, by_key)
         button = page.get_by_role("button", name=name)
         after_turn(page, partial(button.press, "Enter") if by_key else button.click)
         expect(page.locator("#options")).to_be_hidden()
-        expect(page.locator("#bankroll")).to_have_text(money)
+        expect(page.locator("#bankroll")).to_have_text(f"${money}")
     assert stored(database).state.tally.rounds == 0
 
 

@@ -15,6 +15,7 @@ const GRADED = /^(play|deal$|count|sit out|leave)/;
 
 const byId = (id) => document.getElementById(id);
 const [game, table, dialog] = ["game", "table", "options"].map(byId);
+let answered; // the table as the server last sent it
 let dealing;
 let isTabbing = false; // if so, the focus stays where it was put
 
@@ -79,7 +80,7 @@ function placeChips(alreadyThere) {
 
 htmx.defineExtension("table-parts", {
   handleSwap(style, _, answer) {
-    if (style === "parts") bringIn(answer.querySelector("#table"));
+    if (style === "parts") answered = answer.querySelector("#table");
     return style === "parts";
   },
 });
@@ -87,6 +88,9 @@ htmx.defineExtension("table-parts", {
 game.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target === table) detail.swapOverride = "parts";
 });
+
+// Not in the swap itself, after which htmx would move the focus back to the control just pressed.
+game.addEventListener("htmx:afterSwap", ({ target }) => target === table && bringIn(answered));
 
 game.addEventListener("htmx:afterSettle", ({ target, detail: { requestConfig: { elt } } }) => {
   if (target === dialog && !dialog.open) dialog.showModal();
