@@ -1,6 +1,7 @@
 """/card and `upcard card`"""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from tests.support.card_reader import stated_play
 from tests.support.drill_player import answered
 from upcard.app.cli import main
+from upcard.app.store.history import drills
 from upcard.app.ui.card_lines import line_sentence
 from upcard.engine.game.actions import Action
 from upcard.engine.game.legality import legal_actions
@@ -17,7 +19,10 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.card.search import best_card
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.pocket_card import card_sheet
+from upcard.engine.training.drills.sheets import Sheet
+from upcard.engine.training.drills.strategy import HANDS
 from upcard.engine.training.grading.answers import Origin
 
 pytestmark = pytest.mark.slow
@@ -48,6 +53,23 @@ def test_the_drill_of_another_games_card_stays_out_of_the_record():
     lines, rules = best_card(Rules(), 5).lines, Rules.parse("1D")
     sheet = card_sheet(lines, True, rules, Profile(), Random(1))
     assert (sheet.origin, sheet.profile.rules) == (Origin.RETRY, rules)
+
+
+def test_my_card_mends_the_leak_that_progress_shows(client, database):
+    assert "No leaks" in client.get("/card?mine=1").text
+    profile, random = Profile(), Random(1)
+    cells = [Position.parse(f"soft 18 v {up}") for up in "9TA" * 4]
+    questions = [next(HANDS.stream(profile, 1, random, item=cell)) for cell in cells]
+    with database.write() as db:
+        run = drills.start_run(db, Sheet(profile=profile, questions=questions), "Soft 18")
+        for question in questions:
+            run = drills.add_attempt(db, run, answered(question, Choice.STAND, profile))
+    page = " ".join(client.get("/card?mine=1").text.split())
+    won, leaks = re.search(r"This line wins back (\S+) of your (\S+) an hour", page).groups()
+    assert "soft 18 against 9 to ace." in page
+    assert won == leaks
+    assert leaks in client.get("/progress/coach").text
+    assert client.post("/card/drill", data={"mine": "1"}).status_code == 303
 
 
 def test_a_card_is_slid_to_size_printed_for_a_wallet_and_drilled(page, check_accessible):

@@ -120,6 +120,8 @@ class OwnCard:
 
 def asked_card(given: Mapping[str, str], profile: Profile) -> WholeCard | OwnCard:
     lines = parse_lines(given.get("lines"))
+    if given.get("mine"):
+        return OwnCard.of(profile, lines)
     rules = Rules.parse(given["rules"]) if "rules" in given else profile.rules
     return WholeCard(profile, rules, lines)
 

@@ -43,25 +43,25 @@ def personal_cards(rules: Rules, misses: Mapping[Position, Miss]) -> list[Person
     actions = np.arange(len(Action))[:, None, None]
     is_wrong = actions != decisions.by_chart
     is_pair = np.array([[decision.pair is not None] for decision in decisions.each])
+    # Pairs come first on a card, and so do surrender, split and double, in that order.
     can_be_guarded = is_pair | (decisions.by_chart > np.maximum(actions, DOUBLE - 1))
     strict = Fit(coverage, is_wrong * _FORBIDDEN, leaks)
-    lenient = Fit(
-        coverage, is_wrong * np.where(can_be_guarded, _NEEDS_A_LINE_ABOVE, _FORBIDDEN), leaks
-    )
+    penalties = np.where(can_be_guarded, _NEEDS_A_LINE_ABOVE, _FORBIDDEN)
+    lenient = Fit(coverage, is_wrong * penalties, leaks)
 
     def is_sound(patches: Patches) -> bool:
         is_right = coverage.choices(patches) == decisions.by_chart
         return bool((is_right | (coverage.layers(patches) == UNSTATED)).all())
 
+    def guarded(patches: Patches) -> Patches:
+        more = patches if is_sound(patches) else strict.extended(patches, list(Table))
+        return patches if more == patches else guarded(more)
+
     best: dict[int, Patches] = {0: ()}
     for size in range(MOST_LINES):
         for fit in (strict, lenient) if size in best else ():
             for table in Table:
-                patches = fit.extended(best[size], [table])
-                while not is_sound(patches) and patches != (
-                    more := strict.extended(patches, [*Table])
-                ):
-                    patches = more
+                patches = guarded(fit.extended(best[size], [table]))
                 if len(patches) <= MOST_LINES and is_sound(patches):
                     cost, patches = strict.refitted(patches)
                     if len(patches) not in best or cost < strict.cost(best[len(patches)]):

@@ -17,13 +17,7 @@ from upcard.engine.odds.splits import MAX_STRATEGIES
 from upcard.engine.strategy.card.decisions import chosen, decisions_in
 from upcard.engine.strategy.card.fitting import Fit
 from upcard.engine.strategy.card.lines import Line, card_plays
-from upcard.engine.strategy.card.patches import (
-    Coverage,
-    Patches,
-    Table,
-    with_soft_hits,
-    without,
-)
+from upcard.engine.strategy.card.patches import Coverage, Patches, Table, with_soft_hits, without
 from upcard.engine.strategy.edges.house_edge import house_edge
 
 USUAL_LINES = 10
