@@ -29,7 +29,9 @@ from upcard.engine.common.long_work import on_long_work
 
 # Blueprints and endpoints. The first are the same for everyone; the second make no player.
 UNCOUNTED = frozenset({"static", "plots", "ready"})
-OPEN_TO_GUESTS = frozenset({"calculator", "api", "chart", "method", "forms", "joining"})
+OPEN_TO_GUESTS = frozenset(
+    {"calculator", "api", "chart", "card.page", "method", "forms", "joining"}
+)
 
 THREADS = 64
 MOST_AT_ONCE_EACH = 24
