@@ -68,7 +68,7 @@ def test_my_card_mends_the_leak_that_progress_shows(client, database):
     won, leaks = re.search(r"This line wins back (\S+) of your (\S+) an hour", page).groups()
     assert "soft 18 against 9 to ace." in page
     assert won == leaks
-    assert leaks in client.get("/progress/coach").text
+    assert leaks in client.get("/progress").text
     assert client.post("/card/drill", data={"mine": "1"}).status_code == 303
 
 

@@ -61,6 +61,11 @@ def test_a_personal_card_leads_with_the_costliest_habit():
     assert personal_cards(Rules(), {}) == []
 
 
+def test_a_line_that_only_keeps_a_pair_out_of_another_says_no_more_than_it_must():
+    card = personal_cards(Rules(), missed(Action.STAND, hard_16_v_9=1, hard_16_v_T=1))[-1]
+    assert sentences(card) == ["Split pairs of 8s against 9 to 10.", "Hit hard 16 against 9 to 10."]
+
+
 @pytest.mark.parametrize("line", ["", "CHARLIE5 LS SAS SP2"])
 def test_a_personal_line_never_teaches_a_play_that_is_not_the_charts(line):
     rules = Rules.parse(line)

@@ -91,6 +91,12 @@ class Fit:
                 cost, patches, _ = self._best(without(patches, patch), patch.table)
         return cost, patches
 
+    def narrowed(self, patches: Patches) -> Patches:
+        """From the foot of the card up, since a line may be wide only to overrule one below it."""
+        for patch in reversed(patches):
+            patches = self._best(without(patches, patch), patch.table).narrow
+        return patches
+
     def _part(self, table: Table, with_exceptions: bool) -> _Part:
         layers, rows = self.coverage.layers_for(table, with_exceptions), table.row_numbers
         in_row = self.coverage.in_row[rows.start : rows.stop]

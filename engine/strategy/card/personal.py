@@ -67,7 +67,7 @@ def personal_cards(rules: Rules, misses: Mapping[Position, Miss]) -> list[Person
                     if len(patches) not in best or cost < strict.cost(best[len(patches)]):
                         best[len(patches)] = patches
     cards = [PersonalCard((), 0.0)]
-    for _, patches in sorted(best.items()):
+    for patches in (strict.narrowed(best[size]) for size in sorted(best)):
         wins_back = total * float(leaks[coverage.layers(patches) != UNSTATED].sum())
         if wins_back > cards[-1].wins_back:
             cards.append(PersonalCard(tuple(map(coverage.line, patches)), wins_back))
