@@ -13,7 +13,7 @@ from upcard.app.web.errors import MAX_UPLOAD_MEGABYTES
 THREADS = 12
 MOST_CONNECTIONS = 2000
 # Up to here the app refuses an upload itself, in words that a page can show.
-_OVERSIZE = 4
+_OVERSIZE = 2
 
 
 def waitress_server(app: Flask, listener: socket.socket) -> Any:

@@ -83,13 +83,13 @@ def _end_with_the_first() -> None:
 
 def _keep_tidy(hosting: Hosting, sweeps: bool) -> None:
     while True:
-        time.sleep(TIDY_SECONDS)
         hosting.records.close_unused()
         if sweeps:
             try:
                 hosting.sweep()
             except (StoreError, OSError) as error:
                 log.error("Idle visitors could not be deleted. %s", error)
+        time.sleep(TIDY_SECONDS)
 
 
 def _lower_priority(lane: Lane) -> None:

@@ -41,7 +41,7 @@ def protect(app: Flask, access: Access) -> None:
     """Check every request against the app's `ACCESS` setting."""
     app.config["ACCESS"] = access
     if access.site:
-        app.wsgi_app = _at_site(app.wsgi_app, access.site)  # type: ignore[method-assign]
+        app.wsgi_app = _at_site(app.wsgi_app, access.site)  # type: ignore[assignment]
 
     @app.before_request
     def guard() -> BaseResponse | None:

@@ -3,11 +3,13 @@
 import io
 import json
 import re
+from concurrent.futures import Future
 from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
 from flask import request
+from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from tests.support.htmx import HTMX
 from tests.support.players import Browser, public_app, under_waitress
@@ -16,8 +18,10 @@ from upcard.app.server import network
 from upcard.app.server.factory import create_app
 from upcard.app.server.options import ServerOptions
 from upcard.app.server.public import admission
+from upcard.app.server.public.crowd import Crowd
 from upcard.app.store.database import StoreError
 from upcard.app.store.settings.preferences import set_preference
+from upcard.app.web.jobs import job_queue
 from upcard.app.web.public.allowances import lab_counter
 from upcard.app.web.public.lanes import Lane
 from upcard.app.web.public.limits import DAY, Limits
@@ -88,6 +92,25 @@ def test_a_run_stops_with_what_it_has_when_the_days_minutes_are_used(alice, host
     hosting.work.add(lab_counter(alice.folder.name), 60 * hosting.limits.lab_minutes, DAY)
     assert "result so far is kept" in alice.follow(job, until="30 minutes of Lab work").text
     assert alice.post("/lab/runs", data={"rounds": 5}).status_code == 429
+
+
+@pytest.mark.parametrize("limits", [None, Limits()])
+def test_runs_go_to_the_scheduler(tmp_path, limits):
+    app = create_app(tmp_path, options=ServerOptions(limits=limits, scheduler="tcp://cluster"))
+    given = Future()
+    with app.test_request_context("/"):
+        app.preprocess_request()
+        job_queue().submit("Run", lambda runner: given.set_result(runner.scheduler) or "/")
+    assert given.result(30) == "tcp://cluster"
+
+
+def test_a_crowd_refuses_one_who_asks_too_much_and_then_everyone():
+    crowd = Crowd(most_each=1, most_in_all=2)
+    with crowd.place_for("Alice"), crowd.place_for("Bob"):
+        for visitor, refusal in (("Alice", TooManyRequests), ("Carol", ServiceUnavailable)):
+            with pytest.raises(refusal), crowd.place_for(visitor):
+                pass
+    assert len(crowd) == 0
 
 
 def test_a_job_whose_process_has_gone_is_not_waited_for(alice):

@@ -1,17 +1,15 @@
 """Before each request to a public server: find or make its player, and apply their limits."""
 
 import ipaddress
-import threading
 import time
 from contextlib import ExitStack, suppress
 from functools import partial
-from weakref import WeakValueDictionary
 
 from flask import Flask, Response, abort, g
 from htmx_flask import request
 from werkzeug.exceptions import HTTPException
 
-from upcard.app.server.public.crowd import Crowd
+from upcard.app.server.public.crowd import Crowd, Turns
 from upcard.app.server.public.forwarding import forward, forwarded_visitor
 from upcard.app.server.public.shared_jobs import SharedJobs
 from upcard.app.server.security import SAFE_METHODS
@@ -35,6 +33,7 @@ OPEN_TO_GUESTS = frozenset(
 
 THREADS = 64
 MOST_AT_ONCE_EACH = 24
+RUNNING_EACH = {None: 2, Lane.SLOW: 1, Lane.BACKGROUND: 3}
 MOST_WAITING_EACH, MOST_WAITING = 6, 40  # for a lane; the other threads are left for clicks
 BUSY_FROM = 5
 # Whoever's long requests have taken this much in a minute is served in the slow lane.
@@ -50,8 +49,7 @@ class Admission:
         self._hosting, self._lane = hosting, lane
         self._present = Crowd(MOST_AT_ONCE_EACH)
         self._waiting = Crowd(MOST_WAITING_EACH, MOST_WAITING)
-        self._turns = WeakValueDictionary[str, threading.Semaphore]()
-        self._finding_turn = threading.Lock()
+        self._turns = Turns(RUNNING_EACH[lane])
         app.before_request(self._admit)
         app.after_request(self._finish)
         app.teardown_request(_leave)
@@ -65,6 +63,8 @@ class Admission:
             self._admit_to_lane()
         else:
             self._admit_from_outside()
+        g.turn = g.admitted.enter_context(ExitStack())
+        g.turn.enter_context(self._turns.of(g.visitor))
         on_long_work.set(partial(move_to, Lane.SLOW))
         g.admitted.callback(on_long_work.set, None)
         if g.device:
@@ -94,10 +94,6 @@ class Admission:
         g.device = self._hosting.registry.find_device(g.token) if g.token else None
         if g.token and not g.device:
             abort(403, NO_RECORD)
-        if self._lane == Lane.SLOW:
-            with self._finding_turn:
-                turn = self._turns.setdefault(g.visitor, threading.Semaphore())
-            g.admitted.enter_context(turn)
 
     def _welcome(self) -> None:
         """Only opening a page makes a player. What a page fetches by itself does not."""
@@ -134,6 +130,7 @@ class Admission:
     def _detour(self, detour: Detour) -> Response:
         """Flask does not explain a failure that is raised in here."""
         on_long_work.set(None)
+        g.turn.close()
         if detour.if_busy and len(self._waiting) >= BUSY_FROM:
             return Response(detour.if_busy)
         try:

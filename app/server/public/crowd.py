@@ -1,14 +1,30 @@
-"""A bound on requests that hold a thread at once, so that nobody can take all of them."""
+"""Bounds on the requests that are under way at once, so that nobody can take every thread."""
 
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 
+class Turns:
+    """Each visitor has so many requests running. The rest of theirs wait."""
+
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._turns = WeakValueDictionary[str, threading.Semaphore]()
+        self._lock = threading.Lock()
+
+    def of(self, visitor: str) -> threading.Semaphore:
+        with self._lock:
+            return self._turns.setdefault(visitor, threading.Semaphore(self._at_once))
+
+
 class Crowd:
+    """Past its bounds, a request is refused."""
+
     def __init__(self, most_each: int, most_in_all: int | None = None) -> None:
         self._most_each, self._most_in_all = most_each, most_in_all
         self._present = Counter[str]()

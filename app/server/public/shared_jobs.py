@@ -8,7 +8,7 @@ import os
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import psutil
@@ -52,7 +52,8 @@ _POSTED = TypeAdapter(_Posted)
 
 def _process(pid: int) -> tuple[int, float]:
     with suppress(psutil.Error):
-        return pid, psutil.Process(pid).create_time()
+        if (process := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
+            return pid, process.create_time()
     return pid, 0
 
 
@@ -84,7 +85,9 @@ class SharedJobs:
 
     def find(self, job_id: str) -> JobStatus | None:
         posted = self._read(job_id) if job_id.isascii() and job_id.isalnum() else None
-        return posted.status if posted and not posted.is_lost else None
+        if not posted or posted.is_lost:
+            return None
+        return replace(posted.status, error=self._hosting.for_players(posted.status.error))
 
     def unfinished(self) -> list[JobStatus]:
         return [posted.status for posted in self._unfinished()]
@@ -109,17 +112,20 @@ class SharedJobs:
         while not job.is_finished:
             with suppress(OSError, StoreError):  # the next turn tries again
                 self._check(job, seconds)
-                if job.state == JobState.QUEUED and self.unfinished()[:1] == [self.find(job.id)]:
+                if job.state == JobState.QUEUED and self._is_next(job):
                     job.state = JobState.RUNNING
                     _running.add(job.id)
                     worker.start()
                 self._post(posted)
             seconds = self._wait(worker)
         _running.discard(job.id)
-        job.error = self._hosting.for_players(job.error)
-        with suppress(OSError, StoreError):
-            self._post(posted)
+        with suppress(StoreError):
             self._hosting.work.add(self._counter, seconds, DAY)
+        while self._folder.exists():  # until this is posted, the player's next job waits
+            with suppress(OSError):
+                self._post(posted)
+                return
+            time.sleep(POST_SECONDS)
 
     def _wait(self, worker: threading.Thread) -> float:
         """Returns the job's share of the processor time that went by, or all of a cluster's."""
@@ -138,6 +144,9 @@ class SharedJobs:
         if used.amount >= MINUTE * self._hosting.limits.lab_minutes:
             job.cut_short = f"This run was stopped: the server allows {self._allowed}."
             job.cancel()
+
+    def _is_next(self, job: Job) -> bool:
+        return [each.id for each in self.unfinished()[:1]] == [job.id]
 
     def _is_cancelled(self, job: JobStatus) -> bool:
         return (self._folder / f"{job.id}.stop").exists()

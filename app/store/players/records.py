@@ -110,9 +110,6 @@ class Records:
             os.fsync(file.fileno())
         self.open(player)
 
-    def exists(self, player: str) -> bool:
-        return (self.folder / player / FILE_NAME).exists()
-
     def open(self, player: str) -> PlayerDatabase:
         """An older record is migrated now."""
         kept = self._open.get(player)

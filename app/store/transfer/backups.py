@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from upcard.app.store.database import Database, StoreError
+from upcard.app.store.database import Database, SqliteFile, StoreError
 from upcard.app.store.transfer.exporting import PARTIAL, save_json
 from upcard.app.store.transfer.merge_games import WAS_PLAYED
 from upcard.app.store.transfer.tables import all_tables, has_row
@@ -42,11 +42,11 @@ def reset(database: Database) -> Path | None:
     return backup
 
 
-def backup_folder(database: Database) -> Path:
+def backup_folder(database: SqliteFile) -> Path:
     return database.path.parent / "backups"
 
 
-def list_backups(database: Database) -> list[Backup]:
+def list_backups(database: SqliteFile) -> list[Backup]:
     """Newest first."""
     paths = sorted(backup_folder(database).glob("*.json"), key=lambda path: path.stem, reverse=True)
     named = ((path, _BACKUP_NAME.fullmatch(path.name)) for path in paths)

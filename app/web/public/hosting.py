@@ -2,11 +2,12 @@
 
 import logging
 import time
+from contextlib import closing
 from pathlib import Path
 
 from flask import current_app
 
-from upcard.app.store.database import Database, StoreError, make_folder
+from upcard.app.store.database import FILE_NAME, SqliteFile, StoreError, make_folder
 from upcard.app.store.players.counters import Counters
 from upcard.app.store.players.records import Records
 from upcard.app.store.players.registry import Registry
@@ -17,6 +18,7 @@ from upcard.app.web.public.limits import HOUR, Limits
 PLAYERS_FOLDER = "players"
 # A player with a row in any of these is never deleted unasked.
 KEPT_TABLES = ("answers", "trip")
+_PAUSE_SECONDS = 0.01  # between players, so that a long sweep holds up no click
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +49,7 @@ class Hosting:
         """Delete idle visitors who never answered, and finish any deletion that was cut short."""
         since = time.time() - HOUR * self.limits.idle_hours
         for player in self.registry.idle_visitors(since):
+            time.sleep(_PAUSE_SECONDS)
             if self._must_keep(player):
                 self.registry.keep(player)
             else:
@@ -64,21 +67,20 @@ class Hosting:
         return "The server cannot use your record just now, so nothing was saved. Tell its owner."
 
     def _must_keep(self, player: str) -> bool:
-        """A record that cannot be read may hold answers."""
-        if not self.records.exists(player):
-            return False
+        """It is read as it is, with no migration. One that cannot be read may hold answers."""
+        path = self.folder / player / FILE_NAME
         try:
-            return has_answered(self.records.open(player))
+            with closing(SqliteFile(path)) as record:
+                return path.exists() and has_answered(record)
         except StoreError:
             return True
-        finally:
-            self.records.close(player)
 
 
-def has_answered(database: Database) -> bool:
-    with database.read() as db:
-        has_rows = any(has_row(db, table, "TRUE") for table in KEPT_TABLES)
-    return has_rows or bool(list_backups(database))
+def has_answered(record: SqliteFile) -> bool:
+    with record.read() as db:
+        tables = (name for name in KEPT_TABLES if has_row(db, "sqlite_master", "name = ?", name))
+        has_rows = any(has_row(db, table, "TRUE") for table in tables)
+    return has_rows or bool(list_backups(record))
 
 
 def public_hosting() -> Hosting | None:
