@@ -61,12 +61,13 @@ def test_a_slip_that_is_made_again_and_again_is_a_leak():
 
 def test_the_headline_is_only_of_mistakes_that_were_made():
     assessment = stands_on_soft_18(seed=1).assessment()
-    cells = assessment.cell_leaks
+    leaks = assessment.cell_leaks
+    cells = {cell for cell, _ in leaks}
     assert {str(cell.row) for cell in cells} == {"soft 18"}
-    assert {each.given for each in cells.values()} == {Choice.STAND}
+    assert {str(right) for _, right in leaks} == {"hit", "double"}
     prices = assessment.prices.cases.items()
     always = sum(p.losses.get(Choice.STAND, 0) for c, p in prices if c.topic.cell in cells)
-    assert assessment.seen.value == pytest.approx(sum(each.cost for each in cells.values()))
+    assert assessment.seen.value == pytest.approx(sum(leaks.values()))
     assert 0.8 * always < assessment.seen.value <= always
     assert assessment.seen.value + assessment.unseen.value == pytest.approx(assessment.total.value)
     assert assessment.unseen.value < assessment.seen.value / 4

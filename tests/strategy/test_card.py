@@ -13,7 +13,7 @@ from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.strategy.card.differences import differences
-from upcard.engine.strategy.card.personal import Miss, personal_cards, usual_card
+from upcard.engine.strategy.card.personal import personal_cards, usual_card
 from upcard.engine.strategy.card.search import best_card, best_cards
 from upcard.engine.strategy.chart import basic_chart, basic_edge
 from upcard.engine.strategy.position import Position
@@ -47,14 +47,12 @@ def test_the_default_games_cards_are_as_good_as_any_yet_found():
 
 
 def missed(play, **costs):
-    return {
-        Position.parse(cell.replace("_", " ")): Miss(cost, play) for cell, cost in costs.items()
-    }
+    return {(Position.parse(cell.replace("_", " ")), play): cost for cell, cost in costs.items()}
 
 
 def test_a_personal_card_leads_with_the_costliest_habit():
-    misses = missed(Action.STAND, soft_18_v_9=20, soft_18_v_A=21)
-    misses |= missed(Action.HIT, hard_9_v_3=7)
+    misses = missed(Action.HIT, soft_18_v_9=20, soft_18_v_A=21)
+    misses |= missed(Action.DOUBLE, hard_9_v_3=7)
     cards = personal_cards(Rules(), misses)
     assert [card.wins_back for card in cards] == pytest.approx([41, 48])
     assert sentences(usual_card(cards)) == ["Hit soft 18 against 9 to ace."]
@@ -62,15 +60,16 @@ def test_a_personal_card_leads_with_the_costliest_habit():
 
 
 def test_a_line_that_only_keeps_a_pair_out_of_another_says_no_more_than_it_must():
-    card = personal_cards(Rules(), missed(Action.STAND, hard_16_v_9=1, hard_16_v_T=1))[-1]
+    card = personal_cards(Rules(), missed(Action.HIT, hard_16_v_9=1, hard_16_v_T=1))[-1]
     assert sentences(card) == ["Split pairs of 8s against 9 to 10.", "Hit hard 16 against 9 to 10."]
 
 
 @pytest.mark.parametrize("line", ["", "CHARLIE5 LS SAS SP2"])
 def test_a_personal_line_never_teaches_a_play_that_is_not_the_charts(line):
     rules = Rules.parse(line)
-    misses = missed(Action.STAND, hard_16_v_T=5, hard_15_v_7=3, pair_9_v_8=1, soft_17_v_4=1)
-    misses |= missed(Action.HIT, hard_12_v_5=4, hard_16_v_2=2, soft_18_v_3=2, hard_10_v_9=1)
+    misses = missed(Action.HIT, hard_16_v_T=5, hard_15_v_7=3, soft_17_v_4=1)
+    misses |= missed(Action.STAND, hard_12_v_5=4, hard_16_v_2=2, soft_18_v_3=2)
+    misses |= missed(Action.DOUBLE, hard_10_v_9=1) | missed(Action.SPLIT, pair_9_v_8=1)
     dealt = product(combinations_with_replacement(RANKS, 2), (1, rules.max_hands))
     hands = [Hand(*each) for each in dealt] + [hand for hand, _ in longer_hands()]
     card = personal_cards(rules, misses)[-1]

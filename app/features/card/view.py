@@ -13,7 +13,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.card.differences import Difference, differences
 from upcard.engine.strategy.card.lines import Line
-from upcard.engine.strategy.card.personal import Miss, PersonalCard, personal_cards, usual_card
+from upcard.engine.strategy.card.personal import PersonalCard, personal_cards, usual_card
 from upcard.engine.strategy.card.search import USUAL_LINES, Card, best_card, best_cards
 from upcard.engine.strategy.edges.house_edge import house_edge
 
@@ -82,15 +82,9 @@ class OwnCard:
     @classmethod
     def of(cls, profile: Profile, asked_lines: int | None) -> "OwnCard":
         assessment = assessed(profile)
-        misses = {
-            cell: Miss(leak.cost, leak.given.action if leak.given else None)
-            for cell, leak in assessment.cell_leaks.items()
-        }
-        in_chart, cards = (
-            sum(m.cost for m in misses.values()),
-            personal_cards(profile.rules, misses),
-        )
-        return cls(profile, asked_lines, assessment.seen.value, in_chart, cards)
+        misses, total = assessment.cell_leaks, assessment.seen.value
+        cards = personal_cards(profile.rules, misses)
+        return cls(profile, asked_lines, total, sum(misses.values()), cards)
 
     @property
     def rules(self) -> Rules:

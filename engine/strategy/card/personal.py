@@ -23,10 +23,7 @@ _FEW_LINES, _MOST_OF_IT = 5, 0.85
 # As shares of all the leaks together.
 _FORBIDDEN, _NEEDS_A_LINE_ABOVE = 2.0, 1e-3
 
-
-class Miss(NamedTuple):
-    cost: float  # in any unit, such as money an hour
-    play: Action | None  # what is done instead, if that is known
+Misses = Mapping[tuple[Position, Action], float]  # what missing each right play costs, in any unit
 
 
 class PersonalCard(NamedTuple):
@@ -34,9 +31,9 @@ class PersonalCard(NamedTuple):
     wins_back: float  # in the unit of the misses
 
 
-def personal_cards(rules: Rules, misses: Mapping[Position, Miss]) -> list[PersonalCard]:
+def personal_cards(rules: Rules, misses: Misses) -> list[PersonalCard]:
     """Shortest first; each wins back more. Empty if no line would help."""
-    decisions, total = decisions_in(rules), sum(miss.cost for miss in misses.values())
+    decisions, total = decisions_in(rules), sum(misses.values())
     if total <= 0:
         return []
     coverage, leaks = Coverage(decisions), _by_decision(decisions, misses) / total
@@ -80,15 +77,13 @@ def usual_card(cards: list[PersonalCard]) -> PersonalCard:
     return next((c for c in few if c.wins_back >= _MOST_OF_IT * cards[-1].wins_back), few[-1])
 
 
-def _by_decision(decisions: Decisions, misses: Mapping[Position, Miss]) -> Floats:
-    """Each cell's cost, shared among its decisions by what the miss gives up in each."""
+def _by_decision(decisions: Decisions, misses: Misses) -> Floats:
+    """Each cost is shared among the decisions of its cell that take its play, as they are met."""
     met, leaks = decisions.met(decisions.by_chart), np.zeros(decisions.by_chart.shape)
-    for cell, (cost, play) in misses.items():
+    for (cell, play), cost in misses.items():
         column = UPCARDS.index(cell.upcard)
         weights = met[:, column] * [each.row == cell.row for each in decisions.each]
-        if play is not None:
-            losses = (decisions.losses * decisions.legal)[play, :, column]
-            weights = weights * losses if (weights * losses).any() else weights
+        weights *= decisions.by_chart[:, column] == play
         if weights.any():
             leaks[:, column] += cost * weights / weights.sum()
     return leaks

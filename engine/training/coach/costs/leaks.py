@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
-from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position, Row
 from upcard.engine.training.coach.costs.habits import REPEATED, Habit
@@ -74,12 +74,6 @@ class Cost(NamedTuple):
         _, shown = _summed([Uncertain(0, 0 * draws), *(part for part in parts if part.value)])
         ends = np.quantile([draws, shown], _QUANTILES, axis=1)
         return cls(value, min(ends.min().item(), value), max(ends.max().item(), value))
-
-
-class CellLeak(NamedTuple):
-    cost: float  # in money an hour
-    rate: float  # the share of times that the cell is missed
-    given: Choice | None  # the usual wrong play
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,14 +169,14 @@ class Assessment:
         return [topic for topic in dict.fromkeys(missed) if topic not in leaking]
 
     @cached_property
-    def cell_leaks(self) -> dict[Position, CellLeak]:
-        """The leaks in chart plays, cell by cell. Rate and play are of a cell's costliest case."""
-        found: dict[Position, CellLeak] = {}
+    def cell_leaks(self) -> dict[tuple[Position, Action], float]:
+        """The leaks in chart plays, in money an hour: by cell, and the play that was missed."""
+        found: dict[tuple[Position, Action], float] = {}
         for case, error in ((c, leak.errors[c]) for leak in self.leaks for c in leak.missed):
             if case.topic.skill == Skill.CHART and (cell := case.topic.cell):
-                given = error.usual_reply if isinstance(error.usual_reply, Choice) else None
-                so_far = found.get(cell, CellLeak(0.0, error.rate, given))
-                found[cell] = so_far._replace(cost=so_far.cost + error.cost.value)
+                right = self.prices.cases[case].right
+                if right and (play := right.action) is not None:
+                    found[cell, play] = found.get((cell, play), 0.0) + error.cost.value
         return found
 
     @cached_property
