@@ -1,5 +1,6 @@
 """Fixtures for the web app: a test client, a live server, and a page in real Chromium."""
 
+import gc
 import os
 import re
 import threading
@@ -37,6 +38,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+    gc.freeze()  # or each full collection walks every imported module
 
 
 @pytest.fixture(scope="session", autouse=True)
