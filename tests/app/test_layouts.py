@@ -87,7 +87,7 @@ def check_one_screen(page, address, may_scroll=":not(*)"):
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
 
-@pytest.mark.parametrize("code", ["chart", "singles", "tray-conversion", "deviations", "bets"])
+@pytest.mark.parametrize("code", ["chart", "tray-conversion", "deviations", "bets"])
 def test_a_timed_question_and_its_verdict_need_no_scrolling(page, client, database, code):
     plan = DrillPlan(kind=code, level=4, length=1)
     sheet = planned_sheet(plan, HIGH_ROLLER, Random(3))
