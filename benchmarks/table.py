@@ -1,6 +1,9 @@
-"""The table as a player meets it: start-up, click to updated page in Chromium, and memory.
+"""The table as a player meets it in Chromium: start-up, clicks, frames, weight and memory.
 
-python -m benchmarks.table [--clicks N] [--answers N]
+python -m benchmarks.table [--clicks N] [--rounds N] [--answers N] [--data-dir FOLDER]
+    [--first-start]
+
+Making the large record takes minutes. With --data-dir it is made once, and kept there.
 """
 
 import argparse
@@ -17,34 +20,47 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 import psutil
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 
 from benchmarks.launching import chromium, serving
+from tests.support.large_record import fill
 from upcard.app.store.database import Database
 
 # Standing on A,8 against a ten, 6D S17, by possibly-wrong/blackjack.
 KNOWN_HAND, KNOWN_EV = "api/hand?cards=A,8&up=T&rules=S17", 0.063321
+FULL_TABLE = {"goal": "counting", "other_players": 6, "spots": 3, "checks": "never"}
 SETTINGS = {
     "alone, by the chart": {"goal": "basic", "other_players": 0, "spots": 1},
-    "counting, full table": {"goal": "counting", "other_players": 6, "spots": 3, "checks": "never"},
+    "counting, nine seats": FULL_TABLE,
 }
+SCREENS = {"laptop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 844}}
+SLOWDOWN = 4
+FRAME_MS = 1000 / 60
 THINKING_MS = 250  # long enough for the next round's edge to load between clicks
 
-# Follows the marked play. Gives the times until the new table is laid out, and until it is painted.
+# Follows the marked play. Gives the time until the answer is first painted, and then the length of
+# each frame until its last card has landed.
 TIMED_CLICK = """() => new Promise((resolve) => {
+  const table = document.getElementById("table");
   const badges = [...document.querySelectorAll("#moves .badge")];
   const marked = badges.find((badge) => /chart|system/.test(badge.textContent))?.closest("button");
   const button = document.querySelector("#top-up") ?? marked ?? document.querySelector("#deal");
   const start = performance.now();
-  const elapsed = () => performance.now() - start;
+  const frames = [];
+  let painted;
+  const watch = (last) => requestAnimationFrame((now) => {
+    if (last) frames.push(now - last);
+    table.matches(".dealing") ? watch(now) : resolve([painted, frames]);
+  });
   document.addEventListener("htmx:afterSettle", function settled({ target }) {
-    if (target.id !== "table") return;
+    if (target !== table) return;
     document.removeEventListener("htmx:afterSettle", settled);
-    const updated = elapsed();
-    requestAnimationFrame(() => setTimeout(() => resolve([updated, elapsed()])));
+    requestAnimationFrame(() => setTimeout(() => ((painted = performance.now() - start), watch())));
   });
   button.click();
 })"""
+WEIGHT = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+  .reduce((bytes, entry) => bytes + entry.decodedBodySize, 0)"""
 
 
 class Server(NamedTuple):
@@ -55,11 +71,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def started(folder: Path) -> Iterator[Server]:
-    """The first start in a folder compiles the kernels, and later ones find them there."""
-    environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "kernels")}
+def started(data_dir: Path, kernels: Path | None = None) -> Iterator[Server]:
+    """Given an empty folder for its kernels, it compiles them as a first start does."""
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(kernels)} if kernels else None
     start = time.perf_counter()
-    with serving(folder / "data", environment) as (address, pid):
+    with serving(data_dir, environment) as (address, pid):
         page, first_page = urlopen(address).read(), time.perf_counter() - start
         if b'id="moves"' not in page:
             while urlopen(f"{address}ready").read():
@@ -72,42 +88,62 @@ def started(folder: Path) -> Iterator[Server]:
         yield Server(address, psutil.Process(pid), first_page, priced_hand)
 
 
+def seated(browser: Browser, server: Server, settings: dict, screen: str = "laptop") -> Page:
+    """At the start of a round under these settings, with sound on."""
+    page = browser.new_page(viewport=SCREENS[screen])
+    page.request.post(f"{server.address}table/main/options", form=settings)
+    page.goto(server.address)
+    page.keyboard.press("Shift")
+    while not page.locator("#deal").count():
+        page.evaluate(TIMED_CLICK)
+    return page
+
+
+def click(page: Page, database: Database) -> tuple[float, list[float]]:
+    page.wait_for_timeout(THINKING_MS)
+    turn, times = stored_turn(database), page.evaluate(TIMED_CLICK)
+    if stored_turn(database) != turn + 1:
+        sys.exit("Wrong answer: a click was lost, or played twice.")
+    return times
+
+
 def time_clicks(browser: Browser, server: Server, database: Database, clicks: int) -> None:
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
     for name, settings in SETTINGS.items():
-        page.request.post(f"{server.address}table/main/options", form=settings)
-        page.goto(server.address)
-        first_turn, times = stored_turn(database), []
-        for _ in range(clicks):
-            page.wait_for_timeout(THINKING_MS)
-            times.append(page.evaluate(TIMED_CLICK))
-        if stored_turn(database) != first_turn + clicks:
-            sys.exit("Wrong answer: some click was lost, or played twice.")
-        for stage, column in zip(("updated", "painted"), zip(*times, strict=True), strict=True):
-            cuts = statistics.quantiles(column, n=20)
-            print(f"  {name}, {stage}: median {cuts[9]:.0f} ms, 95% under {cuts[18]:.0f} ms")
+        page = seated(browser, server, {**settings, "speed": "instant"})
+        cuts = statistics.quantiles([click(page, database)[0] for _ in range(clicks)], n=20)
+        print(f"  {name}: painted in {cuts[9]:.0f} ms (median), 95% under {cuts[18]:.0f} ms")
+        page.close()
+
+
+def time_frames(browser: Browser, server: Server, database: Database, rounds: int) -> None:
+    for screen in SCREENS:
+        page = seated(browser, server, {**FULL_TABLE, "speed": "fast"}, screen)
+        session = page.context.new_cdp_session(page)
+        session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        frames = []
+        for _ in range(rounds):
+            frames += click(page, database)[1]
+            while not page.locator("#deal").count():
+                frames += click(page, database)[1]
+        late = sum(frame > 1.5 * FRAME_MS for frame in frames) / len(frames)
+        print(
+            f"  dealing to nine seats on a {screen}, {SLOWDOWN} times slower: "
+            f"{1000 / statistics.mean(frames):.1f} frames a second, {late:.1%} of them late"
+        )
+        page.close()
+
+
+def report_weight(browser: Browser, server: Server) -> None:
+    page = seated(browser, server, FULL_TABLE)
+    page.evaluate(TIMED_CLICK)
+    page.reload()
+    print(f"  the page with nine seats, uncompressed: {page.evaluate(WEIGHT) / 1000:.0f} kB")
     page.close()
 
 
 def stored_turn(database: Database) -> int:
     with database.read() as db:
         return json.loads(db.execute("SELECT state FROM games").fetchone()[0])["turn"]
-
-
-def multiply_history(database: Database, answers: int) -> None:
-    """Copy the shoes, rounds and answers played so far until there are this many answers."""
-    with database.write() as db:
-        copies = answers // db.execute("SELECT count(*) FROM answers").fetchone()[0]
-        for table, key in (("shoes", "id"), ("rounds", "shoe"), ("answers", "uid")):
-            columns = [row["name"] for row in db.execute(f"PRAGMA table_info({table})")]
-            columns = [name for name in columns if (table, name) != ("answers", "id")]
-            values = [f"n || '-' || {name}" if name in (key, "ref") else name for name in columns]
-            db.execute(
-                f"""WITH RECURSIVE copy (n) AS (SELECT 1 UNION SELECT n + 1 FROM copy WHERE n < ?)
-                INSERT INTO {table} ({", ".join(columns)})
-                SELECT {", ".join(values)} FROM copy, {table}""",
-                [copies],
-            )
 
 
 def report(title: str, server: Server) -> None:
@@ -120,24 +156,30 @@ def report_memory(server: Server) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clicks", type=int, default=150)
+    parser.add_argument("--clicks", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=3, help="in which to count frames")
     parser.add_argument("--answers", type=int, default=500_000)
+    parser.add_argument("--data-dir", type=Path)
+    parser.add_argument("--first-start", action="store_true", help="also time compiling")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        with started(folder) as server:
-            report("First start", server)
+        if arguments.first_start:
+            with started(Path(scratch, "first"), Path(scratch, "kernels")) as server:
+                report("First start", server)
+                report_memory(server)
+        data_dir = arguments.data_dir or Path(scratch, "data")
+        is_new, database = not data_dir.exists(), Database(data_dir)
+        if is_new and arguments.answers:
+            fill(database, arguments.answers)
+        with database.read() as db:
+            answers = db.execute("SELECT count(*) FROM answers").fetchone()[0]
+        with chromium() as browser, started(data_dir) as server:
+            report(f"With {answers:,} answers", server)
+            time_clicks(browser, server, database, arguments.clicks)
+            time_frames(browser, server, database, arguments.rounds)
+            report_weight(browser, server)
             report_memory(server)
-        database = Database(folder / "data")
-        with chromium() as browser:
-            for title in ("Later start", f"With {arguments.answers:,} answers"):
-                if title != "Later start":
-                    multiply_history(database, arguments.answers)
-                    database.close()
-                with started(folder) as server:
-                    report(title, server)
-                    time_clicks(browser, server, database, arguments.clicks)
-                    report_memory(server)
+        database.close()
 
 
 if __name__ == "__main__":

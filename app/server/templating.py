@@ -1,5 +1,6 @@
 """Everything that templates can use without being handed it: filters, globals and options."""
 
+import re
 from collections.abc import Callable
 from inspect import getmembers, isfunction
 from types import ModuleType, SimpleNamespace
@@ -7,6 +8,7 @@ from typing import Any
 
 from flask import Flask
 from jinja2 import StrictUndefined
+from jinja2.ext import Extension
 
 from upcard.app.features.lab import words as lab_words
 from upcard.app.features.lab.simulation import plots as lab_plots
@@ -160,6 +162,13 @@ GLOBALS: dict[str, Any] = {
 }
 
 
+class Unindented(Extension):
+    """The table is sent again with every click, and a quarter of it would be indentation."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source) if name and name.startswith("table/") else source
+
+
 def public_functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
     """Those that it defines, and not those that it imports."""
     return {
@@ -171,6 +180,7 @@ def public_functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
 
 def set_up_templates(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.add_extension(Unindented)
     for module in WORD_MODULES:
         app.jinja_env.filters.update(public_functions(module))
     app.jinja_env.filters.update(FILTERS)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from copy import copy, deepcopy
 
 from upcard.engine.counting.count import Working
 from upcard.engine.errors import InputError
@@ -43,6 +44,18 @@ class Table:
             self._first_profile = self.first_profile
             self.rounds.append(Round(self.rules, self.shoe, move))
         self.moves.append(move)
+
+    def continued(self, profile: Profile, moves: Iterable[Move]) -> "Table":
+        """A copy that plays on from between rounds, for a profile with the same kind of shoe."""
+        if self.decision:
+            raise InputError("Finish this hand first.")
+        table = copy(self)
+        table.profile = table._first_profile = profile
+        table.rounds, table.moves = [*self.rounds], [*self.moves]
+        table.shoe = deepcopy(self.shoe, {id(self.rules): self.rules})
+        for move in moves:
+            table.play(move)
+        return table
 
     def next_shoe(self) -> "Table":
         return Table(self.profile, self.seed, self.number + 1)

@@ -16,6 +16,7 @@ _GAP = 0.12  # between hands, in cards
 _MARGIN = 0.03
 _OUTER_CIRCLE = 0.38  # from the middle
 _BARE_CIRCLE = 0.07
+_SPLIT_SHRINK = 0.89  # for each split, so that the hands stay near their circle
 _WIDE_CARD = {True: 0.1, False: 0.072}  # the player's own, and another's
 _NARROW_CARD = {True: 0.23, False: 0.125}
 
@@ -64,11 +65,12 @@ def seating(chairs: tuple[Chair, ...], own_circle: int | None = None) -> Seating
     wanted = (total - len(own)) // 2 if own_circle is None else own_circle
     first = min(max(wanted - min(own, default=0), 0), total - len(chairs))
     own_hands = sum(chairs[at].hands for at in own)
-    own_columns = {1: 5, 2: 4}.get(own_hands + (len(own) < len(chairs)), USUAL_COLUMNS)
+    own_columns = {1: 7, 2: 4}.get(own_hands + (len(own) < len(chairs)), USUAL_COLUMNS)
 
     def claims(at: int, centre: float, cards: dict[bool, float]) -> list[_Claim]:
         is_mine, hands = chairs[at]
-        return [_Claim(centre, cards[is_mine], own_columns if is_mine else USUAL_COLUMNS)] * hands
+        card = cards[is_mine] * _SPLIT_SHRINK ** max(hands - 1, 0)
+        return [_Claim(centre, card, own_columns if is_mine else USUAL_COLUMNS)] * hands
 
     def lay(row: Sequence[int], centres: Sequence[float], cards: dict[bool, float]) -> _Laid:
         wants = [claims(at, centre, cards) for at, centre in zip(row, centres, strict=True)]

@@ -55,6 +55,7 @@ class TableView:
     is_stale: bool  # the move that was sent was meant for an earlier turn
     summary: Review | None  # of a shoe that has just ended
     exam: exams.Exam | None
+    follows_move: bool
 
     @classmethod
     def of(
@@ -72,7 +73,7 @@ class TableView:
             records = games.rounds_of(db, games.shoe_id(name, game.table))
             summary = Review(game.table.first_profile, records)
         exam = exams.find(db, name) if game.is_test else None
-        return cls(name, game, before or FeltClock.of(game), is_stale, summary, exam)
+        return cls(name, game, before or FeltClock.of(game), is_stale, summary, exam, bool(before))
 
     @property
     def exit_link(self) -> str:
@@ -96,6 +97,11 @@ class TableView:
     def layout(self) -> Layout:
         latest, circle = FeltClock.of(self.game).round, self.game.options.circle
         return Layout.of(latest, circle) if latest else Layout(next_deal(self.game), {}, circle)
+
+    @property
+    def is_same_round(self) -> bool:
+        """Whether the page has this round's layout and tray already, so that neither is sent."""
+        return self.follows_move and self.before.round is FeltClock.of(self.game).round
 
     @property
     def round_id(self) -> str:

@@ -16,6 +16,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
 from upcard.engine.play.moves import Move
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.replay import replayed
 from upcard.engine.play.table import Table
 from upcard.engine.training.coach.costs.luck import LuckSums, round_sums
 from upcard.engine.training.grading.answers import Origin
@@ -158,7 +159,7 @@ def _stored_shoe(row: Row) -> StoredShoe:
 def _dealt_again(shoe: StoredShoe, latest: RoundRecord | None) -> Table | None:
     """The shoe after its moves; None if its seed gives other cards than those that were shown."""
     try:
-        table = Table(shoe.profile, shoe.seed, shoe.number, shoe.moves)
+        table = replayed(shoe.profile, shoe.seed, shoe.number, shoe.moves)
     except InputError:
         return None
     dealt = (len(table.rounds) - 1, table.rounds[-1].shown) if table.rounds else None
