@@ -27,7 +27,7 @@ from upcard.engine.game.rules import Rules
 RESTART_SECONDS = 1
 TIDY_SECONDS = 60
 # A click gives up the GIL at each query, and behind a busy thread waits this long to get it back.
-SWITCH_SECONDS = 0.001
+SWITCH_SECONDS = 0.002
 OPEN_FILES = 8192  # each open record takes three
 
 log = logging.getLogger(__name__)
@@ -66,11 +66,13 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the first process
     if lane:  # before any thread starts: on Linux, each has a priority of its own
         _lower_priority(lane)
-    sys.setswitchinterval(SWITCH_SECONDS)
+    else:
+        sys.setswitchinterval(SWITCH_SECONDS)
     _on_a_thread(_end_with_the_first)
     app = create_app(folder, options=options, lane=lane)
     _on_a_thread(_keep_tidy, app.extensions["hosting"], False)
-    WarmUp([*table_steps(Rules()), template_step(app)]).finished.wait()
+    steps = table_steps(Rules())
+    WarmUp(steps if lane else [*steps, template_step(app)]).finished.wait()
     run(app, listener)
 
 

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -18,7 +18,7 @@ from upcard.app.server import network
 from upcard.app.server.factory import create_app
 from upcard.app.server.options import ServerOptions
 from upcard.app.server.public import admission
-from upcard.app.server.public.crowd import Crowd
+from upcard.app.server.public.crowd import Crowd, Gate
 from upcard.app.store.database import StoreError
 from upcard.app.store.settings.preferences import set_preference
 from upcard.app.web.jobs import job_queue
@@ -111,6 +111,21 @@ def test_a_crowd_refuses_one_who_asks_too_much_and_then_everyone():
             with pytest.raises(refusal), crowd.place_for(visitor):
                 pass
     assert len(crowd) == 0
+
+
+def test_the_gate_holds_a_request_until_one_leaves_or_outstays_its_time():
+    def pass_through(gate):
+        with gate.passage():
+            pass
+
+    with ThreadPoolExecutor(1) as pool:
+        with (gate := Gate(width=1, seconds=60)).passage():
+            held = pool.submit(pass_through, gate)
+            with pytest.raises(TimeoutError):
+                held.result(0.02)
+        held.result(30)
+        with (gate := Gate(width=1, seconds=0.01)).passage():
+            pool.submit(pass_through, gate).result(30)
 
 
 def test_a_job_whose_process_has_gone_is_not_waited_for(alice):

@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, g
 from htmx_flask import request
 from werkzeug.exceptions import HTTPException
 
-from upcard.app.server.public.crowd import Crowd, Turns
+from upcard.app.server.public.crowd import Crowd, Gate, Turns
 from upcard.app.server.public.forwarding import forward, forwarded_visitor
 from upcard.app.server.public.shared_jobs import SharedJobs
 from upcard.app.server.security import SAFE_METHODS
@@ -33,6 +33,7 @@ OPEN_TO_GUESTS = frozenset(
 
 THREADS = 64
 MOST_AT_ONCE_EACH = 24
+RUNNING, RUNNING_SECONDS = 3, 0.1
 RUNNING_EACH = {None: 2, Lane.SLOW: 1, Lane.BACKGROUND: 3}
 MOST_WAITING_EACH, MOST_WAITING = 6, 40  # for a lane; the other threads are left for clicks
 BUSY_FROM = 5
@@ -49,6 +50,7 @@ class Admission:
         self._hosting, self._lane = hosting, lane
         self._present = Crowd(MOST_AT_ONCE_EACH)
         self._waiting = Crowd(MOST_WAITING_EACH, MOST_WAITING)
+        self._gate = Gate(RUNNING, RUNNING_SECONDS)
         self._turns = Turns(RUNNING_EACH[lane])
         app.before_request(self._admit)
         app.after_request(self._finish)
@@ -65,6 +67,7 @@ class Admission:
             self._admit_from_outside()
         g.turn = g.admitted.enter_context(ExitStack())
         g.turn.enter_context(self._turns.of(g.visitor))
+        g.turn.enter_context(self._gate.passage())
         on_long_work.set(partial(move_to, Lane.SLOW))
         g.admitted.callback(on_long_work.set, None)
         if g.device:

@@ -1,12 +1,42 @@
 """Bounds on the requests that are under way at once, so that nobody can take every thread."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
+
+
+class Gate:
+    """Lets a few requests run, in the order that they came.
+
+    Threads share one GIL, so more at once would only spend the processor on taking turns. One that
+    has had its `seconds` stops counting: it is long, or is waiting for the disk or a lock.
+    """
+
+    def __init__(self, width: int, seconds: float) -> None:
+        self._width, self._seconds = width, seconds
+        self._due: dict[object, float] = {}  # of those inside, the earliest first
+        self._line, self._has_left = threading.Lock(), threading.Condition()
+
+    @contextmanager
+    def passage(self) -> Iterator[None]:
+        ticket = object()
+        with self._line, self._has_left:
+            if len(self._due) == self._width:
+                first, due = next(iter(self._due.items()))
+                if not self._has_left.wait(due - time.monotonic()):
+                    self._due.pop(first, None)
+            self._due[ticket] = time.monotonic() + self._seconds
+        try:
+            yield
+        finally:
+            with self._has_left:
+                if self._due.pop(ticket, None):
+                    self._has_left.notify()
 
 
 class Turns:
