@@ -98,7 +98,7 @@ class Coverage:
             if patch not in self._layers:
                 covered = np.zeros_like(self._blank, bool)
                 numbers = np.flatnonzero(self.in_row[list(patch.rows)].sum(axis=0))
-                covered[np.ix_(numbers, patch.columns)] = True
+                covered[np.ix_(numbers, np.array(patch.columns))] = True
                 covered &= self.legal[patch.layer]
                 self._layers[patch] = np.where(covered, np.int8(patch.layer), self._blank)
         deciding = np.minimum.reduce([self._blank, *map(self._layers.__getitem__, patches)])
