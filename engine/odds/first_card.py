@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upcard.engine.game.cards import RANKS
+from upcard.engine.errors import InputError
+from upcard.engine.game.cards import RANKS, rank_plural
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
@@ -35,6 +36,8 @@ def price_first_card(
     if unseen.size < (1 if rules.is_infinite else _FEWEST_CARDS):
         raise too_short(unseen.size, "the round")
     shoe = unseen if rules.is_infinite else unseen.plus([first, upcard] if upcard else [first])
+    if not shoe[first]:
+        raise InputError(f"An infinite shoe with no {rank_plural(first)} cannot have dealt one.")
     if not (rules.is_infinite or surely_lasts(shoe.counts, MAX_HANDS)):
         price_round(shoe, rules, [strategy] if strategy else [])  # refuses a shoe that may run out
     upcards = {upcard: 1.0} if upcard else {r: unseen[r] / unseen.size for r in RANKS if unseen[r]}
@@ -43,8 +46,6 @@ def price_first_card(
         solver = UpcardSolver(rules, up, pool_without(shoe.counts, up, rules))
         plays = strategy.at([up]) if strategy else Plays.new(1)
         openings = price_opening_hands(solver, plays, perfect=not strategy)
-        if not openings.chances[first].any():
-            raise too_short(unseen.size, "the round")
         seconds = np.flatnonzero(openings.chances[first])
         weights = up_chance * openings.chances[first, seconds] / openings.chances[first].sum()
         chances[seconds] += weights
