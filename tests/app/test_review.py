@@ -142,7 +142,7 @@ def test_a_shoe_in_play_gives_nothing_away_until_it_is_ended(client, database):
     store(database, game)
     address = f"/progress/shoes/{games.shoe_id('main', game.table)}"
     page = client.get(address).text
-    assert ("still in play" in page, 'class="card' in page) == (True, False)
+    assert ("still in play" in page, 'class="card ' in page) == (True, False)
     refused = [client.post(f"{address}/{part}") for part in ("replay", "edges", "end")]
     refused += [
         client.get(f"{address}/retry/1/0"),

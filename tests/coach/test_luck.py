@@ -10,8 +10,8 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.training.coach.costs.luck import LuckHistory, LuckSums, round_sums
-from upcard.engine.training.coach.outlook.outlook import TripOutlook
 from upcard.engine.training.grading.verdict import Mark
+from upcard.engine.training.path.trips import TripOutlook
 
 
 def played(profile, rounds, **fault):

@@ -9,9 +9,10 @@ from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.sweep import simulate_all
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Cost
-from upcard.engine.training.coach.outlook.outlook import TripOutlook, rounds_at_table
+from upcard.engine.training.coach.outlook.outlook import rounds_at_table
 from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan, plan_with_errors
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.path.trips import TripOutlook
 
 ROUNDS = 5_000_000
 
