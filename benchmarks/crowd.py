@@ -72,7 +72,7 @@ class Player(Browser):
 
     def __init__(self, address: str, number: int) -> None:
         super().__init__(address)
-        self.bet, self.page, self.turn, self.plays = 5 + number / 100, "", 0, 0
+        self.bet, self.page, self.turn, self.plays = (500 + number) / 100, "", 0, 0
         self.edges: list[bool] = []
 
     async def sit_down(self) -> None:
@@ -127,10 +127,14 @@ async def price_contrived_shoes(neighbour: Browser) -> None:
         await neighbour.ask(CONTRIVED.format(nines))
 
 
+def answering(processes: list[psutil.Process]) -> list[psutil.Process]:
+    """Those that answer clicks."""
+    first = processes[0]
+    return [each for each in processes if each.nice() == first.nice() and each.net_connections()]
+
+
 def processor_seconds(processes: list[psutil.Process]) -> float:
-    """Of those that answer clicks."""
-    ours = [each for each in processes if each.nice() == processes[0].nice()]
-    return sum(sum(each.cpu_times()[:2]) for each in ours)
+    return sum(sum(each.cpu_times()[:2]) for each in answering(processes))
 
 
 def megabytes(processes: list[psutil.Process]) -> str:
@@ -157,6 +161,7 @@ async def crowd(address: str, pid: int, asked: argparse.Namespace) -> tuple[list
         task.result()
     spent, own = processor_seconds(processes) - before, time.process_time() - own
     cuts, memory = statistics.quantiles(times, n=100), megabytes(processes)
+    shares = [len(each.net_connections()) for each in answering(processes)]
     for process in processes:
         process.kill()
     for task in tasks:
@@ -167,7 +172,7 @@ async def crowd(address: str, pid: int, asked: argparse.Namespace) -> tuple[list
         f"{len(players)} players, {len(times) / asked.seconds:.0f} clicks a second: median "
         f"{cuts[49]:.0f} ms, 95% under {cuts[94]:.0f} ms, 99% under {cuts[98]:.0f} ms\n"
         f"  processor time a click: {1000 * spent / len(times):.1f} ms, and "
-        f"{1000 * own / len(times):.1f} ms in this program\n  memory: {memory}"
+        f"{1000 * own / len(times):.1f} ms in this program\n  memory: {memory}; sockets: {shares}"
     )
     edges = [was_priced for player in players for was_priced in player.edges]
     print(f"  of {len(edges):,} edges of the next round asked for, {sum(edges):,} were priced")

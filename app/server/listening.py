@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import time
 from typing import Any
 
 from flask import Flask
@@ -14,6 +15,7 @@ THREADS = 12
 MOST_CONNECTIONS = 2000
 # Up to here the app refuses an upload itself, in words that a page can show.
 _OVERSIZE = 2
+_PAUSE_FOR_EACH, _LONGEST_PAUSE = 20e-6, 0.005  # seconds
 
 
 def waitress_server(app: Flask, listener: socket.socket) -> Any:
@@ -29,7 +31,21 @@ def waitress_server(app: Flask, listener: socket.socket) -> Any:
             "asyncore_use_poll": True,
             "max_request_body_size": megabytes << 20,
         }
-    return create_server(app, sockets=[listener], ident="Upcard", **settings)
+    server = create_server(app, sockets=[listener], ident="Upcard", **settings)
+    if hosting:
+        _share_out_connections(server)
+    return server
+
+
+def _share_out_connections(server: Any) -> None:
+    """Processes race for a new connection, which then stays. The one with fewest should win."""
+    accept = server.handle_accept
+
+    def accept_after_a_pause() -> None:
+        time.sleep(min(len(server.active_channels) * _PAUSE_FOR_EACH, _LONGEST_PAUSE))
+        accept()
+
+    server.handle_accept = accept_after_a_pause
 
 
 def run(app: Flask, listener: socket.socket) -> None:

@@ -18,7 +18,7 @@ from upcard.engine.common.long_work import on_long_work
 MOST_OPEN = 256
 UNUSED_SECONDS = 300
 _PAGE_BYTES = 4096
-_SMALL_CACHE = "cache_size = -256"  # kilobytes
+_SMALL_CACHE = "cache_size = -128"  # kilobytes
 _AT_LIMIT = (
     "Your record has reached this server’s limit of {megabytes:,} MB, so nothing was saved. "
     "Delete some Lab runs, or export your record and reset it on the Progress page."
