@@ -53,7 +53,7 @@ def count_move(situation: Situation, count: Count, one: Choice, other: Choice) -
     cards, tags = np.array(fresh.unseen.counts), np.array(count.rank_tags)
 
     def centred(values: Floats | list[float]) -> Floats:
-        return np.asarray(values, float) - float(np.average(values, weights=cards))
+        return np.asarray(np.subtract(values, np.average(values, weights=cards)))
 
     def rises(values: list[float]) -> bool:
         return bool(cards * centred(tags) @ centred(values) > 0)
