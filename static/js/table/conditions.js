@@ -18,6 +18,10 @@ const isBlocked = () =>
   byId("offline").textContent ||
   document.querySelector("dialog[open], :popover-open, #table.dealing, #game .htmx-request");
 
+// A bet that was chosen before a challenge is still on show after it, and so is the one to deal.
+const isChanged = () =>
+  hasBet || byId("bet").value !== byId("bet").defaultValue || game.querySelector("#moves :checked:not([checked])");
+
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -31,7 +35,7 @@ function tick() {
   const now = performance.now();
   const passedMs = Math.min(now - lastTick, 2 * TICK_MS); // a frozen page gives no time to bet
   lastTick = now;
-  if (!pill) return;
+  if (!pill || !byId("bet")) return;
   if (pill.dataset.turn !== turn) {
     [turn, hasBet] = [pill.dataset.turn, false];
     restart();
@@ -40,12 +44,12 @@ function tick() {
   elapsedMs = isHeld || isBlocked() ? 0 : elapsedMs + passedMs;
   const left = Math.max(pill.dataset.seconds - elapsedMs / 1000, 0);
   pill.style.setProperty("--time-left", isHeld || isSent ? 0 : left / pill.dataset.seconds);
-  const next = "watching" in pill.dataset && !hasBet ? "Dealt without you" : "Next deal";
+  const next = "watching" in pill.dataset && !isChanged() ? "Dealt without you" : "Next deal";
   write(byId("next-deal-time"), isHeld || isSent ? "The dealer waits" : `${next} in ${Math.ceil(left)} s`);
   write(byId("hold-deal").firstElementChild, isHeld ? "Resume" : "Pause");
   if (left || isSent) return;
   isSent = true; // if it is refused, the dealer waits for another bet
-  byId("dealer-deals").value = hasBet ? "dealer deals:changed" : "dealer deals";
+  byId("dealer-deals").value = isChanged() ? "dealer deals:changed" : "dealer deals";
   byId("dealer-deals").click();
 }
 
