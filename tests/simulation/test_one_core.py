@@ -22,7 +22,9 @@ from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_edge
 from upcard.engine.training.grading.readings import Tolerance
+from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.grades import situation_at
+from upcard.engine.training.table.options import TableOptions
 
 pytestmark = pytest.mark.slow
 
@@ -133,3 +135,27 @@ def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     groups = sum(player(block).sums.groups for block in range(player.blocks))
     ev = ratio(groups[:, PROFIT] / (100 * 10 * ticks_per_bet(rules)), groups[:, ROUNDS])
     assert abs(ev.value - basic_edge(shoe, rules)) < 4 * ev.error
+
+
+@pytest.mark.parametrize(
+    ("cover", "bets"),
+    [
+        ({"raise_only_after_win": True, "max_jump": 2.5}, {"spots_by_count": "2:2"}),
+        ({"lower_only_after_loss": True, "reset_at_shuffle": True}, {"enter_at": 1, "leave_at": 0}),
+        ({"same_after_push": True, "max_jump": 2}, {"table_minimum": 15, "table_maximum": 65}),
+    ],
+)
+def test_the_table_grades_as_right_the_bets_that_the_simulator_makes(cover, bets):
+    profile = Profile(goal="counting", rules="2D LS", cover=cover, bets=bets, bankroll=10**6)
+    entries, _ = dealt_rounds(plan_from_profile(profile), 120, seed=7)
+    game = Game.start(profile, seed=7, options=TableOptions(checks="never", tolerant=False))
+    for entry in entries:
+        if entry["bet"]:
+            game.deal(entry["bet"] / 100, spots=int(entry["spots"]))
+        else:
+            game.sit_out()
+        while game.table.decision:
+            game.choose(game.situation().declared)
+    verdicts = [verdict for *_, verdict in game.graded if verdict.skill == "bet"]
+    assert all(verdict.is_right for verdict in verdicts)
+    assert sum(bool(each.facts.cover and each.facts.cover.habit) for each in verdicts) > 2

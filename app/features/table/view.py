@@ -220,7 +220,8 @@ class TableView:
 
     @property
     def seconds_to_bet(self) -> int | None:
-        return pace.seconds_to_bet(self.game)
+        """Until the dealer deals unasked, which never happens over a message of the page's own."""
+        return None if self.is_stale or self.offers_quiz else pace.seconds_to_bet(self.game)
 
     @property
     def just_answered(self) -> Interruption | None:

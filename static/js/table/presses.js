@@ -47,6 +47,8 @@ function playWaiting() {
     if (move.startsWith("play:") && press.hand && press.hand !== handOnShow()) {
       waiting.length = 0;
       toast("That hand was already over, so your last press was not played.");
+    } else if (move.startsWith("reply")) {
+      waiting.length = 0; // it was meant for a chip, before anybody spoke
     } else if (!(DEALS.test(move) && press.followsDeal)) {
       if (move === "play:hit") for (const later of waiting) later.hand ||= handOnShow();
       button?.click();
