@@ -83,7 +83,7 @@ def test_an_interruption_must_be_answered_and_the_server_marks_it(client, databa
         return client.post("/table/main/move", data=data, headers=HTMX).text
 
     assert "Answer that first" in move("play:hit")
-    assert "makes it 95, not 90" in move("reply", sum="90")
+    assert "makes it 95." in move("reply", sum="90")
     assert "Nobody has asked" in move("reply:1")
 
 
@@ -131,9 +131,9 @@ def test_the_next_deal_comes_only_while_the_player_could_bet(page, database, che
     store(database, hurried())
     page.clock.install()
     page.goto("/")
-    timer = page.get_by_role("timer")
+    timer = page.locator("#hold-deal")
     page.keyboard.press("s")
-    expect(timer).to_contain_text("Next deal in")
+    expect(timer).to_have_attribute("aria-pressed", "false")
     page.keyboard.press("w")
     page.clock.run_for(9000)
     check_accessible(page)

@@ -14,6 +14,7 @@ from upcard.engine.play.moves import Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
 from upcard.engine.simulation.block import BlockPlayer
+from upcard.engine.simulation.kernels.betting import LAST_BET, place_bets
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS
 from upcard.engine.simulation.plan.plan import Plan
@@ -146,8 +147,11 @@ def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     ],
 )
 def test_the_table_grades_as_right_the_bets_that_the_simulator_makes(cover, bets):
-    profile = Profile(goal="counting", rules="2D LS", cover=cover, bets=bets, bankroll=10**6)
-    entries, _ = dealt_rounds(plan_from_profile(profile), 120, seed=7)
+    table = {"rules": "2D LS", "other_players": 1, "bankroll": 10**6}
+    profile = Profile(goal="counting", cover=cover, bets=bets, **table)
+    plan = plan_from_profile(profile)
+    entries, results = dealt_rounds(plan, 120, seed=7)
+    place_bets(BlockPlayer.of(plan, 7).bettings, np.zeros(1, LAST_BET), entries, results)
     game = Game.start(profile, seed=7, options=TableOptions(checks="never", tolerant=False))
     for entry in entries:
         if entry["bet"]:

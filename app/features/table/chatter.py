@@ -121,5 +121,5 @@ def reaction(said: Interruption) -> str:
     if said.is_right:
         return f"{who} {'smiles' if said.replies else 'thanks you'}."
     if said.replies:
-        return f"{who} looks puzzled: that was not the question."
-    return f"{who} makes it {short(said.expected)}, not {short(said.given)}."
+        return f"{who} looks puzzled."
+    return f"{who} makes it {short(said.expected)}."

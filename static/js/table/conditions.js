@@ -43,10 +43,11 @@ function tick() {
   const isHeld = isPaused || isAway;
   elapsedMs = isHeld || isBlocked() ? 0 : elapsedMs + passedMs;
   const left = Math.max(pill.dataset.seconds - elapsedMs / 1000, 0);
-  pill.style.setProperty("--time-left", isHeld || isSent ? 0 : left / pill.dataset.seconds);
-  const next = "watching" in pill.dataset && !isChanged() ? "Dealt without you" : "Next deal";
-  write(byId("next-deal-time"), isHeld || isSent ? "The dealer waits" : `${next} in ${Math.ceil(left)} s`);
-  write(byId("hold-deal").firstElementChild, isHeld ? "Resume" : "Pause");
+  const due = byId("watching" in pill.dataset && !isChanged() ? "sit-out" : "deal");
+  for (const button of [byId("deal"), byId("sit-out")]) button?.classList.toggle("is-due", button === due && !isHeld);
+  due.style.setProperty("--time-left", left / pill.dataset.seconds);
+  write(byId("next-deal-time"), isHeld ? "Paused" : `${Math.ceil(left)} s`);
+  byId("hold-deal").setAttribute("aria-pressed", isHeld);
   if (left || isSent) return;
   isSent = true; // if it is refused, the dealer waits for another bet
   byId("dealer-deals").value = isChanged() ? "dealer deals:changed" : "dealer deals";
