@@ -8,7 +8,6 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
-from upcard.app.server.public import admission
 from upcard.app.web.errors import MAX_UPLOAD_MEGABYTES
 
 THREADS = 12
@@ -20,13 +19,12 @@ _PAUSE_FOR_EACH, _LONGEST_PAUSE = 20e-6, 0.005  # seconds
 
 def waitress_server(app: Flask, listener: socket.socket) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    settings: dict[str, Any] = {"threads": THREADS}
+    settings: dict[str, Any] = {"threads": app.config.get("THREADS", THREADS)}
     if proxy := app.config["ACCESS"].proxy:
         settings |= {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
     if hosting := app.extensions.get("hosting"):
         megabytes = _OVERSIZE * max(hosting.limits.import_size, MAX_UPLOAD_MEGABYTES)
         settings |= {
-            "threads": admission.THREADS,
             "connection_limit": MOST_CONNECTIONS,
             "asyncore_use_poll": True,
             "max_request_body_size": megabytes << 20,

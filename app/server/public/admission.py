@@ -2,7 +2,7 @@
 
 import ipaddress
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 
 from flask import Flask, Response, abort, g
@@ -31,11 +31,11 @@ OPEN_TO_GUESTS = frozenset(
     {"calculator", "api", "chart", "card.page", "method", "forms", "joining"}
 )
 
-THREADS = 64
-MOST_AT_ONCE_EACH = 24
+THREADS = {None: 48, Lane.SLOW: 24, Lane.BACKGROUND: 24}  # each keeps about a megabyte
+MOST_AT_ONCE_EACH = 16
 RUNNING, RUNNING_SECONDS = 3, 0.1
 RUNNING_EACH = {None: 2, Lane.SLOW: 1, Lane.BACKGROUND: 3}
-MOST_WAITING_EACH, MOST_WAITING = 6, 40  # for a lane; the other threads are left for clicks
+MOST_WAITING_EACH, MOST_WAITING = 6, 30  # for a lane; the other threads are left for clicks
 BUSY_FROM = 5
 # Whoever's long requests have taken this much in a minute is served in the slow lane.
 LONG_REQUEST_SECONDS, LONG_SECONDS_A_MINUTE = 0.05, 2
@@ -50,8 +50,10 @@ class Admission:
         self._hosting, self._lane = hosting, lane
         self._present = Crowd(MOST_AT_ONCE_EACH)
         self._waiting = Crowd(MOST_WAITING_EACH, MOST_WAITING)
+        self._slow_turns = Turns(RUNNING_EACH[Lane.SLOW])
         self._gate = Gate(RUNNING, RUNNING_SECONDS)
         self._turns = Turns(RUNNING_EACH[lane])
+        app.config["THREADS"] = THREADS[lane]
         app.before_request(self._admit)
         app.after_request(self._finish)
         app.teardown_request(_leave)
@@ -137,7 +139,9 @@ class Admission:
         if detour.if_busy and len(self._waiting) >= BUSY_FROM:
             return Response(detour.if_busy)
         try:
-            with self._waiting.place_for(g.visitor):
+            # A player's slow requests queue here, where they hold none of the lane's threads.
+            turn = self._slow_turns.of(g.visitor) if detour.lane == Lane.SLOW else nullcontext()
+            with self._waiting.place_for(g.visitor), turn:
                 return forward(detour.lane)
         except HTTPException as refusal:
             return http_failure(refusal)
