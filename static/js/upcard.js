@@ -2,13 +2,15 @@
 
 const TOAST_MS = 6000;
 const RETRY_MS = 1500;
+const YEAR_SECONDS = 365 * 86400;
 
 const toastBox = document.getElementById("toast");
 const offlineBox = document.getElementById("offline");
 let toastTimer;
 
 // The player's days begin and end where the browser is.
-document.cookie = `upcard_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+document.cookie = `upcard_zone=${timeZone}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
 
 export function toast(message) {
   toastBox.textContent = message;

@@ -35,6 +35,7 @@ def upload(browser, content):
     return browser.post("/progress/import", data=file, headers=HTMX)
 
 
+@pytest.mark.slow
 def test_requests_and_new_players_are_counted_across_processes(tmp_path):
     one, two = (public_app(tmp_path, requests=2, new_players=2) for _ in range(2))
     alice, bob = Browser(one).seated(), Browser(two).seated()

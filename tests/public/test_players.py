@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from concurrent.futures import Future
 from contextlib import closing
 from datetime import datetime, timedelta
 
@@ -13,6 +14,8 @@ from tests.support.players import Browser, public_app
 from upcard.app.store.database import FILE_NAME
 from upcard.app.store.migrations import migrate
 from upcard.app.store.players import records
+from upcard.app.ui.clock import local_text
+from upcard.app.web.jobs import job_queue
 
 YES = {"confirmed": "yes"}
 
@@ -80,6 +83,7 @@ def test_signing_others_out_cancels_the_links_that_they_could_come_back_by(app, 
     pending = other.link()
     alice.post("/settings/devices/sign-out")
     assert other.get("/table/main/state", headers=HTMX).status_code == 403
+    assert other.post("/settings/profiles/add", data={"name": "Lost"}).status_code == 403
     assert [other.post(link).status_code for link in (pending, kept)] == [410, 303]
     theirs = other.link("recovery")
     alice.post("/settings/devices/sign-out")
@@ -131,6 +135,16 @@ def test_days_follow_the_zone_that_the_player_last_reported(app, alice, zone, ho
     with closing(sqlite3.connect(alice.folder / FILE_NAME)) as db:
         at, day = db.execute("SELECT at, day FROM answers, day_totals").fetchone()
     assert (datetime.fromisoformat(at).utcoffset(), at[:10]) == (timedelta(hours=hours), day)
+
+
+def test_a_job_keeps_the_zone_of_the_request_that_started_it(app):
+    shown = Future()
+    with app.test_request_context("/", headers={"Cookie": "upcard_zone=Asia/Tokyo"}):
+        app.preprocess_request()
+        job_queue().submit(
+            "Run", lambda _: shown.set_result(local_text("2030-01-01T20:00Z")) or "/"
+        )
+    assert shown.result(30) == "2030-01-02 05:00:00"
 
 
 def test_a_phone_joins_by_the_link_and_the_record_is_deleted(page, browser, check_accessible):

@@ -103,9 +103,11 @@ class Admission:
     def _welcome(self) -> None:
         """Only opening a page makes a player. What a page fetches by itself does not."""
         hosting, purpose = self._hosting, request.headers.get("Sec-Fetch-Dest", "document")
-        if request.htmx or purpose not in ("document", "empty"):
-            if g.token or request.method not in SAFE_METHODS:
-                abort(403, NO_RECORD)
+        is_fetched = request.htmx or purpose not in ("document", "empty")
+        would_save, was_signed_out = request.method not in SAFE_METHODS, bool(g.token)
+        if (was_signed_out and (is_fetched or would_save)) or (is_fetched and would_save):
+            abort(403, NO_RECORD)
+        if is_fetched:
             return
         most = hosting.limits.new_players
         if (used := hosting.traffic.add(f"players {g.visitor}", 1, HOUR)).amount > most:
