@@ -1,7 +1,9 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
+from tests.support.drill_player import answered
 from tests.support.forgetful_learner import hourly_losses
 from tests.support.learners import Learner
 from tests.support.stories import next_story
@@ -9,6 +11,7 @@ from upcard.app.features.progress.coach import words as wording
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position
+from upcard.engine.training.coach.practice.days import ROUND_SECONDS, effort
 from upcard.engine.training.coach.practice.schedule import leak_practice
 from upcard.engine.training.coach.practice.sheets import practice_sheet
 from upcard.engine.training.coach.record.topics import TRAY, Topic
@@ -47,7 +50,11 @@ def test_a_round_of_the_basic_goal_is_three_minutes_of_the_chart_and_insurance()
 
 def test_a_counter_gets_every_skill_each_day_and_each_round_mixes_them():
     learner = Learner(COUNTER)
-    rounds = [{question.kind for question in learner.do_round()} for _ in range(3)]
+    asked = [learner.do_round() for _ in range(3)]
+    rounds = [{question.kind for question in questions} for questions in asked]
+    for questions in asked:  # as the answers will be stored, which is what ends a round
+        graded = Counter(v.skill for q in questions for v in answered(q, None, COUNTER).verdicts)
+        assert 0 <= effort(graded) - ROUND_SECONDS < 20
     assert set().union(*rounds) >= {HANDS, TAGS, PAIRS, DECKS, CONVERSION, BETS, DEVIATIONS}
     assert min(map(len, rounds)) >= 3
 

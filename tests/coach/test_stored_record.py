@@ -92,7 +92,7 @@ def test_the_released_record_has_its_leaks(released):
     leaks = {leak.key: leak for leak in assessment.leaks}
     assert list(leaks)[:3] == ["chart no doubles", "chart stands on stiffs", "chart no splits"]
     for key, cost, story in [
-        ("chart no doubles", 46.1002, "Seen on hard 11 against 10, hard 11 against 8 and 50 more."),
+        ("chart no doubles", 46.1002, "With hard 11 against 10 you stand"),
         ("chart hard 9", 5.1575, "Against 7, 8, 9, 10 and A you stand; the chart says hit."),
         ("tags", 1.3302, "You have mistaken the tag of 9, 5 and 7."),
         ("bet", 0.9557, "Where your ramp bets 1 unit, you bet 8 units."),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from upcard.app.ui import clock
-from upcard.app.ui.formats import listed, number
+from upcard.app.ui.formats import listed, money, number
 from upcard.app.ui.plays import chart_play_name, position_name, position_title, rank_name, row_name
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.common.numbers import plain, signed
@@ -40,7 +40,7 @@ _HABITS = {
     Habit.STANDS_ON_SOFT: "Standing on soft 17 and 18",
     Habit.NO_DEVIATIONS: "Missing your deviations",
 }
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_FOCUSED = 3, 2
 _SMALL_RATE = 0.001
 
 
@@ -116,19 +116,25 @@ def topics_words(named: Iterable[topics.Topic]) -> str:
     return listed(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
 
 
-def day_words(rounds: list[Practice]) -> tuple[str, str]:
-    """What a day dwells on, and its mix: `Soft 18 and hard 12`, `18 new, 42 to review`."""
-    exercises = [each for practice in rounds for each in practice.exercises]
+def day_words(rounds: list[Practice], assessment: Assessment) -> tuple[str, str]:
+    """What a day dwells on, and its mix: `Soft 18 · Hard 12`, `18 new, 42 to review`."""
     names, new = Counter[str](), 0
-    for topic, reason, _, questions, _ in exercises:
-        name = topic_words(
-            topic.skill, topic.cell.row if topic.table and topic.cell else topic.item
-        )
-        names[name] += questions
-        new += questions * (reason == Reason.NEW)
-    focus = listed(name for name, _ in names.most_common(_MOST_NAMED))
-    mix = {"new": new, "to review": names.total() - new}
-    return focus[:1].upper() + focus[1:], ", ".join(f"{n} {what}" for what, n in mix.items() if n)
+    for topic, reason, _, questions, _ in (e for practice in rounds for e in practice.exercises):
+        if reason == Reason.NEW:
+            new += questions
+        elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
+            names[leak_title(leak)] += questions
+        else:
+            item = topic.cell.row if topic.table and topic.cell else topic.item
+            names[topic_title(topic.skill, item)] += questions
+    focus = " · ".join(name for name, _ in names.most_common(_MOST_FOCUSED))
+    mix = {"new": new, "to review": names.total()}
+    return focus or "Finding what you know", ", ".join(f"{n} {k}" for k, n in mix.items() if n)
+
+
+def result_words(won: float) -> str:
+    """`losing $730`, or `winning $707`."""
+    return f"{'losing' if won < 0 else 'winning'} {money(abs(won), whole=True)}"
 
 
 def day_name(day: date) -> str:

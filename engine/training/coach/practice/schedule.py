@@ -36,7 +36,8 @@ _DUE_WEIGHT, _COST_WEIGHT, _SAME_DAY_WEIGHT = 1.5, 0.1, 0.01
 
 _WORTH_LEARNING = 0.95  # the share of the money at risk that a trip's plan sets out to cover
 _SAFE_RECALL = 0.9
-_TO_LEARN, _TO_MEND = 2, 4  # questions that a new or fading topic needs, and a missed one
+_TO_LEARN = 3  # questions that a new or missed topic needs
+_DAYS_BETWEEN_LOOKS = 4  # at one that is learnt, but not yet safe
 
 
 class Exercise(NamedTuple):
@@ -168,15 +169,16 @@ class _Planner:
             return 1 if day == self.trip_day else usual
         ranked = sorted(self.standings.values(), key=lambda each: -each.at_risk)
         covered = list(accumulate(each.at_risk for each in ranked))
-        questions = Counter[Skill]()
+        days, seconds = (self.trip_day - day).days, 0.0
         for each, so_far in zip(ranked, covered, strict=True):
-            if each.is_unsettled or each.leak is not None:
-                questions[each.topic.skill] += _TO_MEND
-            elif so_far <= _WORTH_LEARNING * covered[-1]:
-                is_safe = each.memory.recall(self.trip_day) >= _SAFE_RECALL
-                questions[each.topic.skill] += 0 if is_safe else _TO_LEARN
-        needed = effort(questions) / ROUND_SECONDS / (self.trip_day - day).days
-        return min(max(ceil(needed), usual), MOST_ROUNDS)
+            pays, question = so_far <= _WORTH_LEARNING * covered[-1], effort({each.topic.skill: 1})
+            if each.is_unsettled or (pays and each.is_new):
+                seconds += question * _TO_LEARN / days
+            elif pays and (
+                each.leak is not None or each.memory.recall(self.trip_day) < _SAFE_RECALL
+            ):
+                seconds += question / _DAYS_BETWEEN_LOOKS
+        return min(max(ceil(seconds / ROUND_SECONDS), usual), MOST_ROUNDS)
 
     def next_round(self, today: PracticeDay) -> Practice:
         day, chosen, every = today.day, _Round(today.seconds_to_go), list(self.standings.values())
