@@ -27,9 +27,9 @@ def stands_on_soft_18(seed):
     return learner.drill(HANDS, 187, level=1)
 
 
-def slip(learner):
+def slip(learner, given=Choice.STAND):
     wrong = Answer(
-        skill=Skill.CHART, item=SLIPPED.item, given=Choice.STAND, expected=Choice.HIT, right=False
+        skill=Skill.CHART, item=SLIPPED.item, given=given, expected=Choice.HIT, right=False
     )
     learner.note(wrong, BASIC, Origin.DRILL)
     return learner
@@ -126,3 +126,13 @@ def test_a_hand_that_was_missed_at_first_and_is_right_on_later_days_is_soon_forg
         learner.sleep()
         learner.drill(HANDS, 1, 1, "hard 14 v 8")
     assert learner.assessment().slips == []
+
+
+def test_a_habit_is_not_blamed_for_a_hand_that_is_missed_in_another_way():
+    learner = Habitual(BASIC, habit="never risks a bust", slip_rate=0)
+    for cell in ("hard 13 v 9", "hard 15 v 7", "hard 16 v T", "hard 12 v 8"):
+        learner.drill(HANDS, 2, 1, cell)
+    for _ in range(3):
+        slip(learner, Choice.DOUBLE)
+    keys = {leak.key for leak in learner.assessment().leaks}
+    assert keys == {"chart stands on stiffs", "chart hard 14"}

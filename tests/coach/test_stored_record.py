@@ -53,23 +53,23 @@ def assessed(here, name):
     [
         (
             "Charlie",
-            (74.8017, 64.2498, 90.4243),
-            18,
+            (81.1594, 69.8532, 99.585),
+            19,
             1.045,
             {"changed": 15, "leak": 11, "again": 2, "new": 1, "extra": 1},
         ),
-        ("My game", (63.1318, 55.0786, 77.0745), 20, 1.045, {"leak": 27, "again": 2, "extra": 1}),
+        ("My game", (69.3566, 60.2635, 86.5941), 21, 1.045, {"leak": 27, "again": 2, "extra": 1}),
         (
             "Counter",
-            (127.0248, 97.7546, 169.7176),
-            24,
+            (138.0817, 105.958, 187.3582),
+            25,
             1.372,
             {"changed": 4, "leak": 15, "again": 3},
         ),
         (
             "Own indices",
-            (97.3071, 73.6599, 130.6175),
-            23,
+            (105.4278, 81.5812, 145.2821),
+            24,
             1.108,
             {"changed": 12, "leak": 12, "again": 3},
         ),
@@ -92,11 +92,11 @@ def test_the_released_record_has_its_leaks(released):
     leaks = {leak.key: leak for leak in assessment.leaks}
     assert list(leaks)[:3] == ["chart no doubles", "chart stands on stiffs", "chart no splits"]
     for key, cost, story in [
-        ("chart no doubles", 46.1002, "With hard 11 against 10 you stand"),
+        ("chart no doubles", 46.1002, "With hard 11 against 10 you stand; the chart says double."),
         ("chart hard 9", 5.1575, "Against 7, 8, 9, 10 and A you stand; the chart says hit."),
-        ("tags", 1.3302, "You have mistaken the tag of 9, 5 and 7."),
+        ("tags", 1.3456, "You have mistaken the tag of 9, 5 and 7."),
         ("bet", 0.9557, "Where your ramp bets 1 unit, you bet 8 units."),
-        ("decks", -0.0361, "You judge the tray about 0.6 decks too high"),
+        ("decks", -0.0552, "You judge the tray about 0.6 decks too high"),
     ]:
         assert leaks[key].cost.value == pytest.approx(cost, abs=1e-4)
         assert leak_story(leaks[key], assessment).startswith(story)

@@ -22,21 +22,19 @@ bp = Blueprint("drills", __name__, url_prefix="/drills")
 
 _MAX_REPLY_LENGTH = 1000
 _MAX_SECONDS = 86_400
-_FOR_ALL = ("strategy", "true-count")  # the drills that lead when the goal is not to count
+_LEADING = ("strategy", "true-count")  # the drills that come first, whatever the goal
 _LABELS = {"length": "Questions", "pace": "Seconds a card"}
 
 
 @bp.get("")
 def index() -> str:
-    """A counter has the drills in the order that they are learnt."""
-    profile = current_profile()
-    drills = sorted(DRILLS.values(), key=lambda d: profile.is_counting or d.slug not in _FOR_ALL)
+    drills = sorted(DRILLS.values(), key=lambda drill: drill.slug not in _LEADING)
     with database().read() as db:
         plans = {drill: store.latest_plan(db, drill.kinds) for drill in drills}
         unfinished, passed = store.latest_unfinished(db), store.levels_passed(db)
     return render_template(
         "drills/index.html",
-        profile=profile,
+        profile=current_profile(),
         plans=plans,
         unfinished=unfinished,
         passed=passed,

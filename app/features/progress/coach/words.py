@@ -1,7 +1,7 @@
 """Names for the coach's topics, lessons and leaks. Its sentences are in `coach/stories.html`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from upcard.app.ui import clock
@@ -40,7 +40,7 @@ _HABITS = {
     Habit.STANDS_ON_SOFT: "Standing on soft 17 and 18",
     Habit.NO_DEVIATIONS: "Missing your deviations",
 }
-_MOST_NAMED, _MOST_FOCUSED = 3, 2
+_MOST_NAMED = 3
 _SMALL_RATE = 0.001
 
 
@@ -116,20 +116,25 @@ def topics_words(named: Iterable[topics.Topic]) -> str:
     return listed(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
 
 
-def day_words(rounds: list[Practice], assessment: Assessment) -> tuple[str, str]:
-    """What a day dwells on, and its mix: `Soft 18 · Hard 12`, `18 new, 42 to review`."""
-    names, new = Counter[str](), 0
-    for topic, reason, _, questions, _ in (e for practice in rounds for e in practice.exercises):
-        if reason == Reason.NEW:
-            new += questions
-        elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
-            names[leak_title(leak)] += questions
-        else:
-            item = topic.cell.row if topic.table and topic.cell else topic.item
-            names[topic_title(topic.skill, item)] += questions
-    focus = " · ".join(name for name, _ in names.most_common(_MOST_FOCUSED))
-    mix = {"new": new, "to review": names.total()}
-    return focus or "Finding what you know", ", ".join(f"{n} {k}" for k, n in mix.items() if n)
+def plan_words(
+    days: list[tuple[date, list[Practice]]], assessment: Assessment
+) -> Iterator[tuple[date, int, str, str]]:
+    """Each day, its rounds, what it reviews most that no earlier day has named, and its mix."""
+    named = set[str]()
+    for day, rounds in days:
+        names, new = Counter[str](), 0
+        for topic, reason, _, questions, _ in (e for each in rounds for e in each.exercises):
+            if reason == Reason.NEW:
+                new += questions
+            elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
+                names[leak_title(leak)] += questions
+            else:
+                item = topic.cell.row if topic.table and topic.cell else topic.item
+                names[topic_title(topic.skill, item)] += questions
+        focus = max(names, key=lambda name: (name not in named, names[name]), default="New hands")
+        named.add(focus)
+        mix = {"new": new, "to review": names.total()}
+        yield day, len(rounds), focus, ", ".join(f"{n} {what}" for what, n in mix.items() if n)
 
 
 def result_words(won: float) -> str:

@@ -60,8 +60,10 @@ def habits_shown(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> lis
     found, left = [], [each for each in patterns(prices) if not missed.isdisjoint(each.cases)]
     odds = {each: _log_odds(each, tallies) for each in left}
     while odds and odds[best := max(odds, key=odds.__getitem__)] > 0:
-        found.append(best)
-        taken = set(best.cases)
+        del odds[best]
+        own = tuple(case for case in best.cases if _may_explain(best, tallies.get(case)))
+        found.append(best._replace(cases=own))
+        taken = set(own)
         for each in [each for each in odds if not taken.isdisjoint(each.cases)]:
             del odds[each]
             rest = each._replace(cases=tuple(case for case in each.cases if case not in taken))
@@ -107,6 +109,13 @@ def _habits_that_miss(case: Case, price: Price) -> Iterator[tuple[Habit | Row, C
         yield Habit.HITS_STIFFS, Choice.HIT
     if is_soft and row.total in _SOFT_STANDS and right != Choice.STAND:
         yield Habit.STANDS_ON_SOFT, Choice.STAND
+
+
+def _may_explain(pattern: Pattern, tally: ReplyWeights | None) -> bool:
+    """A hand that is usually missed in another way is no part of the habit."""
+    if pattern.reply is None or not tally or not tally.shows_a_mistake:
+        return True
+    return tally.usual_mistake == pattern.reply
 
 
 def _log_odds(pattern: Pattern, tallies: Mapping[Case, ReplyWeights]) -> float:

@@ -125,7 +125,7 @@ class Leak:
         return sorted(found, key=lambda case: -abs(self.errors[case].cost.value))
 
     def usual_reply(self, case: Case) -> TalliedReply:
-        return self.errors[case].usual_reply
+        return self.errors[case].tally.usual_mistake
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,6 @@ from upcard.engine.training.coach.costs.habits import REPEATED, Habit, habits_sh
 from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, UsualMisses, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
-from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.memory import Memory
 from upcard.engine.training.coach.record.tallies import ReplyWeights
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
@@ -57,11 +56,6 @@ class CaseError(NamedTuple):
     rate: float  # the estimated share of times that it is missed
     cost: Uncertain  # in money an hour
     may_be_a_slip: bool = False  # the hand is more likely known than not, whatever was missed
-
-    @property
-    def usual_reply(self) -> TalliedReply:
-        """The wrong reply that is given most often."""
-        return max(self.tally.wrong, key=self.tally.wrong.__getitem__, default=None)
 
 
 @dataclass

@@ -67,7 +67,7 @@ def standings(assessment: Assessment) -> list[Standing]:
             memory, is_changed = memories.get(topic) or Memory(), topic in assessment.changed
             found[topic] = Standing(topic, memory, family=family, is_changed=is_changed)
         standing = found[topic]
-        loss = abs(price.loss(error.usual_reply if error else None))
+        loss = abs(price.loss(error.tally.usual_mistake if error else None))
         if topic.skill == Skill.TAGS:
             loss = abs(float(prices.miss_cost(price.times)))
         standing.loss += loss

@@ -53,6 +53,11 @@ class ReplyWeights(NamedTuple):
         return sum(self.wrong.values())
 
     @property
+    def usual_mistake(self) -> TalliedReply:
+        """The wrong reply that is given most often."""
+        return max(self.wrong, key=self.wrong.__getitem__, default=None)
+
+    @property
     def shows_a_mistake(self) -> bool:
         return self.mistakes >= ON_RECORD
 
