@@ -126,7 +126,7 @@ def test_the_released_record_has_its_changes(released):
 def test_a_released_simulation_of_the_player_opens(released):
     page = create_app(released.database.path.parent).test_client().get("/progress/me/6").text
     text = " ".join(page.split())
-    assert "<b>Chart plays.</b> Mending that alone adds 256.41" in text
+    assert "<b>Chart plays.</b> Mending that alone adds $256.41" in text
     assert "True-count conversion" in text
 
 
