@@ -146,3 +146,14 @@ def test_the_next_deal_comes_only_while_the_player_could_bet(page, database, che
     with page.expect_response("**/move"):
         page.clock.run_for(7500)
     assert stored(database).state.record.verdicts[0].is_right
+
+
+def test_a_change_of_seat_waits_for_the_next_deal(client, database):
+    store(database, game_with("TT", "98", profile=profile_for(other_players=2)))
+    client.post("/table/main/options", data={"circle": 5, "chairs_after": 0}, headers=HTMX)
+    client.post("/table/main/options", data={"chairs_after": 6}, headers=HTMX)
+    game = stored(database)
+    assert (game.options.circle, game.table.rounds[-1].deal.after) == (0, 0)
+    game.choose(Choice.STAND)
+    game.deal(10)
+    assert [seat.is_mine for seat in game.table.rounds[-1].seats] == [True, False, False]

@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from sqlite3 import Connection
 
+from upcard.app.features.table.seating import CIRCLES
 from upcard.app.store.settings import profiles
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Bets
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
+
+# A seat that is chosen by name is drawn at its end of the table, or else in the middle.
+_END_CIRCLES = {str(MAX_OTHER_PLAYERS): 0, "0": CIRCLES - 1}
 
 
 def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None:
@@ -25,5 +30,7 @@ def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None
         profile = profile.changed(**changes)
         profiles.save_profile(db, profile)
     options = {field: form.get(field, value) for field, value in game.options}
+    if "chairs_after" in form and "circle" not in form:
+        options["circle"] = _END_CIRCLES.get(form["chairs_after"])
     game.follow(profile)
     game.set_options(checked(TableOptions, options))
