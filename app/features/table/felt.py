@@ -127,6 +127,7 @@ class Felt:
         self.dealer = self._hand(played.dealer, DEALERS_COLUMNS)
         self.seats = [self._seat(seat) for seat in played.seats]
         self.spots = [drawn for drawn in self.seats if drawn.seat.is_mine]
+        self.has_several_hands = sum(len(spot.hands) for spot in self.spots) > 1
 
     def name_of(self, drawn: DrawnSeat) -> str:
         if drawn.seat.is_mine:

@@ -49,11 +49,13 @@ function land(parts, { isNewTurn, isNewRound }) {
 
 function bringIn(fresh) {
   dealing?.finish();
-  const change = { isNewTurn: fresh.dataset.turn !== table.dataset.turn, isNewRound: fresh.dataset.round !== table.dataset.round };
+  const differs = (name) => fresh.dataset[name] !== table.dataset[name];
+  const change = { isNewTurn: differs("turn"), isNewRound: differs("round") };
+  if (change.isNewTurn && !isTabbing) byId("moves").focus({ preventScroll: true });
   const { now, landed } = changedParts(table, fresh);
   const cards = now.find((part) => part.id === "cards");
   const stacks = change.isNewRound ? 0 : table.querySelectorAll(".stacks > .chip-stack").length;
-  dealing = cards && new Dealing(cards, { ...change, secondsPerCard: Number(fresh.dataset.pace) });
+  dealing = new Dealing(cards, { ...change, secondsPerCard: Number(fresh.dataset.pace) });
   Object.assign(table.dataset, fresh.dataset);
   table.className = `${fresh.className} live dealing`;
   putIn(now.filter((part) => part !== cards));
@@ -64,11 +66,9 @@ function bringIn(fresh) {
     guardNewQuestion();
     placeChips(stacks);
     if (GRADED.test(sent.move) && now.some((part) => part.querySelector(".coach.wrong"))) sounds.miss();
-    if (!isTabbing) byId("moves").focus({ preventScroll: true });
   }
-  if (isAnyWaiting()) dealing?.hurry();
-  if (dealing) dealing.start(() => land(landed, change));
-  else land(landed, change);
+  if (isAnyWaiting()) dealing.hurry();
+  dealing.start(() => land(landed, change));
 }
 
 // The player pushes out the chips for a bet, a double, a split or insurance.

@@ -4,6 +4,7 @@
 // .slot[data-turned]   is turned over at that step
 // .played[data-swept]  is taken away after that step, once there has been time to read it
 
+import { follow, updateHands } from "./hands.js";
 import { SLIDE_MS, SWEEP_MS, TURN_MS, centreOf, mayMove, slideFrom, sweepTo, turnOver } from "./motion.js";
 import { sounds } from "./sounds.js";
 
@@ -34,6 +35,7 @@ function cuesOf(slot) {
   if (back) slot.append(back);
   back?.setAttribute("aria-hidden", true);
   slot.hidden = Boolean(dealt);
+  for (const name of ["dealt", "turned"]) delete slot.dataset[name];
 
   function deal(shoe) {
     slot.hidden = false;
@@ -51,44 +53,37 @@ function sweep(key) {
   const hand = all("[data-swept]").find((each) => keyOf(each) === key);
   if (!hand || !mayMove()) return hand?.classList.add("done");
   swept.set(key, null);
-  sweepTo(centreOf(byId("discards")), all(".hand", hand));
+  sweepTo(centreOf(byId("discards")), hand.firstChild, 0.5);
   hand.classList.add("gone");
   sounds.sweep();
 }
 
-// Cards that were on the felt slide to wherever a split has moved them.
-function follow(places) {
-  const moves = all(".slot:not([hidden])").map((slot) => [slot, places.get(slot.dataset.card), centreOf(slot)]);
-  for (const [slot, was, now] of moves) {
-    if (was && Math.hypot(was[0] - now[0], was[1] - now[1]) > 1) slideFrom(was, slot.firstElementChild);
-  }
-}
-
-// The last round's cards stay where they are until they have reached the tray.
+// The last round's cards stay where they are until they reach the tray. Gives whether any do.
 function collect(old, fresh) {
-  const sweeps = mayMove() ? sweepTo(centreOf(byId("discards")), all(".played:not(.gone) .hand", old)) : [];
+  const isSeen = mayMove() && old.childElementCount > 0;
+  if (isSeen) sweepTo(centreOf(byId("discards")), old, 0.1).onfinish = () => old.remove();
   for (const timer of swept.values()) clearTimeout(timer);
   swept.clear();
   old.after(fresh);
-  if (!sweeps.length) return old.remove();
-  Object.assign(old, { id: "", inert: true });
-  for (const caption of all(".caption", old)) caption.remove();
-  sweeps[0].onfinish = sweeps[0].oncancel = () => old.remove();
+  if (!isSeen) return old.remove();
+  Object.assign(old, { id: "", ariaHidden: true });
   sounds.sweep();
+  return true;
 }
 
 export class Dealing {
   #cues;
   #timer;
+  #firstCardMs;
   #paceMs;
   #readingMs;
   #whenLanded;
 
   // Lays `cards` on the felt, with those still to come hidden.
   constructor(cards, { isNewRound, secondsPerCard }) {
-    const old = byId("cards");
-    const places = new Map(isNewRound ? [] : all(".slot", old).map((slot) => [slot.dataset.card, centreOf(slot)]));
-    this.#cues = all("[data-dealt], [data-turned]", cards).flatMap(cuesOf).sort((a, b) => a.step - b.step);
+    const isCollecting = isNewRound && collect(byId("cards"), cards);
+    const places = !isNewRound && updateHands(byId("cards"), cards);
+    this.#cues = all("[data-dealt], [data-turned]").flatMap(cuesOf).sort((a, b) => a.step - b.step);
     const briskMs = mayMove() ? Math.min(BRISK_MS, BRISK_DEAL_MS / this.#cues.length) : 0;
     this.#paceMs = secondsPerCard * 1000 || briskMs;
     this.#readingMs = READING_MS + Math.max(READING_CARD_MS - this.#paceMs, 0) * this.#cues.length;
@@ -96,11 +91,9 @@ export class Dealing {
       hand.classList.add("awaited");
       fan(hand);
     }
-    if (isNewRound) collect(old, cards);
-    else old.replaceWith(cards);
     for (const hand of all("[data-swept]")) hand.classList.toggle("gone", swept.get(keyOf(hand)) === null);
-    this.firstCardMs = old.isConnected ? SWEEP_MS / 2 : 0;
-    if (mayMove() && !isNewRound) follow(places);
+    this.#firstCardMs = isCollecting ? SWEEP_MS / 2 : 0;
+    if (places && mayMove()) follow(places);
   }
 
   start(whenLanded) {
@@ -108,8 +101,8 @@ export class Dealing {
     if (!this.#cues.length || !this.#paceMs) {
       this.#cues[0]?.sound();
       this.finish();
-    } else if (this.firstCardMs) {
-      this.#timer = setTimeout(() => this.#next(), this.firstCardMs);
+    } else if (this.#firstCardMs) {
+      this.#timer = setTimeout(() => this.#next(), this.#firstCardMs);
     } else {
       this.#next();
     }

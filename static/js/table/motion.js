@@ -27,12 +27,7 @@ export function turnOver(back, face) {
   face.animate([onEdge, onEdge, flat], { duration: TURN_MS });
 }
 
-// Every place is read before any is changed, so that the page is laid out once.
-export function sweepTo(point, hands) {
-  const journeys = hands.map((hand) => [hand, offset(point, centreOf(hand))]);
-  return journeys.map(([hand, translate]) =>
-    hand.animate([{ opacity: 1 }, { opacity: 1, offset: 0.75 }, { opacity: 0, translate, scale: 0.45 }], {
-      duration: SWEEP_MS,
-      easing: "ease-in-out",
-    }));
+export function sweepTo(point, element, scale) {
+  const frames = [{ opacity: 1 }, { opacity: 1, offset: 0.7 }, { opacity: 0, translate: offset(point, centreOf(element)), scale }];
+  return element.animate(frames, { duration: SWEEP_MS, easing: "ease-in-out" });
 }
