@@ -134,10 +134,11 @@ def time_frames(browser: Browser, server: Server, database: Database, rounds: in
 
 
 def report_weight(browser: Browser, server: Server) -> None:
-    page = seated(browser, server, FULL_TABLE)
-    page.evaluate(TIMED_CLICK)
-    page.reload()
-    print(f"  the page with nine seats, uncompressed: {page.evaluate(WEIGHT) / 1000:.0f} kB")
+    page = browser.new_page()  # with an empty cache
+    page.goto(server.address)
+    print(
+        f"  the page as those rounds left it, uncompressed: {page.evaluate(WEIGHT) / 1000:.0f} kB"
+    )
     page.close()
 
 

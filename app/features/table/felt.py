@@ -6,6 +6,7 @@ from upcard.app.features.table.seating import USUAL_COLUMNS, Chair, Place, seati
 from upcard.engine.game import settlement
 from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.game.hand import Hand
+from upcard.engine.game.totals import makes_natural
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.round import Round, Stage
 from upcard.engine.play.seats import Placed, PlayedHand, Seat
@@ -127,6 +128,8 @@ class Felt:
         self.dealer = self._hand(played.dealer, DEALERS_COLUMNS)
         self.seats = [self._seat(seat) for seat in played.seats]
         self.spots = [drawn for drawn in self.seats if drawn.seat.is_mine]
+        ranks = [rank_of(card.face) for card in self.dealer.cards if card.face is not None]
+        self.shows_natural = len(ranks) == 2 and makes_natural(*ranks)
         self.has_several_hands = sum(len(spot.hands) for spot in self.spots) > 1
 
     def name_of(self, drawn: DrawnSeat) -> str:

@@ -37,7 +37,7 @@ function land(parts, { isNewTurn, isNewRound }) {
   if (typed && byId(typed.id)) byId(typed.id).value = typed.value;
   if (isNewTurn) {
     if (firstMove(before) !== firstMove(byId("moves"))) guardNewQuestion(); // other buttons are under the thumb
-    if (table.querySelector(".payout, .collected") && GRADED.test(sent.move)) sounds.chips(4, 0.3);
+    if (table.querySelector(".live :is(.payout, .collected)")) sounds.chips(4, 0.3);
     clock.start(byId("moves"));
   }
   const kept = isTabbing && focused.id !== "bet" && byId(focused.id);
@@ -57,8 +57,9 @@ function bringIn(fresh) {
   const stacks = change.isNewRound ? 0 : table.querySelectorAll(".stacks > .chip-stack").length;
   dealing = new Dealing(cards, { ...change, secondsPerCard: Number(fresh.dataset.pace) });
   Object.assign(table.dataset, fresh.dataset);
-  table.className = `${fresh.className} live dealing`;
+  table.className = `${fresh.className} dealing`;
   putIn(now.filter((part) => part !== cards));
+  byId("stakes").classList.toggle("live", now.includes(byId("stakes")));
   byId("turn").value = fresh.dataset.turn;
   if (change.isNewTurn) {
     sent.isAnswered = true;

@@ -17,7 +17,8 @@ const READING_CARD_MS = 300; // and more for each card that came faster than thi
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = byId("cards")) => [...within.querySelectorAll(selector)];
 const keyOf = (hand) => hand.querySelector(".slot").dataset.card;
-const swept = new Map(); // this round's hands that are waiting to go, with a timer, or else gone
+const sweepTimers = new Map(); // by hand, for this round
+const swept = new Map(); // and the class that each was given when its time came
 
 // A hand fans out as its cards come, or its width would tell how many are coming.
 function fan(hand) {
@@ -51,10 +52,11 @@ function cuesOf(slot) {
 
 function sweep(key) {
   const hand = all("[data-swept]").find((each) => keyOf(each) === key);
-  if (!hand || !mayMove()) return hand?.classList.add("done");
-  swept.set(key, null);
-  sweepTo(centreOf(byId("discards")), hand.firstChild, 0.5);
-  hand.classList.add("gone");
+  if (!hand) return;
+  swept.set(key, mayMove() ? "gone" : "done");
+  hand.classList.add(swept.get(key));
+  if (!mayMove()) return;
+  sweepTo(centreOf(byId("discards")), hand.firstElementChild, 0.5);
   sounds.sweep();
 }
 
@@ -62,7 +64,8 @@ function sweep(key) {
 function collect(old, fresh) {
   const isSeen = mayMove() && old.childElementCount > 0;
   if (isSeen) sweepTo(centreOf(byId("discards")), old, 0.1).onfinish = () => old.remove();
-  for (const timer of swept.values()) clearTimeout(timer);
+  for (const timer of sweepTimers.values()) clearTimeout(timer);
+  sweepTimers.clear();
   swept.clear();
   old.after(fresh);
   if (!isSeen) return old.remove();
@@ -91,7 +94,7 @@ export class Dealing {
       hand.classList.add("awaited");
       fan(hand);
     }
-    for (const hand of all("[data-swept]")) hand.classList.toggle("gone", swept.get(keyOf(hand)) === null);
+    for (const hand of all("[data-swept]")) if (swept.has(keyOf(hand))) hand.classList.add(swept.get(keyOf(hand)));
     this.#firstCardMs = isCollecting ? SWEEP_MS / 2 : 0;
     if (places && mayMove()) follow(places);
   }
@@ -137,8 +140,8 @@ export class Dealing {
   #sweepUpTo(step) {
     for (const hand of all("[data-swept]")) {
       const key = keyOf(hand);
-      const isDue = Number(hand.dataset.swept) <= step && !(swept.has(key) && (mayMove() || swept.get(key) === null));
-      if (isDue) swept.set(key, setTimeout(sweep, this.#readingMs, key));
+      if (Number(hand.dataset.swept) > step || sweepTimers.has(key)) continue;
+      sweepTimers.set(key, setTimeout(sweep, this.#readingMs, key));
     }
   }
 }

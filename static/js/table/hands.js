@@ -11,10 +11,11 @@ function updateHand(hand, fresh) {
     if (value === null) hand.removeAttribute(name);
     else if (value !== hand.getAttribute(name)) hand.setAttribute(name, value);
   }
-  if (!hand.lastChild.isEqualNode(fresh.lastChild)) hand.lastChild.replaceWith(fresh.lastChild);
+  const [caption, freshCaption] = [hand.lastElementChild, fresh.lastElementChild];
+  if (!caption.isEqualNode(freshCaption)) caption.replaceWith(freshCaption);
   const slots = slotsIn(hand);
   slotsIn(fresh).forEach((slot, at) => {
-    if (!slots[at]) hand.firstChild.append(slot);
+    if (!slots[at]) hand.firstElementChild.append(slot);
     else if (nameOf(slots[at]) !== nameOf(slot)) slots[at].replaceWith(slot);
   });
 }
@@ -32,7 +33,8 @@ export function updateHands(cards, fresh) {
 }
 
 export function follow(places) {
-  const moves = slotsIn(document.getElementById("cards")).map((slot) => [slot, places.get(slot.dataset.card), centreOf(slot)]);
+  const slots = slotsIn(document.getElementById("cards"));
+  const moves = slots.map((slot) => [slot, places.get(slot.dataset.card), centreOf(slot)]);
   for (const [slot, was, now] of moves) {
     if (was && Math.hypot(was[0] - now[0], was[1] - now[1]) > 1) slideFrom(was, slot.firstElementChild);
   }
