@@ -121,6 +121,8 @@ def _live_in(site):
     site.finish("/progress/reset", {"confirmed": "yes"})
     game = Game.start(profile, 2, 0, TableOptions(mode="quiz"))
     play_shoe(site.database, "main", game, always_stands)
+    for _ in range(2):  # a mistake that is repeated is a leak
+        missed_drill(site)
     counting = Plan.of(name=NAME, rounds=50_000, seed=1, bets={"ramp": "2:4"})
     for plan in (counting.changed(try_every_action=True), counting.changed(trip={"rounds": 50})):
         fields = {name: text for name, text in form_values(plan).items() if text}

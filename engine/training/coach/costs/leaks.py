@@ -13,13 +13,9 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.position import Position, Row
+from upcard.engine.training.coach.costs.case_errors import CaseError, Uncertain
 from upcard.engine.training.coach.costs.habits import REPEATED, Habit
-from upcard.engine.training.coach.costs.measured_errors import (
-    CaseError,
-    MeasuredErrors,
-    Uncertain,
-    measure_errors,
-)
+from upcard.engine.training.coach.costs.measured_errors import MeasuredErrors, measure_errors
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.costs.prices import PriceList, price_list
 from upcard.engine.training.coach.record.evidence import TalliedReply

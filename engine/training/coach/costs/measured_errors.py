@@ -6,15 +6,21 @@ Every cost comes with draws from its posterior, so that any sum of costs has a r
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.by_count import Floats
 from upcard.engine.training.coach.costs import counting_errors
-from upcard.engine.training.coach.costs.habits import REPEATED, Habit, habits_shown
-from upcard.engine.training.coach.costs.miss_rates import DRAWS, MissRates, UsualMisses, miss_rates
+from upcard.engine.training.coach.costs.case_errors import (
+    CaseError,
+    Uncertain,
+    counts_of,
+    hand_errors,
+    priced,
+    slip_rate,
+)
+from upcard.engine.training.coach.costs.habits import Habit, habits_shown
+from upcard.engine.training.coach.costs.miss_rates import DRAWS, UsualMisses, miss_rates
 from upcard.engine.training.coach.costs.prices import Price, PriceList
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.memory import Memory
@@ -29,33 +35,9 @@ FLAT_PRICE_ERROR, COUNTER_PRICE_ERROR = 0.05, 0.12
 # Each table of the chart is split by what the next best play gives up, in bets, with `usual` rates.
 _DIFFICULTIES = {0.08: 0.4, 0.3: 0.12, np.inf: 0.015}
 _USUAL_RATE, _USUAL_TAG_RATE, _USUAL_HABIT_RATE = 0.3, 0.05, 2.0
-_AFTER_A_RIGHT_START = 0.25  # what is left of a hand's chance of not being known
-_OFTEN = 1 / 3  # a hand that is missed again, and this often, is never put down to slips
 _SLIPS_REACH = 3  # slips in one group may be about this many times as common as across the chart
-_CAREFUL_ANSWERS = 30  # right ones that everyone starts with, so that one slip is not a rate
-_UNSEEN_REPLY = 0.25  # the weight given to the likeliest slip, beside the mistakes on record
 _CLEAR_BIAS = 0.15  # decks
 _SEED = 21
-
-
-class Uncertain(NamedTuple):
-    """A best estimate, which is 0 until some mistake is on record, and draws."""
-
-    value: float
-    draws: Floats
-
-    @classmethod
-    def of(cls, draws: Floats, is_shown: bool) -> "Uncertain":
-        return cls(float(draws.mean()) * is_shown, draws)
-
-
-class CaseError(NamedTuple):
-    """How a player does on one case."""
-
-    tally: ReplyWeights
-    rate: float  # the estimated share of times that it is missed
-    cost: Uncertain  # in money an hour
-    may_be_a_slip: bool = False  # the hand is more likely known than not, whatever was missed
 
 
 @dataclass
@@ -93,17 +75,17 @@ def measure_errors(memories: Mapping[Topic, Memory], prices: PriceList) -> Measu
         for case, tally in tallies.items()
         if case.topic.skill == Skill.CHART and case in prices.cases and case not in covered
     }
-    gaps, slips = _gaps_in_chart(hands, prices), _SLIPS_REACH * _slip_rate(hands)
+    gaps, slips = _gaps_in_chart(hands, prices), _SLIPS_REACH * slip_rate(hands)
     tag_rates = Uncertain(0.0, np.zeros(DRAWS))
     for (name, usual), cases in groups.items():
         tallied = {case: tallies.get(case) or ReplyWeights({}, {}) for case in cases}
         if cases[0].topic.skill == Skill.CHART and cases[0] not in covered:
-            errors.cases |= _hand_errors(
+            errors.cases |= hand_errors(
                 tallied, UsualMisses(max(usual, slips), usual * gaps), prices, random
             )
             continue
-        rates = miss_rates(_counts(tallied), UsualMisses(usual, usual), random)
-        errors.cases |= _priced(tallied, rates._replace(doubts=np.ones(len(cases))), prices, random)
+        rates = miss_rates(counts_of(tallied), UsualMisses(usual, usual), random)
+        errors.cases |= priced(tallied, rates._replace(doubts=np.ones(len(cases))), prices, random)
         if name == Skill.TAGS:
             shares = np.array([prices.cases[case].times for case in cases])
             means = np.array([errors.cases[case].rate for case in cases])
@@ -143,78 +125,11 @@ def _group(case: Case, price: Price) -> tuple[object, float]:
     return skill, _USUAL_TAG_RATE if skill == Skill.TAGS else _USUAL_RATE
 
 
-def _hand_errors(
-    tallies: Mapping[Case, ReplyWeights],
-    usual: UsualMisses,
-    prices: PriceList,
-    random: np.random.Generator,
-) -> dict[Case, CaseError]:
-    """Hands that began right are judged by their later answers, apart from the others.
-
-    So what a learner had yet to learn is not charged to the hands that they always knew. A careless
-    player has no such hands, so half of the draws, which give the range, take all hands as alike.
-    """
-    found = _priced(tallies, miss_rates(_counts(tallies), usual, random), prices, random)
-    if known := {case: tally for case, tally in tallies.items() if tally.began_right}:
-        likelier = usual._replace(gaps=usual.gaps * _AFTER_A_RIGHT_START)
-        rates = miss_rates(_later_counts(known), likelier, random)
-        for case, error in _priced(known, rates, prices, random).items():
-            error.cost.draws[::2] = found[case].cost.draws[::2]
-            found[case] = error
-    return found
-
-
-def _counts(tallies: Mapping[Case, ReplyWeights]) -> Floats:
-    return np.array([(each.mistakes, each.answers) for each in tallies.values()], float)
-
-
-def _later_counts(began_right: Mapping[Case, ReplyWeights]) -> Floats:
-    """Without the first answers, which were picked for being right."""
-    mistakes, answers = _counts(began_right).reshape(-1, 2).T
-    return np.column_stack([mistakes, np.maximum(answers - 1, mistakes)])
-
-
-def _slip_rate(hands: Mapping[Case, ReplyWeights]) -> float:
-    """How often, across the chart, a hand that began right is missed."""
-    mistakes, answers = _later_counts({c: t for c, t in hands.items() if t.began_right}).sum(axis=0)
-    return float(mistakes / (answers + _CAREFUL_ANSWERS))
-
-
-def _priced(
-    tallies: Mapping[Case, ReplyWeights],
-    rates: MissRates,
-    prices: PriceList,
-    random: np.random.Generator,
-) -> dict[Case, CaseError]:
-    """The best estimates are 0 until one of these cases has a mistake on record."""
-    is_shown, found = any(tally.shows_a_mistake for tally in tallies.values()), {}
-    by_case = zip(rates.means.tolist(), rates.doubts.tolist(), rates.draws.T, strict=True)
-    for (case, tally), (rate, doubt, draws) in zip(tallies.items(), by_case, strict=True):
-        loss, losses = _loss(tally, prices.cases[case], random)
-        cost = Uncertain(rate * loss * is_shown, draws * losses)
-        is_often = tally.mistakes >= max(REPEATED, _OFTEN * tally.answers)
-        found[case] = CaseError(tally, rate * is_shown, cost, doubt < 1 / 2 and not is_often)
-    return found
-
-
 def _gaps_in_chart(hands: Mapping[Case, ReplyWeights], prices: PriceList) -> float:
     """The hands that this player misses, as a share of what a learner usually would."""
     missed = sum(tally.mistakes / tally.answers for tally in hands.values())
     expected = sum(_group(case, prices.cases[case])[1] for case in hands)
     return (missed + 1) / (expected + 1)
-
-
-def _loss(
-    tally: ReplyWeights, price: Price, random: np.random.Generator
-) -> tuple[float, Floats | float]:
-    """The hourly cost of always missing the case as this player does: the mean, and draws."""
-    weights: dict[float, float] = defaultdict(float)
-    for reply, weight in (*tally.wrong.items(), (None, _UNSEEN_REPLY)):
-        weights[price.loss(reply)] += weight
-    if len(weights) == 1:
-        return price.usual_loss, price.usual_loss
-    losses, shares = np.array(list(weights.items())).T
-    return float(losses @ shares / shares.sum()), random.dirichlet(shares, DRAWS) @ losses
 
 
 def _add_count_keeping(

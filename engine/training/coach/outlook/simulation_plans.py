@@ -12,8 +12,8 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.strategy.position import Position
+from upcard.engine.training.coach.costs.case_errors import CaseError
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
-from upcard.engine.training.coach.costs.measured_errors import CaseError
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.topics import Case, CasePart

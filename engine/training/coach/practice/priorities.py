@@ -9,9 +9,9 @@ from math import exp, sqrt
 import numpy as np
 
 from upcard.engine.play.moves import Choice
+from upcard.engine.training.coach.costs.case_errors import CaseError
 from upcard.engine.training.coach.costs.habits import Habit, patterns
 from upcard.engine.training.coach.costs.leaks import Assessment
-from upcard.engine.training.coach.costs.measured_errors import CaseError
 from upcard.engine.training.coach.costs.prices import Price
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.memory import WHOLE_SKILLS, Memory
