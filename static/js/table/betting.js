@@ -31,6 +31,9 @@ function showStacks() {
   return stacks;
 }
 
+// With no stake of the last round to show, the circle has the bet that Deal would make.
+const showFirstBet = () => field() && !table.querySelector(".stake") && showStacks();
+
 function setBet(text) {
   field().value = text;
   document.getElementById("announcer").textContent = text ? `Bet ${text}` : "No bet";
@@ -56,10 +59,13 @@ export function keepBet(before, isSameRound) {
   const [was, now] = [before.elements.bet, field()];
   if (!was || !now || !isSameRound || was.defaultValue !== now.defaultValue) {
     earlier = [];
-    return;
+    return showFirstBet();
   }
   now.value = was.value;
   const spots = before.querySelector("[name=spots]:checked");
   if (spots && document.getElementById(spots.id)) document.getElementById(spots.id).checked = true;
   if (earlier.length || now.value !== now.defaultValue) showStacks();
+  else showFirstBet();
 }
+
+showFirstBet();
