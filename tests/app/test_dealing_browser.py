@@ -33,10 +33,12 @@ def test_the_result_waits_for_the_cards_and_a_deal_waits_for_the_result(moving, 
         moving.locator(".result, .payout, [data-paid], #deal").locator("visible=true")
     ).to_have_count(0)
     expect(moving.locator("#bankroll")).to_have_text("$990")
+    expect(moving.locator("#announcer")).not_to_contain_text("Win")
     moving.keyboard.press(" ")
     moving.clock.run_for(CARD_MS + 200)
     expect(moving.locator("#bankroll")).to_have_text("$1,010")
     expect(cards).to_have_count(5)
+    expect(moving.locator("#announcer")).to_contain_text("Win")
     with moving.expect_response("**/move"):
         moving.clock.run_for(CARD_MS)
     assert len(stored(database).table.rounds) == 2

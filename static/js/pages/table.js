@@ -16,6 +16,7 @@ const GRADED = /^(play|deal$|count|sit out|leave)/;
 const byId = (id) => document.getElementById(id);
 const [game, table, dialog] = ["game", "table", "options"].map(byId);
 let answered; // the table as the server last sent it
+let spoken; // and its words for a screen reader
 let dealing;
 let isTabbing = false; // if so, the focus stays where it was put
 
@@ -27,11 +28,12 @@ function focusMoves() {
 
 const firstMove = (form) => form.querySelector("[name=move]").value;
 
-function land(parts, { isNewTurn, isNewRound }) {
+function land(parts, { isNewTurn, isNewRound, words }) {
   const [before, focused] = [byId("moves"), document.activeElement];
   dealing = undefined;
   putIn(parts);
   table.classList.remove("dealing");
+  byId("announcer").textContent = words;
   keepBet(before, !isNewRound);
   const typed = !isNewTurn && before.querySelector("[data-focus]");
   if (typed && byId(typed.id)) byId(typed.id).value = typed.value;
@@ -50,7 +52,7 @@ function land(parts, { isNewTurn, isNewRound }) {
 function bringIn(fresh) {
   dealing?.finish();
   const differs = (name) => fresh.dataset[name] !== table.dataset[name];
-  const change = { isNewTurn: differs("turn"), isNewRound: differs("round") };
+  const change = { isNewTurn: differs("turn"), isNewRound: differs("round"), words: spoken };
   if (change.isNewTurn && !isTabbing) byId("moves").focus({ preventScroll: true });
   const { now, landed } = changedParts(table, fresh);
   const cards = now.find((part) => part.id === "cards");
@@ -88,6 +90,10 @@ htmx.defineExtension("table-parts", {
 
 game.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target === table) detail.swapOverride = "parts";
+});
+
+byId("announcer").addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  [spoken, detail.shouldSwap] = [detail.fragment.textContent, false];
 });
 
 // Not in the swap itself, after which htmx would move the focus back to the control just pressed.
