@@ -160,6 +160,14 @@ def test_every_class_in_a_sheet_is_used():
     assert {name for name in named - words if not re.fullmatch(made, name)} == set()
 
 
+def test_no_rule_makes_each_click_restyle_the_whole_table():
+    """Chromium does so if any rule has `:has()` above a subject with no class, id or tag."""
+    loaded = "\n".join(text for name, text in SHEETS.items() if "/" not in name or "/table" in name)
+    costly = re.compile(r":has\(.*\)[^,]* (\*|:[\w-]+)\s*(,|$)")
+    assert costly.search("#table:has(#remark) .verdict > *")
+    assert [selector for selector in selectors(loaded) if costly.search(selector)] == []
+
+
 def test_no_line_of_a_template_is_too_long_to_read():
     """djLint wraps tags, but leaves text and expressions as they are."""
     templates = sorted((ROOT / "templates").rglob("*.html"))
