@@ -81,6 +81,19 @@ def ratio(tops: Values, bottoms: Values) -> Estimate:
     return Estimate(float(tops.sum() / bottoms.sum()), error)
 
 
+def part_explained(tops: Values, bottoms: Values, control: Values) -> Values:
+    """The part of each group's top that goes with a control whose mean is zero.
+
+    Odd groups take the slope fitted on even ones, and the reverse, so its mean is zero too.
+    """
+    off, part = residuals(tops, bottoms) * bottoms.sum(), np.zeros(len(control))
+    for half in range(2):
+        fitted = control[1 - half :: 2]
+        slope = divided(off[1 - half :: 2] @ fitted, fitted @ fitted) or 0.0
+        part[half::2] = slope * control[half::2]
+    return part
+
+
 def variance(size: float, total: float, squares: float) -> float | None:
     return max(float(squares - total * total / size), 0.0) / float(size - 1) if size > 1 else None
 

@@ -9,8 +9,16 @@ from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, parse_upcard
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import fresh_pack, keeps_its_shoe
 from upcard.engine.play.bets import MAX_STEPS
+from upcard.engine.simulation.count_luck import count_slopes, tag_row
 from upcard.engine.simulation.kernels import betting
-from upcard.engine.simulation.kernels.betting import Betting, KellySizing, Steps, TripTerms
+from upcard.engine.simulation.kernels.betting import (
+    Betting,
+    CountSlopes,
+    KellySizing,
+    Steps,
+    TripTerms,
+    bet_by_count,
+)
 from upcard.engine.simulation.kernels.game import (
     CELLS,
     NEXT_BEST,
@@ -69,6 +77,7 @@ def game_of(plan: Plan) -> KernelGame:
         insure_from=np.inf if insurance is None else float(insurance),
         follows_count=has_plays,
         removes_luck=plan.remove_luck,
+        tag_row=tag_row(plan),
         seating=_seating(plan),
         slips=_slips(plan.mistakes),
         playbook=system_for(rules, indices).playbook if has_plays else chart,
@@ -121,7 +130,7 @@ def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
     bets = plan.bets
     sequence = bets.line if bets.method == Method.LABOUCHERE else bets.sequence
     ramp = [(count, cents(units * bets.unit)) for count, units in bets.ramp.steps]
-    return Betting(
+    terms = Betting(
         method=_METHODS[bets.method],
         unit=cents(bets.unit),
         floor=cents(bets.table_minimum or 0),
@@ -137,7 +146,15 @@ def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
         share=float(bets.share),
         has_cover=plan.cover.is_used,
         cover=plan.cover.flags,
+        slopes=CountSlopes(0.0, np.zeros(0, np.float32)),
     )
+
+    def bet_at(count: float) -> float:
+        by_count = not bets.is_progression
+        wanted = bet_by_count(terms, count, terms.kelly.bankroll) if by_count else terms.unit
+        return min(max(wanted, terms.floor), terms.ceiling)
+
+    return terms._replace(slopes=count_slopes(plan, scales_of(plan).running_centre, bet_at))
 
 
 def _steps(first: float, steps: Iterable[tuple[float, float]]) -> Steps:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.jit import lean_kernel, shared
 from upcard.engine.play.cover import CoverFlags, covered_bet
 from upcard.engine.simulation.kernels.records import (
@@ -18,6 +20,8 @@ from upcard.engine.simulation.kernels.records import (
 
 RAMP, KELLY, MARTINGALE, SEQUENCE, LABOUCHERE, PERCENTAGE, RECOVERY = range(7)
 LONGEST_LINE = 4096  # a Labouchère line that would grow past this starts again
+SLOPE_BAND, SLOPE_REACH = 4, 128  # cards to a row of slopes; running counts either side
+SLOPES = (MAX_DECKS * CARDS_PER_DECK // SLOPE_BAND, 2 * SLOPE_REACH + 1)
 _NEARLY_WHOLE = 1e-9  # 35% of 180 must round down to 63, whatever binary fractions make of it
 
 
@@ -43,6 +47,13 @@ class KellySizing(NamedTuple):
     highest_variance: float
 
 
+class CountSlopes(NamedTuple):
+    """What the rest of a shoe gains, in ticks of a cent, as the unseen cards' mean tag rises."""
+
+    centre: float  # of the running counts
+    values: NDArray[np.float32]  # by cards dealt, then running count
+
+
 class Betting(NamedTuple):
     method: int
     unit: float
@@ -59,6 +70,7 @@ class Betting(NamedTuple):
     share: float
     has_cover: bool
     cover: CoverFlags
+    slopes: CountSlopes
 
 
 class TripTerms(NamedTuple):
@@ -134,7 +146,13 @@ def _placed(betting: Betting, entry: Record, wanted: float) -> float:
 def place_bet(betting: Betting, entry: Record) -> None:
     """For bets that follow the count alone."""
     wanted = bet_by_count(betting, entry.count + entry.bet_slip, betting.kelly.bankroll)
-    entry.bet = _placed(betting, entry, wanted)
+    entry.bet, entry.slope = _placed(betting, entry, wanted), _slope(betting.slopes, entry)
+
+
+@shared
+def _slope(slopes: CountSlopes, entry: Record) -> float:
+    column = min(max(int(entry.running - slopes.centre + SLOPE_REACH), 0), 2 * SLOPE_REACH)
+    return float(slopes.values[np.uint64(entry.dealt // SLOPE_BAND), np.uint64(column)])
 
 
 @shared
@@ -187,7 +205,10 @@ def play_trips(
         trip.last_shoe = entry.group
         if betting.method > KELLY or betting.kelly.resizes:
             entry.group = trip.number  # its shoes are related through the bets
-        entry.bet = _trip_bet(betting, terms, trip, entry)
+        entry.bet, entry.slope = (
+            _trip_bet(betting, terms, trip, entry),
+            _slope(betting.slopes, entry),
+        )
         _remember(trip.last, trip.last_shoe, entry, results[number])
         ticks = results[number].ticks
         trip.money += entry.bet * ticks

@@ -6,7 +6,7 @@ from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.play.bets import stays_in
 from upcard.engine.simulation.kernels.game import BET_MINIMUM, NEW_SHOE, KernelGame
 from upcard.engine.simulation.kernels.lookups import Lookups, look_up, opens_with_one_face
-from upcard.engine.simulation.kernels.luck.terms import LuckTables, round_luck
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, note_luck
 from upcard.engine.simulation.kernels.player import count_before_deal, misjudge
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED, Record, Records
 from upcard.engine.simulation.kernels.rounds import play_round
@@ -33,7 +33,8 @@ def deal_rounds(
         open_round(game, table, entry)
         if not (uses_lookups and _play_by_lookup(game, lookups, luck, table, entry, result)):
             play_round(game, table, entry, result, None)
-            entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
+            if game.removes_luck:
+                note_luck(game, luck, table, entry)
 
 
 @shared
@@ -84,7 +85,9 @@ def _play_by_lookup(
     """Play the round by lookups if they cover it. Otherwise return False, having dealt nothing."""
     shoe, others, spots = table.shoe, game.seating.other_players, entry.spots + 0
     start = shoe.dealt
-    dealt, dealer = look_up(game, lookups, luck, table, start, spots, entry)
+    dealt, dealer = look_up(
+        game, lookups, luck, table, entry, start, others, spots, game.removes_luck
+    )
     shoe.dealt = max(start, dealt)
     if not dealt:
         return False

@@ -48,6 +48,10 @@ class Seating(NamedTuple):
     while_out: int
 
 
+class TagRow(NamedTuple):
+    values: NDArray[np.uint8]  # the count's tags, as a row of a luck table
+
+
 class KernelGame(NamedTuple):
     rules: RuleFlags
     ticks: float
@@ -60,6 +64,7 @@ class KernelGame(NamedTuple):
     insure_from: float
     follows_count: bool  # whether any play depends on the count
     removes_luck: bool
+    tag_row: TagRow
     seating: Seating
     slips: Slips
     playbook: Playbook

@@ -22,6 +22,7 @@ from upcard.engine.simulation.kernels.luck.terms import (
     hole_luck,
     opening_luck,
     table_for,
+    tag_move,
 )
 from upcard.engine.simulation.kernels.player import count_in_round, note_offer, own_play
 from upcard.engine.simulation.kernels.records import NO_OFFER, Record, Records
@@ -77,19 +78,21 @@ def look_up(
     lookups: Lookups,
     luck: LuckTables,
     table: Record,
-    start: int,
-    spots: int,
     entry: Record,
+    start: int,
+    others: int,
+    spots: int,
+    has_luck: bool,
 ) -> tuple[int, np.uint64]:
     """The cards dealt by the round's end, or 0 if it must be played in full; and the dealer's end.
 
     The spots' endings go in `table.endings`, and the round's luck and any offer in `entry`.
+    What the game already says is an argument too, so that a caller can compile one case apart.
     """
-    shoe, others, has_luck = table.shoe, game.seating.other_players, game.removes_luck
-    seats, player = others + spots, lookups.player
+    shoe, seats, player = table.shoe, others + spots, lookups.player
     hole = start + 2 * seats + 1
     up, under = shoe.ranks[np.uint64(start + seats)], shoe.ranks[np.uint64(hole)]
-    dealt, needs, total = hole + game.rules.peeks, 0, 0.0
+    dealt, needs, total = hole + game.rules.peeks, 0, 0
     chosen = table_for(luck, shoe, start) if has_luck else 0
     for place in range(others):
         first, second = _two_cards(shoe, start, seats, place)
@@ -135,9 +138,11 @@ def look_up(
             state, dealt = _step(lookups.dealer, state, shoe, dealt)
             if state < DEALER_ENDINGS:
                 break
-    entry.luck, entry.offer = total * luck.ticks, NO_OFFER
     if dealt >= min(shoe.ready, game.pack_size):
         return 0, state
+    if has_luck:
+        entry.luck, entry.tag_move = total * luck.ticks, tag_move(game, shoe, start, dealt)
+    entry.offer = NO_OFFER
     if upcard == ACE:
         count = note_offer(game, shoe, table.judgement, hole, entry)
         if count >= game.insure_from or game.slips.needless_insurance:
@@ -166,7 +171,7 @@ def _step(machine: Machine, state: np.uint64, shoe: Record, dealt: int) -> tuple
 @shared
 def _step_luck(
     machine: Machine, luck: LuckTables, rows: int, state: np.uint64, shoe: Record, dealt: int
-) -> float:
+) -> int:
     rank = shoe.ranks[np.uint64(dealt)]
     first = card_luck(luck, rows + machine.luck_rows[state, rank, 0], shoe, dealt)
     return first + card_luck(luck, rows + machine.luck_rows[state, rank, 1], shoe, dealt + 1)

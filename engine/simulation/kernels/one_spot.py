@@ -18,7 +18,7 @@ from upcard.engine.simulation.kernels.lookups import (
     look_up,
     opens_with_one_face,
 )
-from upcard.engine.simulation.kernels.luck.terms import LuckTables, round_luck
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, note_luck
 from upcard.engine.simulation.kernels.player import count_before_deal, count_from_sums
 from upcard.engine.simulation.kernels.records import OUTCOME, PLAYED, ROUND, Record, Records
 from upcard.engine.simulation.kernels.rounds import play_round
@@ -35,6 +35,7 @@ from upcard.engine.simulation.kernels.sums import (
     RoundSums,
     Scales,
     add_by_count,
+    add_count_luck,
     add_events,
     add_offer,
     add_round,
@@ -55,9 +56,10 @@ _MATCHING_PAIRS = TOTALS.index("matching_pairs")
 _CELL = np.dtype(
     [("rounds", "i4"), ("doubles", "i4"), ("ticks", "i8"), ("squares", "i8"), ("bet", "f8")]
 )
-_LUCK_CELL = np.dtype([("luck", "f8"), ("count_bin", "u8")])
+_LUCK_CELL = np.dtype([("luck", "f8"), ("slope", "f4"), ("count_bin", "u4")])
 SHEET = np.dtype(
     [
+        ("rounds_left", "i8"),
         ("entry", ROUND),
         ("result", OUTCOME),
         ("no_result", OUTCOME),
@@ -86,51 +88,89 @@ def play_one_spot(
     """Add the rounds to `sums`. The sheet must be zeroed."""
     game, lookups, betting = games[0], lookup_tables[0], bettings[0]
     table, sheet, others = tables[0], sheets[0], game.seating.other_players
-    shoe, entry = table.shoe, sheet.entry
-    entry.status, entry.spots, pairs = PLAYED, 1, 0
+    shoe, entry, has_luck = table.shoe, sheet.entry, game.removes_luck
+    entry.status, entry.spots, sheet.rounds_left = PLAYED, 1, rounds
+    at_first = min(cards_to_shuffle(game), game.burn_cards + _HEAD_START + CARDS_PER_SEAT * others)
+    shoe.dealt = game.cut_card
+    while sheet.rounds_left:
+        if shoe.dealt >= game.cut_card:
+            shuffle_next(game, shoe, at_first)
+        group = shoe.number + first_group
+        terms = game, lookups, luck, betting, table, sheet, sums, scales, group
+        # Each call is compiled for its own constants.
+        if others:
+            is_stuck = _look_up_rounds(*terms, others, has_luck)
+        else:
+            is_stuck = (
+                _look_up_rounds(*terms, 0, True) if has_luck else _look_up_rounds(*terms, 0, False)
+            )
+        if is_stuck:
+            sheet.result, sheet.rounds_left = sheet.no_result, sheet.rounds_left - 1
+            count_before_deal(game, shoe, table.judgement, entry)
+            place_bet(betting, entry)
+            play_round(game, table, entry, sheet.result, None)
+            if has_luck:
+                note_luck(game, luck, table, entry)
+            add_round(sums, scales, group, entry, sheet.result)
+    _add_sheet(game, lookups, betting, table, sheet, sums, scales)
+
+
+@shared
+def _look_up_rounds(
+    game: KernelGame,
+    lookups: Lookups,
+    luck: LuckTables,
+    betting: Betting,
+    table: Record,
+    sheet: Record,
+    sums: RoundSums,
+    scales: Scales,
+    group: int,
+    others: int,
+    has_luck: bool,
+) -> bool:
+    """Play on through the shoe. True if the next round must be played in full."""
+    shoe, entry, is_stuck = table.shoe, sheet.entry, False
+    start, burnt_tags = shoe.dealt, shoe.tags[within_shoe(game.burn_cards)]
     wanted = min(cards_to_shuffle(game) + LOOK_AHEAD, game.pack_size - _CARDS_AT_A_TIME)
     wanted *= not game.endless
-    at_first = min(cards_to_shuffle(game), game.burn_cards + _HEAD_START + CARDS_PER_SEAT * others)
-    while rounds:
-        shuffle_next(game, shoe, at_first)
-        start, burnt_tags, group = shoe.dealt, shoe.tags[game.burn_cards], shoe.number + first_group
-        covered, bets, profit, squares, lucky = 0, 0.0, 0.0, 0.0, 0.0
-        while rounds and start < game.cut_card:
-            rounds -= 1
-            # The lookups wait on one another, and the shuffle fills the processor's idle time.
-            for _ in range((others + 3) >> 1):
-                if shoe.ready < wanted:
-                    shuffle_more(game, shoe, _CARDS_AT_A_TIME, False)
-            dealt, dealer = look_up(game, lookups, luck, table, start, 1, entry)
-            column = _column(shoe.tags[within_shoe(start)] - burnt_tags)
-            if dealt and column < _COLUMNS:
-                player, cell = table.endings[0], sheet.cells[column, within_shoe(start)]
-                if not cell.rounds:
-                    _open_cell(game, betting, table, sheet, scales, start, column)
-                ticks = _add_to_cell(cell, lookups.outcomes[player, dealer])
-                won = cell.bet * ticks
-                covered, bets = covered + 1, bets + cell.bet
-                profit, squares = profit + won, squares + won * won
-                if game.removes_luck:
-                    luck_cell = sheet.luck_cells[column, within_shoe(start)]
-                    luck_cell.luck += entry.luck
-                    lucky += cell.bet * entry.luck
-                    add_to_count_group(sums, luck_cell.count_bin, group, 1, ticks - entry.luck)
-                sheet.endings[player, dealer] += 1
-                pairs += opens_with_one_face(shoe, start, others + 1, others)
-                add_offer(sums, scales, group, entry)
-                start = dealt
-            else:
-                shoe.dealt, sheet.result = start, sheet.no_result
-                count_before_deal(game, shoe, table.judgement, entry)
-                place_bet(betting, entry)
-                play_round(game, table, entry, sheet.result, None)
-                entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
-                add_round(sums, scales, group, entry, sheet.result)
-                start = shoe.dealt
-        add_to_group(sums, group, covered, covered, bets, profit, squares, lucky)
+    rounds, pairs, bets, profit, squares, card_luck, count_luck = 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0
+    while rounds < sheet.rounds_left and start < game.cut_card:
+        # The lookups wait on one another, and the shuffle fills the processor's idle time.
+        for _ in range((others + 3) >> 1):
+            if shoe.ready < wanted:
+                shuffle_more(game, shoe, _CARDS_AT_A_TIME, False, has_luck)
+        dealt, dealer = look_up(game, lookups, luck, table, entry, start, others, 1, has_luck)
+        column = _column(shoe.tags[within_shoe(start)] - burnt_tags)
+        if is_stuck := not dealt or column >= _COLUMNS:
+            break
+        player, cell = table.endings[0], sheet.cells[column, within_shoe(start)]
+        if not cell.rounds:
+            _open_cell(game, betting, table, sheet, scales, start, column)
+        ticks = _add_to_cell(cell, lookups.outcomes[player, dealer])
+        won = cell.bet * ticks
+        rounds, bets, profit, squares = (
+            rounds + 1,
+            bets + cell.bet,
+            profit + won,
+            squares + won * won,
+        )
+        if has_luck:
+            luck_cell = sheet.luck_cells[column, within_shoe(start)]
+            luck_cell.luck += entry.luck
+            card_luck += cell.bet * entry.luck
+            count_luck += np.float64(luck_cell.slope) * entry.tag_move
+            add_to_count_group(sums, luck_cell.count_bin, group, 1, ticks - entry.luck)
+        sheet.endings[player, dealer] += 1
+        pairs += opens_with_one_face(shoe, start, others + 1, others)
+        add_offer(sums, scales, group, entry)
+        start = dealt
+    shoe.dealt, sheet.rounds_left = start, sheet.rounds_left - rounds
     sums.totals[_MATCHING_PAIRS] += pairs
-    _add_sheet(game, lookups, betting, table, sheet, sums, scales)
+    add_to_group(sums, group, rounds, rounds, bets, profit, squares, card_luck)
+    if has_luck:
+        add_count_luck(sums, group, count_luck)
+    return is_stuck
 
 
 @shared
@@ -155,7 +195,8 @@ def _open_cell(
     place_bet(betting, entry)
     sheet.in_use[column], sheet.cells[column, dealt].bet = True, entry.bet
     if game.removes_luck:
-        sheet.luck_cells[column, dealt].count_bin = count_bin(scales, entry.count)
+        luck_cell = sheet.luck_cells[column, dealt]
+        luck_cell.slope, luck_cell.count_bin = entry.slope, count_bin(scales, entry.count)
 
 
 @shared

@@ -35,7 +35,9 @@ ROUND = np.dtype(
         ("count", "f8"),  # before the deal, as the player makes it
         ("bet", "f8"),  # on each spot, in whole cents
         ("luck", "f8"),  # in ticks, for a bet of one on each spot
-        ("ten_chance", "f8"),  # that insurance would win
+        ("tag_move", "f4"),  # what the round did to the mean tag of the unseen cards
+        ("slope", "f4"),  # what such a move is worth: see `CountSlopes`
+        ("ten_chance", "f4"),  # that insurance would win
         ("unrounded", "f4"),
         ("running", "f4"),
         ("offer_count", "f4"),  # when insurance was offered

@@ -97,8 +97,8 @@ TABLE = np.dtype(
         ("spare_result", OUTCOME),
         ("endings", "u8", MAX_SEATS),  # of the player's spots, in a round of lookups
         ("seats", _SEAT, MAX_SEATS),
-        ("draw_rows", "u2", SHOE_CAPACITY),  # the luck table's row for each card that a seat drew
         ("shoe", SHOE),
+        ("draw_rows", "u2", SHOE_CAPACITY),  # the luck table's row for each card that a seat drew
     ],
     align=True,
 )

@@ -14,7 +14,7 @@ from upcard.engine.game.shuffle import (
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
-from upcard.engine.simulation.kernels.luck.rows import UNSEEN
+from upcard.engine.simulation.kernels.luck.rows import ROW_BYTES, UNSEEN, WHOLE
 from upcard.engine.simulation.kernels.records import Record
 
 LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt
@@ -36,20 +36,17 @@ SHOE = np.dtype(
         ("ready", "i8"),  # the cards before this position are in their final order
         ("end", "i8"),
         ("shuffles_as_dealt", "?"),  # with no look-ahead, so that undealt cards keep their places
+        ("unseen", UNSEEN, SHOE_CAPACITY + 1),  # if luck is removed
         ("cards", "u1", SHOE_CAPACITY),
         ("ranks", "u1", SHOE_CAPACITY),  # counting from zero
         ("couples", "u1", SHOE_CAPACITY + 1),  # the two ranks that end before each position
         ("tags", "f8", SHOE_CAPACITY + 1),  # the player's sum over the cards before each position
         ("aces", "f8", SHOE_CAPACITY + 1),  # likewise, if there is a side count
-        # If luck is removed: the cards from each position on, their number, and one over that.
-        ("unseen", UNSEEN, SHOE_CAPACITY + 1),
-        ("left", "i8", SHOE_CAPACITY + 1),
-        ("per_card", "f8", SHOE_CAPACITY + 1),
     ],
     align=True,
 )
 COUPLES = TEN * TEN
-_ONE_CARD = np.eye(TEN, UNSEEN.itemsize, dtype=np.uint8).view(np.uint64)  # by rank, from zero
+_ONE_CARD = np.eye(TEN, ROW_BYTES, dtype=np.uint8).view(np.uint64)  # by rank, from zero
 _RANKS_IN_A_WORD = 8
 
 
@@ -74,7 +71,7 @@ def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
     cards, pack = shoe.cards, game.pack
     for position in range(len(pack)):
         cards[position] = pack[position]
-    if game.removes_luck and not shoe.left[0]:
+    if game.removes_luck and not shoe.unseen[0].cards:
         _take_stock(game, shoe, 0)
     _shuffle_up_to(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
 
@@ -110,7 +107,7 @@ def unseen_of(shoe: Record, position: int, rank: int) -> int:
 
 @shared
 def chance_of_ten(shoe: Record, position: int) -> float:
-    chance: float = unseen_of(shoe, position, TEN) * shoe.per_card[np.uint64(position)]
+    chance: float = unseen_of(shoe, position, TEN) * shoe.unseen[np.uint64(position)].share / WHOLE
     return chance
 
 
@@ -139,26 +136,27 @@ def _take_stock(game: KernelGame, shoe: Record, start: int) -> None:
         card = _ONE_CARD[rank_of(shoe.cards[position]) - 1]
         low, high = low + card[0], high + card[1]
     for position in range(start, SHOE_CAPACITY if game.endless else shoe.end):
-        left = shoe.left[position] = shoe.end - (0 if game.endless else position)
-        shoe.per_card[position] = 1 / left
+        unseen, cards = shoe.unseen[position], shoe.end - (0 if game.endless else position)
+        unseen.cards, unseen.share = cards, WHOLE // cards
         if game.endless or position == start:
-            shoe.unseen[position].low, shoe.unseen[position].high = low, high
+            unseen.low, unseen.high = low, high
 
 
 @subroutine
 def _shuffle_up_to(game: KernelGame, shoe: Record, stop: int) -> None:
     start = shoe.ready
-    shuffle_more(game, shoe, stop - start, game.endless)
+    shuffle_more(game, shoe, stop - start, game.endless, game.removes_luck)
     if game.slips.in_tags or game.counting.ace_weight:
         _recount(game, shoe, start, stop)
 
 
 @shared
-def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool) -> None:
+def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool, has_luck: bool) -> None:
     """Shuffle this many more cards into place, and add up their tags. The shoe must have them."""
     cards, couples, tags, card_tags = shoe.cards, shoe.couples, shoe.tags, game.counting.card_tags
     key, start, end = shoe.key, within_shoe(shoe.ready), shoe.end
-    running, last = tags[start], int(couples[start] % TEN)
+    running, last = tags[start], shoe.ranks[within_shoe(start - 1)] + 0
+    low, high = shoe.unseen[start].low, shoe.unseen[start].high
     for step in range(more):
         position = start + step
         if endless:
@@ -169,13 +167,12 @@ def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool) -> No
         rank = rank_of(card) - 1
         shoe.ranks[position], couples[position + 1] = rank, last * TEN + rank
         tags[position + 1], last = running, rank
+        if has_luck:
+            shoe.unseen[position].next_rank = rank
+            if not endless:
+                low, high = low - _ONE_CARD[rank, 0], high - _ONE_CARD[rank, 1]
+                shoe.unseen[position + 1].low, shoe.unseen[position + 1].high = low, high
     shoe.ready = start + more
-    if game.removes_luck and not endless:
-        low, high = shoe.unseen[start].low, shoe.unseen[start].high
-        for step in range(more):
-            gone, after = shoe.ranks[start + step], shoe.unseen[start + step + 1]
-            low, high = low - _ONE_CARD[gone, 0], high - _ONE_CARD[gone, 1]
-            after.low, after.high = low, high
 
 
 @shared

@@ -63,8 +63,9 @@ class RoundSums(NamedTuple):
     totals: Sums
     trips: Sums
     trials: Sums
-    # These two are filled only if luck is removed.
+    # These three are filled only if luck is removed.
     steady_trials: Sums
+    count_luck: Sums  # by group, and still in its profit: the luck of which counts came up
     count_groups: Sums  # by count, then group; its tens are the sum of each offer's chance
     by_start: Sums  # by cards dealt before the round, then count; only kept for an exploration
 
@@ -82,6 +83,7 @@ class RoundSums(NamedTuple):
             trips=np.zeros(len(TRIP_TOTALS)),
             trials=np.zeros(prod(TRIALS) if with_trials else 0),
             steady_trials=np.zeros(prod(TRIALS) if with_trials else 0),
+            count_luck=np.zeros(GROUPS),
             count_groups=np.zeros((counts, COUNT_GROUPS, GROUP_TENS + 1)),
             by_start=np.zeros((starts, 2 * START_REACH + 1, SQUARES + 1)),
         )
@@ -163,6 +165,11 @@ def add_offer(sums: RoundSums, scales: Scales, group: int, entry: Record) -> Non
 
 
 @shared
+def add_count_luck(sums: RoundSums, group: int, luck: float) -> None:
+    sums.count_luck[group & (GROUPS - 1)] += luck
+
+
+@shared
 def add_to_count_group(
     sums: RoundSums, count: np.uint64, group: int, spots: int, profit: float
 ) -> None:
@@ -236,6 +243,8 @@ def add_events(sums: RoundSums, spots: int, result: Record, rounds: int) -> None
 @shared
 def add_round(sums: RoundSums, scales: Scales, group: int, entry: Record, result: Record) -> None:
     add_offer(sums, scales, group, entry)
+    if scales.removes_luck:
+        add_count_luck(sums, group, np.float64(entry.slope) * entry.tag_move)
     if entry.status == WATCHED:
         sums.groups[group & (GROUPS - 1), ROUNDS] += 1
         sums.by_count[WATCHED, count_bin(scales, entry.count), ROUNDS] += 1

@@ -7,7 +7,7 @@ from upcard.engine.game.actions import SURRENDER
 from upcard.engine.jit import kernel, shared
 from upcard.engine.simulation.kernels.dealing import open_round
 from upcard.engine.simulation.kernels.game import CELLS
-from upcard.engine.simulation.kernels.luck.terms import LuckTables, luck_after_decision, round_luck
+from upcard.engine.simulation.kernels.luck.terms import LuckTables, luck_after_decision, note_luck
 from upcard.engine.simulation.kernels.records import Records
 from upcard.engine.simulation.kernels.rounds import play_round
 
@@ -38,7 +38,8 @@ def deal_and_try(
         start, table.spare_entry.spots = table.shoe.dealt, entry.spots
         table.notes_decisions, table.forced_cards = True, 0
         play_round(game, table, entry, results[number], None)
-        entry.luck = round_luck(game, luck, table) if game.removes_luck else 0.0
+        if game.removes_luck:
+            note_luck(game, luck, table, entry)
         end, table.notes_decisions = table.shoe.dealt, False
         for cards in range(2, len(table.decisions)):
             noted = table.decisions[cards]

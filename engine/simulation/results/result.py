@@ -13,6 +13,7 @@ from upcard.engine.common.estimates import (
     Estimate,
     Values,
     divided,
+    part_explained,
     proportion,
     ratio,
     variance,
@@ -78,10 +79,13 @@ class Result:
     def group_rounds(self) -> Values:
         return self.sums.groups[:, ROUNDS]
 
-    @property
+    @cached_property
     def group_profits(self) -> Values:
-        """Without the cards' luck, unless the plan leaves it in."""
-        return self.sums.groups[:, PROFIT] / (self.ticks * self.unit_cents)
+        """Without the luck of the cards or of the counts, unless the plan leaves it in."""
+        profits, luck = self.sums.groups[:, PROFIT], self.sums.count_luck
+        if not self.has_few_groups:
+            profits = profits - part_explained(profits, self.group_rounds, luck)
+        return profits / (self.ticks * self.unit_cents)
 
     @property
     def _group_winnings(self) -> Values:
@@ -124,7 +128,7 @@ class Result:
     @property
     def is_too_short(self) -> bool:
         """Whether the run is too short to give a verdict, a bankroll or a risk."""
-        return self._has_few_groups or self.earnings.is_too_short
+        return self.has_few_groups or self.earnings.is_too_short
 
     @property
     def times_as_long(self) -> float | None:
@@ -133,13 +137,13 @@ class Result:
         if not (plan.precision or plan.relative_precision):
             return None
         share = (plan.relative_precision or 0) * abs(self.ev_per_round) / Z95
-        if error is None or self._has_few_groups:
+        if error is None or self.has_few_groups:
             return FEWEST_GROUPS / int(np.count_nonzero(self.group_rounds))
         wanted = max(plan.precision or 0, share)
         return min(error / wanted, MAX_ROUNDS) ** 2 if wanted else 1.0
 
     @property
-    def _has_few_groups(self) -> bool:
+    def has_few_groups(self) -> bool:
         return int(np.count_nonzero(self.group_rounds)) < FEWEST_GROUPS
 
     @property

@@ -27,9 +27,20 @@ from upcard.engine.game.totals import (
 from upcard.engine.jit import shared
 from upcard.engine.simulation.kernels.records import Record
 
-ROW_BYTES = 16
+ROW_BYTES, ROW_TOP = 16, 255
 ROW = np.dtype([("values", "u1", ROW_BYTES)])  # ace first
-UNSEEN = np.dtype([("low", "u8"), ("high", "u8")])  # the same bytes, as two words to count with
+# The cards from one position of a shoe on.
+UNSEEN = np.dtype(
+    [
+        ("low", "u8"),  # a byte for each rank, in two words to count with
+        ("high", "u8"),
+        ("share", "i8"),  # of each card, out of WHOLE
+        ("cards", "i4"),
+        ("next_rank", "u1"),  # counting from zero
+    ],
+    align=True,
+)
+WHOLE = 1 << 40  # luck is summed in whole numbers, with this many to a step of a row's values
 
 _TOTALS = 32  # hard sums, and then soft ones
 _DEALER_HANDS = _TOTALS + TEN  # and then an upcard alone
@@ -106,14 +117,14 @@ def _weighed(typing: Any, row: Any, unseen: Any) -> Any:
         products = builder.mul(*(builder.zext(vector, wide) for vector in loaded))
         adds = ir.FunctionType(cgutils.int32_t, [wide])
         add = cgutils.get_or_insert_function(builder.module, adds, "llvm.vector.reduce.add.v16i32")
-        return builder.sitofp(builder.call(add, [products]), ir.DoubleType())
+        return builder.zext(builder.call(add, [products]), ir.IntType(64))
 
-    return types.float64(row, unseen), emit
+    return types.int64(row, unseen), emit
 
 
 if TYPE_CHECKING:
 
-    def weighed(row: Record, unseen: Record) -> float:
+    def weighed(row: Record, unseen: Record) -> int:
         """The sum of the row's values over the unseen cards."""
 
 else:

@@ -39,15 +39,14 @@ _AXIS = np.dtype(
 )
 NO_TABLES = LuckTables(np.zeros(0, rows.ROW), np.zeros(0, _AXIS), 0.0)
 
-# The ways in which a shoe's make-up most changes a card's worth: tags from the ace up, the number
-# of levels, and the step between levels in standard deviations.
+# The two ways in which shoes differ that make up three quarters of one table's misfit: tags from
+# the ace up, the number of levels, and the step between levels in standard deviations.
 _AXES = (
-    ((4, 0, 0, 0, 1, 2, 4, 6, 8, 10), 11, 0.6),
-    ((0, 2, 3, 4, 6, 9, 10, 10, 8, 3), 5, 0.9),
+    ((8, 12, 15, 17, 20, 17, 14, 8, 3, 0), 11, 0.6),
+    ((3, 2, 0, 1, 4, 13, 20, 20, 13, 5), 5, 0.9),
 )
 _USUAL_SHARE_LEFT = 0.4  # of the shoe, where those deviations are taken
 _LEAST_CHANCE = 0.005
-_BYTE = 255
 
 
 @lru_cache(maxsize=8)
@@ -55,10 +54,10 @@ def luck_tables(rules: Rules) -> LuckTables:
     axes, chances = _grid(rules)
     values = _Worth(rules.flags, chances).table()
     values -= values.min(axis=1, keepdims=True)
-    step = float(values.max()) / _BYTE
+    step = float(values.max()) / rows.ROW_TOP
     tables = np.zeros((len(chances), rows.ROWS), rows.ROW)
     tables["values"][..., :TEN] = np.rint(values / step).astype(np.uint8).transpose(2, 0, 1)
-    return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules))
+    return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules) / rows.WHOLE)
 
 
 def _grid(rules: Rules) -> tuple[np.ndarray, Values]:
@@ -71,7 +70,7 @@ def _grid(rules: Rules) -> tuple[np.ndarray, Values]:
         variance = fresh @ (tags - mean) ** 2
         step = deviations * sqrt(variance * (1 / _USUAL_SHARE_LEFT - 1) / shoe.size)
         axis["tags"]["values"][:TEN] = tags
-        axis["gain"], axis["offset"] = 1 / step, levels / 2 - mean / step
+        axis["gain"], axis["offset"] = 1 / step / rows.WHOLE, levels / 2 - mean / step
         axis["highest"], axis["stride"] = levels - 1, len(chances) * rows.ROWS
         shifts = np.outer(np.arange(levels) - levels // 2, step * fresh * (tags - mean) / variance)
         chances = (shifts[:, None] + chances).reshape(-1, TEN)

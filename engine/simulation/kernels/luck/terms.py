@@ -11,11 +11,13 @@ import numpy as np
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.game.settlement import insurance_profit
+from upcard.engine.game.shuffle import SHOE_CAPACITY
 from upcard.engine.game.totals import HandState, makes_natural
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import (
     FIRST_CARD,
+    WHOLE,
     dealer_rows,
     peek_row,
     second_card_row,
@@ -25,7 +27,9 @@ from upcard.engine.simulation.kernels.luck.rows import (
     weighed,
 )
 from upcard.engine.simulation.kernels.records import Record, Records
-from upcard.engine.simulation.kernels.shoes import chance_of_ten, rank_in, unseen_of
+from upcard.engine.simulation.kernels.shoes import chance_of_ten, rank_in, unseen_of, within_shoe
+
+_SHARES = WHOLE // np.maximum(np.arange(SHOE_CAPACITY), 1)  # by the number of cards
 
 
 class LuckTables(NamedTuple):
@@ -33,31 +37,45 @@ class LuckTables(NamedTuple):
 
     rows: Records  # table after table
     axes: Records
-    ticks: float  # for one step of a row's values
+    ticks: float  # for one of the whole numbers that luck is summed in
+
+
+@shared
+def _mean(row: Record, shoe: Record, position: int) -> int:
+    unseen = shoe.unseen[np.uint64(position)]
+    mean: int = weighed(row, unseen) * unseen.share
+    return mean
+
+
+@shared
+def tag_move(game: KernelGame, shoe: Record, start: int, end: int) -> float:
+    """How far a round moved the unseen cards' mean tag, up to the shoe's last card."""
+    end = min(end, game.pack_size - 1)
+    return (_mean(game.tag_row, shoe, end) - _mean(game.tag_row, shoe, start)) / WHOLE
 
 
 @shared
 def table_for(luck: LuckTables, shoe: Record, start: int) -> int:
     """Where the table begins that best fits the shoe at `start`."""
-    at, table = np.uint64(start), 0
+    table = 0
     for number in range(len(luck.axes)):
         axis = luck.axes[number]
-        level = weighed(axis.tags, shoe.unseen[at]) * shoe.per_card[at] * axis.gain + axis.offset
+        level = _mean(axis.tags, shoe, start) * axis.gain + axis.offset
         table += min(max(int(level), 0), axis.highest) * axis.stride
     return table
 
 
 @shared
-def card_luck(luck: LuckTables, row: int, shoe: Record, position: int) -> float:
-    at, values = np.uint64(position), luck.rows[np.uint64(row)]
-    mean: float = weighed(values, shoe.unseen[at]) * shoe.per_card[at]
-    return float(values.values[shoe.ranks[at]]) - mean
+def card_luck(luck: LuckTables, row: int, shoe: Record, position: int) -> int:
+    worth = luck.rows[np.uint64(row)]
+    value: int = worth.values[shoe.unseen[np.uint64(position)].next_rank] * WHOLE
+    return value - _mean(worth, shoe, position)
 
 
 @shared
 def opening_luck(
     luck: LuckTables, table: int, shoe: Record, start: int, seats: int, place: int
-) -> float:
+) -> int:
     """Of a seat's two cards and the upcard."""
     first, upcard = rank_in(shoe, start + place), rank_in(shoe, start + seats)
     return (
@@ -70,24 +88,24 @@ def opening_luck(
 @shared
 def hole_luck(
     game: KernelGame, luck: LuckTables, row: int, shoe: Record, upcard: int, hole: int, turn: int
-) -> float:
+) -> int:
     """Of a hole card that is turned up with `turn` cards dealt.
 
     No play has depended on it, so it could be any card not yet seen, except one that the peek
     has ruled out. A row holds zero for that rank.
     """
-    at, values = np.uint64(turn), luck.rows[np.uint64(row)]
-    value, in_shoe = float(values.values[shoe.ranks[np.uint64(hole)]]), int(not game.endless)
+    unseen, worth = shoe.unseen[np.uint64(turn)], luck.rows[np.uint64(row)]
+    value, in_shoe = worth.values[shoe.ranks[np.uint64(hole)]], int(not game.endless)
     ruled_out = (upcard == ACE) * unseen_of(shoe, turn, TEN)
     ruled_out += (upcard == TEN) * unseen_of(shoe, turn, ACE)
-    cards = max(shoe.left[at] + in_shoe - ruled_out, 1)
-    mean: float = (weighed(values, shoe.unseen[at]) + value * in_shoe) / cards
-    return (value - mean) * (not makes_natural(upcard, rank_in(shoe, hole)))
+    share = _SHARES[within_shoe(unseen.cards + in_shoe - ruled_out)]
+    surprise: int = value * WHOLE - (weighed(worth, unseen) + value * in_shoe) * share
+    return surprise * (not makes_natural(upcard, rank_in(shoe, hole)))
 
 
 @subroutine
-def round_luck(game: KernelGame, luck: LuckTables, table: Record) -> float:
-    """Of the round that `play_round` has just played, over the player's spots, in ticks."""
+def note_luck(game: KernelGame, luck: LuckTables, table: Record, entry: Record) -> None:
+    """Give `entry` the luck of the round that `play_round` has just played."""
     shoe, seats = table.shoe, table.seat_count
     chosen, total = table_for(luck, shoe, shoe.discards), 0.0
     for place in range(game.seating.other_players, seats):
@@ -97,7 +115,7 @@ def round_luck(game: KernelGame, luck: LuckTables, table: Record) -> float:
             second = table.hole if game.rules.peeks else table.dealers_turn
             surprise = (rank_in(shoe, second) == TEN) - chance_of_ten(shoe, second)
             total += surprise * (insurance_profit(True) - insurance_profit(False)) * game.ticks
-    return total
+    entry.luck, entry.tag_move = total, tag_move(game, shoe, shoe.discards, shoe.dealt)
 
 
 @shared
@@ -120,7 +138,7 @@ def _later_luck(
     with_peek: bool,
 ) -> float:
     """A seat's luck after the deal, in ticks."""
-    shoe, seat, total = table.shoe, table.seats[place], 0.0
+    shoe, seat, total = table.shoe, table.seats[place], 0
     if with_peek and game.rules.peeks and not seat.gave_up:
         row = chosen + peek_row(seat.first, table.upcard, seat.second)
         total += card_luck(luck, row, shoe, table.hole)
@@ -135,11 +153,11 @@ def _later_luck(
 
 
 @shared
-def _dealers_luck(game: KernelGame, luck: LuckTables, table: Record, rows: int) -> float:
+def _dealers_luck(game: KernelGame, luck: LuckTables, table: Record, rows: int) -> int:
     shoe, upcard, hole, turn = table.shoe, table.upcard, table.hole, table.dealers_turn
-    hard_sum, has_ace, row, total = upcard, upcard == ACE, rows + upcard_place(upcard), 0.0
+    hard_sum, has_ace, row, total = upcard, upcard == ACE, rows + upcard_place(upcard), 0
     if game.rules.peeks:
-        if game.endless or turn - hole < shoe.left[hole]:  # else it was the shoe's last unseen card
+        if game.endless or turn - hole < shoe.unseen[hole].cards:  # else no other card was left
             total += hole_luck(game, luck, row, shoe, upcard, hole, turn)
         hard_sum, has_ace = hard_sum + rank_in(shoe, hole), has_ace or rank_in(shoe, hole) == ACE
         row = rows + total_place(hard_sum, has_ace)
