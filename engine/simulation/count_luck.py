@@ -14,8 +14,8 @@ from upcard.engine.game.cards import ACE, RANKS
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.simulation.kernels.betting import SLOPE_BAND, SLOPE_REACH, SLOPES, CountSlopes
-from upcard.engine.simulation.kernels.game import TagRow, ticks_per_bet
-from upcard.engine.simulation.kernels.luck.rows import ROW_BYTES, ROW_TOP
+from upcard.engine.simulation.kernels.game import ticks_per_bet
+from upcard.engine.simulation.kernels.luck.rows import ROW_TOP
 from upcard.engine.simulation.kernels.shoes import CARDS_PER_SEAT
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.edges.house_edge import house_edge
@@ -30,10 +30,10 @@ def _tags(plan: Plan) -> Values:
     return np.asarray(tags - plan.count.ace_weight * (np.array(RANKS) == ACE))
 
 
-def tag_row(plan: Plan) -> TagRow:
-    tags, values = _tags(plan), np.zeros(ROW_BYTES, np.uint8)
-    values[: len(tags)] = np.rint((tags - tags.min()) * ROW_TOP / (np.ptp(tags) or 1))
-    return TagRow(values)
+def whole_tags(plan: Plan) -> list[int]:
+    """By rank, the tags that bets follow, scaled to run from zero to ROW_TOP."""
+    tags = _tags(plan)
+    return [round(tag) for tag in (tags - tags.min()) * ROW_TOP / (np.ptp(tags) or 1)]
 
 
 def count_slopes(plan: Plan, centre: float, bet_at: Callable[[float], float]) -> CountSlopes:

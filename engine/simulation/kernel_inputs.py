@@ -9,7 +9,7 @@ from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, parse_upcard
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import fresh_pack, keeps_its_shoe
 from upcard.engine.play.bets import MAX_STEPS
-from upcard.engine.simulation.count_luck import count_slopes, tag_row
+from upcard.engine.simulation.count_luck import count_slopes, whole_tags
 from upcard.engine.simulation.kernels import betting
 from upcard.engine.simulation.kernels.betting import (
     Betting,
@@ -27,6 +27,7 @@ from upcard.engine.simulation.kernels.game import (
     Slips,
     ticks_per_bet,
 )
+from upcard.engine.simulation.kernels.luck.unseen import card_words
 from upcard.engine.simulation.kernels.records import padded
 from upcard.engine.simulation.kernels.sums import DEPTHS, FINE_STEPS, Scales
 from upcard.engine.simulation.plan.mistakes import Mistakes
@@ -77,7 +78,7 @@ def game_of(plan: Plan) -> KernelGame:
         insure_from=np.inf if insurance is None else float(insurance),
         follows_count=has_plays,
         removes_luck=plan.remove_luck,
-        tag_row=tag_row(plan),
+        card_words=card_words(whole_tags(plan)),
         seating=_seating(plan),
         slips=_slips(plan.mistakes),
         playbook=system_for(rules, indices).playbook if has_plays else chart,

@@ -48,10 +48,6 @@ class Seating(NamedTuple):
     while_out: int
 
 
-class TagRow(NamedTuple):
-    values: NDArray[np.uint8]  # the count's tags, as a row of a luck table
-
-
 class KernelGame(NamedTuple):
     rules: RuleFlags
     ticks: float
@@ -64,7 +60,7 @@ class KernelGame(NamedTuple):
     insure_from: float
     follows_count: bool  # whether any play depends on the count
     removes_luck: bool
-    tag_row: TagRow
+    card_words: NDArray[np.uint64]  # see `unseen.card_words`
     seating: Seating
     slips: Slips
     playbook: Playbook

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from upcard.engine.game.cards import ACE, RANKS, TEN
+from upcard.engine.game.cards import RANKS, TEN
 from upcard.engine.game.legality import legal_mask, surrenders_before_peek
 from upcard.engine.game.rules import NO_CHARLIE, RuleFlags
 from upcard.engine.game.settlement import awaits_natural, is_live, spot_profit, takes_second_card
@@ -21,6 +21,7 @@ from upcard.engine.game.totals import (
     is_charlie,
     is_natural,
     is_soft,
+    makes_natural,
     two_cards,
     with_card,
 )
@@ -76,9 +77,9 @@ class _States:
     def machine(self) -> Machine:
         moves, luck_rows = self._moves, self._luck_rows
         draws = (np.arange(len(moves)) >= self._first_drawing).astype(np.uint8)
+        taken = draws[:, None] + draws[moves]
         return Machine(
-            following=moves[moves].reshape(-1, COUPLES),
-            taken=np.repeat(draws[:, None] + draws[moves], TEN, axis=1),
+            steps=(moves[moves] << 2 | taken[..., None]).reshape(-1, COUPLES),
             luck_rows=np.stack(np.broadcast_arrays(luck_rows[:, None], luck_rows[moves]), axis=2),
         )
 
@@ -94,17 +95,15 @@ class _PlayerStates(_States):
         self.ending("in full", None)
 
     def seat(self) -> Seat:
-        rules, openings = self.rules, np.zeros((TEN, TEN, TEN, TEN), np.uint16)
+        rules, openings = self.rules, np.zeros((2, TEN, TEN, TEN), np.uint16)
         peek_rows = np.zeros((TEN, TEN, TEN), np.uint16)
         for upcard, first, second in product(RANKS, repeat=3):
-            hand, cell = two_cards(first, second, 1), (first - 1, second - 1)
+            hand, cell = two_cards(first, second, 1), (upcard - 1, first - 1, second - 1)
             if (early := self._before_peek(hand, upcard)) is not None:
-                openings[upcard - 1, :, *cell] = early
+                openings[:, *cell] = early
                 continue
-            openings[upcard - 1, :, *cell] = self._holding(hand, upcard)
-            if rules.peeks and upcard in (ACE, TEN):
-                openings[upcard - 1, TEN - upcard, *cell] = self._ended(hand, STAND)  # a natural
-                peek_rows[upcard - 1, *cell] = rows.peek_row(first, upcard, second)
+            openings[:, *cell] = self._holding(hand, upcard), self._ended(hand, STAND)
+            peek_rows[cell] = rows.peek_row(first, upcard, second) * rules.peeks
         needs, dealer_rows = np.zeros(PLAYER_ENDINGS, np.uint8), np.zeros(PLAYER_ENDINGS, np.uint16)
         for ending, (hand, doubled, surrendered) in enumerate(self.endings[1:], 1):
             needs[ending] = LIVE * is_live(rules, hand, surrendered)
@@ -211,7 +210,9 @@ def tabulate(game: KernelGame) -> Lookups:
     for ending, example in enumerate(player.endings[1:], 1):
         for column, dealt in enumerate(dealer.endings):
             outcomes[ending, column] = _outcome(game, *example, *dealt)
+    naturals = [[makes_natural(upcard, hole) for hole in RANKS] for upcard in RANKS]
     return Lookups(
+        ends_at_peek=np.array(naturals, np.uint8) * game.rules.peeks,
         dealer_openings=np.reshape(openings, (TEN, TEN, -1)).astype(np.uint8),
         outcomes=outcomes,
         dealer=dealer.machine(),

@@ -27,7 +27,7 @@ from upcard.engine.simulation.kernels.luck.terms import (
 from upcard.engine.simulation.kernels.player import count_in_round, note_offer, own_play
 from upcard.engine.simulation.kernels.records import NO_OFFER, Record, Records
 from upcard.engine.simulation.kernels.rounds import play_seat, same_face
-from upcard.engine.simulation.kernels.shoes import rank_in, start_round
+from upcard.engine.simulation.kernels.shoes import place_at, rank_in, start_round
 
 IN_FULL = 0
 # A machine's lowest states are its endings, then come its questions, and the rest draw.
@@ -48,15 +48,14 @@ QUESTION = np.dtype(
 class Machine(NamedTuple):
     """Ranks count from zero here."""
 
-    following: NDArray[np.uint16]  # by state and couple of cards
-    taken: NDArray[np.uint8]  # likewise: how many of the two are drawn
+    steps: NDArray[np.uint16]  # by state and couple: the next state, then the cards drawn in 2 bits
     luck_rows: NDArray[np.uint16]  # by state and the first card's rank: each card's row
 
 
 class Seat(NamedTuple):
     """How one way of playing goes."""
 
-    openings: NDArray[np.uint16]  # by upcard, hole card, first card and second card
+    openings: NDArray[np.uint16]  # by a peek that finds a natural, upcard, first and second card
     peek_rows: NDArray[np.uint16]  # by upcard, first card and second card
     needs: NDArray[np.uint8]  # by ending
     dealer_rows: NDArray[np.uint16]  # by ending
@@ -65,6 +64,7 @@ class Seat(NamedTuple):
 
 
 class Lookups(NamedTuple):
+    ends_at_peek: NDArray[np.uint8]  # by upcard and hole card
     dealer_openings: NDArray[np.uint8]  # by upcard, hole card, and what the hands need
     outcomes: Records  # by the player's ending and the dealer's
     dealer: Machine
@@ -91,12 +91,13 @@ def look_up(
     """
     shoe, seats, player = table.shoe, others + spots, lookups.player
     hole = start + 2 * seats + 1
-    up, under = shoe.ranks[np.uint64(start + seats)], shoe.ranks[np.uint64(hole)]
+    up, under = place_at(shoe, start + seats).rank, place_at(shoe, hole).rank
+    ended = lookups.ends_at_peek[up, under]
     dealt, needs, total = hole + game.rules.peeks, 0, 0
     chosen = table_for(luck, shoe, start) if has_luck else 0
     for place in range(others):
         first, second = _two_cards(shoe, start, seats, place)
-        state = np.uint64(lookups.others.openings[up, under, first, second])
+        state = np.uint64(lookups.others.openings[ended, up, first, second])
         while True:
             state, dealt = _step(lookups.others.machine, state, shoe, dealt)
             if state < PLAYER_ENDINGS:
@@ -110,7 +111,7 @@ def look_up(
     for spot in range(spots):
         place = others + spot
         first, second = _two_cards(shoe, start, seats, place)
-        state = np.uint64(player.openings[up, under, first, second])
+        state = np.uint64(player.openings[ended, up, first, second])
         if has_luck:
             total += opening_luck(luck, chosen, shoe, start, seats, place)
             total += card_luck(luck, chosen + player.peek_rows[up, first, second], shoe, hole)
@@ -158,21 +159,21 @@ def opens_with_one_face(shoe: Record, start: int, seats: int, place: int) -> boo
 
 @shared
 def _two_cards(shoe: Record, start: int, seats: int, place: int) -> tuple[np.uint8, np.uint8]:
-    return shoe.ranks[np.uint64(start + place)], shoe.ranks[np.uint64(start + seats + 1 + place)]
+    return place_at(shoe, start + place).rank, place_at(shoe, start + seats + 1 + place).rank
 
 
 @shared
 def _step(machine: Machine, state: np.uint64, shoe: Record, dealt: int) -> tuple[np.uint64, int]:
     """Past the shuffled cards a couple is stale but in range, and the round is played in full."""
-    couple = shoe.couples[np.uint64(dealt + 2)]
-    return np.uint64(machine.following[state, couple]), dealt + machine.taken[state, couple]
+    step = machine.steps[state, place_at(shoe, dealt + 2).couple]
+    return np.uint64(step >> 2), dealt + (step & 3)
 
 
 @shared
 def _step_luck(
     machine: Machine, luck: LuckTables, rows: int, state: np.uint64, shoe: Record, dealt: int
 ) -> int:
-    rank = shoe.ranks[np.uint64(dealt)]
+    rank = place_at(shoe, dealt).rank
     first = card_luck(luck, rows + machine.luck_rows[state, rank, 0], shoe, dealt)
     return first + card_luck(luck, rows + machine.luck_rows[state, rank, 1], shoe, dealt + 1)
 

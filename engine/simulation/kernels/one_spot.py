@@ -54,9 +54,18 @@ _CARDS_AT_A_TIME = 2 * CARDS_PER_SEAT
 _MATCHING_PAIRS = TOTALS.index("matching_pairs")
 
 _CELL = np.dtype(
-    [("rounds", "i4"), ("doubles", "i4"), ("ticks", "i8"), ("squares", "i8"), ("bet", "f8")]
+    [
+        ("rounds", "i4"),
+        ("doubles", "i4"),
+        ("ticks", "i8"),
+        ("squares", "i8"),
+        ("luck", "f8"),
+        ("bet", "f8"),
+        ("slope", "f4"),
+        ("count_bin", "u4"),
+    ],
+    align=True,
 )
-_LUCK_CELL = np.dtype([("luck", "f8"), ("slope", "f4"), ("count_bin", "u4")])
 SHEET = np.dtype(
     [
         ("rounds_left", "i8"),
@@ -66,7 +75,6 @@ SHEET = np.dtype(
         ("endings", "i8", (PLAYER_ENDINGS, DEALER_ENDINGS)),
         ("in_use", "u1", _COLUMNS),
         ("cells", _CELL, (_COLUMNS, _DEPTHS)),  # by cards dealt last
-        ("luck_cells", _LUCK_CELL, (_COLUMNS, _DEPTHS)),
     ],
     align=True,
 )
@@ -130,7 +138,7 @@ def _look_up_rounds(
     has_luck: bool,
 ) -> bool:
     """Play on through the shoe. True if the next round must be played in full."""
-    shoe, entry, is_stuck = table.shoe, sheet.entry, False
+    shoe, entry = table.shoe, sheet.entry
     start, burnt_tags = shoe.dealt, shoe.tags[within_shoe(game.burn_cards)]
     wanted = min(cards_to_shuffle(game) + LOOK_AHEAD, game.pack_size - _CARDS_AT_A_TIME)
     wanted *= not game.endless
@@ -140,13 +148,17 @@ def _look_up_rounds(
         for _ in range((others + 3) >> 1):
             if shoe.ready < wanted:
                 shuffle_more(game, shoe, _CARDS_AT_A_TIME, False, has_luck)
-        dealt, dealer = look_up(game, lookups, luck, table, entry, start, others, 1, has_luck)
         column = _column(shoe.tags[within_shoe(start)] - burnt_tags)
-        if is_stuck := not dealt or column >= _COLUMNS:
+        if column >= _COLUMNS:
             break
-        player, cell = table.endings[0], sheet.cells[column, within_shoe(start)]
+        # The cell comes first, so that it is on its way from memory while the round is played.
+        cell = sheet.cells[column, within_shoe(start)]
         if not cell.rounds:
             _open_cell(game, betting, table, sheet, scales, start, column)
+        dealt, dealer = look_up(game, lookups, luck, table, entry, start, others, 1, has_luck)
+        if not dealt:
+            break
+        player = table.endings[0]
         ticks = _add_to_cell(cell, lookups.outcomes[player, dealer])
         won = cell.bet * ticks
         rounds, bets, profit, squares = (
@@ -156,11 +168,10 @@ def _look_up_rounds(
             squares + won * won,
         )
         if has_luck:
-            luck_cell = sheet.luck_cells[column, within_shoe(start)]
-            luck_cell.luck += entry.luck
+            cell.luck += entry.luck
             card_luck += cell.bet * entry.luck
-            count_luck += np.float64(luck_cell.slope) * entry.tag_move
-            add_to_count_group(sums, luck_cell.count_bin, group, 1, ticks - entry.luck)
+            count_luck += np.float64(cell.slope) * entry.tag_move
+            add_to_count_group(sums, cell.count_bin, group, 1, ticks - entry.luck)
         sheet.endings[player, dealer] += 1
         pairs += opens_with_one_face(shoe, start, others + 1, others)
         add_offer(sums, scales, group, entry)
@@ -170,7 +181,7 @@ def _look_up_rounds(
     add_to_group(sums, group, rounds, rounds, bets, profit, squares, card_luck)
     if has_luck:
         add_count_luck(sums, group, count_luck)
-    return is_stuck
+    return bool(sheet.rounds_left > 0 and start < game.cut_card)
 
 
 @shared
@@ -193,10 +204,8 @@ def _open_cell(
     entry, tags = sheet.entry, (float(column) - _COLUMNS // 2) / TAG_STEPS
     count_from_sums(game, dealt, tags, 0.0, table.judgement, entry)
     place_bet(betting, entry)
-    sheet.in_use[column], sheet.cells[column, dealt].bet = True, entry.bet
-    if game.removes_luck:
-        luck_cell = sheet.luck_cells[column, dealt]
-        luck_cell.slope, luck_cell.count_bin = entry.slope, count_bin(scales, entry.count)
+    cell, sheet.in_use[column] = sheet.cells[column, dealt], True
+    cell.bet, cell.slope, cell.count_bin = entry.bet, entry.slope, count_bin(scales, entry.count)
 
 
 @shared
@@ -225,7 +234,7 @@ def _add_sheet(
             cell = sheet.cells[column, dealt]
             if cell.rounds:
                 _open_cell(game, betting, table, sheet, scales, dealt, np.uint64(column))
-                entry.luck = sheet.luck_cells[column, dealt].luck if game.removes_luck else 0.0
+                entry.luck = cell.luck
                 add_by_count(sums, scales, entry, cell.rounds, cell.ticks, cell.squares)
                 add_stakes(sums, scales, cell.bet, cell.rounds, cell.rounds + cell.doubles)
     for player in range(PLAYER_ENDINGS):

@@ -19,7 +19,7 @@ from upcard.engine.game.settlement import (
     spot_profit,
     takes_second_card,
 )
-from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, SHOE_CAPACITY, stream_key
+from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, stream_key
 from upcard.engine.game.totals import (
     BEST_TOTAL,
     HandState,
@@ -50,7 +50,7 @@ from upcard.engine.simulation.kernels.records import (
     Record,
     Records,
 )
-from upcard.engine.simulation.kernels.shoes import SHOE, draw, rank_at, start_round
+from upcard.engine.simulation.kernels.shoes import PLACES, SHOE, draw, rank_at, start_round
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import row_number_of
 
@@ -82,8 +82,11 @@ _DECISION = np.dtype([("row", "i8"), ("hits_from", "i8"), ("legal", "i8"), ("cou
 
 TABLE = np.dtype(
     [
-        ("is_in", "?"),  # for a back-counter
+        # What the lookups use comes first, where it is cheapest to address.
         ("judgement", JUDGEMENT),
+        ("endings", "u8", MAX_SEATS),  # of the player's spots, in a round of lookups
+        ("shoe", SHOE),
+        ("is_in", "?"),  # for a back-counter
         ("seat_count", "i8"),
         ("upcard", "i8"),
         ("hole", "i8"),  # its position in the shoe, or -1
@@ -92,13 +95,11 @@ TABLE = np.dtype(
         ("notes_decisions", "?"),
         ("forced_cards", "i8"),  # with this many cards, the first spot takes `forced_action`
         ("forced_action", "i8"),
-        ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
         ("spare_entry", ROUND),  # for a round of which only `first_spot_profit` is wanted
         ("spare_result", OUTCOME),
-        ("endings", "u8", MAX_SEATS),  # of the player's spots, in a round of lookups
         ("seats", _SEAT, MAX_SEATS),
-        ("shoe", SHOE),
-        ("draw_rows", "u2", SHOE_CAPACITY),  # the luck table's row for each card that a seat drew
+        ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
+        ("draw_rows", "u2", PLACES),  # the luck table's row for each card that a seat drew
     ],
     align=True,
 )
@@ -110,7 +111,7 @@ def new_table(seed: int, block: int = 0, shoe_number: int = 0) -> Records:
     shoe = tables["shoe"]
     shoe["card_stream"] = stream_key(seed, block, CARD_STREAM)
     shoe["error_stream"] = stream_key(seed, block, ERROR_STREAM)
-    shoe["number"], shoe["dealt"] = shoe_number - 1, SHOE_CAPACITY
+    shoe["number"], shoe["dealt"] = shoe_number - 1, PLACES
     return tables
 
 

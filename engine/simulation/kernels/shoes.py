@@ -4,7 +4,6 @@ import numpy as np
 
 from upcard.engine.game.cards import ACE, CARDS_PER_DECK, TEN, rank_of
 from upcard.engine.game.shuffle import (
-    SHOE_CAPACITY,
     endless_card,
     random_below,
     random_fraction,
@@ -14,9 +13,10 @@ from upcard.engine.game.shuffle import (
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
-from upcard.engine.simulation.kernels.luck.rows import ROW_BYTES, UNSEEN, WHOLE
+from upcard.engine.simulation.kernels.luck.unseen import PLACE, WHOLE, unseen_of
 from upcard.engine.simulation.kernels.records import Record
 
+PLACES = 2048  # a shoe, two refills, and room to spare; few enough to be addressed cheaply
 LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt
 CARDS_PER_SEAT = 3  # a little more than a hand takes on average
 
@@ -36,18 +36,14 @@ SHOE = np.dtype(
         ("ready", "i8"),  # the cards before this position are in their final order
         ("end", "i8"),
         ("shuffles_as_dealt", "?"),  # with no look-ahead, so that undealt cards keep their places
-        ("unseen", UNSEEN, SHOE_CAPACITY + 1),  # if luck is removed
-        ("cards", "u1", SHOE_CAPACITY),
-        ("ranks", "u1", SHOE_CAPACITY),  # counting from zero
-        ("couples", "u1", SHOE_CAPACITY + 1),  # the two ranks that end before each position
-        ("tags", "f8", SHOE_CAPACITY + 1),  # the player's sum over the cards before each position
-        ("aces", "f8", SHOE_CAPACITY + 1),  # likewise, if there is a side count
+        ("cards", "u1", PLACES),
+        ("places", PLACE, PLACES + 1),
+        ("tags", "f8", PLACES + 1),  # the player's sum over the cards before each position
+        ("aces", "f8", PLACES + 1),  # likewise, if there is a side count
     ],
     align=True,
 )
 COUPLES = TEN * TEN
-_ONE_CARD = np.eye(TEN, ROW_BYTES, dtype=np.uint8).view(np.uint64)  # by rank, from zero
-_RANKS_IN_A_WORD = 8
 
 
 @shared
@@ -71,7 +67,7 @@ def shuffle_next(game: KernelGame, shoe: Record, cards_wanted: int) -> None:
     cards, pack = shoe.cards, game.pack
     for position in range(len(pack)):
         cards[position] = pack[position]
-    if game.removes_luck and not shoe.unseen[0].cards:
+    if game.removes_luck and not shoe.places[0].cards:
         _take_stock(game, shoe, 0)
     _shuffle_up_to(game, shoe, min(cards_wanted + LOOK_AHEAD, shoe.end))
 
@@ -91,23 +87,21 @@ def rank_at(game: KernelGame, shoe: Record, position: int) -> int:
 
 
 @shared
+def place_at(shoe: Record, position: int) -> Record:
+    return shoe.places[np.uint64(position)]
+
+
+@shared
 def rank_in(shoe: Record, position: int) -> int:
     """Of a card that is already shuffled into place."""
-    rank: int = shoe.ranks[np.uint64(position)] + 1
+    rank: int = place_at(shoe, position).rank + 1
     return rank
 
 
 @shared
-def unseen_of(shoe: Record, position: int, rank: int) -> int:
-    """How many of this rank are at the position or behind it."""
-    unseen = shoe.unseen[np.uint64(position)]
-    word: int = np.int64(unseen.low if rank <= _RANKS_IN_A_WORD else unseen.high)  # type: ignore[assignment]
-    return word >> 8 * ((rank - 1) % _RANKS_IN_A_WORD) & 0xFF
-
-
-@shared
 def chance_of_ten(shoe: Record, position: int) -> float:
-    chance: float = unseen_of(shoe, position, TEN) * shoe.unseen[np.uint64(position)].share / WHOLE
+    place = place_at(shoe, position)
+    chance: float = unseen_of(place, TEN) * place.share / WHOLE
     return chance
 
 
@@ -133,10 +127,10 @@ def _take_stock(game: KernelGame, shoe: Record, start: int) -> None:
     """Count the cards of a new shoe, or of a refill. An endless shoe never changes."""
     low = high = np.uint64(0)
     for position in range(start, shoe.end):
-        card = _ONE_CARD[rank_of(shoe.cards[position]) - 1]
+        card = game.card_words[rank_of(shoe.cards[position]) - 1]
         low, high = low + card[0], high + card[1]
-    for position in range(start, SHOE_CAPACITY if game.endless else shoe.end):
-        unseen, cards = shoe.unseen[position], shoe.end - (0 if game.endless else position)
+    for position in range(start, PLACES if game.endless else shoe.end):
+        unseen, cards = shoe.places[position], shoe.end - (0 if game.endless else position)
         unseen.cards, unseen.share = cards, WHOLE // cards
         if game.endless or position == start:
             unseen.low, unseen.high = low, high
@@ -153,10 +147,10 @@ def _shuffle_up_to(game: KernelGame, shoe: Record, stop: int) -> None:
 @shared
 def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool, has_luck: bool) -> None:
     """Shuffle this many more cards into place, and add up their tags. The shoe must have them."""
-    cards, couples, tags, card_tags = shoe.cards, shoe.couples, shoe.tags, game.counting.card_tags
+    cards, places, tags, card_tags = shoe.cards, shoe.places, shoe.tags, game.counting.card_tags
     key, start, end = shoe.key, within_shoe(shoe.ready), shoe.end
-    running, last = tags[start], shoe.ranks[within_shoe(start - 1)] + 0
-    low, high = shoe.unseen[start].low, shoe.unseen[start].high
+    running, last = tags[start], places[within_shoe(start - 1)].rank + 0
+    low, high = places[start].low, places[start].high
     for step in range(more):
         position = start + step
         if endless:
@@ -164,21 +158,19 @@ def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool, has_l
         else:
             card = shuffle_card(cards, key, position, end)
         running += card_tags[card]
-        rank = rank_of(card) - 1
-        shoe.ranks[position], couples[position + 1] = rank, last * TEN + rank
+        rank, after = rank_of(card) - 1, places[position + 1]
+        places[position].rank, after.couple = rank, last * TEN + rank
         tags[position + 1], last = running, rank
-        if has_luck:
-            shoe.unseen[position].next_rank = rank
-            if not endless:
-                low, high = low - _ONE_CARD[rank, 0], high - _ONE_CARD[rank, 1]
-                shoe.unseen[position + 1].low, shoe.unseen[position + 1].high = low, high
+        if has_luck and not endless:
+            low, high = low - game.card_words[rank, 0], high - game.card_words[rank, 1]
+            after.low, after.high = low, high
     shoe.ready = start + more
 
 
 @shared
 def within_shoe(position: int) -> int:
     """The same position, which the compiler now knows is not negative."""
-    return position & (SHOE_CAPACITY - 1)
+    return position & (PLACES - 1)
 
 
 @subroutine
@@ -200,7 +192,7 @@ def _recount(game: KernelGame, shoe: Record, start: int, stop: int) -> None:
 def _another_tag(game: KernelGame, shoe: Record, position: int, tag: float) -> float:
     """The tag of a random card whose tag differs."""
     key = random_word(shoe.error_key, position * ERROR_KINDS + OTHER_CARD)
-    for attempt in range(SHOE_CAPACITY):
+    for attempt in range(PLACES):
         other: float = game.counting.card_tags[random_below(key, attempt, CARDS_PER_DECK)]
         if other != tag:
             return other

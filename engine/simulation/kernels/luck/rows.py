@@ -1,16 +1,7 @@
-"""The rows of a luck table. A row says what a round is worth after each rank that could come next.
+"""The rows of a luck table. Each says what a round is worth after each rank that could be next."""
 
-Its ten values are bytes, like the ten counts of the unseen cards, so that one vector instruction
-weighs the one by the other.
-"""
-
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from upcard.engine.game.actions import DOUBLE
 from upcard.engine.game.cards import ACE, TEN
@@ -25,22 +16,9 @@ from upcard.engine.game.totals import (
     is_soft,
 )
 from upcard.engine.jit import shared
-from upcard.engine.simulation.kernels.records import Record
 
 ROW_BYTES, ROW_TOP = 16, 255
 ROW = np.dtype([("values", "u1", ROW_BYTES)])  # ace first
-# The cards from one position of a shoe on.
-UNSEEN = np.dtype(
-    [
-        ("low", "u8"),  # a byte for each rank, in two words to count with
-        ("high", "u8"),
-        ("share", "i8"),  # of each card, out of WHOLE
-        ("cards", "i4"),
-        ("next_rank", "u1"),  # counting from zero
-    ],
-    align=True,
-)
-WHOLE = 1 << 40  # luck is summed in whole numbers, with this many to a step of a row's values
 
 _TOTALS = 32  # hard sums, and then soft ones
 _DEALER_HANDS = _TOTALS + TEN  # and then an upcard alone
@@ -108,24 +86,3 @@ def total_place(hard_sum: int, has_ace: bool) -> int:
 @shared
 def upcard_place(upcard: int) -> int:
     return _TOTALS + upcard - 1
-
-
-def _weighed(typing: Any, row: Any, unseen: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        narrow, wide = (ir.VectorType(ir.IntType(bits), ROW_BYTES) for bits in (8, 32))
-        loaded = (builder.load(builder.bitcast(at, narrow.as_pointer()), align=1) for at in args)
-        products = builder.mul(*(builder.zext(vector, wide) for vector in loaded))
-        adds = ir.FunctionType(cgutils.int32_t, [wide])
-        add = cgutils.get_or_insert_function(builder.module, adds, "llvm.vector.reduce.add.v16i32")
-        return builder.zext(builder.call(add, [products]), ir.IntType(64))
-
-    return types.int64(row, unseen), emit
-
-
-if TYPE_CHECKING:
-
-    def weighed(row: Record, unseen: Record) -> int:
-        """The sum of the row's values over the unseen cards."""
-
-else:
-    weighed = intrinsic(_weighed)

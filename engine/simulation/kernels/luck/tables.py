@@ -32,19 +32,12 @@ from upcard.engine.game.totals import (
 )
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.luck import rows
-from upcard.engine.simulation.kernels.luck.terms import LuckTables
+from upcard.engine.simulation.kernels.luck.terms import AXIS, LEVEL_BITS, LuckTables
+from upcard.engine.simulation.kernels.luck.unseen import AXIS_TAGS, WHOLE
 
-_AXIS = np.dtype(
-    [("tags", rows.ROW), ("gain", "f8"), ("offset", "f8"), ("highest", "i8"), ("stride", "i8")]
-)
-NO_TABLES = LuckTables(np.zeros(0, rows.ROW), np.zeros(0, _AXIS), 0.0)
+NO_TABLES = LuckTables(np.zeros(0, rows.ROW), np.zeros(0, AXIS), 0.0)
 
-# The two ways in which shoes differ that make up three quarters of one table's misfit: tags from
-# the ace up, the number of levels, and the step between levels in standard deviations.
-_AXES = (
-    ((8, 12, 15, 17, 20, 17, 14, 8, 3, 0), 11, 0.6),
-    ((3, 2, 0, 1, 4, 13, 20, 20, 13, 5), 5, 0.9),
-)
+_LEVELS = ((11, 0.6), (5, 0.9))  # on each axis: how many, and their step in standard deviations
 _USUAL_SHARE_LEFT = 0.4  # of the shoe, where those deviations are taken
 _LEAST_CHANCE = 0.005
 
@@ -57,20 +50,21 @@ def luck_tables(rules: Rules) -> LuckTables:
     step = float(values.max()) / rows.ROW_TOP
     tables = np.zeros((len(chances), rows.ROWS), rows.ROW)
     tables["values"][..., :TEN] = np.rint(values / step).astype(np.uint8).transpose(2, 0, 1)
-    return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules) / rows.WHOLE)
+    return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules) / WHOLE)
 
 
 def _grid(rules: Rules) -> tuple[np.ndarray, Values]:
     """The axes, and each rank's chance in each kind of shoe."""
     shoe = Shoe.full(rules)
     fresh = np.array(shoe.counts) / shoe.size
-    axes, chances = np.zeros(len(_AXES) * keeps_its_shoe(rules), _AXIS), fresh[None]
-    for axis, (tags, levels, deviations) in zip(axes, _AXES, strict=False):
+    axes, chances = np.zeros(len(AXIS_TAGS), AXIS), fresh[None]
+    for axis, tags, (levels, deviations) in zip(axes, AXIS_TAGS, _LEVELS, strict=True):
+        levels = levels if keeps_its_shoe(rules) else 1
         mean = fresh @ tags
         variance = fresh @ (tags - mean) ** 2
         step = deviations * sqrt(variance * (1 / _USUAL_SHARE_LEFT - 1) / shoe.size)
-        axis["tags"]["values"][:TEN] = tags
-        axis["gain"], axis["offset"] = 1 / step / rows.WHOLE, levels / 2 - mean / step
+        axis["gain"] = round(2**LEVEL_BITS / WHOLE / step)
+        axis["offset"] = round(2**LEVEL_BITS * levels / 2 - axis["gain"] * mean * WHOLE)
         axis["highest"], axis["stride"] = levels - 1, len(chances) * rows.ROWS
         shifts = np.outer(np.arange(levels) - levels // 2, step * fresh * (tags - mean) / variance)
         chances = (shifts[:, None] + chances).reshape(-1, TEN)

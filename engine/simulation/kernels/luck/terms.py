@@ -11,25 +11,39 @@ import numpy as np
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.game.settlement import insurance_profit
-from upcard.engine.game.shuffle import SHOE_CAPACITY
 from upcard.engine.game.totals import HandState, makes_natural
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import (
     FIRST_CARD,
-    WHOLE,
     dealer_rows,
     peek_row,
     second_card_row,
     total_place,
     upcard_place,
     upcard_row,
+)
+from upcard.engine.simulation.kernels.luck.unseen import (
+    AXIS_TAGS,
+    COUNT_TAGS,
+    WHOLE,
+    mean_tag,
+    unseen_of,
     weighed,
 )
 from upcard.engine.simulation.kernels.records import Record, Records
-from upcard.engine.simulation.kernels.shoes import chance_of_ten, rank_in, unseen_of, within_shoe
+from upcard.engine.simulation.kernels.shoes import (
+    PLACES,
+    chance_of_ten,
+    place_at,
+    rank_in,
+    within_shoe,
+)
 
-_SHARES = WHOLE // np.maximum(np.arange(SHOE_CAPACITY), 1)  # by the number of cards
+# A shoe's level on an axis is its mean tag times the gain, plus the offset, less LEVEL_BITS.
+AXIS = np.dtype([("gain", "i8"), ("offset", "i8"), ("highest", "i8"), ("stride", "i8")])
+LEVEL_BITS = 52
+_SHARES = WHOLE // np.maximum(np.arange(PLACES), 1)  # by the number of cards
 
 
 class LuckTables(NamedTuple):
@@ -41,35 +55,29 @@ class LuckTables(NamedTuple):
 
 
 @shared
-def _mean(row: Record, shoe: Record, position: int) -> int:
-    unseen = shoe.unseen[np.uint64(position)]
-    mean: int = weighed(row, unseen) * unseen.share
-    return mean
-
-
-@shared
 def tag_move(game: KernelGame, shoe: Record, start: int, end: int) -> float:
     """How far a round moved the unseen cards' mean tag, up to the shoe's last card."""
     end = min(end, game.pack_size - 1)
-    return (_mean(game.tag_row, shoe, end) - _mean(game.tag_row, shoe, start)) / WHOLE
+    before, after = place_at(shoe, start), place_at(shoe, end)
+    return (mean_tag(after, COUNT_TAGS) - mean_tag(before, COUNT_TAGS)) / WHOLE
 
 
 @shared
 def table_for(luck: LuckTables, shoe: Record, start: int) -> int:
     """Where the table begins that best fits the shoe at `start`."""
     table = 0
-    for number in range(len(luck.axes)):
+    for number in range(len(AXIS_TAGS)):
         axis = luck.axes[number]
-        level = _mean(axis.tags, shoe, start) * axis.gain + axis.offset
-        table += min(max(int(level), 0), axis.highest) * axis.stride
+        level = mean_tag(place_at(shoe, start), number) * axis.gain + axis.offset
+        table += min(max(level >> LEVEL_BITS, 0), axis.highest) * axis.stride
     return table
 
 
 @shared
 def card_luck(luck: LuckTables, row: int, shoe: Record, position: int) -> int:
-    worth = luck.rows[np.uint64(row)]
-    value: int = worth.values[shoe.unseen[np.uint64(position)].next_rank] * WHOLE
-    return value - _mean(worth, shoe, position)
+    worth, place = luck.rows[np.uint64(row)], place_at(shoe, position)
+    surprise: int = worth.values[place.rank] * WHOLE - weighed(worth, place) * place.share
+    return surprise
 
 
 @shared
@@ -94,10 +102,10 @@ def hole_luck(
     No play has depended on it, so it could be any card not yet seen, except one that the peek
     has ruled out. A row holds zero for that rank.
     """
-    unseen, worth = shoe.unseen[np.uint64(turn)], luck.rows[np.uint64(row)]
-    value, in_shoe = worth.values[shoe.ranks[np.uint64(hole)]], int(not game.endless)
-    ruled_out = (upcard == ACE) * unseen_of(shoe, turn, TEN)
-    ruled_out += (upcard == TEN) * unseen_of(shoe, turn, ACE)
+    unseen, worth = place_at(shoe, turn), luck.rows[np.uint64(row)]
+    value, in_shoe = worth.values[place_at(shoe, hole).rank], int(not game.endless)
+    ruled_out = (upcard == ACE) * unseen_of(unseen, TEN)
+    ruled_out += (upcard == TEN) * unseen_of(unseen, ACE)
     share = _SHARES[within_shoe(unseen.cards + in_shoe - ruled_out)]
     surprise: int = value * WHOLE - (weighed(worth, unseen) + value * in_shoe) * share
     return surprise * (not makes_natural(upcard, rank_in(shoe, hole)))
@@ -157,7 +165,7 @@ def _dealers_luck(game: KernelGame, luck: LuckTables, table: Record, rows: int) 
     shoe, upcard, hole, turn = table.shoe, table.upcard, table.hole, table.dealers_turn
     hard_sum, has_ace, row, total = upcard, upcard == ACE, rows + upcard_place(upcard), 0
     if game.rules.peeks:
-        if game.endless or turn - hole < shoe.unseen[hole].cards:  # else no other card was left
+        if game.endless or turn - hole < shoe.places[hole].cards:  # else no other card was left
             total += hole_luck(game, luck, row, shoe, upcard, hole, turn)
         hard_sum, has_ace = hard_sum + rank_in(shoe, hole), has_ace or rank_in(shoe, hole) == ACE
         row = rows + total_place(hard_sum, has_ace)
