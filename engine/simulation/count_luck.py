@@ -13,7 +13,7 @@ from upcard.engine.counting.true_count import rounded, unrounded
 from upcard.engine.game.cards import ACE, RANKS
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
-from upcard.engine.simulation.kernels.betting import SLOPE_BAND, SLOPE_REACH, SLOPES, CountSlopes
+from upcard.engine.simulation.kernels.betting import SLOPE_REACH, SLOPES, CountSlopes
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.luck.rows import ROW_TOP
 from upcard.engine.simulation.kernels.shoes import CARDS_PER_SEAT
@@ -40,17 +40,18 @@ def count_slopes(plan: Plan, centre: float, bet_at: Callable[[float], float]) ->
     """`centre` is the middle running count, and `bet_at` gives the cents on a spot at a count."""
     slopes, tags, shoe = np.zeros(SLOPES, np.float32), _tags(plan), Shoe.full(plan.rules)
     if not (plan.remove_luck and keeps_its_shoe(plan.rules) and np.ptp(tags)):
-        return CountSlopes(centre, slopes)
+        return CountSlopes(centre, 0.0, slopes)
+    cards = -(-plan.cut_card // SLOPES[0])  # to a row
     mean = float(np.average(tags, weights=shoe.counts))
     spread = np.sqrt(np.average((tags - mean) ** 2, weights=shoe.counts))
-    dealt = (np.arange(-(-plan.cut_card // SLOPE_BAND)) + 0.5) * SLOPE_BAND
+    dealt = (np.arange(-(-plan.cut_card // cards)) + 0.5) * cards
     left = np.maximum(shoe.size - dealt, _FEWEST_CARDS)
     means = mean + _LEVELS * spread * np.sqrt(1 / left[-1] - 1 / shoe.size)
     start = plan.count.flags(plan.rules).start
     running = start + mean * shoe.size - np.outer(left, means)
     edges = _EDGE_PER_DEVIATION * (mean - means) / spread - house_edge(plan.rules)
     cards_a_round = CARDS_PER_SEAT * (plan.other_players + plan.bets.spots + 1)
-    won = _staked(plan, running, left, bet_at) * edges * SLOPE_BAND / cards_a_round
+    won = _staked(plan, running, left, bet_at) * edges * cards / cards_a_round
     gains = np.gradient(won, means, axis=1) * ticks_per_bet(plan.rules) * np.ptp(tags) / ROW_TOP
     runnings, ahead = centre + np.arange(SLOPES[1]) - SLOPE_REACH, np.zeros(len(means))
     for band in reversed(range(len(left) - 1)):
@@ -58,7 +59,7 @@ def count_slopes(plan: Plan, centre: float, bet_at: Callable[[float], float]) ->
         moves = np.exp(-(np.subtract.outer(means, means) ** 2) / (2 * variance))
         ahead = moves @ (ahead + gains[band + 1]) / moves.sum(axis=1)
         slopes[band] = np.interp(runnings, running[band, ::-1], ahead[::-1])
-    return CountSlopes(centre, slopes)
+    return CountSlopes(centre, 1 / cards, slopes)
 
 
 def _staked(plan: Plan, running: Values, left: Values, bet_at: Callable[[float], float]) -> Values:

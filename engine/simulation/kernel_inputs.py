@@ -147,7 +147,7 @@ def betting_of(plan: Plan, edges: Mapping[float, float]) -> Betting:
         share=float(bets.share),
         has_cover=plan.cover.is_used,
         cover=plan.cover.flags,
-        slopes=CountSlopes(0.0, np.zeros(0, np.float32)),
+        slopes=CountSlopes(0.0, 0.0, np.zeros(0, np.float32)),
     )
 
     def bet_at(count: float) -> float:

@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.cards import CARDS_PER_DECK
-from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.jit import lean_kernel, shared
 from upcard.engine.play.cover import CoverFlags, covered_bet
 from upcard.engine.simulation.kernels.records import (
@@ -20,8 +18,8 @@ from upcard.engine.simulation.kernels.records import (
 
 RAMP, KELLY, MARTINGALE, SEQUENCE, LABOUCHERE, PERCENTAGE, RECOVERY = range(7)
 LONGEST_LINE = 4096  # a Labouchère line that would grow past this starts again
-SLOPE_BAND, SLOPE_REACH = 4, 128  # cards to a row of slopes; running counts either side
-SLOPES = (MAX_DECKS * CARDS_PER_DECK // SLOPE_BAND, 2 * SLOPE_REACH + 1)
+SLOPE_REACH = 128  # running counts on either side of the centre
+SLOPES = (26, 2 * SLOPE_REACH + 1)
 _NEARLY_WHOLE = 1e-9  # 35% of 180 must round down to 63, whatever binary fractions make of it
 
 
@@ -51,6 +49,7 @@ class CountSlopes(NamedTuple):
     """What the rest of a shoe gains, in ticks of a cent, as the unseen cards' mean tag rises."""
 
     centre: float  # of the running counts
+    rows_per_card: float
     values: NDArray[np.float32]  # by cards dealt, then running count
 
 
@@ -152,7 +151,7 @@ def place_bet(betting: Betting, entry: Record) -> None:
 @shared
 def _slope(slopes: CountSlopes, entry: Record) -> float:
     column = min(max(int(entry.running - slopes.centre + SLOPE_REACH), 0), 2 * SLOPE_REACH)
-    return float(slopes.values[np.uint64(entry.dealt // SLOPE_BAND), np.uint64(column)])
+    return float(slopes.values[np.uint64(entry.dealt * slopes.rows_per_card), np.uint64(column)])
 
 
 @shared

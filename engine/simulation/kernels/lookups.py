@@ -20,6 +20,7 @@ from upcard.engine.simulation.kernels.luck.terms import (
     LuckTables,
     card_luck,
     hole_luck,
+    may_run_out,
     opening_luck,
     table_for,
     tag_move,
@@ -94,6 +95,8 @@ def look_up(
     up, under = place_at(shoe, start + seats).rank, place_at(shoe, hole).rank
     ended = lookups.ends_at_peek[up, under]
     dealt, needs, total = hole + game.rules.peeks, 0, 0
+    if has_luck and may_run_out(game, start, seats):
+        return 0, np.uint64(0)
     chosen = table_for(luck, shoe, start) if has_luck else 0
     for place in range(others):
         first, second = _two_cards(shoe, start, seats, place)

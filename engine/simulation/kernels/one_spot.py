@@ -6,6 +6,7 @@ bins are then worked out once for each sum, not once for each round.
 
 import numpy as np
 
+from upcard.engine.counting.true_count import cards_judged
 from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.jit import lean_kernel, shared, subroutine
@@ -48,7 +49,7 @@ from upcard.engine.simulation.kernels.sums import (
 TAG_STEPS = 2  # every tag must be a whole number of halves
 # Running counts, in those steps; a round beyond them is played in full.
 _COLUMNS = 250
-_DEPTHS = MAX_DECKS * CARDS_PER_DECK + 1  # odd, so that columns do not compete for cache lines
+_DEPTHS = MAX_DECKS * CARDS_PER_DECK
 _HEAD_START = 16
 _CARDS_AT_A_TIME = 2 * CARDS_PER_SEAT
 _MATCHING_PAIRS = TOTALS.index("matching_pairs")
@@ -73,8 +74,9 @@ SHEET = np.dtype(
         ("result", OUTCOME),
         ("no_result", OUTCOME),
         ("endings", "i8", (PLAYER_ENDINGS, DEALER_ENDINGS)),
-        ("in_use", "u1", _COLUMNS),
-        ("cells", _CELL, (_COLUMNS, _DEPTHS)),  # by cards dealt last
+        ("zones", "u2", _DEPTHS),  # by cards dealt
+        ("zone_starts", "i8", _DEPTHS),
+        ("cells", _CELL, (_DEPTHS, _COLUMNS)),  # by zone, then running count
     ],
     align=True,
 )
@@ -99,7 +101,10 @@ def play_one_spot(
     shoe, entry, has_luck = table.shoe, sheet.entry, game.removes_luck
     entry.status, entry.spots, sheet.rounds_left = PLAYED, 1, rounds
     at_first = min(cards_to_shuffle(game), game.burn_cards + _HEAD_START + CARDS_PER_SEAT * others)
-    shoe.dealt = game.cut_card
+    shoe.dealt, zones = (
+        game.cut_card,
+        _mark_zones(game, betting, sheet, scales, len(sums.by_start) > 0),
+    )
     while sheet.rounds_left:
         if shoe.dealt >= game.cut_card:
             shuffle_next(game, shoe, at_first)
@@ -120,7 +125,29 @@ def play_one_spot(
             if has_luck:
                 note_luck(game, luck, table, entry)
             add_round(sums, scales, group, entry, sheet.result)
-    _add_sheet(game, lookups, betting, table, sheet, sums, scales)
+    _add_sheet(game, lookups, betting, table, sheet, sums, scales, zones)
+
+
+@shared
+def _mark_zones(
+    game: KernelGame, betting: Betting, sheet: Record, scales: Scales, by_start: bool
+) -> int:
+    """Number the runs of depths that no count, bet or bin tells apart, and say how many there are.
+
+    Few zones keep the cells in the processor's nearest cache.
+    """
+    zones, last = 0, (-1.0, 0, 0, 0)
+    for dealt in range(game.cut_card):
+        marks = (
+            cards_judged(game.counting, game.pack_size - dealt + game.burn_cards),
+            int(dealt * scales.depths_per_card),
+            int(dealt * betting.slopes.rows_per_card),
+            dealt // scales.start_band * by_start,
+        )
+        if marks != last:
+            sheet.zone_starts[zones], zones, last = dealt, zones + 1, marks
+        sheet.zones[dealt] = zones - 1
+    return zones
 
 
 @shared
@@ -151,8 +178,7 @@ def _look_up_rounds(
         column = _column(shoe.tags[within_shoe(start)] - burnt_tags)
         if column >= _COLUMNS:
             break
-        # The cell comes first, so that it is on its way from memory while the round is played.
-        cell = sheet.cells[column, within_shoe(start)]
+        cell = sheet.cells[sheet.zones[within_shoe(start)], column]
         if not cell.rounds:
             _open_cell(game, betting, table, sheet, scales, start, column)
         dealt, dealer = look_up(game, lookups, luck, table, entry, start, others, 1, has_luck)
@@ -204,7 +230,7 @@ def _open_cell(
     entry, tags = sheet.entry, (float(column) - _COLUMNS // 2) / TAG_STEPS
     count_from_sums(game, dealt, tags, 0.0, table.judgement, entry)
     place_bet(betting, entry)
-    cell, sheet.in_use[column] = sheet.cells[column, dealt], True
+    cell = sheet.cells[sheet.zones[dealt], column]
     cell.bet, cell.slope, cell.count_bin = entry.bet, entry.slope, count_bin(scales, entry.count)
 
 
@@ -227,11 +253,12 @@ def _add_sheet(
     sheet: Record,
     sums: RoundSums,
     scales: Scales,
+    zones: int,
 ) -> None:
     entry = sheet.entry
-    for column in range(_COLUMNS):
-        for dealt in range(game.cut_card * sheet.in_use[column]):
-            cell = sheet.cells[column, dealt]
+    for zone in range(zones):
+        for column in range(_COLUMNS):
+            cell, dealt = sheet.cells[zone, column], sheet.zone_starts[zone]
             if cell.rounds:
                 _open_cell(game, betting, table, sheet, scales, dealt, np.uint64(column))
                 entry.luck = cell.luck

@@ -1,6 +1,5 @@
 """The rows of a luck table. Each says what a round is worth after each rank that could be next."""
 
-
 import numpy as np
 
 from upcard.engine.game.actions import DOUBLE
