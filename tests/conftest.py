@@ -64,7 +64,7 @@ def seeded_shoes(monkeypatch):
 
 @pytest.fixture
 def app(tmp_path, monkeypatch):
-    monkeypatch.setattr(outlook, "ROUNDS", 2_000_000)  # /progress starts a simulation
+    monkeypatch.setattr(outlook, "ROUNDS", 200_000)  # /progress starts a simulation
     app = factory.create_app(tmp_path / "data")
     app.testing = True
     yield app

@@ -145,7 +145,7 @@ def test_correlations_follow_the_tags_as_they_are_typed(page):
 
 
 def test_the_method_page_checks_the_engine_and_offers_its_data(page, check_accessible, monkeypatch):
-    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 1_000_000)
+    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 100_000)
     page.goto("/method")
     expect(page.get_by_text("All 10 checks passed.")).to_be_visible(timeout=SLOW)
     check_accessible(page)

@@ -62,7 +62,7 @@ def words(response):
 
 @pytest.fixture(autouse=True)
 def _short_simulations(monkeypatch):
-    monkeypatch.setattr(simulate_me, "ROUNDS", 3_000_000)
+    monkeypatch.setattr(simulate_me, "ROUNDS", 300_000)
 
 
 def test_a_new_player_is_told_what_to_do_and_nothing_is_made_up(client):

@@ -1,5 +1,7 @@
 """The simulator's rounds, one by one, and rounds made up for the betting kernels."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from upcard.engine.simulation.block import BlockPlayer
@@ -8,6 +10,7 @@ from upcard.engine.simulation.kernels.betting import TRIP, play_trips
 from upcard.engine.simulation.kernels.records import OUTCOME, PLAYED, ROUND, as_record
 from upcard.engine.simulation.kernels.sums import RoundSums
 from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.result import Result
 
 
 def dealt_rounds(plan, rounds, seed=1):
@@ -15,6 +18,14 @@ def dealt_rounds(plan, rounds, seed=1):
     batches = BlockPlayer.of(plan, seed).batches(0, rounds, RoundSums.empty())
     copies = [(entries.copy(), results.copy()) for entries, results in batches]
     return tuple(np.concatenate(part) for part in zip(*copies, strict=True))
+
+
+def over_seeds(plan, seeds):
+    """A run of one block for each seed, with the plan's tables built once."""
+    player, rest = BlockPlayer.of(plan, 0), {"partial": False, "seconds": 0, "fan": {}}
+    for seed in range(seeds):
+        sums = replace(player, seed=seed)(0).sums
+        yield Result(plan=plan, sums=sums, kelly_edges={}, **rest)
 
 
 def trip_through(results, counts=0, **values):

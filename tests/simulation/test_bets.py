@@ -10,9 +10,11 @@ from upcard.engine.errors import InputError
 from upcard.engine.play.bets import Ramp
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED, WATCHED
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.by_count import bet_correlation, by_count
+from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.results.trips import trip_figures
 from upcard.engine.simulation.run import simulate
+from upcard.engine.strategy.edges.house_edge import house_edge
 
 
 @pytest.mark.parametrize("text", ["2:4,3:8", " 3 : 8; +2:4 ", "2=4\n3=8.0"])
@@ -58,6 +60,31 @@ def test_progressions(bets, results, expected):
     assert trip_through(results, bets=bets)[0] == expected
 
 
+@pytest.mark.parametrize(
+    ("cover", "expected"),
+    [
+        ({"raise_only_after_win": True}, [1, 1, 1, 8, 1, 1]),
+        ({"lower_only_after_loss": True}, [1, 8, 8, 8, 8, 1]),
+        ({"same_after_push": True}, [1, 8, 8, 8, 1, 1]),
+        ({"max_jump": 2.5}, [1, 2, 5, 8, 4, 2]),
+    ],
+)
+def test_cover_holds_a_trips_bets_back(cover, expected):
+    results, counts = [-1, 0, 1, 1, -1, 1], [0, 3, 3, 3, 0, 0]
+    assert trip_through(results, counts, bets={"ramp": "2:8"}, cover=cover)[0] == expected
+
+
+def test_cover_costs_money_and_loosens_the_bets_from_the_count():
+    plan = Plan.of(rounds=50_000, seed=1, bets={"ramp": "1:2,2:4,3:8"})
+    bare, covered = simulate(plan), simulate(plan.changed(cover={"raise_only_after_win": True}))
+    counts = dealt_rounds(plan, plan.rounds)[0]["count"]
+    bets = [plan.bets.ramp.units(count) for count in counts]
+    assert bet_correlation(bare) == pytest.approx(np.corrcoef(counts, bets)[0, 1])
+    assert bet_correlation(covered) < bet_correlation(bare)
+    assert difference(bare, covered).per_round.z < -4
+    assert bet_correlation(simulate(plan.changed(bets=None))) is None
+
+
 def test_every_bet_obeys_the_table_limits():
     game = {"unit": 1, "table_minimum": 2, "table_maximum": 7}
     assert trip_through([-1] * 4, game=game, bets={"method": "martingale"})[0] == [2, 4, 7, 7]
@@ -87,7 +114,8 @@ def test_kelly_follows_the_bankroll_only_when_it_resizes(resize, second):
 
 
 @pytest.mark.slow
-def test_kellys_own_table_allows_for_the_house_edge():
+def test_kellys_own_table_allows_for_the_house_edge(monkeypatch):
+    monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 500_000)
     plan = Plan.of(rounds=100_000, seed=1, bankroll=50_000, bets={"method": "kelly"})
     result = simulate(plan)
     assert result.kelly_edges[0] < 0 < result.kelly_edges[2] < 0.005 * 2
@@ -124,11 +152,11 @@ def test_trips_end_as_a_plain_walk_over_the_same_results_does():
 
 def test_no_progression_changes_the_edge_on_the_money_bet():
     result = simulate(
-        Plan.of(rounds=4_000_000, seed=1, game={"rules": "6:5"}, bets={"method": "sequence"})
+        Plan.of(rounds=200_000, seed=1, game={"rules": "6:5 CSM"}, bets={"method": "sequence"})
     )
     edge = result.measures["initial_bet"][0]
     assert result.average_initial_bet > 1.5
-    assert abs(edge.value + 0.02) < 4 * edge.error
+    assert abs(edge.value + house_edge(result.plan.rules)) < 4 * edge.error
 
 
 def test_a_bet_follows_the_count_before_the_deal():

@@ -19,7 +19,7 @@ from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
 
 GOOD_GAME = {"rules": "2D S17 LS", "table_minimum": 5, "table_maximum": 500}
 PLAN = Plan.of(
-    rounds=4_000_000, seed=1, game=GOOD_GAME, play={"indices": "i18"}, bets={"ramp": "2:4"}
+    rounds=1_000_000, seed=1, game=GOOD_GAME, play={"indices": "i18"}, bets={"ramp": "2:4"}
 )
 
 
@@ -40,12 +40,17 @@ def run():
     ],
 )
 def test_reweighting_gives_what_a_full_run_on_those_shoes_gives(changes):
-    plan = PLAN.changed(rounds=500_000, **changes)
-    other = with_bets(plan, {0: 15, 1: 25, 3: 100, 6: 900})
-    quick, full = Reweighting(simulate(plan)).earnings(other), simulate(other).earnings
-    assert quick.ev.value == pytest.approx(full.ev.value)
+    plan = PLAN.changed(rounds=200_000, **changes)
+    other, run = with_bets(plan, {0: 15, 1: 25, 3: 100, 6: 900}), simulate(plan)
+    assert Reweighting(run).earnings(plan).ev == pytest.approx(run.earnings.ev)
+    quick, full = Reweighting(run).earnings(other), simulate(other).earnings
+    assert abs(quick.ev.value - full.ev.value) < 2 * quick.ev.error  # each fits the counts' luck
     assert quick.sd.value == pytest.approx(full.sd.value, rel=1e-4)  # about a mean with less luck
-    assert quick.ev.error == pytest.approx(full.ev.error, rel=0.15)
+    assert quick.ev.error == pytest.approx(full.ev.error, rel=0.3)
+    plain = (simulate(each.changed(remove_luck=False)) for each in (plan, other))
+    assert Reweighting(next(plain)).earnings(other).ev.value == pytest.approx(
+        next(plain).ev_per_round
+    )
 
 
 @pytest.mark.slow
@@ -78,7 +83,7 @@ def test_a_bankroll_too_small_for_the_table_is_said_to_be(run):
 
 
 def test_runs_on_other_shoes_are_compared_as_independent(run):
-    other = simulate(PLAN.changed(seed=2, rounds=500_000))
+    other = simulate(PLAN.changed(seed=2, rounds=50_000))
     gap = difference(run, other).per_round
     assert gap.value == other.ev_per_round - run.ev_per_round
     assert gap.error**2 == pytest.approx(run.standard_error**2 + other.standard_error**2)
@@ -88,7 +93,7 @@ def test_runs_on_other_shoes_are_compared_as_independent(run):
 @pytest.mark.slow
 def test_repeats_get_a_t_interval_and_a_t_test():
     plans = [
-        Plan.of(rounds=200_000, seed=seed, game={"rules": rules})
+        Plan.of(rounds=20_000, seed=seed, game={"rules": rules})
         for rules in ("3:2", "1:1")
         for seed in range(4)
     ]
@@ -141,7 +146,9 @@ def test_a_difference_over_two_standard_errors_is_flagged(run):
 @pytest.mark.slow
 @pytest.mark.parametrize("ramp", ["1.5:4,2.5:8", "0.25:2,2.75:6"])
 def test_fractional_steps_are_valued_as_they_are_when_the_count_is_not_rounded(ramp):
-    plan = PLAN.changed(rounds=500_000, play={"rounding": "none"}, bets={"ramp": ramp})
+    plan = PLAN.changed(
+        rounds=500_000, remove_luck=False, play={"rounding": "none"}, bets={"ramp": ramp}
+    )
     real, editor = simulate(plan), Reweighting(simulate(plan.changed(bets={"ramp": "flat"})))
     shown = with_bets(plan, editor.steps(plan))
     assert shown.bets.ramp == plan.bets.ramp

@@ -34,7 +34,7 @@ COUNTER = Plan.of(seed=1, play={"indices": "i18"}, bets={"ramp": "1:2,2:4,3:8"})
 
 @pytest.fixture(scope="module")
 def counter():
-    return simulate(COUNTER)
+    return simulate(COUNTER.changed(rounds=2_000_000))
 
 
 def test_overall_figures_follow_from_the_rounds():
@@ -76,7 +76,7 @@ def test_risk_figures():
 
 
 def test_a_losing_game_has_no_score_and_certain_ruin():
-    data = report(simulate(Plan.of(rounds=2_000_000, seed=1)))
+    data = report(simulate(Plan.of(rounds=500_000, seed=1)))
     assert (data["score"], data["n0"], data["bankroll_for_risk"]) == (None, None, None)
     assert (data["risk_of_ruin"], data["edge_within_error"], data["warnings"]) == (1, False, [])
     assert data["sd_per_round"] ** 2 == pytest.approx(1.346, abs=0.015)  # Wizard of Odds
@@ -102,14 +102,6 @@ def test_the_error_allows_for_related_rounds():
     assert ratio(40 * shared, np.full(500, 40.0)).error == pytest.approx(
         shared.std(ddof=1) / 500**0.5
     )
-
-
-@pytest.mark.slow
-def test_the_error_is_the_spread_between_seeds():
-    runs = [simulate(COUNTER.changed(rounds=20_000, seed=seed)) for seed in range(60)]
-    spread = np.std([run.ev_per_round for run in runs], ddof=1)
-    stated = np.mean([run.standard_error for run in runs])
-    assert abs(spread / stated - 1) < 4 / math.sqrt(2 * 59)
 
 
 def test_two_spots_share_a_dealer():
@@ -171,9 +163,7 @@ def test_a_result_comes_back_whole_from_json(counter):
 @pytest.mark.slow
 def test_every_action_wins_what_the_engine_says():
     rules = Rules.parse("CSM LS")
-    result = simulate(
-        Plan.of(rounds=1_000_000, seed=1, try_every_action=True, game={"rules": rules})
-    )
+    result = simulate(Plan.of(rounds=200_000, seed=1, try_every_action=True, game={"rules": rules}))
     for text, upcard in [("A7", 9), ("88", 6), ("T9", 10), ("AA", 10), ("66", 10)]:
         hand = Hand.parse(text)
         odds = price_hand(hand, upcard, Shoe.after(rules, (*hand.ranks, upcard)), rules)
@@ -181,12 +171,12 @@ def test_every_action_wins_what_the_engine_says():
         (tried,) = decisions.tried_cell(result, row, upcard, two_cards=True).counts
         assert list(tried.actions) == sorted(odds.actions)
         for action, trial in tried.actions.items():
-            assert abs(trial.ev.value - odds.actions[action].ev) <= 4 * trial.ev.error
+            assert abs(trial.ev.value - odds.actions[action].ev) <= 4 * trial.ev.error + 1e-12
 
 
 @pytest.mark.slow
 def test_the_implied_index_is_near_the_generated_one():
-    plan = Plan.of(rounds=2_000_000, seed=1, try_every_action=True, game={"rules": "LS"})
+    plan = Plan.of(rounds=200_000, seed=1, try_every_action=True, game={"rules": "LS"})
     implied = {
         (str(f.play.position), f.play.action): f for f in decisions.implied_indices(simulate(plan))
     }

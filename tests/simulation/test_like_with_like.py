@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 import pytest
 from click.testing import CliRunner
 
+from tests.simulation.dealt import over_seeds
 from upcard.app.cli import main
 from upcard.app.features.lab.simulation.report import sweep_report
 from upcard.app.features.lab.study.words import leads, whose
@@ -21,7 +22,7 @@ from upcard.engine.simulation.sweep import run_sweep, variations
 pytestmark = pytest.mark.slow
 
 PLAN = Plan.of(
-    rounds=1_000_000,
+    rounds=100_000,
     seed=1,
     game={"rules": "6D S17", "penetration": 85},
     play={"indices": "i18"},
@@ -31,7 +32,7 @@ PLAN = Plan.of(
 
 @pytest.fixture(autouse=True)
 def short_pilot(monkeypatch):
-    monkeypatch.setattr(run, "PILOT_ROUNDS", 3_000_000)
+    monkeypatch.setattr(run, "PILOT_ROUNDS", 500_000)
 
 
 def rows(plan, counts, **options):
@@ -58,7 +59,7 @@ def test_the_order_of_a_sweeps_counts_changes_nothing(indices):
 
 
 def test_ramps_are_fitted_without_the_rounds_that_they_are_judged_on():
-    short, longer = (rows(PLAN.changed(rounds=rounds), "hi-lo;ko") for rounds in (1000, 500_000))
+    short, longer = (rows(PLAN.changed(rounds=rounds), "hi-lo;ko") for rounds in (1000, 50_000))
     assert [row["ramp"] for row in short.values()] == [row["ramp"] for row in longer.values()]
     flat = PLAN.changed(rounds=run.PILOT_ROUNDS, bets={"ramp": "flat"})
     assert run.pilot_run(flat, run.Runner()).ev_per_round != run.simulate(flat).ev_per_round
@@ -94,12 +95,9 @@ def test_everything_stated_in_counts_moves_with_the_count():
 
 
 def test_the_error_of_a_difference_in_score_is_its_spread_over_seeds():
-    first = PLAN.changed(rounds=200_000, game={"rules": "1D S17"}, play={"indices": "none"})
+    first = PLAN.changed(rounds=10_000, game={"rules": "1D S17"}, play={"indices": "none"})
     plans = first, first.changed(bets={"ramp": "1:2,2:4,4:8"})
-    gaps = [
-        score_difference(*(run.simulate(plan.changed(seed=seed)) for plan in plans))
-        for seed in range(60)
-    ]
+    gaps = list(map(score_difference, *(over_seeds(plan, 60) for plan in plans)))
     # The spread of 60 values is known to 9%.
     assert stdev(gap.value for gap in gaps) == pytest.approx(fmean(g.error for g in gaps), rel=0.3)
 

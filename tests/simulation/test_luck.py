@@ -154,12 +154,15 @@ def test_a_poor_table_costs_only_steadiness():
 
 
 def test_a_run_from_before_luck_was_removed_keeps_its_own_figures():
-    export = json.loads(gzip.decompress((Path(__file__).parents[1] / OLD_EXPORT).read_bytes()))
-    runs = [run for run in export["lab_runs"] if run["kind"] == "simulation"]
+    export = Path(__file__).parents[1] / "data" / "schema_3" / "export.json.gz"
+    tables = json.loads(gzip.decompress(export.read_bytes()))["tables"]
+    table = next(table for table in tables if table["name"] == "lab_runs")
+    runs = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+    runs = [run for run in runs if run["kind"] == "simulation"]
     assert runs
     for run in runs:
-        result = Result.from_data(run["result"])
-        stated = run["summary"]["money_per_hour"], run["summary"]["money_per_hour_error"]
+        result, summary = Result.from_data(json.loads(run["result"])), json.loads(run["summary"])
+        stated = summary["money_per_hour"], summary["money_per_hour_error"]
         assert result.earnings.money_per_hour == pytest.approx(stated)
         assert (result.plan.remove_luck, result.ev_dealt) == (False, result.earnings.ev)
 

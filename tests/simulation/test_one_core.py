@@ -38,7 +38,7 @@ CHANGES = [
 MIXTURES = ["ENHC LS", "ENHC ES SAS", "OBO LS SAS", "OBO ES10 CHARLIE5", "1D RSA HSA DSA SP3"]
 
 
-def fresh_shoes(line, rounds=200_000):
+def fresh_shoes(line, rounds=100_000):
     return simulate(Plan.of(rounds=rounds, seed=21, game={"rules": f"{line} CSM"}))
 
 
@@ -55,9 +55,8 @@ def default_game():
 def test_each_rule_has_the_exact_engines_value_and_effect(default_game, line):
     result = fresh_shoes(line)
     assert abs(result.ev_per_round - exact(result)) < 4 * result.standard_error
-    # On the same shoes most of the luck cancels, so even a small rule is seen to count.
     effect = difference(default_game, result).per_round
-    assert effect.error > 0
+    assert 0 < effect.error < 5e-4
     assert abs(effect.value - (exact(result) - exact(default_game))) < 4 * effect.error
 
 
@@ -131,7 +130,7 @@ def test_trying_every_action_leaves_the_rounds_as_they_were():
 def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     """Resplits and long hands are too rare in a real pack for an error in them to show."""
     shoe, rules = Shoe((60, 72, 6, 6, 6, 48, 6, 72, 6, 30)), Rules.parse(f"{line} CSM")
-    player = BlockPlayer.of(Plan.of(rounds=3_000_000, game={"rules": rules}), seed=5)
+    player = BlockPlayer.of(Plan.of(rounds=1_000_000, game={"rules": rules}), seed=5)
     player.games["pack"][0, : shoe.size] = np.repeat(4 * np.arange(10), shoe.counts)
     groups = sum(player(block).sums.groups for block in range(player.blocks))
     ev = ratio(groups[:, PROFIT] / (100 * 10 * ticks_per_bet(rules)), groups[:, ROUNDS])

@@ -43,6 +43,14 @@ def test_an_example_reads_back_and_runs(name, monkeypatch):
     assert (ran.exit_code, "SCORE" in ran.stdout) == (0, True)
 
 
+def test_the_command_runs_to_a_precision_or_says_that_it_could_not():
+    data = json.loads(invoke("martingale", "--precision", "0,5", "--seed", 1, "--json").stdout)
+    assert (data["standard_error"] <= 0.5, data["plan"]["rounds"]) == (True, 10**10)
+    assert data["ev_per_round"] != data["ev_per_round_dealt"]
+    assert "not reached in the 20,000 rounds" in simulated("--precision", "1e-9")["warnings"][0]
+    assert "Precision must be" in invoke("--precision", "0").output
+
+
 def test_a_plan_is_read_as_people_type_it():
     typed = '\ufeffRounds = "1,000,000"\r\n[Game]\r\nRules = “2d, s17”\r\n'
     typed += 'Penetration = "62,5%"\r\nTable-Maximum = "1.000,50"'
@@ -224,5 +232,5 @@ def test_ctrl_c_keeps_a_partial_result(monkeypatch):
 
 
 def test_the_edge_to_the_cut_card_is_the_published_one():
-    edge = cut_card_edge(Rules.parse("1D H17"), 50, 10_000_000)
+    edge = cut_card_edge(Rules.parse("1D H17"), 50, 500_000)
     assert abs(edge.value + 0.00170) < 0.0002 + 4 * edge.error  # Hugues Hoppe, hhoppe/blackjack

@@ -13,7 +13,10 @@ from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 
-COUNTER = Plan.of(rounds=2_500_001, seed=4, play={"indices": "i18"}, bets={"ramp": "2:4"})
+BLOCK = 200_000  # rounds, at a table of five
+COUNTER = Plan.of(
+    rounds=500_001, seed=4, game={"other_players": 4}, play={"indices": "i18"}, bets={"ramp": "2:4"}
+)
 
 
 def assert_same(first, second):
@@ -23,7 +26,12 @@ def assert_same(first, second):
 
 
 @pytest.mark.parametrize(
-    "plan", [COUNTER, Plan.of(rounds=2_500_000, seed=4, bets={"method": "labouchere"})]
+    "plan",
+    [
+        COUNTER,
+        COUNTER.changed(bets={"method": "labouchere", "ramp": "flat"}),
+        COUNTER.changed(rounds=10**9, precision=1.7e-4),
+    ],
 )
 def test_one_seed_gives_one_result_on_any_number_of_threads(plan):
     assert_same(*(simulate(plan, Runner(workers=workers)) for workers in (1, 3)))
@@ -31,16 +39,27 @@ def test_one_seed_gives_one_result_on_any_number_of_threads(plan):
 
 def test_exactly_the_rounds_asked_for_are_played_and_progress_reaches_the_end():
     seen = []
-    assert simulate(COUNTER, Runner(on_progress=seen.append)).rounds == 2_500_001
+    assert simulate(COUNTER, Runner(on_progress=seen.append)).rounds == 500_001
     assert [(now.done, now.total) for now in seen] == [(1, 3), (2, 3), (3, 3)]
     assert seen[-1].seconds_left == 0
+
+
+@pytest.mark.parametrize("wish", [{"precision": 1.7e-4}, {"relative_precision": 0.08}])
+def test_a_run_stops_at_the_first_block_that_meets_its_precision(wish):
+    seen, so_far = [], []
+    plan = COUNTER.changed(rounds=10**9, **wish)
+    result = simulate(plan, Runner(on_progress=seen.append), so_far.append)
+    most = plan.precision or plan.relative_precision * result.ev_per_round / 1.96
+    assert result.standard_error <= most < so_far[-2].standard_error
+    assert (result.partial, seen[-1].share) == (False, 1)
+    assert [run.rounds for run in so_far] == list(range(BLOCK, result.rounds + 1, BLOCK))
 
 
 def test_a_stopped_run_is_the_start_of_the_whole_one():
     stop = threading.Event()
     result = simulate(COUNTER, Runner(on_progress=lambda _: stop.set(), cancel=stop))
     assert result.partial
-    assert_same(result, simulate(COUNTER.changed(rounds=1_000_000)))
+    assert_same(result, simulate(COUNTER.changed(rounds=BLOCK)))
     with pytest.raises(CancelledError):
         simulate(COUNTER, Runner(cancel=stop))
 
@@ -62,7 +81,7 @@ def test_workers_are_limited():
 @pytest.mark.slow
 def test_a_cluster_gives_the_same_result_when_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
-    plan = COUNTER.changed(rounds=14_000_000)
+    plan = COUNTER.changed(rounds=14 * BLOCK)
     expected = simulate(plan)
     options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with distributed.LocalCluster(n_workers=0, local_directory=tmp_path, **options) as cluster:

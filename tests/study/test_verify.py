@@ -13,7 +13,7 @@ from upcard.engine.verify.dealer_by_cards import dealer_by_cards
 
 @pytest.fixture(autouse=True)
 def short_simulation(monkeypatch):
-    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 1_000_000)
+    monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 100_000)
 
 
 @pytest.mark.slow

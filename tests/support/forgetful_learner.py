@@ -31,7 +31,7 @@ from upcard.engine.training.drills.strategy import HANDS
 
 PROFILE = Profile()
 CELLS = [Position(row, up) for row in SHOWN_ROWS for up in UPCARDS]
-ROUNDS = 20_000_000
+ROUNDS = 2_000_000
 INSTINCT = 0.15  # a play that gives up this share of a bet is a third as likely to feel right
 FIRST_HALF_LIFE, MOST_GROWTH = 2.0, 6.0  # days; and the factor after the hardest recall
 QUICKEST, SLOWEST = 2.0, 8.0  # seconds

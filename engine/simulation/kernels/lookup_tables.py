@@ -30,6 +30,7 @@ from upcard.engine.simulation.kernels.lookups import (
     AWAITS,
     DEALER_ENDINGS,
     DEALER_STATES,
+    ENDED,
     IN_FULL,
     LIVE,
     PLAYER_ENDINGS,
@@ -58,6 +59,7 @@ class _States:
         self._first_drawing = self._next_drawing = first_drawing
         self._moves = np.repeat(np.arange(states, dtype=np.uint16), TEN).reshape(states, TEN)
         self._luck_rows = np.zeros(states, np.uint16)
+        self._needs = np.zeros(states, np.uint16)
         self.endings: list[Any] = []
 
     def ending(self, key: Hashable, example: Any) -> int:
@@ -78,8 +80,9 @@ class _States:
         moves, luck_rows = self._moves, self._luck_rows
         draws = (np.arange(len(moves)) >= self._first_drawing).astype(np.uint8)
         taken = draws[:, None] + draws[moves]
+        arrivals = np.arange(len(moves), dtype=np.uint16) << 4 | self._needs << 2
         return Machine(
-            steps=(moves[moves] << 2 | taken[..., None]).reshape(-1, COUPLES),
+            steps=(arrivals[moves][moves] | taken[..., None]).reshape(-1, COUPLES),
             luck_rows=np.stack(np.broadcast_arrays(luck_rows[:, None], luck_rows[moves]), axis=2),
         )
 
@@ -95,21 +98,21 @@ class _PlayerStates(_States):
         self.ending("in full", None)
 
     def seat(self) -> Seat:
-        rules, openings = self.rules, np.zeros((2, TEN, TEN, TEN), np.uint16)
+        rules, openings = self.rules, np.zeros((TEN, TEN, TEN), np.uint32)
         peek_rows = np.zeros((TEN, TEN, TEN), np.uint16)
         for upcard, first, second in product(RANKS, repeat=3):
             hand, cell = two_cards(first, second, 1), (upcard - 1, first - 1, second - 1)
             if (early := self._before_peek(hand, upcard)) is not None:
-                openings[:, *cell] = early
+                openings[cell] = early | early << ENDED
                 continue
-            openings[:, *cell] = self._holding(hand, upcard), self._ended(hand, STAND)
+            openings[cell] = self._holding(hand, upcard) | self._ended(hand, STAND) << ENDED
             peek_rows[cell] = rows.peek_row(first, upcard, second) * rules.peeks
-        needs, dealer_rows = np.zeros(PLAYER_ENDINGS, np.uint8), np.zeros(PLAYER_ENDINGS, np.uint16)
+        needs, dealer_rows = self._needs, np.zeros(PLAYER_ENDINGS, np.uint16)
         for ending, (hand, doubled, surrendered) in enumerate(self.endings[1:], 1):
             needs[ending] = LIVE * is_live(rules, hand, surrendered)
             needs[ending] += AWAITS * awaits_natural(rules, hand, surrendered)
             dealer_rows[ending] = rows.dealer_rows(rules, hand, doubled, surrendered)
-        return Seat(openings, peek_rows, needs, dealer_rows, self._questions, self.machine())
+        return Seat(openings, peek_rows, dealer_rows, self._questions, self.machine())
 
     def _before_peek(self, hand: HandState, upcard: int) -> int | None:
         """The ending, if early surrender gives one."""
@@ -212,7 +215,7 @@ def tabulate(game: KernelGame) -> Lookups:
             outcomes[ending, column] = _outcome(game, *example, *dealt)
     naturals = [[makes_natural(upcard, hole) for hole in RANKS] for upcard in RANKS]
     return Lookups(
-        ends_at_peek=np.array(naturals, np.uint8) * game.rules.peeks,
+        ends_at_peek=np.array(naturals, np.uint8) * game.rules.peeks * ENDED,
         dealer_openings=np.reshape(openings, (TEN, TEN, -1)).astype(np.uint8),
         outcomes=outcomes,
         dealer=dealer.machine(),

@@ -20,9 +20,9 @@ from upcard.engine.simulation.kernels.luck.terms import (
     LuckTables,
     card_luck,
     hole_luck,
-    may_run_out,
     opening_luck,
-    table_for,
+    table_at_deal,
+    table_at_turn,
     tag_move,
 )
 from upcard.engine.simulation.kernels.player import count_in_round, note_offer, own_play
@@ -35,6 +35,7 @@ IN_FULL = 0
 PLAYER_ENDINGS, QUESTIONS, PLAYER_STATES = 128, 640, 2304
 DEALER_ENDINGS, DEALER_STATES = 32, 96
 AWAITS, LIVE = 1, 2  # what a hand needs of the dealer: see `awaits_natural` and `is_live`
+ENDED = 16  # bits up from a hand's first state: its ending if the peek finds a natural
 
 QUESTION = np.dtype(
     [
@@ -49,23 +50,23 @@ QUESTION = np.dtype(
 class Machine(NamedTuple):
     """Ranks count from zero here."""
 
-    steps: NDArray[np.uint16]  # by state and couple: the next state, then the cards drawn in 2 bits
+    # By state and couple: the next state, then two bits each for its needs and the cards drawn.
+    steps: NDArray[np.uint16]
     luck_rows: NDArray[np.uint16]  # by state and the first card's rank: each card's row
 
 
 class Seat(NamedTuple):
     """How one way of playing goes."""
 
-    openings: NDArray[np.uint16]  # by a peek that finds a natural, upcard, first and second card
-    peek_rows: NDArray[np.uint16]  # by upcard, first card and second card
-    needs: NDArray[np.uint8]  # by ending
+    openings: NDArray[np.uint32]  # by upcard, first card and second card
+    peek_rows: NDArray[np.uint16]  # likewise
     dealer_rows: NDArray[np.uint16]  # by ending
     questions: Records
     machine: Machine
 
 
 class Lookups(NamedTuple):
-    ends_at_peek: NDArray[np.uint8]  # by upcard and hole card
+    ends_at_peek: NDArray[np.uint8]  # by upcard and hole card: ENDED, or zero
     dealer_openings: NDArray[np.uint8]  # by upcard, hole card, and what the hands need
     outcomes: Records  # by the player's ending and the dealer's
     dealer: Machine
@@ -95,33 +96,33 @@ def look_up(
     up, under = place_at(shoe, start + seats).rank, place_at(shoe, hole).rank
     ended = lookups.ends_at_peek[up, under]
     dealt, needs, total = hole + game.rules.peeks, 0, 0
-    if has_luck and may_run_out(game, start, seats):
-        return 0, np.uint64(0)
-    chosen = table_for(luck, shoe, start) if has_luck else 0
+    at_deal = chosen = table_at_deal(luck, shoe, start) if has_luck else 0
     for place in range(others):
         first, second = _two_cards(shoe, start, seats, place)
-        state = np.uint64(lookups.others.openings[ended, up, first, second])
+        state = _opening(lookups.others, up, first, second, ended)
         while True:
-            state, dealt = _step(lookups.others.machine, state, shoe, dealt)
+            state, dealt, need = _step(lookups.others.machine, state, shoe, dealt)
             if state < PLAYER_ENDINGS:
                 break
-        needs |= lookups.others.needs[state]
+        needs |= need
         if state == IN_FULL:
             if dealt >= shoe.ready:
                 return 0, state
             needs |= _play_split(game, table, start, seats, place, dealt)
             dealt = shoe.dealt
+    if has_luck and others:
+        chosen = table_at_turn(game, luck, shoe, hole, dealt)
     for spot in range(spots):
         place = others + spot
         first, second = _two_cards(shoe, start, seats, place)
-        state = np.uint64(player.openings[ended, up, first, second])
+        state = _opening(player, up, first, second, ended)
         if has_luck:
-            total += opening_luck(luck, chosen, shoe, start, seats, place)
-            total += card_luck(luck, chosen + player.peek_rows[up, first, second], shoe, hole)
+            total += opening_luck(luck, at_deal, shoe, start, seats, place)
+            total += card_luck(luck, at_deal + player.peek_rows[up, first, second], shoe, hole)
         while True:
             if has_luck:
                 total += _step_luck(player.machine, luck, chosen, state, shoe, dealt)
-            state, dealt = _step(player.machine, state, shoe, dealt)
+            state, dealt, need = _step(player.machine, state, shoe, dealt)
             if state < PLAYER_ENDINGS:
                 break
             if state < QUESTIONS:
@@ -129,7 +130,7 @@ def look_up(
         if state == IN_FULL:
             return 0, state
         table.endings[spot] = state
-        needs |= player.needs[state]
+        needs |= need
     turn, upcard = dealt, rank_in(shoe, start + seats)
     opening = state = np.uint64(lookups.dealer_openings[up, under, np.uint64(needs)])
     for spot in range(max(spots, 1)):  # the dealer's cards are luck for each
@@ -139,7 +140,7 @@ def look_up(
         while True:
             if has_luck:
                 total += _step_luck(lookups.dealer, luck, rows, state, shoe, dealt)
-            state, dealt = _step(lookups.dealer, state, shoe, dealt)
+            state, dealt, _ = _step(lookups.dealer, state, shoe, dealt)
             if state < DEALER_ENDINGS:
                 break
     if dealt >= min(shoe.ready, game.pack_size):
@@ -166,10 +167,17 @@ def _two_cards(shoe: Record, start: int, seats: int, place: int) -> tuple[np.uin
 
 
 @shared
-def _step(machine: Machine, state: np.uint64, shoe: Record, dealt: int) -> tuple[np.uint64, int]:
+def _opening(seat: Seat, up: np.uint8, first: np.uint8, second: np.uint8, ended: int) -> np.uint64:
+    return np.uint64(seat.openings[up, first, second] >> ended & 0xFFFF)
+
+
+@shared
+def _step(
+    machine: Machine, state: np.uint64, shoe: Record, dealt: int
+) -> tuple[np.uint64, int, int]:
     """Past the shuffled cards a couple is stale but in range, and the round is played in full."""
     step = machine.steps[state, place_at(shoe, dealt + 2).couple]
-    return np.uint64(step >> 2), dealt + (step & 3)
+    return np.uint64(step >> 4), dealt + (step & 3), step >> 2 & 3
 
 
 @shared

@@ -12,17 +12,13 @@ from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.game.settlement import insurance_profit
 from upcard.engine.game.totals import (
-    DEALER_STANDS_FROM,
     HandState,
-    best_total,
     makes_natural,
-    two_cards,
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import (
     FIRST_CARD,
-    ROWS,
     dealer_rows,
     peek_row,
     second_card_row,
@@ -34,7 +30,7 @@ from upcard.engine.simulation.kernels.luck.unseen import (
     AXIS_TAGS,
     COUNT_TAGS,
     WHOLE,
-    mean_tag,
+    tag_sum,
     unseen_of,
     weighed,
 )
@@ -50,8 +46,6 @@ from upcard.engine.simulation.kernels.shoes import (
 # A shoe's level on an axis is its mean tag times the gain, plus the offset, less LEVEL_BITS.
 AXIS = np.dtype([("gain", "i8"), ("offset", "i8"), ("highest", "i8"), ("stride", "i8")])
 LEVEL_BITS = 52
-_FEW_CARDS = 4  # behind the hole card, beyond one for each seat
-_LAST_WEAK_UPCARD, _LOWEST_STIFF, _USUAL_TOTAL = 6, 12, 18
 _SHARES = WHOLE // np.maximum(np.arange(PLACES), 1)  # by the number of cards
 
 
@@ -68,31 +62,32 @@ def tag_move(game: KernelGame, shoe: Record, start: int, end: int) -> float:
     """How far a round moved the unseen cards' mean tag, up to the shoe's last card."""
     end = min(end, game.pack_size - 1)
     before, after = place_at(shoe, start), place_at(shoe, end)
-    return (mean_tag(after, COUNT_TAGS) - mean_tag(before, COUNT_TAGS)) / WHOLE
+    mean: int = tag_sum(after.high, COUNT_TAGS) * after.share
+    return float(mean - tag_sum(before.high, COUNT_TAGS) * before.share) / WHOLE
 
 
 @shared
-def table_for(luck: LuckTables, shoe: Record, start: int) -> int:
-    """Where the table begins that best fits the shoe at `start`."""
+def _table(luck: LuckTables, high_word: np.uint64, share: int) -> int:
+    """Where the table begins that best fits these unseen cards."""
     table = 0
     for number in range(len(AXIS_TAGS)):
         axis = luck.axes[number]
-        level = mean_tag(place_at(shoe, start), number) * axis.gain + axis.offset
+        level = tag_sum(high_word, number) * share * axis.gain + axis.offset
         table += min(max(level >> LEVEL_BITS, 0), axis.highest) * axis.stride
     return table
 
 
 @shared
-def may_run_out(game: KernelGame, start: int, seats: int) -> bool:
-    """Whether a round starts so near the end that it may well be finished from the discards."""
-    return start + 3 * seats + 1 + _FEW_CARDS >= game.pack_size
+def table_at_deal(luck: LuckTables, shoe: Record, start: int) -> int:
+    return _table(luck, place_at(shoe, start).high, place_at(shoe, start).share)
 
 
 @shared
-def _table_of_round(game: KernelGame, luck: LuckTables, table: Record) -> int:
-    if may_run_out(game, table.shoe.discards, table.seat_count):
-        return len(luck.rows) // ROWS // 2 * ROWS  # the middle one, for a fresh shoe
-    return table_for(luck, table.shoe, table.shoe.discards)
+def table_at_turn(game: KernelGame, luck: LuckTables, shoe: Record, hole: int, turn: int) -> int:
+    """Once other players have had their cards. It must not depend on which is the hole card."""
+    unseen, has_hole = place_at(shoe, turn), game.rules.peeks
+    hidden = game.card_words[place_at(shoe, hole).rank, 1] * np.uint64(has_hole)
+    return _table(luck, unseen.high + hidden, _SHARES[within_shoe(unseen.cards + has_hole)])
 
 
 @shared
@@ -137,12 +132,10 @@ def hole_luck(
 def note_luck(game: KernelGame, luck: LuckTables, table: Record, entry: Record) -> None:
     """Give `entry` the luck of the round that `play_round` has just played."""
     shoe, seats = table.shoe, table.seat_count
-    chosen, total = _table_of_round(game, luck, table), 0.0
+    chosen, total = table_at_deal(luck, shoe, shoe.discards), 0.0
     for place in range(game.seating.other_players, seats):
         total += opening_luck(luck, chosen, shoe, shoe.discards, seats, place) * luck.ticks
-        total += _later_luck(game, luck, table, chosen, place, 0, True)
-        if _hole_comes_first(game, table) and not table.seats[place].gave_up:
-            total += _early_hole_luck(game, luck, table, chosen, table.seats[place]) * luck.ticks
+        total += _later_luck(game, luck, table, place, 0, True)
         if table.seats[place].insured:
             second = table.hole if game.rules.peeks else table.dealers_turn
             surprise = (rank_in(shoe, second) == TEN) - chance_of_ten(shoe, second)
@@ -151,32 +144,11 @@ def note_luck(game: KernelGame, luck: LuckTables, table: Record, entry: Record) 
 
 
 @shared
-def _hole_comes_first(game: KernelGame, table: Record) -> bool:
-    """By the dealer's turn, the shoe's last cards would have given the hole card away."""
-    is_late = may_run_out(game, table.shoe.discards, table.seat_count)
-    return bool(is_late and 0 <= table.hole < game.pack_size - 1)
-
-
-@shared
-def _early_hole_luck(
-    game: KernelGame, luck: LuckTables, table: Record, chosen: int, seat: Record
-) -> int:
-    """Of the hole card as it is dealt, against a guess at how the seat's two cards will end."""
-    hand, upcard = two_cards(seat.first, seat.second, 1), table.upcard
-    stands_from = _LOWEST_STIFF if ACE < upcard <= _LAST_WEAK_UPCARD else DEALER_STANDS_FROM
-    if best_total(hand.hard_sum, hand.has_ace) < stands_from:
-        hand = two_cards(TEN, _USUAL_TOTAL - TEN, 1)
-    row = chosen + dealer_rows(game.rules, hand, False, False) + upcard_place(upcard)
-    return hole_luck(game, luck, row, table.shoe, upcard, table.hole, table.hole + 1)
-
-
-@shared
 def luck_after_decision(game: KernelGame, luck: LuckTables, table: Record, cards: int) -> float:
     """Of the first spot, in ticks, from when it chose how to play this many cards."""
-    chosen = _table_of_round(game, luck, table)
     before_peek = cards == 2 and surrenders_before_peek(game.rules, table.upcard)
     place = game.seating.other_players
-    return _later_luck(game, luck, table, chosen, place, cards - 2, before_peek)
+    return _later_luck(game, luck, table, place, cards - 2, before_peek)
 
 
 @subroutine
@@ -184,16 +156,18 @@ def _later_luck(
     game: KernelGame,
     luck: LuckTables,
     table: Record,
-    chosen: int,
     place: int,
     draws_past: int,
     with_peek: bool,
 ) -> float:
     """A seat's luck after the deal, in ticks."""
     shoe, seat, total = table.shoe, table.seats[place], 0
+    chosen, others = table_at_deal(luck, shoe, shoe.discards), game.seating.other_players
     if with_peek and game.rules.peeks and not seat.gave_up:
         row = chosen + peek_row(seat.first, table.upcard, seat.second)
         total += card_luck(luck, row, shoe, table.hole)
+    if others:
+        chosen = table_at_turn(game, luck, shoe, max(table.hole, 0), table.seats[others].drew_from)
     for position in range(seat.drew_from + draws_past, seat.drew_to):
         total += card_luck(luck, chosen + table.draw_rows[position], shoe, position)
     for number in range(seat.hand_count):
@@ -209,8 +183,7 @@ def _dealers_luck(game: KernelGame, luck: LuckTables, table: Record, rows: int) 
     shoe, upcard, hole, turn = table.shoe, table.upcard, table.hole, table.dealers_turn
     hard_sum, has_ace, row, total = upcard, upcard == ACE, rows + upcard_place(upcard), 0
     if game.rules.peeks:
-        has_company = game.endless or turn - hole < shoe.places[hole].cards  # of unseen cards
-        if has_company and not _hole_comes_first(game, table):
+        if game.endless or turn - hole < shoe.places[hole].cards:  # else no other card was left
             total += hole_luck(game, luck, row, shoe, upcard, hole, turn)
         hard_sum, has_ace = hard_sum + rank_in(shoe, hole), has_ace or rank_in(shoe, hole) == ACE
         row = rows + total_place(hard_sum, has_ace)

@@ -57,10 +57,10 @@ def unseen_of(place: Record, rank: int) -> int:
 
 
 @shared
-def mean_tag(place: Record, which: int) -> int:
+def tag_sum(high_word: np.uint64, which: int) -> int:
     """Of an axis, or of COUNT_TAGS."""
-    below_next = np.int64(place.high) & (1 << _SUM_STARTS[which + 1]) - 1
-    return int((below_next >> _SUM_STARTS[which]) * place.share)
+    below_next = np.int64(high_word) & (1 << _SUM_STARTS[which + 1]) - 1
+    return int(below_next >> _SUM_STARTS[which])
 
 
 def _weighed(typing: Any, row: Any, place: Any) -> Any:
