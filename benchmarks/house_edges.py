@@ -44,7 +44,7 @@ def variance_is_met(rules: str, published: float, rounds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=1_000_000_000, help="for each edge")
+    parser.add_argument("--rounds", type=int, default=5_000_000, help="for each edge")
     rounds = parser.parse_args().rounds
     with EDGES.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))

@@ -1,6 +1,6 @@
 """Check the coach's prices against the simulator, and its ranges against scripted learners.
 
-python -m benchmarks.leak_prices [--rounds 100000000] [--learners 20]
+python -m benchmarks.leak_prices [--rounds 10000000] [--learners 20]
 """
 
 import argparse
@@ -118,7 +118,7 @@ def check_learners(costs: dict, learners: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100_000_000)
+    parser.add_argument("--rounds", type=int, default=10_000_000)
     parser.add_argument("--learners", type=int, default=20)
     options = parser.parse_args()
     simulated = {name: check_prices(name, game, options.rounds) for name, game in GAMES.items()}

@@ -1,8 +1,9 @@
-"""The simulator's speed on one core and on two, and its memory.
+"""The simulator's speed, its time to a given error, and its memory.
 
-python -m benchmarks.simulator [--peer FOLDER [--peer-python PYTHON]]
+python -m benchmarks.simulator [--release PYTHON]... [--peer FOLDER [--peer-python PYTHON]]
 
-FOLDER holds hhoppe/blackjack, and PYTHON is an interpreter that has its dependencies.
+Each --release is an interpreter that has another release of Upcard. FOLDER holds hhoppe/blackjack,
+and --peer-python has its dependencies.
 """
 
 import argparse
@@ -11,85 +12,114 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from math import hypot, sqrt
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from math import hypot
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 from upcard.engine.common.blocks import Runner
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.run import simulate
 
-ROUNDS, SEED, TURNS = 20_000_000, 21, 3
-COUNTER = {"play": {"indices": "i18"}, "bets": {"ramp": "2:2,3:4,4:6,5:8"}}
+ROUNDS, SEED = 4_000_000, 1
+COUNTER = {"play": {"indices": "i18"}, "bets": {"ramp": "2:4,3:8"}}
+FLAT = "Flat bets, the chart"
 # Each plan's signature is the units that it wins with this seed. A speed-up must not change it.
 CASES = {
-    "Flat bets, the chart": ({}, -123_422.0),
-    "Hi-Lo, indices and a ramp": (COUNTER, 87_105.5),
-    "A shuffle after every round": ({"game": {"rules": "CSM"}}, -121_518.0),
-    "No hole card": ({"game": {"rules": "ENHC"}}, -151_770.5),
-    "Counting beside four others": ({**COUNTER, "game": {"other_players": 4}}, 114_558.0),
+    FLAT: ({}, -24_903.0),
+    "No hole card": ({"game": {"rules": "ENHC"}}, -30_416.0),
+    "A shuffle after every round": ({"game": {"rules": "CSM"}}, -19_265.5),
+    "Hi-Lo, indices and a ramp": (COUNTER, 31_997.0),
+    "The same in two decks": ({**COUNTER, "game": {"rules": "2D"}}, 161_521.5),
+    "Six decks, beside four others": ({**COUNTER, "game": {"other_players": 4}}, 31_649.0),
 }
 MEMORY_ROUNDS = (10_000_000, 1_000_000_000)
 
 
-def checked_run(name: str, workers: int) -> Result:
+class Timing(NamedTuple):
+    ev: float
+    error: float
+    rounds: int
+    seconds: float  # of processor time, with the building of the plan's tables included
+
+    @property
+    def cost(self) -> float:
+        """In proportion to the time that any given error takes."""
+        return self.seconds * self.error**2
+
+
+Timer = Callable[[str], Timing | None]
+
+
+def ours(name: str, remove_luck: bool = True) -> Timing:
     values, signature = CASES[name]
-    result = simulate(Plan.of(rounds=ROUNDS, seed=SEED, **values), Runner(workers=workers))
-    if (won := round(result.ev_per_round * ROUNDS, 2)) != signature:
-        sys.exit(f"Wrong answer: {name} wins {signature} units, not {won}.")
-    return result
-
-
-def speed(name: str) -> float:
-    """Rounds a second of processor time, with the building of the plan's tables included."""
+    plan = Plan.of(rounds=ROUNDS, seed=SEED, remove_luck=remove_luck, **values)
+    simulate(plan.changed(rounds=1))
     started = time.process_time()
-    checked_run(name, workers=1)
-    return ROUNDS / (time.process_time() - started)
+    result = simulate(plan, Runner(workers=1))
+    seconds = time.process_time() - started
+    if (won := round(result.ev_dealt.value * ROUNDS, 2)) != signature:
+        sys.exit(f"Wrong answer: {name} wins {signature} units, not {won}.")
+    return Timing(result.ev_per_round, result.standard_error, ROUNDS, seconds)
 
 
 @contextmanager
-def peer(folder: Path | None, python: str) -> Iterator[Callable[[], float]]:
-    """A function that gives the peer's rounds a second, or 0 if there is no peer."""
-    if folder is None:
-        yield lambda: 0.0
-        return
-    command = [python, Path(__file__).with_name("time_hhoppe.py"), folder]
+def other_program(python: str, script: str, *arguments: Path) -> Iterator[Callable[[str], Timing]]:
+    """A function that sends the script a line, and reads back a timing."""
+    command = [python, Path(__file__).with_name(script), *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    ours = checked_run(next(iter(CASES)), workers=1)
     with subprocess.Popen(command, text=True, **pipes) as process:
         if process.stdout.readline().strip() != "ready":
-            sys.exit(f"The peer did not start. To see why: {' '.join(map(str, command))}")
+            sys.exit(f"It did not start. To see why: {' '.join(map(str, command))}")
 
-        def peer_speed() -> float:
-            print(ROUNDS, file=process.stdin, flush=True)
-            theirs = json.loads(process.stdout.readline())
-            error = hypot(ours.standard_error, theirs["sd"] / sqrt(theirs["rounds"]))
-            if abs(theirs["ev"] - ours.ev_per_round) > 4 * error:
-                sys.exit(f"Wrong answer: the peer has {theirs['ev']}, we {ours.ev_per_round}.")
-            return theirs["rounds"] / theirs["seconds"]
+        def ask(line: str) -> Timing:
+            print(line, file=process.stdin, flush=True)
+            return Timing(**json.loads(process.stdout.readline()))
 
-        yield peer_speed
+        yield ask
 
 
-def report_speed(peer_speed: Callable[[], float]) -> None:
+def release(ask: Callable[[str], Timing], name: str) -> Timing:
+    return ask(json.dumps({"rounds": ROUNDS, "seed": SEED, **CASES[name][0]}))
+
+
+def peer(ask: Callable[[str], Timing], name: str) -> Timing | None:
+    return ask(str(ROUNDS)) if name == FLAT else None
+
+
+def report_speed(others: dict[str, Timer], turns: int) -> None:
     """The best of a few turns each, taken in rotation so that all meet the same machine."""
-    turns = [[peer_speed(), *map(speed, CASES)] for _ in range(TURNS)]
-    theirs, *ours = map(max, zip(*turns, strict=True))
-    print("Million rounds a second, on one core")
-    if theirs:
-        print(f"  {'hhoppe/blackjack, flat bets':30}{theirs / 1e6:6.1f}")
-    for name, rate in zip(CASES, ours, strict=True):
-        ratio = f"  {rate / theirs:.2f} times the peer" if theirs else ""
-        print(f"  {name:30}{rate / 1e6:6.1f}{ratio}")
+    timers = {"luck removed": ours, "luck left in": partial(ours, remove_luck=False), **others}
+    print(f"On one core{'':34}Million rounds a second   Times as long to one error")
+    for name in CASES:
+        found = zip(
+            *([timer(name) for timer in timers.values()] for _ in range(turns)), strict=True
+        )
+        best = [min(each, key=lambda timing: timing.seconds) if each[0] else None for each in found]
+        print(name)
+        for label, timing in zip(timers, best, strict=True):
+            if not timing:
+                continue
+            if abs(timing.ev - best[0].ev) > 4 * hypot(timing.error, best[0].error):
+                sys.exit(f"Wrong answer: {label} has {timing.ev}, and we have {best[0].ev}.")
+            speed = timing.rounds / timing.seconds / 1e6
+            print(f"  {label:50}{speed:16.1f}{timing.cost / best[0].cost:29.0f}", flush=True)
 
 
-def report_scaling() -> None:
-    for name in list(CASES)[:2]:
-        one, two = (min(checked_run(name, n).seconds for _ in range(TURNS)) for n in (1, 2))
-        print(f"Two cores, {name}: {one / two:.2f} times one")
+def report_two_cores() -> None:
+    plan = Plan.of(seed=SEED, relative_precision=0.02, **COUNTER)
+    started = time.perf_counter()
+    result = simulate(plan, Runner(workers=2))
+    seconds = time.perf_counter() - started
+    print(
+        f"A counter's hourly win within 2%: {result.rounds:,} rounds, {seconds:.2f} s on two cores"
+    )
+    plan = Plan.of(rounds=20_000_000, seed=SEED, **COUNTER)
+    one, two = (simulate(plan, Runner(workers=workers)).seconds for workers in (1, 2))
+    print(f"Two cores: {one / two:.2f} times one")
 
 
 def report_memory(rounds: int) -> None:
@@ -106,13 +136,23 @@ def report_memory(rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--release", action="append", default=[])
     parser.add_argument("--peer", type=Path)
     parser.add_argument("--peer-python", default=sys.executable)
+    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--memory", action="store_true", help="also deal a billion rounds")
     arguments = parser.parse_args()
-    with peer(arguments.peer, arguments.peer_python) as peer_speed:
-        report_speed(peer_speed)
-    report_scaling()
-    for rounds in MEMORY_ROUNDS:
+    with ExitStack() as programs:
+        others: dict[str, Timer] = {}
+        for python in arguments.release:
+            ask = programs.enter_context(other_program(python, "time_release.py"))
+            others[python] = partial(release, ask)
+        if arguments.peer:
+            program = other_program(arguments.peer_python, "time_hhoppe.py", arguments.peer)
+            others["hhoppe/blackjack"] = partial(peer, programs.enter_context(program))
+        report_speed(others, arguments.turns)
+    report_two_cores()
+    for rounds in MEMORY_ROUNDS if arguments.memory else ():
         report_memory(rounds)
 
 

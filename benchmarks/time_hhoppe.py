@@ -31,7 +31,8 @@ def timed(peer: types.ModuleType, rounds: int) -> dict[str, float]:
     edge, played, sd = peer.monte_carlo_house_edge_cpu(
         rules, peer.Strategy(), rounds, parallel=False, quiet=True
     )
-    return {"ev": -edge, "sd": sd, "rounds": played, "seconds": time.process_time() - started}
+    seconds = time.process_time() - started
+    return {"ev": -edge, "error": sd / played**0.5, "rounds": played, "seconds": seconds}
 
 
 if __name__ == "__main__":
