@@ -156,7 +156,7 @@ def test_a_poor_table_costs_only_steadiness():
 def test_a_run_from_before_luck_was_removed_keeps_its_own_figures():
     export = Path(__file__).parents[1] / "data" / "schema_3" / "export.json.gz"
     tables = json.loads(gzip.decompress(export.read_bytes()))["tables"]
-    table = next(table for table in tables if table["name"] == "lab_runs")
+    table = next(table for table in tables if table["name"] == "runs")
     runs = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
     runs = [run for run in runs if run["kind"] == "simulation"]
     assert runs

@@ -32,6 +32,7 @@ from upcard.engine.simulation.results.result import Result
 
 ENOUGH_ROUNDS = 10_000  # with fewer, a plain mean is not known to within two points
 FEWEST_COUNT_GROUPS = 10  # with fewer, a row has the far larger error of a plain mean
+_ENOUGH_STEADY = 1000  # rounds without their luck, which say more than those
 _TRACE = 1e-9  # of a round, so that empty quarters share evenly
 
 
@@ -174,7 +175,7 @@ def bet_correlation(result: Result) -> float | None:
 
 def by_depth(result: Result) -> DepthMap:
     sums = result.sums.by_depth
-    enough = sums[..., ROUNDS] >= ENOUGH_ROUNDS
+    enough = sums[..., ROUNDS] >= (_ENOUGH_STEADY if result.plan.remove_luck else ENOUGH_ROUNDS)
     rows = np.flatnonzero(enough.any(axis=1))
     ev = np.full(enough.shape, np.nan)
     np.divide(sums[..., PROFIT], sums[..., SPOTS] * result.ticks, ev, where=enough)
