@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,8 @@ from upcard.engine.counting.true_count import (
     unrounded,
 )
 from upcard.engine.errors import InputError, one_line, quoted
-from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, is_red, rank_of
+from upcard.engine.game.cards import CARD_CODES, RANKS, is_red, rank_of
+from upcard.engine.game.deck import STANDARD_DECK, Deck
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 
@@ -35,8 +37,11 @@ class DeckEstimate(StrEnum):
 
     @property
     def cards(self) -> int:
+        return self.cards_in(STANDARD_DECK)
+
+    def cards_in(self, deck: Deck) -> int:
         """How many cards the estimate is rounded to."""
-        return {"full": 52, "half": 26, "quarter": 13, "exact": 1}[self]
+        return deck.size // {"full": 1, "half": 2, "quarter": 4, "exact": deck.size}[self]
 
 
 class Rounding(StrEnum):
@@ -117,8 +122,15 @@ class Count:
 
     @property
     def imbalance(self) -> float:
+        return self.imbalance_in(STANDARD_DECK)
+
+    def imbalance_in(self, deck: Deck) -> float:
         """The sum of the tags over one deck."""
-        return _tidy(4 * (sum(self.rank_tags) + 3 * self.rank_tags[-1]))
+        return _tidy(sum(map(mul, self.rank_tags, deck.counts)))
+
+    def divides_in(self, deck: Deck) -> bool:
+        """Whether it has a true count. One that is balanced in a standard deck always has."""
+        return self.is_balanced or self.imbalance_in(deck) == 0
 
     @property
     def is_balanced(self) -> bool:
@@ -172,7 +184,7 @@ class Count:
     def running_range(self, rules: Rules) -> RunningRange:
         """The running counts that a shoe can reach."""
         start = self.starting_count(rules)
-        tags = [self.tag(card) * (rules.decks or 1) for card in range(CARDS_PER_DECK)]
+        tags = [self.tag(card) * (rules.decks or 1) for card in rules.deck.cards]
         down, up = sum(min(tag, 0) for tag in tags), sum(max(tag, 0) for tag in tags)
         return RunningRange(start, _tidy(start + down), _tidy(start + up), _tidy(start + down + up))
 
@@ -192,7 +204,7 @@ class Count:
         return Working(
             running=_tidy(running),
             ace_adjustment=_tidy(aces),
-            decks=judged / CARDS_PER_DECK,
+            decks=judged / flags.deck_cards,
             divisor=judged / flags.per_cards if flags.divides else None,
             quotient=quotient,
             true_count=float(rounded(flags, quotient)),
@@ -241,14 +253,15 @@ def _checked_tags(tags: tuple[float, ...]) -> tuple[float, ...]:
 def _flags(count: Count, rules: Rules) -> CountFlags:
     counted = 0.0 if rules.is_infinite else 1.0
     return CountFlags(
-        card_tags=counted * np.array([count.tag(card) for card in range(CARDS_PER_DECK)]),
+        card_tags=counted * np.array([count.tag(card) for card in range(CARD_CODES)]),
         rank_tags=counted * np.array([0.0, *count.rank_tags]),
         start=count.starting_count(rules),
         shoe_cards=float(Shoe.full(rules).size),
-        step=float(count.deck_estimate.cards),
+        deck_cards=float(rules.deck.size),
+        step=float(count.deck_estimate.cards_in(rules.deck)),
         from_tray=bool(count.from_tray),
-        divides=count.is_balanced,
-        per_cards=float(count.per_decks * CARDS_PER_DECK),
+        divides=count.divides_in(rules.deck),
+        per_cards=float(count.per_decks * rules.deck.size),
         depth_base=float(count.depth_base),
         depth_multiplier=counted * count.depth_multiplier,
         rounding=list(Rounding).index(count.rounding),

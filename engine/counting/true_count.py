@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.jit import shared
 
 FLOOR, TRUNCATE, NEAREST, AWAY, UNROUNDED = range(5)
@@ -23,6 +22,7 @@ class CountFlags(NamedTuple):
     rank_tags: NDArray[np.float64]  # by rank, 1 to 10, with colours averaged
     start: float  # the running count after a shuffle
     shoe_cards: float
+    deck_cards: float
     step: float  # what is left is judged to this many cards
     from_tray: bool
     divides: bool
@@ -52,9 +52,9 @@ def unrounded(count: CountFlags, running: float, judged: float) -> float:
     if count.divides:
         return grains * count.per_cards / (judged * GRAINS)
     played = count.shoe_cards - judged
-    allowance = count.depth_base * CARDS_PER_DECK + count.depth_multiplier * played
+    allowance = count.depth_base * count.deck_cards + count.depth_multiplier * played
     allowed: float = np.rint(allowance * GRAINS)
-    return (grains * CARDS_PER_DECK - allowed) / (CARDS_PER_DECK * GRAINS)
+    return (grains * count.deck_cards - allowed) / (count.deck_cards * GRAINS)
 
 
 @shared
@@ -80,7 +80,7 @@ def true_count(count: CountFlags, running: float, unseen: float) -> float:
 @shared
 def ace_adjustment(count: CountFlags, aces_seen: float, judged: float) -> float:
     """What the side count adds to the running count: its weight for each ace that is overdue."""
-    due = (count.shoe_cards - judged) * ACES_PER_DECK / CARDS_PER_DECK
+    due = (count.shoe_cards - judged) * ACES_PER_DECK / count.deck_cards
     return count.ace_weight * (due - aces_seen)
 
 

@@ -16,9 +16,11 @@ ACE = 1
 TEN = 10
 RANKS = range(ACE, TEN + 1)
 UPCARDS = (*range(2, TEN + 1), ACE)  # in the order of a chart's columns
-CARDS_PER_DECK = 52
+CARD_CODES = 52  # a game's `Deck` says which of them it deals
+CARDS_PER_DECK = 52  # in a standard deck
 FACES = "A23456789TJQK"
 SUITS = "shcd"  # the odd ones are red
+SPADES = 0
 SUIT_SYMBOLS = "♠♥♣♦"
 MAX_TEXT_LENGTH = 5000  # eight decks written out with suits take under half of this
 
@@ -29,6 +31,16 @@ _CARD = re.compile(r"(10|[2-9atjqk])([shcd]?)")
 @shared
 def rank_of(card: int) -> int:
     return min((card >> 2) + 1, TEN)
+
+
+@shared
+def face_of(card: int) -> int:
+    return card >> 2
+
+
+@shared
+def suit_of(card: int) -> int:
+    return card & 3
 
 
 @shared
@@ -58,6 +70,10 @@ class WrittenCard(NamedTuple):
 
     face: int
     suit: int | None
+
+    @classmethod
+    def of(cls, card: int) -> "WrittenCard":
+        return cls(face_of(card), suit_of(card))
 
     @property
     def card(self) -> int:

@@ -1,13 +1,23 @@
 """A player's hand as a value."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations_with_replacement
 
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import ACE, RANKS, TEN, parse_ranks, ranks_text, typed_words
-from upcard.engine.game.rules import MAX_HANDS
+from upcard.engine.game.cards import (
+    ACE,
+    RANKS,
+    SUITS,
+    TEN,
+    WrittenCard,
+    parse_ranks,
+    ranks_text,
+    typed_words,
+)
+from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.totals import (
     BEST_TOTAL,
     HandState,
@@ -16,6 +26,8 @@ from upcard.engine.game.totals import (
     is_soft,
     two_cards,
     with_card,
+    with_double,
+    with_suits,
 )
 
 _TOTAL = re.compile(r"(hard|soft|h|s) ?([0-9]{1,3})|(1[1-9]|2[01])")
@@ -27,6 +39,9 @@ class Hand:
 
     ranks: tuple[int, ...]
     split_hands: int = 1
+    free: bool = False  # made by a free split
+    doubled: bool = False  # its last card came from a double
+    suits: tuple[int | None, ...] = ()  # card by card, where they are known and can matter
 
     def __post_init__(self) -> None:
         if any(rank not in RANKS for rank in self.ranks):
@@ -35,6 +50,15 @@ class Hand:
             raise InputError(f"A hand has at least two cards, but this has {len(self.ranks)}.")
         if self.split_hands not in range(1, MAX_HANDS + 1):
             raise InputError(f"A split makes 2 to {MAX_HANDS} hands, not {self.split_hands}.")
+        if self.doubled and len(self.ranks) < 3:
+            raise InputError("A doubled hand has at least three cards: the last is the double's.")
+
+    @classmethod
+    def of(cls, cards: Iterable[WrittenCard], rules: Rules, split_hands: int = 1) -> "Hand":
+        """The hand of these cards, with their suits if the rules pay by suit."""
+        cards = list(cards)
+        suits = tuple(card.suit for card in cards) if rules.flags.suit_bonuses else ()
+        return cls(tuple(card.rank for card in cards), split_hands, suits=suits)
 
     @classmethod
     def parse(cls, text: str, split_hands: int = 1) -> "Hand":
@@ -48,7 +72,20 @@ class Hand:
     @cached_property
     def state(self) -> HandState:
         first, second, *drawn = map(int, self.ranks)
-        return reduce(with_card, drawn, two_cards(first, second, self.split_hands))
+        dealt = two_cards(first, second, self.split_hands)._replace(free=self.free)
+        if self.doubled:
+            return with_double(reduce(with_card, drawn[:-1], dealt), drawn[-1])
+        # Cards that do not all have one known suit stand in as cards of different suits.
+        suit = self.suit(0)
+        is_suited = suit is not None and self.suits.count(suit) == len(self.ranks)
+        cards = [
+            WrittenCard(self.ranks[place] - 1, suit if is_suited else place % len(SUITS)).card
+            for place in (0, 1, -1)
+        ]
+        return with_suits(reduce(with_card, drawn, dealt), *cards)
+
+    def suit(self, place: int) -> int | None:
+        return self.suits[place] if place < len(self.suits) else None
 
     @property
     def total(self) -> int:
@@ -75,8 +112,9 @@ class Hand:
     def label(self) -> str:
         return f"{'soft' if self.is_soft else 'hard'} {self.total}"
 
-    def with_card(self, rank: int) -> "Hand":
-        return Hand((*self.ranks, rank), self.split_hands)
+    def with_card(self, rank: int, suit: int | None = None) -> "Hand":
+        suits = self.suits and (*self.suits, suit)
+        return replace(self, ranks=(*self.ranks, rank), suits=suits)
 
 
 def parse_total(text: str) -> tuple[int, bool] | None:

@@ -20,7 +20,8 @@ from upcard.engine.jit import shared
     NO_SURRENDER_AGAINST_ACE,
     NO_SURRENDER_AFTER_SPLIT,
     PEEK_IS_OVER,
-) = range(13)
+    DOUBLED,
+) = range(14)
 
 _REASONS = {
     FINISHED: "This hand can take no more cards.",
@@ -35,6 +36,7 @@ _REASONS = {
     NO_SURRENDER_AGAINST_ACE: "This table offers no surrender against an ace.",
     NO_SURRENDER_AFTER_SPLIT: "This table offers no surrender after a split.",
     PEEK_IS_OVER: "Early surrender comes before the dealer checks for a natural.",
+    DOUBLED: "A doubled hand takes no more cards.",
 }
 
 
@@ -99,14 +101,19 @@ def surrenders_before_peek(rules: RuleFlags, upcard: int) -> bool:
 
 @shared
 def refusal(rules: RuleFlags, action: int, hand: HandState, upcard: int, peeked: bool) -> int:
-    """ALLOWED, or why not. `peeked` matters only to early surrender, which it rules out."""
+    """ALLOWED, or why not. `peeked` matters only to early surrender, which it rules out.
+
+    To surrender a doubled hand is to rescue it.
+    """
     if action == STAND:
         return ALLOWED
     if is_finished(rules, hand):
         return FINISHED
+    if hand.doubled_on:
+        return ALLOWED if action == SURRENDER and rules.rescue else DOUBLED
     if action == HIT:
         return ONE_CARD_ON_ACES if hand.split_rank == ACE and not rules.hit_split_aces else ALLOWED
-    if hand.cards != 2:
+    if hand.cards != 2 and not (action == DOUBLE and rules.doubles_any_cards):
         return NOT_TWO_CARDS
     if action == DOUBLE:
         return _double_refusal(rules, hand)

@@ -8,12 +8,13 @@ from upcard.engine.game.rules import Rules
 
 _SINGLE_CHANGES = (
     "1D 2D 4D 6D 8D 3:2 6:5 1:1 H17 S17 DOA D9 D10 DAS NDAS SP4 SP2 NRSA RSA HSA DSA "
-    "NS LS ES10 ES SAS PEEK ENHC CHARLIE5 CHARLIE6 CHARLIE7"
+    "NS LS ES10 ES SAS PEEK ENHC CHARLIE5 CHARLIE6 CHARLIE7 NSB"
 )
 _SWITCHES = {
     "HSA": {"hit_split_aces": False},
     "DSA": {"double_split_aces": False},
     "SAS": {"surrender_after_split": False},
+    "NSB": {"no_suit_bonuses": False},
     **{f"CHARLIE{cards}": {"charlie": None} for cards in (5, 6, 7)},
 }
 

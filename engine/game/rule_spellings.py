@@ -20,6 +20,7 @@ SPELLINGS = {
 _DASHES = str.maketrans("\u2010–—−", "----")
 _DECKS = re.compile(r"(?<![\w:.-])([0-9]+)[ -]*DECKS?\b")
 _PAYOUT = re.compile(r"(?<![\w:.-])([0-9]+)(?: ?[:/] ?|[ -]?TO[ -]?)([0-9]+)\b")
+_VARIANT = re.compile(r"\b(?:(FREE)[ -]?(BET)(?: BLACKJACK)?|(SPANISH)(?:[ -]?21(?! ?[:/]))?)\b")
 _LOOKALIKES = str.maketrans("OIL", "011")
 _LONG_WORD, _ALIKE = 4, 0.8
 
@@ -27,6 +28,7 @@ _LONG_WORD, _ALIKE = 4, 0.8
 def rule_words(line: str) -> list[str]:
     """In capitals, one word for each rule: `6 decks, 6 to 5` is `6D` and `6:5`."""
     text = " ".join(typed_words(line, "rules")).upper().translate(_DASHES)
+    text = _VARIANT.sub(r"\1\2\3", text)
     return _PAYOUT.sub(r"\1:\2", _DECKS.sub(r"\1D", text)).split()
 
 

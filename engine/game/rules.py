@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.deck import Deck
 from upcard.engine.game.rule_spellings import SPELLINGS, rule_words, slip_for
+from upcard.engine.game.variants import GAMES, Game, Variant
 
 MAX_DECKS = 8
 MAX_HANDS = 4
@@ -54,6 +56,13 @@ class RuleFlags(NamedTuple):
     peeks: bool
     natural_takes_all: bool  # every bet on the spot, not just the opening one
     charlie: int
+    free_bets: bool  # the house stakes a double on 9 to 11, and a split of any pair but tens
+    dealer_22_pushes: bool
+    doubles_any_cards: bool
+    rescue: bool  # a doubled hand may surrender
+    twenty_one_wins: bool  # at once; and a natural beats the dealer's
+    pays_bonuses: bool
+    suit_bonuses: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +81,8 @@ class Rules:
     hole_card: HoleCard = HoleCard.PEEK
     charlie: int | None = None
     shuffles_every_round: bool = False
+    variant: Variant | None = None  # `parse` and `changed` also set a variant's usual rules
+    no_suit_bonuses: bool = False
 
     def __post_init__(self) -> None:
         for field, values in _ALLOWED.items():
@@ -79,6 +90,11 @@ class Rules:
                 raise InputError(f"{quoted(getattr(self, field))} is not a value for {field}.")
         if not 0 < self.natural_pays <= MAX_PAYOUT:
             raise InputError(f"A natural must pay more than nothing, and at most {MAX_PAYOUT}:1.")
+        for token in self.game.refused_tokens:
+            if self._has(token):
+                raise InputError(f"Upcard does not offer {self.variant} with {token}.")
+        if self.no_suit_bonuses and not self.game.pays_bonuses:
+            raise InputError("NSB needs SPANISH: no other game pays a bonus by suit.")
         if self.double_split_aces and not self.double_after_split:
             raise InputError("DSA and NDAS contradict each other: doubling split aces needs DAS.")
         if self.surrender_after_split and self.surrender == Surrender.NONE:
@@ -99,14 +115,35 @@ class Rules:
             if values.setdefault(field, value) != value:
                 raise InputError(f"{tokens[field]} and {token} contradict each other.")
             tokens[field] = token
-        return replace(self, **values)
+        return replace(self, **self._left_to_the_variant(values) | values)
+
+    def _left_to_the_variant(self, stated: dict[str, Any]) -> dict[str, Any]:
+        """A newly named variant's usual rules, in place of the last variant's."""
+        values: dict[str, Any] = {}
+        if "variant" in stated and stated["variant"] != self.variant:
+            dropped = (*_usual_values(self.variant), "no_suit_bonuses")
+            values = {field: getattr(Rules, field) for field in dropped}
+            values |= _usual_values(stated["variant"])
+        sets_dsa = "DSA" in GAMES[stated.get("variant", self.variant)].usual_tokens
+        if sets_dsa and not stated.get("double_after_split", self.double_after_split):
+            values["double_split_aces"] = False
+        return values
+
+    def _has(self, token: str) -> bool:
+        field, value = ALL_TOKENS[token]
+        return bool(getattr(self, field) == value)
 
     def __str__(self) -> str:
         return self._line
 
     @cached_property
     def _line(self) -> str:
-        tokens = [token for token, (key, value) in TOKENS.items() if getattr(self, key) == value]
+        """NHSA and NDSA are said only where a variant would otherwise set HSA or DSA."""
+        tokens = [
+            token
+            for token in ALL_TOKENS
+            if self._has(token) and (token not in _DENIALS or token[1:] in self.game.usual_tokens)
+        ]
         tokens.insert(tokens.index(self.hole_card), self.payout)
         return " ".join(tokens)
 
@@ -118,8 +155,17 @@ class Rules:
     def is_infinite(self) -> bool:
         return self.decks is None
 
+    @property
+    def game(self) -> Game:
+        return GAMES[self.variant]
+
+    @property
+    def deck(self) -> Deck:
+        return self.game.deck
+
     @cached_property
     def flags(self) -> RuleFlags:
+        game = self.game
         return RuleFlags(
             hits_soft_17=bool(self.hits_soft_17),
             lowest_double={"DOA": 0, "D9": 9, "D10": 10}[self.doubling],
@@ -136,6 +182,13 @@ class Rules:
             peeks=self.hole_card == HoleCard.PEEK,
             natural_takes_all=self.hole_card == HoleCard.NONE,
             charlie=int(self.charlie or NO_CHARLIE),
+            free_bets=game.free_bets,
+            dealer_22_pushes=game.dealer_22_pushes,
+            doubles_any_cards=game.doubles_any_cards,
+            rescue=game.rescue,
+            twenty_one_wins=game.twenty_one_wins,
+            pays_bonuses=game.pays_bonuses,
+            suit_bonuses=game.pays_bonuses and not self.no_suit_bonuses,
         )
 
     def peeks_under(self, upcard: int) -> bool:
@@ -143,7 +196,7 @@ class Rules:
 
 
 # Each token's field and value, in the order that a full rule line lists them.
-TOKENS: dict[str, tuple[str, Any]] = {
+ALL_TOKENS: dict[str, tuple[str, Any]] = {
     **{f"{decks}D": ("decks", decks) for decks in range(1, MAX_DECKS + 1)},
     "INF": ("decks", None),
     "H17": ("hits_soft_17", True),
@@ -155,16 +208,23 @@ TOKENS: dict[str, tuple[str, Any]] = {
     "NRSA": ("resplit_aces", False),
     "RSA": ("resplit_aces", True),
     "HSA": ("hit_split_aces", True),
+    "NHSA": ("hit_split_aces", False),
     "DSA": ("double_split_aces", True),
+    "NDSA": ("double_split_aces", False),
     **{rule.value: ("surrender", rule) for rule in Surrender},
     "SAS": ("surrender_after_split", True),
     **{rule.value: ("hole_card", rule) for rule in HoleCard},
     **{f"CHARLIE{cards}": ("charlie", cards) for cards in (5, 6, 7)},
     "CSM": ("shuffles_every_round", True),
+    **{variant.value: ("variant", variant) for variant in Variant},
+    "NSB": ("no_suit_bonuses", True),
 }
+_DENIALS = ("NHSA", "NDSA")
+# Those that an ordinary game's rule line can hold.
+TOKENS = {t: ALL_TOKENS[t] for t in ALL_TOKENS if t not in (*_DENIALS, *Variant, "NSB")}
 _ALLOWED = {
-    field: [getattr(Rules, field), *(value for key, value in TOKENS.values() if key == field)]
-    for field, _ in TOKENS.values()
+    field: [getattr(Rules, field), *(value for key, value in ALL_TOKENS.values() if key == field)]
+    for field, _ in ALL_TOKENS.values()
 }
 
 
@@ -177,8 +237,12 @@ _RANGES = {
 }
 
 
+def _usual_values(variant: Variant | None) -> dict[str, Any]:
+    return dict(ALL_TOKENS[token] for token in GAMES[variant].usual_tokens)
+
+
 def _meaning(token: str) -> tuple[str, Any]:
-    if meaning := TOKENS.get(SPELLINGS.get(token, token)):
+    if meaning := ALL_TOKENS.get(SPELLINGS.get(token, token)):
         return meaning
     if payout := re.fullmatch(r"([0-9]{1,4}):([0-9]{1,4})", token):
         won, staked = map(int, payout.groups())
@@ -192,5 +256,5 @@ def _hint(word: str) -> str:
     for pattern, hint in _RANGES.items():
         if re.fullmatch(pattern, word):
             return hint
-    meant = slip_for(word, TOKENS)
+    meant = slip_for(word, ALL_TOKENS.keys() - _DENIALS)
     return f"Did you mean {meant}?" if meant else ""

@@ -1,12 +1,14 @@
 """The unseen cards, as a count for each rank."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import RANKS, TEN, rank_plural, typed_words
+from upcard.engine.game.cards import RANKS, SUITS, WrittenCard, card_text, rank_plural, typed_words
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import TRIO_RANKS
 
 MAX_OF_A_RANK = 10_000
 
@@ -16,6 +18,9 @@ class Shoe:
     """Ten counts, ace first. With `INF` they are proportions, and no card is ever removed."""
 
     counts: tuple[int, ...]
+    # Where suits are known and can matter: for each of TRIO_RANKS, by suit, the cards that are
+    # not known to be gone. A card that left with its suit unknown changes no suit's chance.
+    suits: tuple[tuple[int, ...], ...] | None = None
 
     def __post_init__(self) -> None:
         if len(self.counts) != len(RANKS):
@@ -31,14 +36,44 @@ class Shoe:
 
     @classmethod
     def full(cls, rules: Rules) -> "Shoe":
-        decks = rules.decks or 1
-        return cls(tuple(decks * (16 if rank == TEN else 4) for rank in RANKS))
+        return cls(tuple((rules.decks or 1) * count for count in rules.deck.counts))
 
     @classmethod
     def after(cls, rules: Rules, gone: Iterable[int]) -> "Shoe":
         """What is left of a full shoe once these ranks are gone."""
         full = cls.full(rules)
         return full if rules.is_infinite else full.without(gone)
+
+    @classmethod
+    def after_cards(cls, rules: Rules, gone: Iterable[WrittenCard]) -> "Shoe":
+        """Like `after`, but it keeps track of suits if the rules pay by suit."""
+        gone = list(gone)
+        shoe = cls.after(rules, (card.rank for card in gone))
+        if not rules.flags.suit_bonuses or rules.decks is None:
+            return shoe
+        known = Counter(card for card in gone if card.rank in TRIO_RANKS and card.suit is not None)
+        for card, times in known.items():
+            if times > rules.decks:
+                raise InputError(
+                    f"That takes {times} of {card_text(card.card)}, "
+                    f"but the shoe has only {rules.decks}."
+                )
+        suits = tuple(
+            tuple(rules.decks - known[WrittenCard(rank - 1, suit)] for suit in range(len(SUITS)))
+            for rank in TRIO_RANKS
+        )
+        return cls(shoe.counts, suits)
+
+    @classmethod
+    def of_cards(cls, rules: Rules, unseen: Iterable[int]) -> "Shoe":
+        """The shoe of these cards (0 to 51), with suits if the rules pay by suit."""
+        cards = Counter(map(WrittenCard.of, unseen))
+        ranks = Counter(card.rank for card in cards.elements())
+        suits = tuple(
+            tuple(cards[WrittenCard(rank - 1, suit)] for suit in range(len(SUITS)))
+            for rank in TRIO_RANKS
+        )
+        return cls(tuple(ranks[r] for r in RANKS), suits if rules.flags.suit_bonuses else None)
 
     @classmethod
     def parse(cls, text: str) -> "Shoe":
@@ -58,6 +93,12 @@ class Shoe:
     def size(self) -> int:
         return sum(self.counts)
 
+    def by_suit(self, rank: int) -> tuple[float, ...]:
+        """For one of TRIO_RANKS: its `suits`, or else its count spread evenly over them."""
+        if self.suits:
+            return self.suits[TRIO_RANKS.index(rank)]
+        return (self[rank] / len(SUITS),) * len(SUITS)
+
     def without(self, ranks: Iterable[int]) -> "Shoe":
         counts = list(self.counts)
         for rank in ranks:
@@ -68,10 +109,10 @@ class Shoe:
                     f"That takes {self[rank] - left} {rank_plural(rank)}, "
                     f"but the shoe has only {self[rank]}."
                 )
-        return Shoe(tuple(counts))
+        return Shoe(tuple(counts), self.suits)
 
     def plus(self, ranks: Iterable[int]) -> "Shoe":
         counts = list(self.counts)
         for rank in ranks:
             counts[rank - 1] += 1
-        return Shoe(tuple(counts))
+        return Shoe(tuple(counts), self.suits)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.errors import InputError
-from upcard.engine.game.cards import CARDS_PER_DECK, card_text, rank_of
+from upcard.engine.game.cards import card_text, rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.jit import shared
 
@@ -75,9 +75,9 @@ def shuffle_card(cards: NDArray[Any], key: np.uint64, position: int, end: int) -
 
 
 @shared
-def endless_card(pack: NDArray[Any], key: np.uint64, position: int) -> Any:
-    """The card at this position of an `INF` shoe."""
-    return pack[random_below(key, position, CARDS_PER_DECK)]
+def endless_card(pack: NDArray[Any], key: np.uint64, position: int, size: int) -> Any:
+    """The card at this position of an `INF` shoe, whose deck is `pack[:size]`."""
+    return pack[random_below(key, position, size)]
 
 
 @shared
@@ -95,7 +95,7 @@ def refill(cards: NDArray[Any], pack: NDArray[Any], end: int, discards: int) -> 
 
 def fresh_pack(rules: Rules) -> NDArray[np.uint8]:
     """Every card of the game, in order; one deck for `INF`."""
-    return np.tile(np.arange(CARDS_PER_DECK, dtype=np.uint8), rules.decks or 1)
+    return np.tile(np.array(rules.deck.cards, np.uint8), rules.decks or 1)
 
 
 def keeps_its_shoe(rules: Rules) -> bool:
@@ -152,7 +152,7 @@ class DealingShoe:
             if self._stacked:
                 card = self._bring_forward(self._stacked.pop(0))
             elif infinite:
-                card = endless_card(self._pack, self._key, position)
+                card = endless_card(self._pack, self._key, position, len(self._pack))
             else:
                 card = shuffle_card(self._cards, self._key, position, self._end)
         self.dealt += 1
@@ -160,7 +160,7 @@ class DealingShoe:
 
     def _bring_forward(self, wanted: int) -> int:
         if self.rules.is_infinite:
-            return wanted
+            return int(self._pack[_place_of(wanted, self._pack.tolist())])
         rest = self._cards[self.dealt : self._end]
         place = _place_of(wanted, rest.tolist())
         rest[0], rest[place] = rest[place], rest[0]

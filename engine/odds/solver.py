@@ -10,7 +10,7 @@ from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import is_finished, legal_mask
 from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import SURRENDER_LOSS
-from upcard.engine.game.totals import BEST_TOTAL, HandState, two_cards
+from upcard.engine.game.totals import BEST_TOTAL, HandState, plain_hand, two_cards
 from upcard.engine.jit import lean_kernel, shared
 from upcard.engine.odds.conditions import Conditions, cards_left, natural_chance
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
@@ -77,7 +77,7 @@ def action_ev(
 @shared
 def hand_at(node: int) -> HandState:
     """A node's cards as a hand, for hitting or standing: never marked as a pair or as split."""
-    return HandState(HARD_SUM[node], COUNTS[node, ACE] > 0, COUNTS[node, SIZE], 0, 0, 1)
+    return plain_hand(HARD_SUM[node], COUNTS[node, ACE] > 0, COUNTS[node, SIZE], 0, 1)
 
 
 @shared

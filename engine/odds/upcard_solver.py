@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.engine.errors import InputError
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.totals import DEALER_STANDS_FROM
@@ -52,6 +53,8 @@ class UpcardSolver:
         root: int = EMPTY,
         push_score: float = FOR_EV,
     ) -> None:
+        if rules.variant:
+            raise InputError(f"Upcard does not price {rules.variant} yet.")
         self.conditions = Conditions(
             rules.flags, int(upcard), pool, 0.0 if rules.is_infinite else 1.0, push_score
         )

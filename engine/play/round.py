@@ -194,7 +194,7 @@ class Round:
             self._show(played.cards)
             state = seat.value_of(played).state
             played.result = settlement.outcome(flags, state, played.surrendered, total, natural)
-            profit += settlement.hand_profit(flags, played.result, played.doubled)
+            profit += settlement.hand_profit(flags, state, played.result)
         profit = settlement.spot_profit(flags, profit, len(seat.hands), natural)
         seat.profit = seat.bet * (profit + seat.insured * settlement.insurance_profit(natural))
 

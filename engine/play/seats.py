@@ -61,4 +61,5 @@ class Seat:
 
     def value_of(self, played: PlayedHand) -> Hand:
         """One of this seat's hands as ranks, which is how rules and prices take it."""
-        return Hand(tuple(rank_of(placed.card) for placed in played.cards), len(self.hands))
+        ranks = tuple(rank_of(placed.card) for placed in played.cards)
+        return Hand(ranks, len(self.hands), doubled=played.doubled)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Annotated, NamedTuple
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import PlainSerializer, PlainValidator, WrapSerializer
 
 from upcard.engine.counting.count import Working
 from upcard.engine.errors import InputError
@@ -37,6 +37,8 @@ MOST_MAKE_UP_CARDS = 4
 _TIE = 1e-12
 # Every click reads the round's situations again, and they all have the same rules.
 _RulesAsText = Annotated[Rules, PlainValidator(lru_cache(Rules.parse)), PlainSerializer(str)]
+# What only a variant sets, such as suits, is stored only when it is set.
+_SPARSE = WrapSerializer(lambda value, dump: {k: v for k, v in dump(value).items() if v})
 
 
 class PricedOn(StrEnum):
@@ -66,9 +68,9 @@ class Index(NamedTuple):
 class Situation:
     """`Situation.of(...).priced()` gives the values, and `.counted(...)` adds a counter's play."""
 
-    hand: Hand
+    hand: Annotated[Hand, _SPARSE]
     upcard: int  # its rank
-    unseen: Shoe
+    unseen: Annotated[Shoe, _SPARSE]
     rules: _RulesAsText
     stage: Stage
     peeked: bool  # the chance to surrender early has passed

@@ -10,6 +10,7 @@ from math import isnan
 
 import numpy as np
 
+from upcard.engine.errors import InputError
 from upcard.engine.game.actions import HIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.game.hand import Hand
@@ -111,6 +112,8 @@ def basic_chart(rules: Rules) -> Chart:
 
     The first is priced with perfect later play, and each next by the one before, until two agree.
     """
+    if rules.variant:
+        raise InputError(f"Upcard has no chart for {rules.variant} yet.")
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.game.actions import SURRENDER
 from upcard.engine.game.cards import ACE
-from upcard.engine.game.totals import HandState
+from upcard.engine.game.totals import HandState, plain_hand
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import upcard_place
@@ -194,7 +194,7 @@ def _answer(
     game: KernelGame, table: Record, asked: Record, start: int, seats: int, place: int, dealt: int
 ) -> np.uint64:
     shoe, hole = table.shoe, start + 2 * seats + 1 if game.rules.peeks else -1
-    hand = HandState(asked.hard_sum, asked.has_ace, asked.cards, asked.pair, 0, 1)
+    hand = plain_hand(asked.hard_sum, asked.has_ace, asked.cards, asked.pair, 1)
     count, upcard = (
         count_in_round(game, shoe, table.judgement, dealt, hole),
         rank_in(shoe, start + seats),

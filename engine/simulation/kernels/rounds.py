@@ -28,6 +28,8 @@ from upcard.engine.game.totals import (
     is_natural,
     is_soft,
     makes_natural,
+    marked,
+    plain_hand,
     two_cards,
     with_card,
 )
@@ -281,7 +283,7 @@ def _settle(
     hands, profit = seat.hand_count, 0.0
     for number in range(hands):
         kept = seat.hands[number]
-        hand = HandState(kept.hard_sum, kept.has_ace, kept.cards, 0, 0, hands)
+        hand = plain_hand(kept.hard_sum, kept.has_ace, kept.cards, 0, hands)
         profit += score_hand(rules, hand, kept.doubled, kept.surrendered, total, natural, result)
     profit = spot_profit(rules, profit, hands, natural)
     if place == game.seating.other_players:
@@ -318,4 +320,4 @@ def score_hand(
     result.naturals += is_natural(hand)
     result.doubles += doubled
     result.surrenders += surrendered
-    return hand_profit(rules, ending, doubled)
+    return hand_profit(rules, marked(hand, False, int(doubled), 0), ending)

@@ -154,7 +154,7 @@ def shuffle_more(game: KernelGame, shoe: Record, more: int, endless: bool, has_l
     for step in range(more):
         position = start + step
         if endless:
-            card = cards[position] = endless_card(game.pack, key, position)
+            card = cards[position] = endless_card(game.pack, key, position, game.pack_size)
         else:
             card = shuffle_card(cards, key, position, end)
         running += card_tags[card]

@@ -162,7 +162,7 @@ def _dealers_turn(cards: tuple[int, ...], rules: Rules) -> Puzzle:
 
 def _payout(cards: tuple[int, ...], dealer: tuple[int, ...], rules: Rules, bet: float) -> Puzzle:
     result = settlement.outcome(rules.flags, _hand(cards).state, False, total_of(dealer), False)
-    won = float(bet * settlement.hand_profit(rules.flags, result, False))
+    won = float(bet * settlement.hand_profit(rules.flags, _hand(cards).state, result))
     options = tuple(bet * each for each in sorted({-1.0, 0.0, 1.0, rules.flags.natural_pays}))
     return Puzzle(PuzzleKind.PAYOUT, options, won, cards, dealer)
 

@@ -122,7 +122,8 @@ class _Worth:
         """By the player's ending."""
         rules, profits = self.rules, []
         for hand, doubled, surrendered in self._ends:
-            profit = hand_profit(rules, outcome(rules, hand, surrendered, total, natural), doubled)
+            result = outcome(rules, hand, surrendered, total, natural)
+            profit = hand_profit(rules, hand._replace(doubled_on=int(doubled)), result)
             profits.append(spot_profit(rules, profit, 1, natural))
         return np.repeat(np.array(profits)[:, None], self.chances.shape[1], axis=1)
 
