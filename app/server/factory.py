@@ -34,6 +34,7 @@ ROUTES = (
     "features.progress.routes",
     "features.progress.coach.routes",
     "features.progress.coach.trip_routes",
+    "features.progress.visits.routes",
     "features.review.routes",
     "features.lab.routes",
     "features.lab.study.routes",

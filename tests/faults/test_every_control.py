@@ -5,6 +5,7 @@ import pytest
 from tests.support.lived_in import (
     GRID,
     REFERENCE,
+    VISITS,
     lived_in,
     missed_drill,
     shoe_in_play,
@@ -20,6 +21,7 @@ from upcard.engine.training.path.exam import ExamOptions
 
 # By its name, what goes into an empty field (# is a fresh number), or which boxes are ticked.
 TYPED = {"name": "Game #", "count": "1", "reply": "1", "text": GRID, "run": ["1", "2"]}
+TYPED |= {"amount": "100", "hours": "2", "buy_in": "200", "cash_out": "50"}
 REFUSALS = ("Fill in the chart first", "A sweep cannot also play out")  # those that are expected
 
 
@@ -46,6 +48,7 @@ def progress(site):
     yield from (f"/progress/{part}" for part in ("leaks", "accuracy", "data"))
     site.finish("/progress/trip", trip_fields())
     yield "/progress/trip"
+    yield "/progress/visits"
 
 
 def lab(site):
@@ -92,6 +95,7 @@ def section_of(route):
 @pytest.mark.parametrize("section", SECTIONS, ids=" ".join)
 def test_every_control_works(page, site, section):
     files = {
+        "/visits/import": VISITS,
         "/import": site.client.get("/progress/export.json").text,
         "/indices/read": GRID,
         "/reference": REFERENCE,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import zipfile
 from contextlib import suppress
@@ -15,10 +16,12 @@ from tests.support.lived_in import (
     GRID,
     NAME,
     REFERENCE,
+    VISITS,
     lived_in,
     missed_drill,
     shoe_in_play,
     trip_fields,
+    visit_fields,
 )
 from tests.support.players import Browser, contents, public_app
 from tests.support.visitor import Visit, explore
@@ -77,6 +80,7 @@ def accepted(site):
         rule.rule for rule, method in routes(site.app) if method == "GET" and not rule.arguments
     ]
     export = site.client.get("/progress/export.json").data
+    logged = re.search(r"/progress/visits/\w{32}", site.client.get("/progress/visits").text)[0]
     starts = [
         Visit("GET", "/static/icon.svg"),
         Visit("GET", missed_drill(site)),
@@ -91,6 +95,9 @@ def accepted(site):
         Visit("GET", "/lab/compare", (("run", "1"), ("run", "2"))),
         Visit("POST", "/drills/test-out"),
         Visit("POST", "/progress/trip", tuple(trip_fields().items())),
+        Visit("POST", "/progress/visits", tuple(visit_fields().items())),
+        Visit("POST", "/progress/visits/import", (("file", VISITS.encode()),)),
+        Visit("POST", f"{logged}/restore"),
         Visit("POST", "/settings/profiles/add", (("name", "Another"),)),
         Visit("GET", "/lab/simulation/1/cell", (("hand", "hard 16"), ("up", "T"))),
         *(Visit("GET", path) for path in plain),

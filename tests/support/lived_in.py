@@ -27,6 +27,7 @@ from upcard.engine.verify import checks
 
 NAME = "=1+1\"'></script><img src=x>{{7*7}}"
 GRID = "hand;2;3\nhard 12;3;2"
+VISITS = "Date,Casino,Hours,Net\n2025-01-02,Aria,2,(300)"
 REFERENCE = "count,ev\n0,-0.005\n1,0"
 
 
@@ -113,6 +114,11 @@ def trip_fields():
     return {"day": str(date.today() + timedelta(2)), "rules": "2D S17", "bet": "10", "hours": "8"}
 
 
+def visit_fields():
+    typed = {"outcome": "lost", "amount": "250", "hours": "2", "day": "2025-03-14"}
+    return typed | {"place": NAME, "note": NAME, "game": f"profile {NAME}"}
+
+
 def _live_in(site):
     profile = counter("2D H17 LS", name=NAME)
     profile = profile.changed(count=replace(profile.count, name=NAME), indices=profile.indices)
@@ -133,3 +139,4 @@ def _live_in(site):
     site.finish("/lab/runs/4/name", {"name": NAME})
     site.finish("/progress/me", {})
     site.finish("/progress/trip", trip_fields())
+    site.finish("/progress/visits", visit_fields())

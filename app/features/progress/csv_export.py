@@ -14,6 +14,7 @@ _SHOWN_ROUNDS = f"shoe NOT IN (SELECT id FROM shoes WHERE game IN {_OPEN_TESTS})
 # The marks of an open test stay out of sight, and a round that two shoes share is listed once.
 _SHOWN = {
     "answers": "NOT is_held",
+    "visits": "NOT is_deleted",
     "games": f"name NOT IN {_OPEN_TESTS}",
     "rounds": f"""rowid IN (
         SELECT min(rowid) FROM rounds WHERE {_SHOWN_ROUNDS} GROUP BY ifnull(uid, rowid))""",

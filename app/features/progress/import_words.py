@@ -14,6 +14,7 @@ def import_sentences(added: Added) -> list[str]:
         "quiz result": added.quizzes,
         "test-out": added.tests,
         "Lab run": added.lab_runs,
+        "casino visit": added.visits,
         "profile": len(added.profiles),
     }
     sentences = []
@@ -25,6 +26,11 @@ def import_sentences(added: Added) -> list[str]:
         sentences.append(f"Kept both versions of {_occasions(added.parted)} played in two places.")
     if added.renamed_runs:
         sentences.append(f"Renamed {plural(added.renamed_runs, 'Lab run')}.")
+    for verb, number in {"Updated": added.edited_visits, "Deleted": added.deleted_visits}.items():
+        if number:
+            sentences.append(f"{verb} {plural(number, 'casino visit')}, as was done in the file.")
+    if added.took_bankroll:
+        sentences.append("Your real bankroll now starts from the file’s figure.")
     if added.took_settings:
         sentences.append("Nothing had been set up here, so the file’s settings are now in use.")
     elif added.profiles:

@@ -14,8 +14,8 @@ from upcard.app.store.transfer.merge_games import WAS_PLAYED
 from upcard.app.store.transfer.tables import all_tables, has_row
 from upcard.app.ui import clock
 
-# Settings and the Lab's work are not progress. Nor is a table that refers to one of these.
-_KEPT = frozenset({"preferences", "profiles", "runs", "trip"})
+# Settings, the Lab's work and real visits are not progress. Nor is a table that refers to one here.
+_KEPT = frozenset({"preferences", "profiles", "runs", "trip", "visit_games", "visit_bankroll"})
 _PROGRESS = ("answers", "drill_runs", "step_tries", "exams")
 _STAMP = "%Y-%m-%d-%H%M%S"
 _BACKUP_NAME = re.compile(r"before-reset-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)\d\d(-\d+)*\.json")

@@ -1,8 +1,8 @@
 """Add an exported record to the one that is here.
 
-History is only added to, so any order of imports gives the same history. The merge is made in short
-writes, each of which leaves the store whole: play goes on between them, and if they are cut short,
-a second import does the rest.
+History is only added to, and a real visit takes its latest change, so any order of imports gives
+the same history. The merge is made in short writes, each of which leaves the store whole: play goes
+on between them, and if they are cut short, a second import does the rest.
 """
 
 import json
@@ -19,6 +19,7 @@ from upcard.app.store.totals import progress
 from upcard.app.store.totals.stale import Derived, mark_stale
 from upcard.app.store.transfer import merge_drills, merge_games
 from upcard.app.store.transfer.merge_settings import merge_settings
+from upcard.app.store.transfer.merge_visits import merge_visits
 from upcard.app.store.transfer.merging import Added, Merge
 from upcard.app.store.transfer.reading import read_export
 from upcard.app.store.transfer.tables import has_row, insertion, put_row
@@ -71,6 +72,7 @@ def _steps(file: Connection, with_settings: bool) -> Iterator[MergeStep]:
     """Answers come before their tests, so that a test that is ended at once releases them all."""
     if with_settings:
         yield merge_settings
+    yield merge_visits
     yield merge_games.take_table_if_unplayed
     given = file.execute("SELECT * FROM answers ORDER BY id")
     while rows := given.fetchmany(ANSWERS_AT_ONCE):

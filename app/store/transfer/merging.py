@@ -24,12 +24,16 @@ class Added:
     tests: int = 0
     lab_runs: int = 0
     renamed_runs: int = 0
+    visits: int = 0
+    edited_visits: int = 0
+    deleted_visits: int = 0
     continued: int = 0  # shoes, drills and tests that the file had taken further
     parted: int = 0  # those that both copies went on with, so that both are kept
     profiles: list[str] = field(default_factory=list)  # their names here
     took_settings: bool = False
     took_table: bool = False
     took_trip: bool = False
+    took_bankroll: bool = False
 
 
 class Merge(NamedTuple):

@@ -17,7 +17,7 @@ from upcard.app.web.public.limits import HOUR, Limits
 
 PLAYERS_FOLDER = "players"
 # A player with a row in any of these is never deleted unasked.
-KEPT_TABLES = ("answers", "trip")
+KEPT_TABLES = ("answers", "trip", "visits")
 _PAUSE_SECONDS = 0.01  # between players, so that a long sweep holds up no click
 
 log = logging.getLogger(__name__)

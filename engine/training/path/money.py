@@ -56,9 +56,8 @@ class MoneyFigures:
         return TripOutlook(hours, -TableOffer(profile.rules, bet).cost(rounds), hourly_sd, 0)
 
     def to_bring(self, hours: float, bet: float | None = None) -> float:
-        """In whole bets, with one more so that the last can be doubled or split."""
         bet = float(bet or self.profile.bets.flat_bet)
-        return bet * (self.flat_trip(hours, bet).bets_for(RISK, bet) + 1)
+        return self.flat_trip(hours, bet).cash_for(RISK, bet, bet)
 
     @property
     def flat_play(self) -> Earnings:

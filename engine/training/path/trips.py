@@ -28,6 +28,10 @@ class TripOutlook:
         return self.hours * self.hourly
 
     @property
+    def mean_margin(self) -> float:
+        return self.hours * self.margin
+
+    @property
     def sd(self) -> float:
         return max(self.hourly_sd * sqrt(self.hours), np.finfo(float).eps.item())
 
@@ -55,14 +59,17 @@ class TripOutlook:
         ends = (self.hourly + self.margin, self.hourly - self.margin)
         return [replace(self, hourly=end).risk_of_ruin for end in ends]
 
-    def bets_for(self, risk: float, bet: float) -> int:
-        """The fewest bets that run out during the trip with no more than this chance."""
+    def cash_for(self, risk: float, bet: float, largest_bet: float) -> float:
+        """The fewest whole bets that run out during the trip with no more than this chance.
+
+        The largest bet is added, so that the last one can be doubled or split.
+        """
 
         def is_enough(bets: int) -> bool:
             return replace(self, bankroll=bets * bet).risk_of_ruin <= risk
 
         most = ceil((abs(self.mean) + _SURELY_ENOUGH * self.sd) / bet)
-        return bisect_left(range(most), True, key=is_enough)
+        return bet * bisect_left(range(most), True, key=is_enough) + largest_bet
 
     def typical_results(self, trips: int) -> list[float]:
         """From worst to best, each standing for an equal share of all trips."""

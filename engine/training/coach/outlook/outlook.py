@@ -72,7 +72,7 @@ class Outlook:
 
 def outlook_of(assessment: Assessment, rounds: int = ROUNDS) -> Outlook:
     """The first call for a profile simulates it, which takes a few seconds."""
-    return Outlook(assessment, _faultless_earnings(assessment.profile, rounds))
+    return Outlook(assessment, faultless_earnings(assessment.profile, rounds))
 
 
 def rounds_at_table(profile: Profile, rounds: int) -> int:
@@ -81,6 +81,6 @@ def rounds_at_table(profile: Profile, rounds: int) -> int:
 
 
 @lru_cache(maxsize=16)
-def _faultless_earnings(profile: Profile, rounds: int) -> Earnings:
+def faultless_earnings(profile: Profile, rounds: int) -> Earnings:
     plan = faultless_plan(profile).changed(rounds=rounds_at_table(profile, rounds), seed=SEED)
     return simulate(plan).earnings

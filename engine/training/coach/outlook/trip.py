@@ -65,12 +65,16 @@ class TripCost(NamedTuple):
         return max(self.edge, 0) + self.mistakes
 
 
-def day_ahead(text: str, today: date) -> date:
-    """A trip's date, as a browser's date field sends it."""
+def parse_day(text: str, today: date) -> date:
+    """As a browser's date field sends it."""
     try:
-        day = date.fromisoformat(text.strip())
+        return date.fromisoformat(text.strip())
     except ValueError:
         raise InputError(f"{quoted(text)} is not a date such as {today}.") from None
+
+
+def day_ahead(text: str, today: date) -> date:
+    day = parse_day(text, today)
     if day < today:
         raise InputError("That date has passed. Choose today, or a day to come.")
     if (day - today).days > MOST_DAYS_AHEAD:

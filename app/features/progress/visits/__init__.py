@@ -1,0 +1,1 @@
+"""The log of real visits to casinos."""

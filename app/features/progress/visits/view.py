@@ -1,0 +1,63 @@
+"""The plot of real winnings, and what the log's pages share."""
+
+from typing import Any
+
+from flask import Response, redirect, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import request
+
+from upcard.app.ui.figures import BLUE, GREEN, Figure, axis, band, figure, line, literal
+from upcard.engine.training.visits.sheets.dates import Order, readings
+from upcard.engine.training.visits.standing import Standing
+
+RISKS = (0.01, 0.02, 0.05, 0.1, 0.2)
+_MOST_MARKERS = 60
+_ORDERS = {
+    Order.DAY_FIRST: "Day first",
+    Order.MONTH_FIRST: "Month first",
+    Order.YEAR_FIRST: "Year first",
+}
+
+
+def to_the_log(**news: Any) -> ResponseReturnValue:
+    address = url_for("visits.page", **news)
+    return Response(headers={"HX-Redirect": address}) if request.htmx else redirect(address, 303)
+
+
+def percentile(share: float) -> str:
+    """Such as `31st`, and never beyond the 1st or the 99th."""
+    rank = min(max(round(100 * share), 1), 99)
+    ending = None if rank in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10)
+    return f"{rank}{ending or 'th'}"
+
+
+def order_choices(example: str) -> list[tuple[Order, str]]:
+    """Each with what it makes of the example."""
+    days = readings(example)
+    return [
+        (order, name + (f": {days[order].day} {days[order]:%B %Y}" if order in days else ""))
+        for order, name in _ORDERS.items()
+    ]
+
+
+def winnings_figure(standing: Standing) -> Figure:
+    points = list(standing.points())
+    hours, expected, low, high = zip(
+        (0, 0, 0, 0),
+        *((each.hours, each.mean, *each.usual_results) for each, _, _ in points),
+        strict=True,
+    )
+    ends = [(each.hours, won, f"{v.day} {literal(v.place)}") for each, won, v in points if v]
+    at, won, labels = zip((0, 0, "Start"), *ends, strict=True)
+    return figure(
+        "Your winnings and their expectation, hour by hour, with the band that luck explains",
+        [
+            band(hours, low, high, "19 players in 20", opacity=0.12),
+            line(hours, expected, "Expected", hovertemplate="%{y:+$,.0f}")
+            | {"line": {"color": GREEN, "dash": "dash"}},
+            line(at, won, "You", text=labels, hovertemplate="%{y:+$,.0f}<br>%{text}")
+            | {"line": {"color": BLUE}, "mode": "lines" + "+markers" * (len(at) <= _MOST_MARKERS)},
+        ],
+        xaxis=axis("Hours played", ",~f", hoverformat=",.1~f"),
+        yaxis=axis("", "+$,.0f"),
+    )

@@ -1,0 +1,113 @@
+"""The log of real visits. Of two versions of a visit, the one that was changed later holds."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from sqlite3 import Connection, Row
+
+from upcard.engine.errors import InputError
+from upcard.engine.training.visits.bankroll import Bankroll
+from upcard.engine.training.visits.visit import MAX_VISITS, Hourly, PlayedGame, Spread, Visit
+
+_FIGURES = (*Hourly._fields, *Spread._fields)
+# A change sorts after the last one, even if that was made on a computer whose clock is ahead.
+_CHANGED = "changed_at = max(:now, changed_at || '+')"
+
+
+def list_visits(db: Connection, deleted: bool = False) -> list[Visit]:
+    """Oldest first."""
+    games = {row["digest"]: _game(row) for row in db.execute("SELECT * FROM visit_games")}
+    query = "SELECT * FROM visits WHERE is_deleted = ? ORDER BY day, position, uid"
+    return [_visit(row, games.get(row["game"])) for row in db.execute(query, [deleted])]
+
+
+def find_visit(db: Connection, uid: str, deleted: bool = False) -> Visit | None:
+    query = """SELECT * FROM visits LEFT JOIN visit_games ON digest = game
+        WHERE uid = ? AND is_deleted = ?"""
+    row = db.execute(query, [uid, deleted]).fetchone()
+    return _visit(row, _game(row) if row["game"] else None) if row else None
+
+
+def put_visits(db: Connection, visits: Iterable[Visit]) -> str:
+    """Add them, or replace those with their uids. Returns a mark for `delete_batch`."""
+    now = _now()
+    query = f"""INSERT INTO visits
+        VALUES (:uid, :position, :now, 0, :day, :place, :hours, :result, :note, :game)
+        ON CONFLICT DO UPDATE SET {_CHANGED}, is_deleted = 0, day = :day, place = :place,
+            hours = :hours, result = :result, note = :note, game = :game"""
+    digests: dict[PlayedGame | None, str | None] = {None: None}
+    for number, visit in enumerate(visits):
+        if visit.game and visit.game not in digests:
+            digests[visit.game] = _put_game(db, visit.game)
+        stored = {"day": str(visit.day), "game": digests[visit.game]}
+        db.execute(query, vars(visit) | stored | {"now": now, "position": f"{now} {number:05}"})
+    if db.execute("SELECT count(*) FROM visits WHERE NOT is_deleted").fetchone()[0] > MAX_VISITS:
+        raise InputError(f"The log holds up to {MAX_VISITS:,} visits, so nothing was saved.")
+    return now
+
+
+def delete_visit(db: Connection, uid: str) -> None:
+    _delete(db, "uid", uid)
+
+
+def batch_size(db: Connection, mark: str) -> int:
+    query = "SELECT count(*) FROM visits WHERE changed_at = ? AND NOT is_deleted"
+    return int(db.execute(query, [mark]).fetchone()[0])
+
+
+def delete_batch(db: Connection, mark: str) -> int:
+    """The visits that were put in together, except those changed since. Returns how many."""
+    return _delete(db, "changed_at", mark)
+
+
+def put_figures(db: Connection, game: PlayedGame) -> None:
+    """Those of a profile that has just been worked out. Figures that are there already stay."""
+    columns = ", ".join(f"{name} = :{name}" for name in _FIGURES)
+    query = f"UPDATE visit_games SET {columns} WHERE profile = :profile AND sd IS NULL"
+    db.execute(query, _game_columns(game))
+
+
+def stated_bankroll(db: Connection) -> Bankroll | None:
+    row = db.execute("SELECT start, risk FROM visit_bankroll").fetchone()
+    return Bankroll(**row) if row else None
+
+
+def save_bankroll(db: Connection, bankroll: Bankroll) -> None:
+    query = f"""INSERT INTO visit_bankroll VALUES (1, :now, :start, :risk)
+        ON CONFLICT DO UPDATE SET {_CHANGED}, start = :start, risk = :risk"""
+    db.execute(query, dict(bankroll) | {"now": _now()})
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _delete(db: Connection, column: str, value: str) -> int:
+    query = f"UPDATE visits SET {_CHANGED}, is_deleted = 1 WHERE {column} = :it AND NOT is_deleted"
+    return db.execute(query, {"now": _now(), "it": value}).rowcount
+
+
+def _put_game(db: Connection, game: PlayedGame) -> str:
+    columns = {"digest": game.digest, **_game_columns(game)}
+    names, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
+    query = f"INSERT INTO visit_games ({names}) VALUES ({values}) ON CONFLICT DO NOTHING"
+    db.execute(query, columns)
+    return game.digest
+
+
+def _game_columns(game: PlayedGame) -> dict[str, object]:
+    columns = {name: getattr(game, name) for name in ("name", "source", "bankroll", "profile")}
+    columns |= dict.fromkeys(_FIGURES)
+    for figures in (game.hourly, game.spread):
+        columns |= figures._asdict() if figures else {}
+    return columns
+
+
+def _game(row: Row) -> PlayedGame:
+    hourly = Hourly(*(row[name] for name in Hourly._fields)) if row["sd"] else None
+    spread = Spread(*(row[name] for name in Spread._fields)) if row["spots"] else None
+    return PlayedGame(row["name"], row["source"], row["bankroll"], spread, hourly, row["profile"])
+
+
+def _visit(row: Row, game: PlayedGame | None) -> Visit:
+    plain = {name: row[name] for name in ("uid", "place", "hours", "result", "note")}
+    return Visit(day=date.fromisoformat(row["day"]), game=game, **plain)

@@ -1,0 +1,1 @@
+"""Real visits to casinos, and how their results stand against what was expected."""

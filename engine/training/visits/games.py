@@ -1,0 +1,49 @@
+"""A profile or a Lab run as the game of a visit."""
+
+from dataclasses import replace
+
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.play.profile import Profile
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.training.coach.outlook import outlook
+from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
+from upcard.engine.training.coach.record.topics import counts_cards
+from upcard.engine.training.path.money import TableOffer
+from upcard.engine.training.visits.visit import Hourly, PlayedGame, Spread
+
+
+def game_of_profile(profile: Profile, source: str) -> PlayedGame:
+    """Nothing is simulated: `worked_out` does that."""
+    return PlayedGame(profile.name, source, profile.bankroll, profile=profile.to_json())
+
+
+def game_of_run(name: str, source: str, earnings: Earnings) -> PlayedGame:
+    plan = earnings.plan
+    if not plan.bets.is_by_ramp:
+        raise InputError(f"{quoted(name)} bets neither flat nor by a ramp. Choose another game.")
+    return PlayedGame(name, source, plan.bankroll, _spread(plan), _hourly(earnings, name))
+
+
+def worked_out(game: PlayedGame) -> PlayedGame:
+    """With the figures of faultless play. The mean of flat bets by the chart is exact."""
+    if game.hourly or not game.profile:
+        return game
+    profile = Profile.from_json(game.profile)
+    hourly = _hourly(outlook.faultless_earnings(profile, outlook.ROUNDS), game.name)
+    if not counts_cards(profile):
+        table = TableOffer(profile.rules, profile.bets.flat_bet * profile.bets.spots)
+        hourly = Hourly(-table.cost(profile.rounds_per_hour), 0.0, hourly.sd)
+    return replace(game, hourly=hourly, spread=_spread(faultless_plan(profile)))
+
+
+def _hourly(earnings: Earnings, name: str) -> Hourly:
+    (mean, error), sd = earnings.money_per_hour, earnings.money_sd_per_hour.value
+    if mean is None or error is None or not sd:
+        raise InputError(f"{quoted(name)} has too few rounds played to say what an hour wins.")
+    return Hourly(mean, error, sd)
+
+
+def _spread(plan: Plan) -> Spread:
+    bets = plan.bets
+    return Spread(*bets.ramp_range, bets.most_spots, bets.table_minimum, bets.table_maximum)

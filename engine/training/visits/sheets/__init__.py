@@ -1,0 +1,1 @@
+"""A log of visits from a spreadsheet, as people keep one."""
