@@ -307,7 +307,8 @@ def test_what_is_played_while_totals_are_worked_out_is_in_them(a, module, slow_p
 def test_every_table_has_a_rule_for_merging(a):
     """A new table must be added to the import, and then to this list."""
     merged = """answer_profiles answers drill_replies drill_runs exam_answers exams games
-        preferences profiles rounds runs shoe_edges shoes step_tries trip"""
+        preferences profiles rounds runs shoe_edges shoes step_tries trip
+        visit_bankroll visit_games visits"""
     with a.database.read() as db:
         assert sorted(table.name for table in exported_tables(db)) == merged.split()
 

@@ -67,7 +67,7 @@ class Offers(HTMLParser):
         elif tag == "input" and name and attributes.get("type") != "file":
             if attributes.get("type") not in ("radio", "checkbox") or "checked" in attributes:
                 self.form.append((name, value))
-        elif tag == "select":
+        elif tag in ("select", "datalist"):
             self.menu = [name, True]
         elif tag == "option" and self.menu[0] and (self.menu[1] or "selected" in attributes):
             self.form[len(self.form) - (not self.menu[1]) :] = [(self.menu[0], value)]

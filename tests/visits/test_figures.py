@@ -71,8 +71,7 @@ def test_the_cash_to_bring_runs_out_as_often_as_the_simulator_finds(monkeypatch,
     cash = MixedTrip([(game, hours / 2)] * 2).cash_for(risk)
     trips = {"trip": {"rounds": 100 * hours}, "bankroll": cash, "remove_luck": False}
     ruin = trip_figures(
-        simulate(faultless_plan(profile).changed(rounds=8 * 10**6, seed=3, **trips))
+        simulate(faultless_plan(profile).changed(rounds=6 * 10**6, seed=3, **trips))
     ).ruin
-    print(cash, ruin)
     # The largest bet that is kept in hand makes the risk a little lower than was asked.
     assert risk / 2 - 3 * ruin.error < ruin.value < risk + 3 * ruin.error

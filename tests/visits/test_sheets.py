@@ -76,6 +76,8 @@ def test_dates():
         "Wed\t2 Apr 2025\tAria\t13:00\t14:00\tL\t300\n",
         "Date,Venue,Length,Won,Lost,Running total,$/hr\n2025-03-14,Café,150,1250,,1250,500\n"
         "2025-04-02,Aria,60,,300,950,-300\n,,210,1250,300,,",
+        "Date|Place|Hrs|Start|End|Status|Amount\n2025-03-14|Café|2.5|1000|2250|won|1250\n"
+        "2025-04-02|Aria|1|2500|2200|lost|300",
         "Start,End,Location,Buy-in,Rebuy,Cash-out\n2025-03-14 23:00,2025-03-15 01:30,Café,500,,1750"
         "\nApril\n2025-04-02 13:00,2025-04-02 14:00,Aria,-200,100,0",
     ],

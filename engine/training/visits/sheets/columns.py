@@ -77,6 +77,7 @@ _ROLES = {
 _PADDING = {"session", "visit", "trip", "played", "play", "of", "name", "total", "my", "spent"}
 _PADDING |= {"amount", "type", "usd", "eur", "gbp", "cad", "aud"}
 _AS_TIMES = {Role.BUY_IN: Role.START, Role.CASH_OUT: Role.END}
+_AS_MONEY = {time: money for money, time in _AS_TIMES.items()}
 _MOST_HOURS_A_DAY = 24
 
 
@@ -126,7 +127,10 @@ def _by_cells(role: Role, heading: str, cells: Sequence[str]) -> Role:
         return Role.UNUSED
     if role in _AS_TIMES and are_times:
         return _AS_TIMES[role]
-    if role in (Role.RESULT, Role.WON) and _mostly([outcome_of(c) is not None for c in cells]):
+    if role in _AS_MONEY and not are_times and any(map(_is_only_money, cells)):
+        return _AS_MONEY[role]
+    are_outcomes = _mostly([outcome_of(cell) is not None for cell in cells])
+    if role in (Role.RESULT, Role.WON, Role.UNUSED) and are_outcomes:
         return Role.OUTCOME
     if role == Role.HOURS and not re.search(r"\b(h|stunden)", heading):
         if heading.strip() == "time" and any(re.search(r"(?i)[ap]m|^(1\d|2\d):", c) for c in cells):
@@ -134,6 +138,12 @@ def _by_cells(role: Role, heading: str, cells: Sequence[str]) -> Role:
         if _mostly([number > _MOST_HOURS_A_DAY for number in numbers]):
             return Role.MINUTES
     return role
+
+
+def _is_only_money(cell: str) -> bool:
+    """1930 and 19.30 may be times of day."""
+    is_figure = re.fullmatch(r"[\W\d]*\d[\W\d]*", cell) and not readings(cell)
+    return bool(is_figure) and not re.fullmatch(r"([01]?\d|2[0-4])([.:]?[0-5]\d)?", cell)
 
 
 def _mostly(tests: Sequence[bool]) -> bool:
