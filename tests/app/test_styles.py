@@ -9,7 +9,6 @@ import pytest
 from upcard.app.ui.drawing import SUIT_NAMES
 from upcard.app.web.display import SWITCHES
 from upcard.engine.training.grading.verdict import Mark
-from upcard.engine.training.table.options import Speed
 
 ROOT = Path(__file__).parents[2]
 SHEETS = {
@@ -154,7 +153,7 @@ def test_the_checks_see_what_they_look_for():
 def test_every_class_in_a_sheet_is_used():
     """Some are made of a value: `chip-25`, `action-hit`, `bets-stage`, a verdict's mark."""
     made = r"(action|chip|heat|paint)-\w+|\w+-stage|htmx-.*|"
-    made += "|".join([*Mark, *Speed, *SUIT_NAMES, *SWITCHES, "win"])
+    made += "|".join([*Mark, *SUIT_NAMES, *SWITCHES, "win"])
     words = set(re.findall(r"[\w-]+", sources("templates/**/*.html", "static/js/**/*.js")))
     named = set(re.findall(r"\.([a-z][\w-]*)", " ".join(selectors("\n".join(SHEETS.values())))))
     assert {name for name in named - words if not re.fullmatch(made, name)} == set()

@@ -29,7 +29,7 @@ def change_settings(db: Connection, game: Game, form: Mapping[str, str]) -> None
     if changes:
         profile = profile.changed(**changes)
         profiles.save_profile(db, profile)
-    options = {field: form.get(field, value) for field, value in game.options}
+    options: dict[str, object] = {field: form.get(field, value) for field, value in game.options}
     if "chairs_after" in form and "circle" not in form:
         options["circle"] = _END_CIRCLES.get(form["chairs_after"])
     game.follow(profile)

@@ -20,6 +20,8 @@ _SPLIT_SHRINK = 0.89  # for each split, so that the hands stay near their circle
 _WIDE_CARD = {True: 0.1, False: 0.072}  # the player's own, and another's
 _NARROW_CARD = {True: 0.23, False: 0.125}
 
+_Laid = dict[int, list[tuple[float, float]]]  # by chair, each hand's centre and card
+
 
 class Chair(NamedTuple):
     is_mine: bool
@@ -80,7 +82,8 @@ def seating(chairs: tuple[Chair, ...], own_circle: int | None = None) -> Seating
     wide_circles = _wide_circles(chairs, total, first)
     wide = lay(range(len(chairs)), wide_circles[first : first + len(chairs)], _WIDE_CARD)
     others = [at for at in range(len(chairs)) if at not in own]
-    narrow, narrow_circles = {}, {}
+    narrow: _Laid = {}
+    narrow_circles: dict[int, float] = {}
     for row in (own, others):
         centres = [_in_row(at + 0.5, len(row)) for at in range(len(row))]
         narrow |= lay(row, centres, _NARROW_CARD)
@@ -92,9 +95,6 @@ def seating(chairs: tuple[Chair, ...], own_circle: int | None = None) -> Seating
         own_columns,
         _in_row(min(own, default=0), len(others) or 1),
     )
-
-
-_Laid = dict[int, list[tuple[float, float]]]
 
 
 def _in_row(position: float, places: int) -> float:

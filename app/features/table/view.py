@@ -4,18 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from sqlite3 import Connection
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from flask import url_for
 
-from upcard.app.features.table.felt import DrawnHand, DrawnSeat, Felt, Layout
+from upcard.app.features.table.felt import Felt, Layout
+from upcard.app.features.table.links import CalculatorLinks
 from upcard.app.store.history import exams, games
 from upcard.app.ui.chips import rack
-from upcard.engine.common.numbers import plain
 from upcard.engine.counting.count import Count, Working
-from upcard.engine.counting.notation import count_text
-from upcard.engine.game.cards import ranks_text
-from upcard.engine.game.hand import Hand
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
@@ -91,7 +87,9 @@ class TableView:
         latest = FeltClock.of(self.game).round
         since = self.before.clock if latest is self.before.round else 0
         shows_totals = self.game.options.shows_totals
-        return latest and Felt(latest, self.layout, since, shows_totals, not self.may_mispay)
+        if not latest:
+            return None
+        return Felt(latest, self.layout, since, shows_totals, not self.may_mispay)
 
     @cached_property
     def layout(self) -> Layout:
@@ -246,44 +244,12 @@ class TableView:
         decision = self.game.table.decision
         return decision.why_not(Choice(choice)) if decision else None
 
-    def link_to(self, situation: Situation) -> str:
-        """The calculator's page for a decision."""
-        link = self._link(
-            situation.hand, situation.upcard, situation.unseen, situation.peeked, situation.bet
-        )
-        # The ten counts cannot tell red tags from black.
-        if situation.working and self.shows_unseen:
-            link += f"&true_count={plain(situation.working.true_count)}"
-        return link
-
-    def link_to_hand(self, spot: DrawnSeat, drawn: DrawnHand) -> str | None:
-        """The calculator's page for a hand: as it stands, or as it was at its last decision."""
-        table, record = self.game.table, self.game.state.record
-        if not (drawn.played and drawn.label and record) or self.game.state.terms:
-            return None
-        cards = tuple(card.face for card in drawn.cards)
-        for verdict in () if drawn.is_active else reversed(record.verdicts):
-            if verdict.situation and verdict.cards == cards[: len(verdict.cards)]:
-                return self.link_to(verdict.situation)
-        peeked = bool(table.decision and table.decision.peeked)
-        hand, upcard = spot.seat.value_of(drawn.played), table.rounds[-1].upcard
-        return self._link(hand, upcard, table.unseen, peeked, spot.seat.bet)
+    @property
+    def links(self) -> CalculatorLinks:
+        return CalculatorLinks(self.game, self.shows_unseen)
 
     def _if_due(self, verdicts: list[Verdict]) -> Verdict | None:
         feedback = self.game.options.feedback
         if not verdicts or feedback == Feedback.SHUFFLE:
             return None
         return verdicts[-1] if feedback == Feedback.ALWAYS or verdicts[-1].is_wrong else None
-
-    def _link(self, hand: Hand, upcard: int, unseen: Shoe, peeked: bool, bet: float) -> str:
-        profile = self.game.table.profile
-        query = {"cards": hand, "up": ranks_text([upcard]), "rules": profile.rules, "bet": bet}
-        if hand.split_hands > 1:
-            query["split_hands"] = hand.split_hands
-        if peeked and profile.rules.flags.early_surrender:
-            query["peeked"] = 1
-        if self.shows_unseen:
-            query["shoe"] = unseen
-            if profile.is_counting:
-                query |= {"count": count_text(profile.count), "indices": "profile"}
-        return f"/calculator?{urlencode(query, safe=',:')}"
