@@ -217,6 +217,7 @@ def test_a_week_is_dealt_ahead_in_whole_rounds_and_moves_on(goal, rounds):
     assert Reason.DUE in {each.reason for each in exercises}
 
 
+@pytest.mark.slow
 def test_a_trip_is_priced_in_its_own_game_and_passes(player):
     player.client.post("/progress/trip", data={**TRIP, "adopt": ""})
     assert "not this trip’s game" in player.reads("/progress/trip")

@@ -40,7 +40,7 @@ def page() -> ResponseReturnValue:
     """It once had every part, so an address with one part's options leads on to that part."""
     for endpoint, names in ((".accuracy", _FILTERS), (".data", ("reset",))):
         if options := {name: request.args[name] for name in names if name in request.args}:
-            return redirect(url_for(endpoint, **options))  # type: ignore[arg-type]
+            return redirect(url_for(endpoint, **options))
     profile = current_profile()
     with database().read() as db:
         by_skill = progress.totals_by_day(db, progress.Scope())

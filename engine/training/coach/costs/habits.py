@@ -145,4 +145,5 @@ def _log_ratios(mistakes: float, rights: float) -> np.ndarray:
     """How much likelier one cell's answers are with the habit than without, by its rate."""
     if_shaky = exp(lgamma(mistakes + 1) + lgamma(rights + 1) - lgamma(mistakes + rights + 2))
     without = _SHAKY * if_shaky + (1 - _SHAKY) * _SLIP**mistakes * (1 - _SLIP) ** rights
-    return np.log(_REACH * _RATES**mistakes * (1 - _RATES) ** rights / without + 1 - _REACH)
+    if_held = _RATES**mistakes * (1 - _RATES) ** rights
+    return np.asarray(np.log(_REACH * if_held / without + 1 - _REACH))

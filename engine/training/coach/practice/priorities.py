@@ -95,7 +95,7 @@ def most_revealing(every: list[Standing], by_money: bool) -> list[Standing]:
     known = Counter(each.family for each in every if not (each.is_new or each.is_unsettled))
     worth = np.array([each.at_risk / (1 if by_money else sqrt(each.loss)) for each in new])
     # For each way of being alike: every topic's kind, and how many of that kind have been asked.
-    ways = [
+    ways: list[Sequence[object]] = [
         [each.family for each in new],
         [each.topic.table or each.topic.skill for each in new],
         [each.topic.cell.upcard if each.topic.cell else each.topic for each in new],
