@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from flask import Flask
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from upcard.app.web.errors import MAX_UPLOAD_MEGABYTES
@@ -15,6 +16,14 @@ MOST_CONNECTIONS = 2000
 # Up to here the app refuses an upload itself, in words that a page can show.
 _OVERSIZE = 2
 _PAUSE_FOR_EACH, _LONGEST_PAUSE = 20e-6, 0.005  # seconds
+
+
+class _QuietChannel(HTTPChannel):
+    """While a request's thread is sending its reply, waitress's own would spin on the socket."""
+
+    def writable(self) -> bool:
+        is_sending = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
+        return self.will_close or (not is_sending and super().writable())
 
 
 def waitress_server(app: Flask, listener: socket.socket) -> Any:
@@ -31,6 +40,7 @@ def waitress_server(app: Flask, listener: socket.socket) -> Any:
         }
     server = create_server(app, sockets=[listener], ident="Upcard", **settings)
     if hosting:
+        server.channel_class = _QuietChannel
         _share_out_connections(server)
     return server
 
