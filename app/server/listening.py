@@ -38,7 +38,7 @@ def waitress_server(app: Flask, listener: socket.socket) -> Any:
             "asyncore_use_poll": True,
             "max_request_body_size": megabytes << 20,
         }
-    server = create_server(app, sockets=[listener], ident="Upcard", **settings)
+    server: Any = create_server(app, sockets=[listener], ident="Upcard", **settings)
     if hosting:
         server.channel_class = _QuietChannel
         _share_out_connections(server)

@@ -1,12 +1,13 @@
 """Everything that templates can use without being handed it: filters, globals and options."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from inspect import getmembers, isfunction
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from flask import Flask
+from flask.templating import Environment
 from jinja2 import StrictUndefined
 from jinja2.ext import Extension
 
@@ -178,7 +179,14 @@ def public_functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
     }
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own gives each template a ChainMap, which it walks at every import of a macro."""
+        return super().make_globals(d) if d else self.globals
+
+
 def set_up_templates(app: Flask) -> None:
+    app.jinja_environment = _Templates
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.add_extension(Unindented)
     for module in WORD_MODULES:
