@@ -8,10 +8,13 @@ import pytest
 from tests.support.htmx import HTMX
 from tests.support.players import Browser, public_app
 from upcard.app.server.factory import create_app
+from upcard.app.store.history.runs import add_run
 from upcard.app.store.history.visits import list_visits, stated_bankroll
 from upcard.app.store.settings.profiles import change_profile
 from upcard.app.store.transfer.backups import reset
 from upcard.app.web.public.hosting import has_answered
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.run import simulate
 from upcard.engine.training.coach.outlook import outlook
 
 LOG = "/progress/visits"
@@ -92,6 +95,22 @@ def test_a_visit_keeps_its_game_and_does_not_wait_for_it(client, database, other
         assert copy.hourly == pytest.approx(hourly)
 
 
+@pytest.mark.slow
+def test_a_visit_outlives_its_lab_run(client, database):
+    def run(**bets):
+        result = simulate(Plan.of(rounds=100_000, seed=1, bets=bets))
+        data = {"plan": result.plan.to_data(), "summary": {}, "result": result.to_data()}
+        with database.write() as db:
+            return add_run(db, "simulation", "A run", seed=1, partial=False, **data), result
+
+    (ramp, result), (martingale, _) = run(ramp="2:4"), run(method="martingale")
+    assert f'"run {martingale}"' not in client.get(LOG).text
+    enter(client, game=f"run {ramp}")
+    client.post("/lab/runs/delete", data={"run": ramp})
+    assert logged(client)[0].hourly[:2] == pytest.approx(result.earnings.money_per_hour)
+    assert "percentile" in client.get(LOG).text
+
+
 def test_an_import_is_previewed_made_once_and_undone(client):
     preview = client.post(f"{LOG}/import", data={"file": (io.BytesIO(FILE.encode()), "log.csv")})
     assert "Import 2 visits" in preview.text
@@ -103,8 +122,11 @@ def test_an_import_is_previewed_made_once_and_undone(client):
     assert [visit.result for visit in logged(client)] == [-300, -300]
     batch = re.search(r'name="batch" value="(.*?)"', page)[1]
     client.post(f"{LOG}/import/undo", data={"batch": batch})
-    keep(client, FILE)
     assert not logged(client)
+    keep(client, FILE)
+    client.post(f"{LOG}/{logged(client)[0].uid}/delete")
+    keep(client, FILE)
+    assert len(logged(client)) == 1
     keep(client, FILE, revive="on")
     keep(client, FILE, role=["date", "unused", "result", "unused"])
     assert [visit.result for visit in logged(client)] == [-300, -300, 2, 2]
@@ -112,8 +134,9 @@ def test_an_import_is_previewed_made_once_and_undone(client):
 
 def test_two_computers_agree_on_edits_and_deletions_and_a_reset_keeps_all(client, other, database):
     edited, deleted = enter(client), enter(client, place="Rio")
-    for each in (client, other):
-        keep(each, FILE)
+    keep(client, FILE)
+    enter(client, f"{LOG}/{logged(client)[-1].uid}", amount="400")
+    keep(other, FILE)  # later, but no edit
     assert "Imported 2 casino visits." in merge(client, other)
     enter(client, f"{LOG}/{edited}", amount="1")
     enter(other, f"{LOG}/{edited}", amount="2")
@@ -123,7 +146,7 @@ def test_two_computers_agree_on_edits_and_deletions_and_a_reset_keeps_all(client
     assert "Deleted 1 casino visit" in merge(client, other)
     reset(database)
     assert logged(client) == logged(other)
-    assert sorted(visit.result for visit in logged(client)) == [-300, -300, -2]
+    assert sorted(visit.result for visit in logged(client)) == [-400, -300, -2]
     with database.read() as db:
         assert stated_bankroll(db).start == 5000
     other.post(f"{LOG}/{deleted}/restore")

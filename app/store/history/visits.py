@@ -11,13 +11,23 @@ from upcard.engine.training.visits.visit import MAX_VISITS, Hourly, PlayedGame, 
 _FIGURES = (*Hourly._fields, *Spread._fields)
 # A change sorts after the last one, even if that was made on a computer whose clock is ahead.
 _CHANGED = "changed_at = max(:now, changed_at || '+')"
+# Before a time, this sorts first. So importing a CSV file here, or undoing that, never overrules an
+# edit or a deletion that was made elsewhere.
+_UNEDITED = "+"
+_IN_BATCH = f"changed_at IN (:it, '{_UNEDITED}' || :it) AND NOT is_deleted"
 
 
-def list_visits(db: Connection, deleted: bool = False) -> list[Visit]:
+def list_visits(db: Connection) -> list[Visit]:
     """Oldest first."""
     games = {row["digest"]: _game(row) for row in db.execute("SELECT * FROM visit_games")}
-    query = "SELECT * FROM visits WHERE is_deleted = ? ORDER BY day, position, uid"
-    return [_visit(row, games.get(row["game"])) for row in db.execute(query, [deleted])]
+    query = "SELECT * FROM visits WHERE NOT is_deleted ORDER BY day, position, uid"
+    return [_visit(row, games.get(row["game"])) for row in db.execute(query)]
+
+
+def deleted_uids(db: Connection) -> set[str]:
+    """But for those of an import that was undone, which may simply be made again."""
+    query = f"SELECT uid FROM visits WHERE is_deleted AND changed_at NOT LIKE '{_UNEDITED}%'"
+    return {uid for (uid,) in db.execute(query)}
 
 
 def find_visit(db: Connection, uid: str, deleted: bool = False) -> Visit | None:
@@ -31,7 +41,8 @@ def put_visits(db: Connection, visits: Iterable[Visit]) -> str:
     """Add them, or replace those with their uids. Returns a mark for `delete_batch`."""
     now = _now()
     query = f"""INSERT INTO visits
-        VALUES (:uid, :position, :now, 0, :day, :place, :hours, :result, :note, :game)
+        VALUES (:uid, :position, '{_UNEDITED}' || :now, 0,
+            :day, :place, :hours, :result, :note, :game)
         ON CONFLICT DO UPDATE SET {_CHANGED}, is_deleted = 0, day = :day, place = :place,
             hours = :hours, result = :result, note = :note, game = :game"""
     digests: dict[PlayedGame | None, str | None] = {None: None}
@@ -46,17 +57,17 @@ def put_visits(db: Connection, visits: Iterable[Visit]) -> str:
 
 
 def delete_visit(db: Connection, uid: str) -> None:
-    _delete(db, "uid", uid)
+    _delete(db, "uid = :it AND NOT is_deleted", uid, _now())
 
 
 def batch_size(db: Connection, mark: str) -> int:
-    query = "SELECT count(*) FROM visits WHERE changed_at = ? AND NOT is_deleted"
-    return int(db.execute(query, [mark]).fetchone()[0])
+    query = f"SELECT count(*) FROM visits WHERE {_IN_BATCH}"
+    return int(db.execute(query, {"it": mark}).fetchone()[0])
 
 
 def delete_batch(db: Connection, mark: str) -> int:
     """The visits that were put in together, except those changed since. Returns how many."""
-    return _delete(db, "changed_at", mark)
+    return _delete(db, _IN_BATCH, mark, _UNEDITED + _now())
 
 
 def put_figures(db: Connection, game: PlayedGame) -> None:
@@ -81,9 +92,9 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def _delete(db: Connection, column: str, value: str) -> int:
-    query = f"UPDATE visits SET {_CHANGED}, is_deleted = 1 WHERE {column} = :it AND NOT is_deleted"
-    return db.execute(query, {"now": _now(), "it": value}).rowcount
+def _delete(db: Connection, where: str, it: str, now: str) -> int:
+    query = f"UPDATE visits SET {_CHANGED}, is_deleted = 1 WHERE {where}"
+    return db.execute(query, {"now": now, "it": it}).rowcount
 
 
 def _put_game(db: Connection, game: PlayedGame) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import hypot, sqrt
+from math import sqrt
 
 from upcard.engine.common.estimates import Z95
 from upcard.engine.common.fields import Risk
@@ -20,22 +20,26 @@ class Hours:
     """Luck averages out from hour to hour. The error of a game's mean does not."""
 
     def __init__(self, stints: Iterable[tuple[Hourly, float]] = ()) -> None:
-        self.by_game: dict[Hourly, float] = defaultdict(float)
+        self._by_game: dict[Hourly, float] = defaultdict(float)
+        self._hours = self._mean = 0.0
+        self._luck = self._doubt = 0.0  # variances: of the cards, and of the simulated means
         for hourly, hours in stints:
             self.add(hourly, hours)
 
     def add(self, hourly: Hourly, hours: float) -> None:
-        self.by_game[hourly] += hours
+        before = self._by_game[hourly]
+        self._by_game[hourly] += hours
+        self._hours += hours
+        self._mean += hours * hourly.mean
+        self._luck += hours * hourly.sd**2
+        self._doubt += hours * (2 * before + hours) * hourly.error**2
 
     @property
     def outlook(self) -> TripOutlook:
         """As if the games were mixed evenly through the hours, of which there must be some."""
-        games, total = self.by_game.items(), sum(self.by_game.values())
-        mean = sum(hours * game.mean for game, hours in games)
-        variance = sum(hours * game.sd**2 for game, hours in games)
-        error = hypot(*(hours * game.error for game, hours in games))
-        sd = sqrt((variance + error**2) / total)
-        return TripOutlook(total, mean / total, sd, 0, Z95 * error / total)
+        hours, margin = self._hours, Z95 * sqrt(self._doubt)
+        hourly_sd = sqrt((self._luck + self._doubt) / hours)
+        return TripOutlook(hours, self._mean / hours, hourly_sd, 0, margin / hours)
 
 
 class TripRisk(Frozen):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import count
@@ -40,10 +40,13 @@ def matched(
             found[place] = free.pop(alike[row.facts].pop()), Match.SAME
     taken = {visit.uid for visit, _ in found.values()}
     likenesses = {likeness for visit in free.values() for likeness in _likenesses(visit)}
+    tries = defaultdict[object, Iterator[int]](count)
     for place, row in enumerate(rows):
         if place not in found:
             # A row that was copied in a spreadsheet has the uid of another.
-            uids = (uid_of(row.uid, row.facts, n) if n else row.uid for n in count())
+            uids = (
+                uid_of(row.uid, row.facts, n) if n else row.uid for n in tries[row.uid, row.facts]
+            )
             taken.add(uid := next(uid for uid in uids if uid not in taken))
             new = Match.SIMILAR if likenesses & _likenesses(row) else Match.NEW
             match = Match.EDITED if uid in free else Match.DELETED if uid in deleted else new

@@ -1,6 +1,6 @@
 """/progress/visits/cash: several games by hours, and the cash to bring for them."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, make_response, render_template, request, url_for
 
 from upcard.app.features.progress.coach.trip_routes import usual_hours
 from upcard.app.features.progress.visits.games import SavedGames
@@ -26,8 +26,15 @@ def page() -> str:
 
 
 @bp.get("/answer")
-def answer() -> str:
+def answer() -> Response:
+    """The page's address follows the form, so that a reload or a bookmark keeps the trip."""
     move_to(Lane.SLOW)
+    sources, hours = ([row[part] for row in _rows()] for part in (0, 1))
+    address = url_for(".page", game=sources, hours=hours, risk=request.args.get("risk"))
+    return make_response(_answer(), {"HX-Replace-Url": address})
+
+
+def _answer() -> str:
     try:
         risk = checked(TripRisk, {"risk": request.args.get("risk", RISK)}).risk
         games = SavedGames()

@@ -101,10 +101,7 @@ def keep() -> ResponseReturnValue:
     if not found.reading.is_settled:
         raise InputError("Nothing was imported. Answer the questions about the file first.")
     if found.reading.refused and not request.form.get("skip"):
-        raise InputError(
-            "Nothing was imported, since some rows cannot be read. Mend the file, or tick the box "
-            "to leave them out."
-        )
+        raise InputError("Nothing was imported, since some rows cannot be read. See which, above.")
     new = found.to_add(with_deleted=bool(request.form.get("revive")))
     with database().write() as db:
         batch = stored.put_visits(db, new)
@@ -132,7 +129,7 @@ def _preview() -> Preview:
     reading = read_sheet(sheet, choices, clock.today())
     with database().read() as db:
         logged = {visit.uid: visit for visit in stored.list_visits(db)}
-        deleted = {visit.uid for visit in stored.list_visits(db, deleted=True)}
+        deleted = stored.deleted_uids(db)
     found = matched(list(reading.visits.values()), logged, deleted)
     rows = [(line, *each) for line, each in zip(reading.visits, found, strict=True)]
     names = (

@@ -52,12 +52,12 @@ def winnings_figure(standing: Standing) -> Figure:
     return figure(
         "Your winnings and their expectation, hour by hour, with the band that luck explains",
         [
-            band(hours, low, high, "19 players in 20", opacity=0.12),
+            band(hours, low, high, "Luck", opacity=0.12),
             line(hours, expected, "Expected", hovertemplate="%{y:+$,.0f}")
             | {"line": {"color": GREEN, "dash": "dash"}},
             line(at, won, "You", text=labels, hovertemplate="%{y:+$,.0f}<br>%{text}")
             | {"line": {"color": BLUE}, "mode": "lines" + "+markers" * (len(at) <= _MOST_MARKERS)},
         ],
-        xaxis=axis("Hours played", ",~f", hoverformat=",.1~f"),
+        xaxis=axis("Hours played", ",~f", hoverformat=",.1~f", rangemode="nonnegative"),
         yaxis=axis("", "+$,.0f"),
     )
