@@ -6,7 +6,7 @@ from enum import StrEnum
 from upcard.engine.common.numbers import money_text
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.cards import CARD_CODES
 from upcard.engine.play.setup import MAX_MONEY, MAX_OTHER_PLAYERS, MAX_SPOTS
 
 
@@ -65,8 +65,8 @@ class Deal:
             raise InputError("A round needs at least one player.")
         if not all(0 < bet <= MAX_MONEY for bet in self.bets):
             raise InputError(f"A bet is more than nothing, and at most {money_text(MAX_MONEY)}.")
-        if not all(0 <= card < CARDS_PER_DECK for card in self.stacked):
-            raise InputError(f"Cards go from 0 to {CARDS_PER_DECK - 1}.")
+        if not all(0 <= card < CARD_CODES for card in self.stacked):
+            raise InputError(f"Cards go from 0 to {CARD_CODES - 1}.")
 
     @property
     def own_chair(self) -> int:

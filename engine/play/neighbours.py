@@ -17,7 +17,9 @@ def usual_mistake(right: Action, hand: Hand, upcard: int, legal: Collection[Acti
     """What a casual player does instead. It is `right` where nobody goes wrong."""
     is_stiff = not hand.is_soft and hand.total >= _SMALLEST_STIFF
     wrong: Action
-    if right == Action.HIT:
+    if hand.doubled:  # too stubborn to rescue it
+        wrong = Action.STAND
+    elif right == Action.HIT:
         wrong = Action.STAND if is_stiff or hand.total >= DEALER_STANDS_FROM else right
     elif right != Action.STAND:  # too timid to double, split or surrender
         wrong = Action.STAND if hand.total >= DEALER_STANDS_FROM else Action.HIT

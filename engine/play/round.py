@@ -76,10 +76,16 @@ class Decision:
         flags, state = self.rules.flags, self.hand.state
         return legality.why_not(flags, choice.action, state, self.upcard, self.peeked)
 
+    def is_free(self, choice: Choice) -> bool:
+        """Whether the choice is open, and the house puts up its bet."""
+        if choice.action is None or self.why_not(choice):
+            return False
+        return settlement.is_free_action(self.rules.flags, choice.action, self.hand.state)
+
     def stake_for(self, choice: Choice) -> float:
-        """The further money that a choice puts on the felt."""
+        """The further money of the player's that a choice puts on the felt."""
         bets = {Choice.DOUBLE: 1, Choice.SPLIT: 1, Choice.INSURE: settlement.INSURANCE_STAKE}
-        return self.seat.bet * bets.get(choice, 0)
+        return 0.0 if self.is_free(choice) else self.seat.bet * bets.get(choice, 0)
 
 
 Steps = Generator[Decision, Choice, None]
@@ -92,7 +98,7 @@ class Round:
         self.rules, self.deal = rules, deal
         chairs = deal.chairs
         self.chairs = len(chairs)
-        self.seats = [Seat(bet, place) for place, bet in enumerate(chairs) if bet is not None]
+        self.seats = [Seat(rules, bet, at) for at, bet in enumerate(chairs) if bet is not None]
         self.spots = [seat for seat in self.seats if seat.is_mine]
         self.dealer: list[Placed] = []
         self.shown: list[int] = []  # in the order that they were shown
@@ -151,7 +157,8 @@ class Round:
                 spot.insured = choice == Choice.INSURE
 
     def _play_hand(self, seat: Seat, played: PlayedHand) -> Steps:
-        while not (played.surrendered or played.doubled):
+        may_rescue = self.rules.flags.rescue
+        while not played.surrendered and (may_rescue or not played.doubled):
             if len(played.cards) == 1:
                 self._give(played.cards)
             decision = self._decision(Stage.PLAY, seat, played)
@@ -169,9 +176,11 @@ class Round:
             self._show(played.cards)
         if choice == Choice.SPLIT:
             seat.hands.insert(seat.hands.index(played) + 1, PlayedHand([played.cards.pop()]))
-        played.surrendered, played.doubled = choice == Choice.SURRENDER, choice == Choice.DOUBLE
+        played.surrendered = choice == Choice.SURRENDER
+        played.doubled |= choice == Choice.DOUBLE
         if choice in (Choice.HIT, Choice.DOUBLE):
-            tucked_under = played.doubled and self.deal.face_down and not seat.is_mine
+            is_final = played.doubled and not self.rules.flags.rescue
+            tucked_under = is_final and self.deal.face_down and not seat.is_mine
             self._give(played.cards, face_up=not tucked_under)
 
     def _play_dealer(self) -> None:

@@ -1,11 +1,12 @@
 """What lies on the felt during a round."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from upcard.engine.game.cards import ACE, rank_of
+from upcard.engine.game.cards import ACE, WrittenCard, rank_of
 from upcard.engine.game.hand import Hand
-from upcard.engine.game.settlement import INSURANCE_STAKE
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import INSURANCE_STAKE, at_risk, is_free_hand
 from upcard.engine.game.totals import best_total
 
 
@@ -32,6 +33,13 @@ def total_of(cards: Iterable[int]) -> int:
     return best_total(*hard_sum_and_ace(cards))
 
 
+def hand_at(rules: Rules, cards: Iterable[int], place: int, hands: int, doubled: bool) -> Hand:
+    """The one at `place` of a spot's `hands`, as rules and prices take it."""
+    hand = Hand.of(map(WrittenCard.of, cards), rules, hands)
+    free = is_free_hand(rules.flags, hand.ranks[0], place)
+    return replace(hand, free=free, doubled=doubled) if free or doubled else hand
+
+
 @dataclass(eq=False)
 class PlayedHand:
     cards: list[Placed] = field(default_factory=list)
@@ -44,6 +52,7 @@ class PlayedHand:
 class Seat:
     """One of the player's spots, or with no bet, another player."""
 
+    rules: Rules
     bet: float = 0.0
     place: int = 0  # its chair, in dealing order
     hands: list[PlayedHand] = field(default_factory=lambda: [PlayedHand()])
@@ -56,10 +65,17 @@ class Seat:
 
     @property
     def staked(self) -> float:
-        bets = sum(2 if hand.doubled else 1 for hand in self.hands)
+        """The player's own money on the felt."""
+        bets = sum(self.own_bets(played) for played in self.hands)
         return self.bet * (bets + INSURANCE_STAKE * self.insured)
 
+    def own_bets(self, played: PlayedHand) -> int:
+        """How many of a hand's bets the player put up. The house put up any others."""
+        if len(played.cards) < 2:  # split off, and waiting for its second card
+            first, place = rank_of(played.cards[0].card), self.hands.index(played)
+            return int(not is_free_hand(self.rules.flags, first, place))
+        return int(at_risk(self.rules.flags, self.value_of(played).state))
+
     def value_of(self, played: PlayedHand) -> Hand:
-        """One of this seat's hands as ranks, which is how rules and prices take it."""
-        ranks = tuple(rank_of(placed.card) for placed in played.cards)
-        return Hand(ranks, len(self.hands), doubled=played.doubled)
+        cards = (placed.card for placed in played.cards)
+        return hand_at(self.rules, cards, self.hands.index(played), len(self.hands), played.doubled)

@@ -212,7 +212,9 @@ class Situation:
             unseen = Shoe.after(self.rules, (*self.hand.ranks, self.upcard, *other_pair_cards))
         except InputError:
             return None
-        return self if unseen == self.unseen else replace(self, unseen=unseen).priced()
+        return (
+            self if unseen.counts == self.unseen.counts else replace(self, unseen=unseen).priced()
+        )
 
     @property
     def is_fresh(self) -> bool:

@@ -6,7 +6,7 @@ from copy import copy, deepcopy
 
 from upcard.engine.counting.count import Working
 from upcard.engine.errors import InputError
-from upcard.engine.game.cards import ACE, RANKS, rank_of
+from upcard.engine.game.cards import ACE, RANKS, WrittenCard, rank_of
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import DealingShoe, keeps_its_shoe
 from upcard.engine.play.moves import Deal, Move
@@ -97,6 +97,8 @@ class Table:
         full = Shoe.full(self.rules)
         if self.rules.is_infinite:
             return full
+        if self.rules.flags.suit_bonuses and not self.shoe.ran_out:
+            return Shoe.after_cards(self.rules, map(WrittenCard.of, self.shown))
         seen = Counter(map(rank_of, self.shown))
         return Shoe(tuple(0 if self.shoe.ran_out else full[rank] - seen[rank] for rank in RANKS))
 

@@ -5,7 +5,7 @@ from random import Random
 
 from upcard.engine.errors import InputError
 from upcard.engine.game import settlement
-from upcard.engine.play.seats import PlayedHand
+from upcard.engine.play.seats import PlayedHand, Seat
 from upcard.engine.play.table import Table
 from upcard.engine.training.table.records import Mispay, PayoutSlip
 from upcard.engine.training.table.state import GameState, Terms
@@ -22,7 +22,7 @@ def mispay(table: Table, terms: Terms | None) -> Mispay | None:
         Mispay(place, spot.bet * bets, slip)
         for place, spot in enumerate(table.rounds[-1].spots)
         for hand in spot.hands
-        for bets, slip in _slips(hand, table.rules.flags.natural_pays)
+        for bets, slip in _slips(spot, hand)
         if spot.bet * bets >= _SMALLEST_MISPAY
     ]
     random = Random(f"mispay {table.seed} {table.number} {len(table.rounds)}")
@@ -53,18 +53,20 @@ def challenge(state: GameState) -> None:
     state.last_bet = state.last_bet and replace(state.last_bet, unpaid=0.0)
 
 
-def _slips(hand: PlayedHand, natural_pays: float) -> list[tuple[float, PayoutSlip]]:
-    """The ways to get this hand wrong, each with its cost in opening bets."""
-    stake = 2 if hand.doubled else 1
-    match hand.result:
+def _slips(spot: Seat, played: PlayedHand) -> list[tuple[float, PayoutSlip]]:
+    """The ways to get this hand wrong, each with its cost in opening bets, which may be 0."""
+    flags, hand = spot.rules.flags, spot.value_of(played).state
+    stake, won = settlement.at_risk(flags, hand), settlement.to_win(flags, hand)
+    match played.result:
         case settlement.WON_NATURAL:
-            return [(natural_pays - 1, PayoutSlip.NATURAL_AS_WIN)]
-        case settlement.WON if hand.doubled:
-            return [(1, PayoutSlip.DOUBLE_AS_SINGLE), (stake, PayoutSlip.WIN_AS_PUSH)]
+            return [(flags.natural_pays - 1, PayoutSlip.NATURAL_AS_WIN)]
+        case settlement.WON if stake < 1 + played.doubled:
+            return [(1, PayoutSlip.FREE_BET_UNPAID), (won, PayoutSlip.WIN_AS_PUSH)]
         case settlement.WON:
-            return [(stake, PayoutSlip.WIN_AS_PUSH)]
+            short = PayoutSlip.DOUBLE_AS_SINGLE if played.doubled else PayoutSlip.BONUS_AS_WIN
+            return [(won - 1, short), (won, PayoutSlip.WIN_AS_PUSH)]
         case settlement.PUSHED:
             return [(stake, PayoutSlip.PUSH_AS_LOSS)]
         case settlement.SURRENDERED:
-            return [(1 - settlement.SURRENDER_LOSS, PayoutSlip.SURRENDER_AS_LOSS)]
+            return [(stake * (1 - settlement.SURRENDER_LOSS), PayoutSlip.SURRENDER_AS_LOSS)]
     return []

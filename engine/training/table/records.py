@@ -36,6 +36,8 @@ class SeatRecord:
 class PayoutSlip(StrEnum):
     NATURAL_AS_WIN = "natural-as-win"
     DOUBLE_AS_SINGLE = "double-as-single"
+    BONUS_AS_WIN = "bonus-as-win"
+    FREE_BET_UNPAID = "free-bet-unpaid"
     WIN_AS_PUSH = "win-as-push"
     PUSH_AS_LOSS = "push-as-loss"
     SURRENDER_AS_LOSS = "surrender-as-loss"
