@@ -40,7 +40,7 @@ def test_an_example_reads_back_and_runs(name, monkeypatch):
     plan = read_plan(EXAMPLES[name].read_bytes())
     assert read_plan(write_plan(plan).encode()) == plan == Plan.of(**plan.to_data())
     ran = invoke(name, "--rounds", 20_000)
-    assert (ran.exit_code, "SCORE" in ran.stdout) == (0, True)
+    assert (ran.exit_code, "SCORE" in ran.stdout) == (0, "too short" not in ran.stdout)
 
 
 def test_the_command_runs_to_a_precision_or_says_that_it_could_not():

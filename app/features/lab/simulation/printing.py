@@ -17,7 +17,7 @@ from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.app.ui.plays import position_title
 from upcard.engine.common.numbers import signed
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.by_count import by_count
+from upcard.engine.simulation.results.by_count import bet_correlation, by_count
 from upcard.engine.simulation.results.decisions import implied_indices
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.references import Agreement
@@ -26,12 +26,13 @@ from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
 _RARE = 0.001  # rarer counts are left to --json
 _INDICES_SHOWN = 25
+_TOO_SHORT = "This run is too short to give a verdict, a bankroll or a risk."
 
 
 def print_result(result: Result, compared: list[Agreement]) -> None:
     console, plan, earnings = plain_console(), result.plan, result.earnings
     console.print(wording.plan_words(plan), style="dim")
-    console.print(wording.verdict(earnings), style="bold")
+    console.print(_TOO_SHORT if result.is_too_short else wording.verdict(earnings), style="bold")
     for warning in warnings(result):
         console.print(warning, style="yellow")
     tables = [_risk(result, earnings), _measures(result), _counts(result)]
@@ -55,10 +56,14 @@ def _risk(result: Result, earnings: Earnings) -> Table:
     table.add_row(hour, give_or_take(earnings.money_per_hour, signed=True))
     table.add_row("Its standard deviation", give_or_take(earnings.money_sd_per_hour))
     table.add_row("Average initial bet, units", number(result.average_initial_bet, 3))
+    if plan.uses_count and (correlation := bet_correlation(result)) is not None:
+        table.add_row("Correlation of bet and count", number(correlation, 2))
     if plan.bets.is_back_counting:
         table.add_row("Rounds played", number(result.rounds_played))
         table.add_row("Rounds watched", number(result.rounds_watched))
         table.add_row("Time at the table", percent(result.share_at_table))
+    if result.is_too_short:
+        return table
     ruin = f"Risk of ruin with {money(plan.bankroll)} (approximate)"
     table.add_row(
         ruin, chance(earnings.figure("risk_of_ruin")), figure_range(earnings, "risk_of_ruin")
