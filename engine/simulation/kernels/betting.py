@@ -49,7 +49,7 @@ class CountSlopes(NamedTuple):
     """What the rest of a shoe gains, in ticks of a cent, as the unseen cards' mean tag rises."""
 
     centre: float  # of the running counts
-    rows_per_card: float
+    rows_per_card: float  # zero if there are no slopes
     values: NDArray[np.float32]  # by cards dealt, then running count
 
 
@@ -150,6 +150,8 @@ def place_bet(betting: Betting, entry: Record) -> None:
 
 @shared
 def _slope(slopes: CountSlopes, entry: Record) -> float:
+    if not slopes.rows_per_card:
+        return 0.0
     column = min(max(int(entry.running - slopes.centre + SLOPE_REACH), 0), 2 * SLOPE_REACH)
     return float(slopes.values[np.uint64(entry.dealt * slopes.rows_per_card), np.uint64(column)])
 
@@ -158,7 +160,7 @@ def _slope(slopes: CountSlopes, entry: Record) -> float:
 def _covered(betting: Betting, last: Record, shoe: int, entry: Record, wanted: float) -> float:
     """`wanted` is within the table's limits."""
     is_free = betting.cover.reset_at_shuffle and shoe != last.shoe
-    if not betting.has_cover or is_free or entry.status == WATCHED:
+    if is_free or entry.status == WATCHED:
         return wanted
     return covered_bet(betting.cover, wanted, last.bet, last.ticks, betting.unit)
 
@@ -176,8 +178,9 @@ def place_bets(bettings: Records, lasts: Records, entries: Records, results: Rec
     for number in range(len(entries)):
         entry = entries[number]
         place_bet(betting, entry)
-        entry.bet = _covered(betting, last, entry.group, entry, entry.bet)
-        _remember(last, entry.group, entry, results[number])
+        if betting.has_cover:
+            entry.bet = _covered(betting, last, entry.group, entry, entry.bet)
+            _remember(last, entry.group, entry, results[number])
 
 
 @lean_kernel
@@ -208,7 +211,8 @@ def play_trips(
             _trip_bet(betting, terms, trip, entry),
             _slope(betting.slopes, entry),
         )
-        _remember(trip.last, trip.last_shoe, entry, results[number])
+        if betting.has_cover:
+            _remember(trip.last, trip.last_shoe, entry, results[number])
         ticks = results[number].ticks
         trip.money += entry.bet * ticks
         trip.rounds += 1
@@ -236,7 +240,9 @@ def _trip_bet(betting: Betting, terms: TripTerms, trip: Record, entry: Record) -
     elif betting.method == RECOVERY:
         lost = (terms.bankroll - trip.money) / terms.ticks / betting.unit
         wanted = max(np.floor(betting.share * lost + _NEARLY_WHOLE), 1.0) * betting.unit
-    bet = _covered(betting, trip.last, trip.last_shoe, entry, _placed(betting, entry, wanted))
+    bet = _placed(betting, entry, wanted)
+    if betting.has_cover:
+        bet = _covered(betting, trip.last, trip.last_shoe, entry, bet)
     return min(bet, max(np.floor(held / max(entry.spots, 1)), betting.floor))
 
 

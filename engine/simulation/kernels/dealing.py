@@ -29,10 +29,18 @@ def deal_rounds(
     """
     game, table, lookups = games[0], tables[0], lookup_tables[0]
     for number in range(len(entries)):
-        entry, result = entries[number], results[number]
+        entry = entries[number]
         open_round(game, table, entry)
-        if not (uses_lookups and _play_by_lookup(game, lookups, luck, table, entry, result)):
-            play_round(game, table, entry, result, None)
+        terms = game, lookups, luck, table, entry, results, number
+        others, spots = game.seating.other_players, entry.spots + 0
+        if not uses_lookups:
+            is_played = False
+        elif others or spots > 1 or game.removes_luck:
+            is_played = _play_by_lookup(*terms, others, spots, game.removes_luck)
+        else:  # compiled for its own constants
+            is_played = _play_by_lookup(*terms, 0, 1, False)
+        if not is_played:
+            play_round(game, table, entry, results[number], None)
             if game.removes_luck:
                 note_luck(game, luck, table, entry)
 
@@ -80,24 +88,31 @@ def _play_by_lookup(
     luck: LuckTables,
     table: Record,
     entry: Record,
-    result: Record,
+    results: Records,
+    number: int,
+    others: int,
+    spots: int,
+    has_luck: bool,
 ) -> bool:
     """Play the round by lookups if they cover it. Otherwise return False, having dealt nothing."""
-    shoe, others, spots = table.shoe, game.seating.other_players, entry.spots + 0
-    start = shoe.dealt
-    dealt, dealer = look_up(
-        game, lookups, luck, table, entry, start, others, spots, game.removes_luck
-    )
+    shoe, start, result = table.shoe, table.shoe.dealt, results[number]
+    dealt, dealer = look_up(game, lookups, luck, table, entry, start, others, spots, has_luck)
     shoe.dealt = max(start, dealt)
-    if not dealt:
-        return False
-    for spot in range(spots):
+    for spot in range(spots if dealt else 0):
         outcome = lookups.outcomes[table.endings[spot], dealer]
-        result.ticks += outcome.ticks
-        result.hands_won += outcome.hands_won
-        result.hands_lost += outcome.hands_lost
-        result.naturals += outcome.naturals
-        result.doubles += outcome.doubles
-        result.surrenders += outcome.surrenders
+        if spot:
+            _add_outcome(result, outcome)
+        else:
+            results[number] = outcome
         result.matching_pairs += opens_with_one_face(shoe, start, others + spots, others + spot)
-    return True
+    return dealt > 0
+
+
+@shared
+def _add_outcome(result: Record, outcome: Record) -> None:
+    result.ticks += outcome.ticks
+    result.hands_won += outcome.hands_won
+    result.hands_lost += outcome.hands_lost
+    result.naturals += outcome.naturals
+    result.doubles += outcome.doubles
+    result.surrenders += outcome.surrenders
