@@ -89,7 +89,7 @@ def part_explained(tops: Values, bottoms: Values, control: Values) -> Values:
     off, part = residuals(tops, bottoms) * bottoms.sum(), np.zeros(len(control))
     for half in range(2):
         fitted = control[1 - half :: 2]
-        slope = divided(off[1 - half :: 2] @ fitted, fitted @ fitted) or 0.0
+        slope = divided(float(off[1 - half :: 2] @ fitted), float(fitted @ fitted)) or 0.0
         part[half::2] = slope * control[half::2]
     return part
 

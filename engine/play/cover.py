@@ -37,7 +37,7 @@ class Cover(Frozen):
 
     @property
     def flags(self) -> CoverFlags:
-        return CoverFlags(**self.model_dump() | {"max_jump": float(self.max_jump or inf)})
+        return CoverFlags(**self.model_dump())._replace(max_jump=float(self.max_jump or inf))
 
 
 @shared

@@ -27,9 +27,9 @@ from upcard.engine.simulation.kernels.game import (
     Slips,
     ticks_per_bet,
 )
-from upcard.engine.simulation.kernels.luck.unseen import card_words
 from upcard.engine.simulation.kernels.records import padded
 from upcard.engine.simulation.kernels.sums import DEPTHS, FINE_STEPS, Scales
+from upcard.engine.simulation.kernels.unseen import card_words
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import (
     MAX_EDGES,

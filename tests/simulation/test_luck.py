@@ -21,8 +21,8 @@ from upcard.engine.game.totals import dealer_draws, two_cards, with_card
 from upcard.engine.simulation.block import BlockPlayer
 from upcard.engine.simulation.kernels.luck import rows
 from upcard.engine.simulation.kernels.luck.tables import luck_tables
-from upcard.engine.simulation.kernels.luck.unseen import WHOLE
 from upcard.engine.simulation.kernels.sums import GROUP_DEALT, PROFIT, ROUNDS
+from upcard.engine.simulation.kernels.unseen import WHOLE
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count, by_fine_count
 from upcard.engine.simulation.results.insurance import insurance_by_count

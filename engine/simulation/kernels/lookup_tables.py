@@ -82,7 +82,9 @@ class _States:
         taken = draws[:, None] + draws[moves]
         arrivals = np.arange(len(moves), dtype=np.uint16) << 4 | self._needs << 2
         return Machine(
-            steps=(arrivals[moves][moves] | taken[..., None]).reshape(-1, COUPLES),
+            steps=(arrivals[moves][moves] | taken[..., None])
+            .reshape(-1, COUPLES)
+            .astype(np.uint16),
             luck_rows=np.stack(np.broadcast_arrays(luck_rows[:, None], luck_rows[moves]), axis=2),
         )
 

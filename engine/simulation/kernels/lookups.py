@@ -195,10 +195,8 @@ def _answer(
 ) -> np.uint64:
     shoe, hole = table.shoe, start + 2 * seats + 1 if game.rules.peeks else -1
     hand = plain_hand(asked.hard_sum, asked.has_ace, asked.cards, asked.pair, 1)
-    count, upcard = (
-        count_in_round(game, shoe, table.judgement, dealt, hole),
-        rank_in(shoe, start + seats),
-    )
+    count = count_in_round(game, shoe, table.judgement, dealt, hole)
+    upcard = rank_in(shoe, start + seats)
     action = own_play(game, shoe, dealt, place, hand, upcard, asked.legal, count)
     return np.uint64(asked.following[action])
 
@@ -214,5 +212,6 @@ def _play_split(
     shoe.dealt, table.upcard = dealt, rank_in(shoe, start + seats)
     seat.first = seat.second = rank_in(shoe, start + place)
     seat.gave_up = False
-    live, awaits = play_seat(game, table, place, False, None)
+    # The round has not ended, but a literal False would compile the seat's play a second time.
+    live, awaits = play_seat(game, table, place, bool(seat.gave_up), None)
     return live * LIVE + awaits * AWAITS

@@ -204,7 +204,7 @@ def _look_up_rounds(
         start = dealt
     shoe.dealt, sheet.rounds_left = start, sheet.rounds_left - rounds
     sums.totals[_MATCHING_PAIRS] += pairs
-    add_to_group(sums, group, rounds, rounds, bets, profit, squares, card_luck)
+    add_to_group(sums, group, float(rounds), float(rounds), bets, profit, squares, card_luck)
     if has_luck:
         add_count_luck(sums, group, count_luck)
     return bool(sheet.rounds_left > 0 and start < game.cut_card)
@@ -262,8 +262,9 @@ def _add_sheet(
             if cell.rounds:
                 _open_cell(game, betting, table, sheet, scales, dealt, np.uint64(column))
                 entry.luck = cell.luck
-                add_by_count(sums, scales, entry, cell.rounds, cell.ticks, cell.squares)
-                add_stakes(sums, scales, cell.bet, cell.rounds, cell.rounds + cell.doubles)
+                rounds = float(cell.rounds)
+                add_by_count(sums, scales, entry, rounds, float(cell.ticks), float(cell.squares))
+                add_stakes(sums, scales, cell.bet, rounds, rounds + cell.doubles)
     for player in range(PLAYER_ENDINGS):
         for dealer in range(DEALER_ENDINGS):
             add_events(sums, 1, lookups.outcomes[player, dealer], sheet.endings[player, dealer])

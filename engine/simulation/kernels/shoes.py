@@ -13,8 +13,8 @@ from upcard.engine.game.shuffle import (
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
-from upcard.engine.simulation.kernels.luck.unseen import PLACE, WHOLE, unseen_of
 from upcard.engine.simulation.kernels.records import Record
+from upcard.engine.simulation.kernels.unseen import PLACE, WHOLE, unseen_of
 
 PLACES = 2048  # a shoe, two refills, and room to spare; few enough to be addressed cheaply
 LOOK_AHEAD = 8  # cards shuffled beyond those that are sure to be dealt

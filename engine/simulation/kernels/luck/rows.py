@@ -15,8 +15,9 @@ from upcard.engine.game.totals import (
     is_soft,
 )
 from upcard.engine.jit import shared
+from upcard.engine.simulation.kernels.unseen import ROW_BYTES
 
-ROW_BYTES, ROW_TOP = 16, 255
+ROW_TOP = 255
 ROW = np.dtype([("values", "u1", ROW_BYTES)])  # ace first
 
 _TOTALS = 32  # hard sums, and then soft ones

@@ -33,7 +33,7 @@ from upcard.engine.game.totals import (
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.luck import rows
 from upcard.engine.simulation.kernels.luck.terms import AXIS, LEVEL_BITS, LuckTables
-from upcard.engine.simulation.kernels.luck.unseen import AXIS_TAGS, WHOLE
+from upcard.engine.simulation.kernels.unseen import AXIS_TAGS, WHOLE
 
 NO_TABLES = LuckTables(np.zeros(0, rows.ROW), np.zeros(0, AXIS), 0.0)
 
@@ -84,7 +84,7 @@ class _Worth:
 
     def __init__(self, rules: RuleFlags, chances: Values) -> None:
         self.rules, self.chances = rules, chances.T
-        self.values = np.zeros((rows.ROWS, *self.chances.shape), np.float32)
+        self.values = np.zeros((rows.ROWS, *self.chances.shape))
         self._dealer, self._hit = cache(self._dealer_holding), cache(self._after_hit)
         ends = [
             (HandState(total, False, 3, 0, 0, 1), doubled, False)
@@ -96,7 +96,9 @@ class _Worth:
         self._ends = ends
         self._dealer_rows = np.array([rows.dealer_rows(rules, *end) for end in ends])
         by_upcard = np.stack([self._dealer_showing(upcard) for upcard in RANKS], axis=1)
-        self._standing = dict(zip(self._dealer_rows.tolist(), by_upcard, strict=True))
+        self._standing: dict[int, Values] = dict(
+            zip(self._dealer_rows.tolist(), by_upcard, strict=True)
+        )
 
     def table(self) -> Values:
         """By row, rank and kind of shoe."""
@@ -155,7 +157,7 @@ class _Worth:
         hand = HandState(hard_sum, has_ace, cards, 0, 0, 1)
         if is_finished(self.rules, hand):
             return self._stood(hand)
-        return np.maximum(self._stood(hand), self._mean(self._next(hand, HIT)))
+        return np.asarray(np.maximum(self._stood(hand), self._mean(self._next(hand, HIT))))
 
     def _next(self, hand: HandState, action: int) -> Values:
         """By upcard, and the rank that is drawn."""

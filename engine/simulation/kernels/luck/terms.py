@@ -23,14 +23,6 @@ from upcard.engine.simulation.kernels.luck.rows import (
     upcard_place,
     upcard_row,
 )
-from upcard.engine.simulation.kernels.luck.unseen import (
-    AXIS_TAGS,
-    COUNT_TAGS,
-    WHOLE,
-    tag_sum,
-    unseen_of,
-    weighed,
-)
 from upcard.engine.simulation.kernels.records import Record, Records
 from upcard.engine.simulation.kernels.shoes import (
     PLACES,
@@ -38,6 +30,14 @@ from upcard.engine.simulation.kernels.shoes import (
     place_at,
     rank_in,
     within_shoe,
+)
+from upcard.engine.simulation.kernels.unseen import (
+    AXIS_TAGS,
+    COUNT_TAGS,
+    WHOLE,
+    tag_sum,
+    unseen_of,
+    weighed,
 )
 
 # A shoe's level on an axis is its mean tag times the gain, plus the offset, less LEVEL_BITS.

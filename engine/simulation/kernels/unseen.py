@@ -15,9 +15,9 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from upcard.engine.jit import shared
-from upcard.engine.simulation.kernels.luck.rows import ROW_BYTES
 from upcard.engine.simulation.kernels.records import Record
 
+ROW_BYTES = 16
 WHOLE = 1 << 40  # means are whole numbers, with this many to one
 
 # One position in a shoe. All but its rank and couple are kept only if luck is removed.
