@@ -147,7 +147,9 @@ class _Worth:
             return self._keep(kept, after)
         after[:, natural] = after[:, ~natural].min(axis=1, keepdims=True)  # so, zero as a byte
         self.values[kept] = after
-        return self._mean(after * ~natural[:, None]) / (1 - self.chances[natural].sum(axis=0))
+        return np.asarray(
+            self._mean(after * ~natural[:, None]) / (1 - self.chances[natural].sum(axis=0))
+        )
 
     def _stood(self, hand: HandState, doubled: bool = False, surrendered: bool = False) -> Values:
         """By upcard, like the player's other values."""
