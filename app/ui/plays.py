@@ -10,7 +10,7 @@ from upcard.engine.game.cards import ACE, UPCARDS
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, IndexInUse
 from upcard.engine.strategy.indices import IndexPlay
-from upcard.engine.strategy.position import ChartPlay, Position, Row
+from upcard.engine.strategy.position import LOWEST_DOUBLED, ChartPlay, Position, Row
 
 TABLE_TITLES = {HARD_TABLE: "Hard totals", SOFT_TABLE: "Soft totals", PAIR_TABLE: "Pairs"}
 # As `aria-keyshortcuts` takes them. A button shows the first.
@@ -52,6 +52,11 @@ def row_label(row: Row) -> str:
     return ranks_name(row.example.ranks) if row.pair or row.soft else str(row.total)
 
 
+def doubled_label(row: Row) -> str:
+    """`16`, or `12 or less`."""
+    return f"{row.total} or less" if row.total == LOWEST_DOUBLED else str(row.total)
+
+
 def row_name(row: Row) -> str:
     """Within a sentence: `hard 16`, `soft 18` or `8,8`."""
     return ranks_name(row.example.ranks) if row.pair else str(row)
@@ -64,12 +69,16 @@ def row_title(row: Row) -> str:
 
 def position_name(position: Position) -> str:
     """Within a sentence: `hard 16 against 10`."""
-    return f"{row_name(position.row)} against {rank_name(position.upcard)}"
+    hand = row_name(position.row)
+    if position.doubled:
+        hand = f"doubled {doubled_label(position.row)}"
+    return f"{'free ' * position.free}{hand} against {rank_name(position.upcard)}"
 
 
 def position_title(position: Position) -> str:
     """`Hard 16 against 10`."""
-    return f"{row_title(position.row)} against {rank_name(position.upcard)}"
+    name = position_name(position)
+    return name[0].upper() + name[1:]
 
 
 def choice_label(choice: Choice | Action) -> str:

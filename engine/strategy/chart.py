@@ -1,27 +1,27 @@
 """The basic chart: the best play by total for a fresh shoe, computed for any rules.
 
-Under a Charlie rule it also goes by the number of cards: see `Cell.hits_from`.
+Near a Charlie or a bonus it also goes by the cards: see `Cell.hits_from` and `Cell.hits_for`.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import isnan
 
 import numpy as np
 
 from upcard.engine.errors import InputError
-from upcard.engine.game.actions import HIT, STAND, SURRENDER, Action
+from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.game.totals import BEST_TOTAL
+from upcard.engine.game.totals import BEST_TOTAL, NO_TRIO
 from upcard.engine.odds.round import strategy_edge
 from upcard.engine.odds.solver import Plays
 from upcard.engine.strategy.charlie import ByCards, Drawing, drawing_rule
-from upcard.engine.strategy.playbook import CountStep, Playbook, build_playbook
+from upcard.engine.strategy.playbook import CountStep, Playbook, Steps, build_playbook
 from upcard.engine.strategy.position import ROWS, TOTAL_ROWS, Position, Row
 from upcard.engine.strategy.pricer_plays import fixed_plays
 from upcard.engine.strategy.row_values import Means, RowValues, row_values
@@ -40,22 +40,38 @@ class Cell:
     actions: tuple[Action, ...]
     values: dict[Action, float]
     frequency: float  # the chance that a round meets this cell
-    hits_from: int | None = None  # near a Charlie: this many cards or more hit, at every count
+    # Near a Charlie or a bonus, at every count:
+    hits_from: int | None = None  # this many cards or more hit
+    hits_for: int | None = None  # and so do two cards that can make this kind of trio, or better
+    doubles_any_cards: bool = False
 
     @property
     def exception(self) -> int | None:
-        """`hits_from`, if fewer cards would stand; otherwise None."""
-        drawing = next(action for action in self.actions if action in (STAND, HIT))
-        return self.hits_from if drawing == STAND else None
+        """`hits_from`, if fewer cards would stand or double; otherwise None."""
+        plays = (STAND, HIT, DOUBLE) if self.doubles_any_cards else (STAND, HIT)
+        drawing = next(action for action in self.actions if action in plays)
+        return None if drawing == HIT else self.hits_from
 
-    def hits_with(self, cards: int) -> bool:
+    @property
+    def trio_exception(self) -> int | None:
+        """`hits_for`, if other cards would not hit; otherwise None."""
+        return None if self.actions[0] == HIT else self.hits_for
+
+    def hits_with(self, cards: int, trio: int = NO_TRIO) -> bool:
+        if self.hits_for is not None and trio >= self.hits_for:
+            return True
         return self.hits_from is not None and cards >= self.hits_from
 
-    def ranking(self, cards: int) -> tuple[Action, ...]:
-        return (Action.HIT, Action.STAND) if self.hits_with(cards) else self.actions
+    def ranking(self, cards: int, trio: int = NO_TRIO) -> tuple[Action, ...]:
+        if not self.hits_with(cards, trio):
+            return self.actions
+        if trio or self.doubles_any_cards:
+            return (Action.HIT, *(action for action in self.actions if action != HIT))
+        return (Action.HIT, Action.STAND)
 
 
 Rows = dict[int, dict[int, Cell]]
+_NOTHING_TO_DECIDE = Cell((Action.STAND,), {}, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,27 +82,41 @@ class Chart:
     hard: Rows
     soft: Rows
     pairs: Rows
+    free: "Chart | None" = None  # for a free hand, where the rules have them
+    doubled: Rows = field(default_factory=dict)  # where a doubled hand may be rescued
 
     def cell(self, position: Position) -> Cell:
         row = position.row
-        rows = self.pairs if row.pair else self.soft if row.soft else self.hard
+        if position.doubled:
+            return self.doubled[row.total][position.upcard] if self.doubled else _NOTHING_TO_DECIDE
+        chart = self.free if position.free and self.free else self
+        rows = chart.pairs if row.pair else chart.soft if row.soft else chart.hard
         return rows[row.pair or row.total][position.upcard]
 
     def ranking(self, position: Position, legal: Collection[Action]) -> list[Action]:
         """The legal actions, best first. The hand is played as a pair only if it may be split."""
-        return [action for action in self._order(position, legal) if action in legal]
+        order = self._deciding(position, legal).ranking(position.cards, position.trio)
+        return [action for action in order if action in legal]
 
     def action(self, position: Position, legal: Collection[Action]) -> Action:
-        for action in self._order(position, legal):
+        for action in self._deciding(position, legal).ranking(position.cards, position.trio):
             if action in legal:
                 return action
         raise ValueError("Standing is always legal.")
 
-    def _order(self, position: Position, legal: Collection[Action]) -> tuple[Action, ...]:
-        row, upcard, cards, _ = position
+    def overrules(self, position: Position, legal: Collection[Action]) -> bool:
+        """Whether this hand hits for its number of cards or for a trio, whatever the count."""
+        cell = self._deciding(position, legal)
+        return Action.HIT in legal and cell.hits_with(position.cards, position.trio)
+
+    def _deciding(self, position: Position, legal: Collection[Action]) -> Cell:
+        row, upcard, _, free, doubled, _ = position
+        if doubled:
+            return self.cell(position)
+        chart = self.free if free and self.free else self
         if Action.SPLIT in legal and (pair := row.as_pair):
-            return self.pairs[pair.pair][upcard].actions
-        return (self.soft if row.soft else self.hard)[row.total][upcard].ranking(cards)
+            return chart.pairs[pair.pair][upcard]
+        return (chart.soft if row.soft else chart.hard)[row.total][upcard]
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action]) -> Action:
         return self.action(Position.of(hand, upcard, Action.SPLIT in legal), legal)
@@ -94,12 +124,17 @@ class Chart:
     def hits_from(self, position: Position) -> int | None:
         return self.cell(position.as_total).hits_from
 
+    def hits_for(self, position: Position) -> int | None:
+        return self.cell(position).hits_for
+
     @cached_property
     def playbook(self) -> Playbook:
         always = {action: (CountStep(action),) for action in Action}
-        return build_playbook(
-            lambda position, legal: always[self.action(position, legal)], self.hits_from
-        )
+
+        def steps(position: Position, legal: Collection[Action]) -> Steps:
+            return always[self.action(position, legal)]
+
+        return build_playbook(self.rules, steps, self.hits_from, self.hits_for)
 
     @cached_property
     def plays(self) -> Plays:
@@ -117,8 +152,7 @@ def basic_chart(rules: Rules) -> Chart:
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
-        new, old = chart.playbook, earlier.playbook
-        if np.array_equal(new.plays, old.plays) and np.array_equal(new.hits_from, old.hits_from):
+        if all(map(np.array_equal, chart.playbook, earlier.playbook)):
             break
     return chart
 

@@ -7,11 +7,12 @@ from math import inf, nextafter
 from typing import NamedTuple
 
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.cards import TEN, UPCARDS
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import is_free_action
 from upcard.engine.strategy.indices import NO_INDICES, IndexPlay, Indices, Legal
-from upcard.engine.strategy.position import ChartPlay, Position, Row
+from upcard.engine.strategy.position import DOUBLED_ROWS, ChartPlay, Position, Row, Stake
 from upcard.engine.strategy.system import HIT_OR_STAND, System, system_for
 
 HARD_TABLE = tuple(Row(total) for total in range(5, 21))
@@ -19,6 +20,7 @@ SOFT_TABLE = tuple(Row(total, soft=True) for total in range(13, 21))
 PAIR_TABLE = tuple(map(Row.of_pair, UPCARDS))
 SHOWN_ROWS = HARD_TABLE + SOFT_TABLE + PAIR_TABLE
 SHOWN_CELLS = tuple(Position(row, upcard) for row in SHOWN_ROWS for upcard in UPCARDS)
+RESCUE_TABLE = tuple(row for row in DOUBLED_ROWS if row.total <= 18)  # more is never rescued
 
 
 class IndexInUse(NamedTuple):
@@ -43,12 +45,39 @@ class GridCell:
     play: ChartPlay
     deviates: bool  # from the chart, at this count
     indices: tuple[IndexInUse, ...]
-    hits_from: int | None  # under a Charlie: this many cards hit, where fewer might stand
+    hits_from: int | None  # this many cards hit, where fewer might stand or double
+    hits_for: int | None  # and so do two that can make this kind of trio, or a better one
+    is_free: bool  # the house stakes this double or split
+
+
+def shown_rows(rules: Rules) -> dict[Stake, tuple[Row, ...]]:
+    """The rows of each chart that this game has."""
+    rows = {Stake.REAL: SHOWN_ROWS}
+    if rules.flags.free_bets and rules.max_hands > 1:
+        pairs = [row for row in PAIR_TABLE if row.pair != TEN and _may_resplit(rules, row)]
+        rows[Stake.FREE] = (*HARD_TABLE, *SOFT_TABLE, *pairs)
+    if rules.flags.rescue:
+        rows[Stake.DOUBLED] = RESCUE_TABLE
+    return rows
+
+
+def shown_cells(rules: Rules) -> list[Position]:
+    """`SHOWN_CELLS`, then this game's cells for a free or a doubled hand."""
+    return [
+        Position.staked(row, upcard, stake)
+        for stake, rows in shown_rows(rules).items()
+        for row in rows
+        for upcard in UPCARDS
+    ]
+
+
+def _may_resplit(rules: Rules, pair: Row) -> bool:
+    return Action.SPLIT in opening_actions(rules, Position(pair, TEN, free=True))
 
 
 def opening_actions(rules: Rules, position: Position) -> frozenset[Action]:
-    """What the row's usual hand may do as it is dealt."""
-    legal = frozenset(legal_actions(rules.flags, position.row.example.state, position.upcard))
+    """What the cell's usual hand may do as it is dealt."""
+    legal = frozenset(legal_actions(rules.flags, position.example.state, position.upcard))
     return legal if position.row.pair else legal - {Action.SPLIT}
 
 
@@ -59,13 +88,15 @@ def chart_grid(
     chart, counter = system_for(rules, NO_INDICES), system_for(rules, indices)
     system = chart if count is None else counter
     grid = {}
-    for position in SHOWN_CELLS:
+    for position in shown_cells(rules):
         legal = opening_actions(rules, position)
         play = _chart_play(system, position, legal, count or 0)
         deviates = play != _chart_play(chart, position, legal, 0)
         shown = tuple(indices_in_use(counter, indices.plays_for(position)))
         hits_from = None if position.row.pair else counter.exception(position)
-        grid[position] = GridCell(position, play, deviates, shown, hits_from)
+        hits_for = counter.trio_exception(position)
+        is_free = is_free_action(rules.flags, play.action, position.example.state)
+        grid[position] = GridCell(position, play, deviates, shown, hits_from, hits_for, is_free)
     return grid
 
 

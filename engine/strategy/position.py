@@ -1,17 +1,32 @@
 """Where a decision falls on the chart, and what a chart's cell says to do."""
 
 import re
+from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import ACE, RANKS, parse_ranks, rank_text, typed_words
+from upcard.engine.game.cards import ACE, RANKS, TEN, parse_ranks, rank_text, typed_words
 from upcard.engine.game.hand import Hand, make_ups, parse_total
-from upcard.engine.game.totals import BEST_TOTAL, HandState, best_total, is_soft
+from upcard.engine.game.totals import (
+    BEST_TOTAL,
+    MIXED_TRIO,
+    NO_TRIO,
+    SPADE_TRIO,
+    SUITED_TRIO,
+    HandState,
+    best_total,
+    is_soft,
+)
 from upcard.engine.jit import shared
 
 _LOWEST_HARD, _LOWEST_SOFT = 4, 12
+LOWEST_DOUBLED = 12  # its row holds every lower total too
+TRIO_CODES = {MIXED_TRIO: "mixed", SUITED_TRIO: "suited", SPADE_TRIO: "spade"}
+_POSITION = re.compile(
+    r"(free |doubled )?(.*) v (.)(?: with (?:([3-9]|1[0-9]|2[01])|(mixed|suited|spade)) cards)?"
+)
 
 
 class Row(NamedTuple):
@@ -70,6 +85,7 @@ SOFT_ROWS = tuple(Row(total, soft=True) for total in range(_LOWEST_SOFT, BEST_TO
 TOTAL_ROWS = HARD_ROWS + SOFT_ROWS
 PAIR_ROWS = tuple(map(Row.of_pair, RANKS))
 ROWS = TOTAL_ROWS + PAIR_ROWS
+DOUBLED_ROWS = tuple(row for row in HARD_ROWS if row.total >= LOWEST_DOUBLED)
 ROW_COUNT = len(ROWS)
 _FIRST_SOFT, _FIRST_PAIR = len(HARD_ROWS), len(TOTAL_ROWS)
 _PAIR_OF_TOTAL = {(row.total, row.soft): row for row in PAIR_ROWS}
@@ -90,35 +106,82 @@ def row_number_of(hand: HandState, can_split: bool) -> int:
     return row_number(total, soft, hand.pair if can_split else 0)
 
 
+class Stake(StrEnum):
+    """Whose bets are on a hand. Each has a chart of its own in the games that have it."""
+
+    REAL = "real"
+    FREE = "free"
+    DOUBLED = "doubled"
+
+
 class Position(NamedTuple):
-    """A hand against an upcard, as a chart tells them apart. Its text is such as `hard 16 v T`."""
+    """A hand against an upcard, as a chart tells them apart.
+
+    Its text is its cell's, such as `hard 16 v T` or `free soft 18 v 2`. `code` says the rest too.
+    """
 
     row: Row
     upcard: int
-    cards: int = 2  # in the hand, which matters near a Charlie
-    free: bool = False  # the house put up the stake; no rule does so yet
+    cards: int = 2  # in the hand, which matters near a Charlie or a bonus
+    free: bool = False  # the house put up the stake
+    doubled: bool = False  # so that all that is left is to stand or be rescued
+    trio: int = NO_TRIO  # the best 6-7-8 or 7-7-7 that one more card can make
 
     @classmethod
     def of(cls, hand: Hand, upcard: int, can_split: bool) -> "Position":
         """A pair that may not be split is played as its total."""
+        cards = len(hand.ranks)
+        if hand.doubled:
+            return cls(Row(max(hand.total, LOWEST_DOUBLED)), upcard, cards, doubled=True)
         row = Row(hand.total, hand.is_soft, hand.pair if can_split else 0)
-        return cls(row, upcard, len(hand.ranks))
+        return cls(row, upcard, cards, hand.free, False, hand.state.trio if cards == 2 else NO_TRIO)
+
+    @classmethod
+    def staked(cls, row: Row, upcard: int, stake: Stake) -> "Position":
+        return cls(row, upcard, free=stake == Stake.FREE, doubled=stake == Stake.DOUBLED)
 
     @classmethod
     def parse(cls, text: str) -> "Position":
-        row, _, up = text.partition(" v ")
-        for upcard in RANKS:
-            if up == rank_text(upcard):
-                return cls(Row.parse(row), upcard)
+        match = _POSITION.fullmatch(text)
+        if match and match[3] in map(rank_text, RANKS):
+            stake, row, up, cards, suits = match.groups("")
+            cell = cls.staked(Row.parse(row), parse_ranks(up)[0], Stake(stake.strip() or "real"))
+            trio = next((trio for trio, code in TRIO_CODES.items() if code == suits), NO_TRIO)
+            if not cell.doubled or cell.row in DOUBLED_ROWS:
+                return cell._replace(cards=int(cards or 2), trio=trio)
         raise InputError(f"{quoted(text)} is not a cell of the chart, such as hard 16 v T.")
 
     def __str__(self) -> str:
-        return f"{self.row} v {rank_text(self.upcard)}"
+        text = f"{self.row} v {rank_text(self.upcard)}"
+        return f"{self.stake} {text}" if self.free or self.doubled else text
+
+    @property
+    def code(self) -> str:
+        """Such as `hard 14 v 4 with 5 cards`, or `hard 14 v 4 with suited cards`."""
+        if self.cards == 2 and not self.trio:
+            return str(self)
+        return f"{self} with {TRIO_CODES.get(self.trio, self.cards)} cards"
+
+    @property
+    def stake(self) -> Stake:
+        return Stake.DOUBLED if self.doubled else Stake.FREE if self.free else Stake.REAL
+
+    @property
+    def example(self) -> Hand:
+        """The most usual hand of this cell."""
+        if self.doubled:
+            return Hand((6, 5, self.row.total - 11), doubled=True)
+        if not self.free:
+            return self.row.example
+        # Tens are not split free, and split aces may be barred from drawing.
+        usual = self.row.example
+        ranks = (2, 8, TEN) if usual.pair == TEN and not self.row.pair else usual.ranks
+        return Hand(tuple(sorted(ranks, key=lambda rank: rank in (ACE, TEN))), 2, free=True)
 
     @property
     def cell(self) -> "Position":
-        """The same with two cards, which is what items, indices and charts are keyed by."""
-        return self if self.cards == 2 else self._replace(cards=2)
+        """The same with two plain cards, which is what items, indices and charts are keyed by."""
+        return self if self.cards == 2 and not self.trio else self._replace(cards=2, trio=NO_TRIO)
 
     @property
     def as_total(self) -> "Position":

@@ -29,7 +29,8 @@ class System:
 
     @cached_property
     def playbook(self) -> Playbook:
-        return build_playbook(self._steps_for, self.chart.hits_from)
+        chart = self.chart
+        return build_playbook(chart.rules, self._steps_for, chart.hits_from, chart.hits_for)
 
     def play(self, hand: Hand, upcard: int, legal: Collection[Action], count: float) -> Action:
         """The action for this hand at this count. It is always one of `legal`."""
@@ -45,12 +46,24 @@ class System:
         return min(changes, key=lambda change: abs(change[1] - count), default=None)
 
     def exception(self, position: Position) -> int | None:
-        """Under a Charlie, the number of cards from which this total hits, if fewer may stand."""
+        """The number of cards from which this total hits, if fewer may stand or double."""
         hits_from = self.chart.hits_from(position)
         if hits_from is None or position.row.total == BEST_TOTAL:
             return hits_from
-        plays = [step.action for step in self.steps(position.cell, HIT_OR_STAND)]
-        return hits_from if Action.STAND in plays else None
+        cell, legal = self.chart.cell(position.as_total), HIT_OR_STAND
+        if cell.doubles_any_cards and Action.DOUBLE in cell.actions:
+            legal |= {Action.DOUBLE}
+        return None if self._always_hits(position, legal) else hits_from
+
+    def trio_exception(self, position: Position) -> int | None:
+        """The least kind of trio for which this cell hits, if other cards may not."""
+        cell = self.chart.cell(position)
+        if cell.hits_for is None or self._always_hits(position, frozenset(cell.actions)):
+            return None
+        return cell.hits_for
+
+    def _always_hits(self, position: Position, legal: Legal) -> bool:
+        return all(step.action == Action.HIT for step in self.steps(position.cell, legal))
 
     def action(self, position: Position, legal: Collection[Action], count: float) -> Action:
         return _action_at(self.steps(position, legal), count)
@@ -59,8 +72,8 @@ class System:
         """The plays by rising count. The hand is played as a pair only if it may be split."""
         key = position, frozenset(legal)
         if key not in self._steps:
-            # Indices take no account of a Charlie, so they give way where the chart hits for one.
-            if Action.HIT in legal and self.chart.cell(position.as_total).hits_with(position.cards):
+            # Indices take no account of a Charlie or a bonus, so they give way to a hit for one.
+            if self.chart.overrules(position, legal):
                 return (CountStep(Action.HIT),)
             self._steps[key] = self._steps_for(position.cell.as_total, key[1])
         return self._steps[key]

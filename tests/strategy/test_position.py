@@ -26,7 +26,29 @@ def test_every_cell_reads_back_from_its_text():
     assert [Position.parse(str(cell)) for cell in cells] == cells
 
 
-@pytest.mark.parametrize("text", ["", "hard 16", "hard 16 v 11", "hard 22 v T", "v T"])
+@pytest.mark.parametrize(
+    ("hand", "code", "cell"),
+    [
+        (Hand((6, 10), 2, free=True), "free hard 16 v T", "free hard 16 v T"),
+        (Hand((8, 8), 2, free=True), "free pair 8 v T", "free pair 8 v T"),
+        (Hand((2, 3, 4, 5)), "hard 14 v T with 4 cards", "hard 14 v T"),
+        (Hand((6, 8)), "hard 14 v T with mixed cards", "hard 14 v T"),
+        (Hand((6, 8), suits=(1, 1)), "hard 14 v T with suited cards", "hard 14 v T"),
+        (Hand((7, 7), suits=(0, 0)), "pair 7 v T with spade cards", "pair 7 v T"),
+        (Hand((1, 2, 3), doubled=True), "doubled hard 16 v T with 3 cards", "doubled hard 16 v T"),
+        (Hand((4, 5, 2), doubled=True), "doubled hard 12 v T with 3 cards", "doubled hard 12 v T"),
+    ],
+)
+def test_a_variants_hand_has_a_code_that_reads_back(hand, code, cell):
+    position = Position.of(hand, 10, True)
+    assert (position.code, str(position)) == (code, cell)
+    assert (Position.parse(code), Position.parse(cell)) == (position, position.cell)
+    assert Position.of(position.example, 10, True).cell == position.cell
+
+
+@pytest.mark.parametrize(
+    "text", ["", "doubled pair 8 v T", "hard 16", "hard 16 v 11", "hard 22 v T", "v T"]
+)
 def test_text_that_is_no_cell_is_refused(text):
     with pytest.raises(InputError):
         Position.parse(text)
