@@ -17,6 +17,7 @@ from tests.support.lived_in import (
     NAME,
     REFERENCE,
     VISITS,
+    failed_placement,
     lived_in,
     missed_drill,
     shoe_in_play,
@@ -84,6 +85,7 @@ def accepted(site):
     starts = [
         Visit("GET", "/static/icon.svg"),
         Visit("GET", missed_drill(site)),
+        Visit("GET", failed_placement(site)),
         Visit("GET", shoe_in_play(site)),
         Visit("POST", "/progress/import", (("file", export),)),
         Visit("POST", "/settings/indices/read", (("text", GRID),)),

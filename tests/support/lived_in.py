@@ -14,6 +14,7 @@ from tests.support.table_player import always_stands, counter, play_shoe
 from upcard.app.features.lab.planning import routes as planning
 from upcard.app.features.lab.planning.form import form_values
 from upcard.app.server.factory import create_app
+from upcard.app.store.history import path
 from upcard.app.store.settings.profiles import add_profile, current_profile
 from upcard.engine.counting.notation import count_text
 from upcard.engine.play.moves import Choice
@@ -21,6 +22,7 @@ from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import cut_card_edge
 from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.path import money
+from upcard.engine.training.path.steps import STEPS_BY_SLUG
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.verify import checks
@@ -95,6 +97,13 @@ def missed_drill(site):
     address = site.client.post("/drills/runs", data={"kind": "decks", "length": 1}).location
     site.finish(f"{address}/0", {"reply": "77"})
     return address
+
+
+def failed_placement(site):
+    """The address of a placement quiz's result."""
+    with site.database.write() as db:
+        path.add_quiz(db, "placed", STEPS_BY_SLUG["rules"], current_profile(db), False, True)
+    return "/drills/path/tries/placed"
 
 
 def shoe_in_play(site):
