@@ -7,6 +7,10 @@ from upcard.app.ui.formats import listed
 from upcard.engine.common.numbers import signed
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, UPCARDS
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.legality import why_not
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import is_free_action
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, IndexInUse
 from upcard.engine.strategy.indices import IndexPlay
@@ -81,9 +85,23 @@ def position_title(position: Position) -> str:
     return name[0].upper() + name[1:]
 
 
-def choice_label(choice: Choice | Action) -> str:
+def choice_name(choice: Choice | Action, doubled: bool = False) -> str:
+    """Within a sentence. To surrender a `doubled` hand is to `rescue` it."""
+    return "rescue" if doubled and str(choice) == Choice.SURRENDER else str(choice)
+
+
+def choice_label(choice: Choice | Action, doubled: bool = False) -> str:
     """On a button: `Hit`, `Play on`."""
-    return str(choice).capitalize()
+    return choice_name(choice, doubled).capitalize()
+
+
+def play_label(choice: Choice | Action, hand: Hand, rules: Rules) -> str:
+    """As this hand would make it: `Double`, `Free double` or `Rescue`."""
+    action = choice.action if isinstance(choice, Choice) else choice
+    flags, state = rules.flags, hand.state
+    if action and is_free_action(flags, action, state) and not why_not(flags, action, state, ACE):
+        return f"Free {choice}"
+    return choice_label(choice, hand.doubled)
 
 
 def chart_play_name(play: ChartPlay) -> str:
