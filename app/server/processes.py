@@ -72,7 +72,7 @@ def _serve(
     app = create_app(folder, options=options, lane=lane)
     _on_a_thread(_keep_tidy, app.extensions["hosting"], False)
     steps = table_steps(Rules())
-    WarmUp(steps if lane else [*steps, template_step(app)]).finished.wait()
+    WarmUp(steps if lane else [*steps, template_step(app)], simulates=bool(lane)).finished.wait()
     run(app, listener)
 
 

@@ -88,7 +88,7 @@ def _private_app(folder: Path, options: ServerOptions) -> Flask:
     with database.read() as db:
         rules = current_profile(db).rules
     refresh = WarmUpStep("Adding up your record", partial(refresh_totals, database))
-    app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh])
+    app.extensions["warm_up"] = WarmUp([*table_steps(rules), refresh], simulates=True)
     return app
 
 

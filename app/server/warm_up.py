@@ -15,6 +15,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import price_hand
 from upcard.engine.odds.round import perfect_edge
+from upcard.engine.simulation import run
 from upcard.engine.strategy.chart import basic_chart
 
 LOADING_SECONDS = 1.5
@@ -43,8 +44,9 @@ def template_step(app: Flask) -> WarmUpStep:
 
 
 class WarmUp(event.Listener):  # type: ignore[misc]
-    def __init__(self, steps: Sequence[WarmUpStep]) -> None:
-        self.steps = steps
+    def __init__(self, steps: Sequence[WarmUpStep], simulates: bool = False) -> None:
+        """If the process `simulates`, the Lab's kernels follow, and no page waits for those."""
+        self.steps, self._simulates = steps, simulates
         self.done = 0
         self.finished = threading.Event()
         self._outlook = threading.Event()  # set once it has finished, or has had to compile
@@ -77,3 +79,5 @@ class WarmUp(event.Listener):  # type: ignore[misc]
         finally:
             self.finished.set()
             self._outlook.set()
+        if self._simulates:
+            run.warm_up()

@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import tzinfo
 from enum import StrEnum
@@ -17,7 +18,10 @@ from upcard.app.ui.clock import player_zone
 from upcard.app.ui.formats import plural
 from upcard.app.web.errors import OWN_FAULT
 from upcard.engine.common.blocks import CancelledError, Progress, Runner
+from upcard.engine.common.estimates import Estimate
 from upcard.engine.errors import InputError
+from upcard.engine.simulation.results.checks import cannot_tell
+from upcard.engine.simulation.results.result import Result
 
 MAX_UNFINISHED = 8
 MAX_REMEMBERED = 100
@@ -45,6 +49,7 @@ class JobStatus:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     state: JobState = JobState.QUEUED
     progress: Progress | None = None
+    hourly: Estimate | None = None  # the money an hour so far, of a simulation
     address: str = ""
     error: str = ""
     cut_short: str = ""  # why a limit stopped it
@@ -65,6 +70,7 @@ class Job(JobStatus):
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> None:
         player_zone.set(self.zone)
+        _running.set(self)
         runner = Runner(
             workers=workers, scheduler=scheduler, on_progress=self._note, cancel=self.stop
         )
@@ -89,6 +95,14 @@ class Job(JobStatus):
 
     def _note(self, progress: Progress) -> None:
         self.progress = progress
+
+
+_running = ContextVar[Job]("running job")
+
+
+def show_hourly(result: Result) -> None:
+    """From a job's work: its panel shows this result's money an hour, as it sharpens."""
+    _running.get().hourly = None if cannot_tell(result) else result.earnings.money_per_hour
 
 
 class Jobs(Protocol):

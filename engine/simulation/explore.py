@@ -13,7 +13,7 @@ from upcard.engine.simulation.results.exploration import Exploration
 from upcard.engine.simulation.run import simulate
 
 BATCHES = 32
-_BLOCK_ROUNDS = 500_000
+BLOCK_ROUNDS = 500_000
 _PAIRED_ROUNDS = 200_000  # these give the covariance of two spots to about 0.01
 
 Batches = tuple[Values, ...]
@@ -43,7 +43,7 @@ def explore(
     )
     covariance = _covariance(plan, replace(runner, on_progress=lambda progress: None))
     bands = -(-plan.cut_card // scales_of(plan).start_band)
-    player = replace(BlockPlayer.of(plan, plan.seed or 0), block_rounds=_BLOCK_ROUNDS, starts=bands)
+    player = replace(BlockPlayer.of(plan, plan.seed or 0), block_rounds=BLOCK_ROUNDS, starts=bands)
 
     def found(merged: Merged[Batches]) -> Exploration:
         kept = {"partial": merged.partial, "seconds": merged.seconds, "covariance": covariance}

@@ -68,9 +68,9 @@ def _kelly_edges(plan: Plan, runner: Runner) -> dict[float, float]:
     return smoothed_edges(pilot_run(plan, runner))
 
 
-def pilot_run(plan: Plan, runner: Runner) -> Result:
+def pilot_run(plan: Plan, runner: Runner, rounds: int | None = None) -> Result:
     """A run to fit bets to: flat bets, on other shoes, so that they cannot fit the plan's luck."""
-    rounds = PILOT_ROUNDS // (plan.other_players + 1)
+    rounds = rounds or PILOT_ROUNDS // (plan.other_players + 1)
     unset = dict.fromkeys(("bets", "kelly", "cover", "trip", "precision", "relative_precision"))
     flat = unset | {"try_every_action": False, "remove_luck": True}
     pilot_plan = plan.changed(rounds=rounds, seed=MAX_SEED - (plan.seed or 0), **flat)

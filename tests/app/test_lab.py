@@ -5,10 +5,14 @@ import io
 import re
 import threading
 import time
+from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
+from click.testing import CliRunner
 
+from tests.support.short_lab import shorten_the_lab
+from upcard.app.cli import main
 from upcard.app.features.lab.planning.form import form_values, plan_from_form
 from upcard.app.features.lab.simulation import plots
 from upcard.app.features.lab.simulation.adopting import fingerprint
@@ -18,15 +22,17 @@ from upcard.app.store.history.runs import list_runs
 from upcard.app.store.settings.profiles import change_profile, current_profile
 from upcard.app.web import jobs
 from upcard.engine.errors import InputError
+from upcard.engine.play.cover import Cover
 from upcard.engine.play.profile import Profile
-from upcard.engine.simulation.plan.files import EXAMPLES, read_plan
+from upcard.engine.simulation.plan.files import EXAMPLES, read_plan, write_plan
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.run import simulate
 
-COUNTER = Plan.of(rounds=500_000, seed=1, play={"indices": "i18"}, bets={"ramp": "2:4,3:8"})
+COUNTER = Plan.of(rounds=400_000, seed=1, play={"indices": "i18"}, bets={"ramp": "2:4,3:8"})
 HOSTILE = "=1+1</script><img src=x>"
 RUN = "/lab/simulation/1"
+FIGURES = "/lab/explore/figures"
 WISHES = {"bankroll": "5,000", "risk": "5%", "spread": "10", "chip": "5"}
 
 
@@ -55,6 +61,11 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@pytest.fixture(autouse=True)
+def short_deals(monkeypatch):
+    shorten_the_lab(monkeypatch)
 
 
 @pytest.fixture
@@ -89,14 +100,13 @@ def test_the_form_keeps_a_players_own_indices():
 
 @pytest.mark.slow
 def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkeypatch):
-    monkeypatch.setattr("upcard.app.features.lab.planning.routes.FIRST_ANSWER_ROUNDS", 2_000_000)
-    assert 'hx-post="/lab/answer"' in client.get("/lab").text
+    assert 'hx-post="/lab/answer"' in client.get("/lab/simulate").text
     finish("/lab/answer")
-    page = client.get("/lab").text
+    page = client.get("/lab/simulate").text
     assert "No amount will do" in page
     assert 'hx-post="/lab/answer"' not in page
     monkeypatch.setattr("upcard.app.features.lab.planning.routes.VERSION", "later")
-    assert 'hx-post="/lab/answer"' in client.get("/lab").text
+    assert 'hx-post="/lab/answer"' in client.get("/lab/simulate").text
 
 
 @pytest.mark.slow
@@ -112,7 +122,7 @@ def test_the_first_answer_is_run_once_and_then_remembered(client, finish, monkey
 )
 def test_every_view_and_export_opens(client, finish, plan):
     finish("/lab/runs", submitted(plan))
-    views = ("trips", "actions", "ramp", "figures", "counts", "insurance", "reference")
+    views = ("trips", "actions", "ramp", "cover", "figures", "counts", "insurance", "reference")
     addresses = [f"{RUN}?view={view}" for view in views] + ["/lab/runs", "/lab/plan?run=1"]
     addresses += [f"{RUN}/export.{kind}" for kind in ("json", "csv", "toml", "html")]
     assert {client.get(address).status_code for address in addresses} == {200}
@@ -197,7 +207,7 @@ def test_the_ramp_on_show_is_previewed_saved_and_undone(client, finish, database
 
 @pytest.mark.slow
 def test_with_two_ramps_on_show_the_preview_asks_which(client, finish, database):
-    plan = COUNTER.changed(rounds=3_000_000, game={"rules": "2D S17 LS"})
+    plan = COUNTER.changed(rounds=500_000, game={"rules": "2D S17 LS"})
     finish("/lab/runs", submitted(plan))
     asking = client.post(f"{RUN}/profile/preview").text
     assert ("Which bets?" in asking, "Save to my profile" in asking) == (True, False)
@@ -226,34 +236,42 @@ def test_a_rename_reaches_exports_and_reruns(client, finish):
         client.post(f"/lab/runs/{number}/name", data={"name": "New"})
         exported = client.get(f"{address}/export.json").json
         assert (exported["name"], exported["plan"]["name"]) == ("New", "New")
-        assert finish(f"{address}/rerun")[0].name == "New"
+        kind = address.split("/")[2]
+        assert next(run for run in finish(f"{address}/rerun") if run.kind == kind).name == "New"
     assert read_plan(client.get(f"{RUN}/export.toml").data).name == "New"
 
 
 @pytest.mark.slow
 def test_a_sweep_of_counts_says_how_it_compares_them(client, finish, monkeypatch):
-    monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 1_000_000)
+    monkeypatch.setattr("upcard.engine.simulation.run.PILOT_ROUNDS", 300_000)
     sweep = submitted(COUNTER.changed(trip={})) | {"sweep": "count", "sweep_count": "hi-lo; ko"}
-    alike = finish("/lab/runs", sweep)[0]
+    alike = finish("/lab/runs", sweep)[2]
     page = client.get(run_address(alike)).text
     assert "Like with like: every count has 17 index plays" in page
     assert ("on the same shoes" in page, "Ruined" in page) == (True, True)
     exported = client.get(f"{run_address(alike)}/export.json").json
     assert exported["like_with_like"] == {"index_plays": 17, "spread": 8}
-    unlike = finish("/lab/runs", sweep | {"as_given": "yes"})[0]
+    unlike = finish("/lab/runs", sweep | {"as_given": "yes"})[2]
     assert "Not like with like" in client.get(run_address(unlike)).text
 
 
 def test_a_sweep_is_kept_and_exported(client, finish):
     sweep = {"sweep": "rules", "sweep_rules": "3:2; 6:5"}
-    (run,) = finish("/lab/runs", submitted(COUNTER) | sweep)
+    *rows, run = finish("/lab/runs", submitted(COUNTER) | sweep)
+    page = client.get(run_address(run)).text
+    assert [row.name[:4] for row in rows if f'href="{run_address(row)}"' in page] == [
+        "6:5:",
+        "3:2:",
+    ]
+    compared = client.get("/lab/compare", query_string={"run": [row.id for row in rows]}).text
+    assert ("pays less" in compared, "same shoes" in compared) == (True, True)
     fair, short = csv.DictReader(io.StringIO(client.get(f"{run_address(run)}/export.csv").text))
     assert float(fair["money_per_hour"]) > float(short["money_per_hour"])
     assert {
         client.get(run_address(run) + end).status_code
         for end in ("", "/export.json", "/export.html")
     } == {200}
-    assert len(finish(f"{run_address(run)}/rerun")) == 2
+    assert len(finish(f"{run_address(run)}/rerun")) == 6
 
 
 @pytest.mark.slow
@@ -278,6 +296,104 @@ def test_junk_in_any_field_is_refused_or_used(client, finish, monkeypatch):
             upload = {"file": (io.BytesIO(junk.encode()), "junk")}
             assert client.post(address, data=upload).status_code == 400
     assert started
+
+
+def text_of(response):
+    return " ".join(re.sub("<.*?>", " ", response.text, flags=re.S).split())
+
+
+def test_a_page_runs_to_a_precision_at_its_tables_pace_unless_told_otherwise():
+    alone, full = (plan_from_form({"game.other_players": others}) for others in "06")
+    assert (alone.rounds_per_hour, full.rounds_per_hour) == (210, 55)
+    assert (alone.relative_precision, plan_from_form(submitted(full))) == (
+        0.02,
+        full.changed(play={"deck_estimate": "half", "rounding": "floor"}, game={"penetration": 75}),
+    )
+    typed = plan_from_form({"game.rounds_per_hour": "100", "rounds": "5,000"})
+    assert (typed.rounds_per_hour, typed.rounds, typed.relative_precision) == (100, 5000, None)
+    for plan in (full, typed):
+        assert f"rounds_per_hour = {plan.rounds_per_hour:g}" in write_plan(plan)
+    assert read_plan(b"[game]\nother_players = 6").rounds_per_hour == 100
+
+
+def test_a_job_shows_its_answer_so_far(app, client, finish):
+    job = re.search(r"/jobs/(\w+)", client.post("/lab/runs", data=submitted(COUNTER)).text)[1]
+    wait_until(lambda: not app.extensions["jobs"].unfinished())
+    assert app.extensions["jobs"].find(job).hourly == simulate(COUNTER).earnings.money_per_hour
+
+
+def test_a_lucky_martingale_gets_no_verdict_bankroll_or_risk_anywhere(client, finish):
+    keys = {"bankroll": 10**6, "remove_luck": False, "trip": {"rounds": 20}}
+    plans = (
+        Plan.of(rounds=700, seed=seed, bets={"method": "martingale"}, **keys) for seed in range(99)
+    )
+    plan = next(plan for plan in plans if (simulate(plan).earnings.ev.z or 0) > 2)
+    finish("/lab/runs", submitted(plan))
+    pages = [text_of(client.get(RUN + end)) for end in ("", "?view=figures", "/export.html")]
+    with CliRunner().isolated_filesystem():
+        Path("plan.toml").write_text(write_plan(plan))
+        printed = CliRunner().invoke(main, ["simulate", "plan.toml"]).output
+    for text in (*pages, printed):
+        assert "too short to tell" in text
+        assert not re.search(
+            "A win on average|plan wins about|Bankroll for|Risk of ruin|Ruined", text
+        )
+
+
+def test_cover_is_priced_by_runs_and_never_silently_reweighted(client, finish, database):
+    covered = COUNTER.changed(cover={"raise_only_after_win": True}, game={"spots_by_count": "3:2"})
+    finish("/lab/runs", submitted(covered))
+    for address in ("", "/ramp"):
+        assert re.search("leaves? out the plan’s cover", text_of(client.get(RUN + address)))
+    ticked = {"cover.max_jump": "yes", "cover.same_after_push": "yes", "jump": "3"}
+    assert "Those you ticked" in client.get(f"{RUN}/cover", query_string=ticked).text
+    adopt(client, RUN, ticked | {"bets": "covered"})
+    profile = profile_in(database)
+    assert profile.cover == Cover(same_after_push=True, max_jump=3)
+    assert profile.bets.spots_at(3) == 2
+
+
+@pytest.mark.parametrize(("step", "is_valued"), [("1.5", True), ("1.6", False)])
+def test_the_editor_values_a_step_between_counts_or_asks_for_a_run(client, finish, step, is_valued):
+    plan = COUNTER.changed(play={"rounding": "none"}, bets={"ramp": f"{step}:4,2.5:8"})
+    finish("/lab/runs", submitted(plan))
+    editor = client.get(f"{RUN}/ramp").text
+    fields = dict(re.findall(r'name="(bet\..*?)"\s+value="(.*?)"', editor))
+    shown = text_of(client.get(f"{RUN}/ramp/figures", query_string=WISHES | fields))
+    real = f"+${simulate(plan).earnings.money_per_hour.value:.2f}"
+    assert (real in shown, "need a run" in shown) == (is_valued, not is_valued)
+
+
+def explored(client, **choices):
+    """The page's fields once its figures have settled, and their text."""
+    while (reply := client.get(FIGURES, query_string=choices)).headers.get("HX-Trigger"):
+        client.get("/lab/explore/deal", query_string=choices)
+    assert reply.status_code == 200, reply.text
+    hidden = re.findall(r'type="hidden"\s+name="(.*?)"\s+value="(.*?)"', reply.text)
+    return choices | dict(hidden), text_of(reply)
+
+
+@pytest.mark.slow
+def test_explore_takes_the_ramp_on_show_to_a_run_and_to_the_profile(client, finish, database):
+    choices = {"bankroll": "30,000", "entry": "1", "spots": "2", "others": "1", "penetration": "80"}
+    fields, text = explored(client, **choices)
+    assert "The best ramp" in text
+    plan, before = Plan.of(**finish("/lab/explore/run", fields)[0].plan), profile_in(database)
+    adopt(client, "/lab/explore", fields)
+    for setup in (plan, profile_in(database)):
+        assert (str(setup.bets.ramp), setup.bets.most_spots) == (fields["best.ramp"], 2)
+        assert (setup.bets.enter_at, setup.rounds_per_hour, setup.penetration) == (1, 140, 80)
+    assert ">Undo<" in client.get("/lab").text
+    client.post("/lab/explore/profile/undo")
+    assert profile_in(database) == before
+
+
+@pytest.mark.slow
+def test_explore_says_why_there_is_no_best_ramp(client):
+    assert "too small for this table" in explored(client, bankroll="500")[1]
+    assert "No ramp of this spread beats" in explored(client, spread="1")[1]
+    assert "nothing to count" in explored(client, rules="CSM")[1]
+    assert "Every round" in explored(client, entry="2", scale="another count")[1]
 
 
 def test_the_queue_is_bounded_and_a_failure_does_not_stop_it():

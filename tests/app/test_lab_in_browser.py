@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.clipping import clipped_text
+from tests.support.short_lab import shorten_the_lab
 
 COMPILED_BY = 120_000  # milliseconds
 OPEN_EVERY_PART = """document.querySelectorAll("details").forEach((part) => {
@@ -15,8 +16,8 @@ OPEN_EVERY_PART = """document.querySelectorAll("details").forEach((part) => {
 
 
 @pytest.fixture(autouse=True)
-def short_first_answer(monkeypatch):
-    monkeypatch.setattr("upcard.app.features.lab.planning.routes.FIRST_ANSWER_ROUNDS", 4_000_000)
+def short_deals(monkeypatch):
+    shorten_the_lab(monkeypatch)
 
 
 def run_example(page, name, rounds):
@@ -27,8 +28,8 @@ def run_example(page, name, rounds):
     page.get_by_role("button", name="Run this plan").click()
 
 
-def test_the_lab_opens_on_the_answer_and_a_refused_form_keeps_its_text(phone, check_accessible):
-    phone.goto("/lab")
+def test_simulate_opens_on_the_answer_and_a_refused_form_keeps_its_text(phone, check_accessible):
+    phone.goto("/lab/simulate")
     expect(phone.get_by_text("No amount will do")).to_be_visible(timeout=COMPILED_BY)
     assert not phone.evaluate("'Plotly' in window")
     phone.locator("summary", has_text="Bets").click()
@@ -39,10 +40,34 @@ def test_the_lab_opens_on_the_answer_and_a_refused_form_keeps_its_text(phone, ch
     expect(phone.get_by_role("alert").filter(has_text="not a step of a ramp")).to_be_visible()
     expect(phone.locator("[name='bets.ramp']")).to_have_value("2-4")
     check_accessible(phone)
+    advanced = phone.locator("[data-advanced]")
+    phone.get_by_label("How you bet").select_option("labouchere")
+    phone.get_by_label("Line, in units").fill("x")
+    advanced.locator("summary").click()
+    phone.get_by_role("button", name="Run this plan").click()
+    expect(phone.get_by_label("Line, in units")).to_be_visible()
+
+
+def test_explores_figures_follow_a_slider_in_view_and_outlast_back(phone, check_accessible):
+    phone.goto("/lab?bankroll=30000")
+    hourly = phone.locator("[data-settled] .hourly .value")
+    first = hourly.inner_text(timeout=COMPILED_BY)
+    phone.get_by_label("Penetration", exact=True).press("End")
+    phone.wait_for_url("**penetration=90*")
+    deep = hourly.inner_text()
+    assert float(deep[2:]) > float(first[2:])
+    phone.locator("#slide-entry").press("End")
+    phone.wait_for_url(re.compile(r"entry=\d"))
+    phone.mouse.wheel(0, 400)
+    expect(hourly).to_be_in_viewport(ratio=1)
+    check_accessible(phone)
+    phone.go_back()
+    expect(hourly).to_have_text(deep)
+    expect(phone.locator("#slide-entry")).to_have_attribute("aria-valuetext", "Every round")
 
 
 def test_a_counter_runs_a_plan_fits_a_ramp_and_keeps_a_report(page, check_accessible, tmp_path):
-    run_example(page, "six-deck-hi-lo", "4,000,000")
+    run_example(page, "six-deck-hi-lo", "1,000,000")
     page.wait_for_url("**/lab/simulation/1", timeout=COMPILED_BY)
     hourly = page.locator("#ramp-figures .stat-value").first
     before = page.locator(".answer").first.inner_text()
@@ -51,13 +76,13 @@ def test_a_counter_runs_a_plan_fits_a_ramp_and_keeps_a_report(page, check_access
     expect(hourly).not_to_have_text(before)
     page.get_by_role("button", name="Find the best ramp").click()
     expect(page.get_by_text("pays most within that risk")).to_be_visible()
-    page.get_by_role("button", name="Use these bets at my table").click()
+    page.locator("#ramp").get_by_role("button", name="Use in my profile").click()
     expect(page.get_by_role("row", name="Bankroll")).to_contain_text("$1,000 $20,000")
     check_accessible(page)
     page.get_by_label("Bet at a count of +3").fill("135")
     expect(page.get_by_text("Nothing is saved yet")).to_be_hidden()
     expect(page.get_by_text("pays most within that risk")).to_be_hidden()
-    page.get_by_role("button", name="Make it my profile").click()
+    page.locator("#adopt").click()
     expect(page.get_by_role("row", name="Bets")).to_contain_text("135 from +3")
     page.get_by_role("button", name="Save to my profile").click()
     page.get_by_role("link", name="Practise it at the table").click()
@@ -105,7 +130,7 @@ def test_the_ramp_follows_the_count_and_back_keeps_the_form(page):
 
 
 def test_nothing_in_the_lab_is_cut_off_on_a_phone(phone):
-    run_example(phone, "kelly-trips", "1,000,000")
+    run_example(phone, "kelly-trips", "300,000")
     phone.wait_for_url("**/lab/simulation/1", timeout=COMPILED_BY)
     views = [f"simulation/1?view={view}" for view in ("trips", "ramp", "figures", "insurance")]
     for address in (*views, "runs", "plan", "study", "counts"):

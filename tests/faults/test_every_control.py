@@ -55,7 +55,7 @@ def lab(site):
     with site.database.read() as db:
         profile = current_profile(db)
     adopt(site.database, 1, profile, profile.changed(bankroll=5000))  # so that it offers an undo
-    return ["/lab/simulation/1", "/lab", "/lab/simulation/2", "/lab/sweep/3"]
+    return ["/lab/simulation/1", "/lab", "/lab/simulate", "/lab/simulation/2", "/lab/sweep/4"]
 
 
 # Each test keeps to the routes that begin so, and starts from these pages.
@@ -67,7 +67,7 @@ SECTIONS = {
     ("/drills/path", "/drills/placement"): lambda _: ["/drills/path", "/drills/path/hard"],
     ("/progress",): progress,
     ("/lab",): lab,
-    ("/lab/study", "/lab/counts", "/method"): lambda _: ["/lab/study/4", "/method"],
+    ("/lab/study", "/lab/counts", "/method"): lambda _: ["/lab/study/3", "/method"],
     ("/settings",): lambda _: ["/settings"],
 }
 

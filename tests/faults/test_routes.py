@@ -47,6 +47,9 @@ def set_up_only(job):
         job.work(Runner(cancel=stopped))
 
 
+EXPLORED = (("best.unit", "10"), ("best.ramp", "2:4"), ("best.spots", "3:2"))
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with lived_in(tmp_path_factory.mktemp("data")) as site, pytest.MonkeyPatch.context() as patch:
@@ -93,6 +96,8 @@ def accepted(site):
         Visit("POST", "/lab/simulation/1/reference", (("file", REFERENCE.encode()),)),
         Visit("POST", "/lab/runs/delete", (("run", "2"),)),
         Visit("GET", "/lab/simulation/1/answer"),
+        Visit("POST", "/lab/explore/run", EXPLORED),
+        Visit("POST", "/lab/explore/profile/preview", EXPLORED),
         Visit("GET", "/api/hand", (("cards", "8,8"), ("up", "T"), ("indices", "i18"))),
         Visit("GET", "/lab/compare", (("run", "1"), ("run", "2"))),
         Visit("POST", "/drills/test-out"),

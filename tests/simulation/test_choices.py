@@ -1,7 +1,6 @@
-"""Best ramps, comparisons, references and sweeps."""
+"""Reweighting, comparisons, references and sweeps."""
 
 import threading
-from itertools import pairwise
 from statistics import stdev
 
 import pytest
@@ -12,7 +11,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import by_count
 from upcard.engine.simulation.results.compare import difference, repeats, t_test
-from upcard.engine.simulation.results.ramps import RampLimits, Reweighting, with_bets
+from upcard.engine.simulation.results.ramps import Reweighting, with_bets
 from upcard.engine.simulation.results.references import agreement, read_reference
 from upcard.engine.simulation.run import simulate
 from upcard.engine.simulation.sweep import run_sweep, simulate_all, variations
@@ -51,35 +50,6 @@ def test_reweighting_gives_what_a_full_run_on_those_shoes_gives(changes):
     assert Reweighting(next(plain)).earnings(other).ev.value == pytest.approx(
         next(plain).ev_per_round
     )
-
-
-@pytest.mark.slow
-def test_the_best_ramp_keeps_to_the_wishes_and_beats_others_that_do(run):
-    reweighting = Reweighting(run)
-    best = reweighting.best(RampLimits(bankroll=10_000, spread=8, chip=5, risk=0.05))
-    earnings = reweighting.earnings(best.plan)
-    bets = [best.plan.bets.amount(count) for count in range(-5, 15)]
-    assert best.meets_risk
-    assert 0.03 < earnings.figure("risk_of_ruin") <= 0.05
-    assert all(bet % 5 == 0 and bet <= 8 * bets[0] for bet in bets)
-    assert all(low <= high for low, high in pairwise(bets))
-    for unit in (10, 15, 20, 25):
-        for ramp in ("2:8", "1:2,2:4,3:8", "2:2,3:4,4:6,5:8"):
-            rival = reweighting.earnings(PLAN.changed(game={"unit": unit}, bets={"ramp": ramp}))
-            too_risky = rival.figure("risk_of_ruin") > 0.05
-            assert too_risky or rival.money_per_hour.value <= earnings.money_per_hour.value
-
-
-@pytest.mark.parametrize("bankroll", [8000, 12_000, 20_000])
-def test_the_best_ramp_leaves_almost_none_of_the_risk_unused(run, bankroll):
-    reweighting = Reweighting(run)
-    best = reweighting.best(RampLimits(bankroll=bankroll, spread=12, chip=1, risk=0.05))
-    assert 0.0495 < reweighting.earnings(best.plan).figure("risk_of_ruin") <= 0.05
-
-
-def test_a_bankroll_too_small_for_the_table_is_said_to_be(run):
-    best = Reweighting(run).best(RampLimits(bankroll=200, spread=8, chip=5, risk=0.05))
-    assert (best.meets_risk, best.plan.bets.unit) == (False, 5)
 
 
 def test_runs_on_other_shoes_are_compared_as_independent(run):

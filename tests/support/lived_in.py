@@ -9,9 +9,9 @@ from datetime import date, timedelta
 import pytest
 from werkzeug.datastructures import ImmutableMultiDict
 
+from tests.support.short_lab import shorten_the_lab
 from tests.support.stacked import game_with, store
 from tests.support.table_player import always_stands, counter, play_shoe
-from upcard.app.features.lab.planning import routes as planning
 from upcard.app.features.lab.planning.form import form_values
 from upcard.app.server.factory import create_app
 from upcard.app.store.history import path
@@ -82,7 +82,7 @@ def lived_in(folder):
         for module in (outlook, simulate_me):
             patch.setattr(module, "ROUNDS", 200_000)
         patch.setattr(money, "COUNTING_ROUNDS", 200_000)
-        patch.setattr(planning, "FIRST_ANSWER_ROUNDS", 4_000_000)
+        shorten_the_lab(patch)
         patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
         patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
         site = Site(folder)
@@ -142,10 +142,10 @@ def _live_in(site):
     for plan in (counting.changed(try_every_action=True), counting.changed(trip={"rounds": 50})):
         fields = {name: text for name, text in form_values(plan).items() if text}
         site.finish("/lab/runs", fields)
-    site.finish("/lab/runs", fields | {"sweep": "penetration", "sweep_penetration": "60;70"})
     own = {"count": count_text(profile.count), "indices": "profile"}
     site.finish("/lab/study", {"rules": "2D", "shoes": 4, "per_shoe": 1, "seed": 1, **own})
-    site.finish("/lab/runs/4/name", {"name": NAME})
+    site.finish("/lab/runs/3/name", {"name": NAME})
+    site.finish("/lab/runs", fields | {"sweep": "penetration", "sweep_penetration": "60;70"})
     site.finish("/progress/me", {})
     site.finish("/progress/trip", trip_fields())
     site.finish("/progress/visits", visit_fields())

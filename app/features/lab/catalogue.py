@@ -1,17 +1,21 @@
 """The catalogue of runs of every kind, and comparisons of simulations."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
 from flask import Blueprint, Response, make_response, render_template, request
 
 from upcard.app.features.lab.simulation.running import stored_simulation
-from upcard.app.features.lab.stored_runs import stored
+from upcard.app.features.lab.stored_runs import STUDY, SWEEP, stored
+from upcard.app.features.lab.words import game_words
 from upcard.app.store.history.runs import LabRun, delete_run, list_runs, rename_run
 from upcard.app.web.context import database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.errors import InputError
+from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.checks import cannot_tell
 from upcard.engine.simulation.results.compare import difference, repeats, t_test
 
 bp = Blueprint("catalogue", __name__)
@@ -41,6 +45,7 @@ def page() -> str:
     return render_template(
         "lab/runs.html",
         runs=runs[start:end],
+        table_words=_table_words,
         next_start=end if end < len(runs) else None,
         order=order,
         reverse=reverse,
@@ -78,9 +83,19 @@ def compare() -> str:
         runs=runs,
         results=results,
         gaps=[difference(results[0], result) for result in results[1:]],
+        untold=list(map(cannot_tell, results)),
         repeated=repeated,
         tests=[(*pair, t_test(*pair)) for pair in combinations(repeated, 2)],
     )
+
+
+def _table_words(run: LabRun) -> str:
+    """The rules, penetration and seats. An import can bring any plan, and a study's is its own."""
+    with suppress(InputError, LookupError, TypeError):
+        if run.kind != STUDY:
+            plan = Plan.of(**(run.plan["plan"] if run.kind == SWEEP else run.plan))
+            return game_words(plan) + ", alone" * (not plan.other_players)
+    return str(run.summary.get("rules", ""))
 
 
 def _chosen() -> list[int]:

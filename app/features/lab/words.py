@@ -7,12 +7,15 @@ from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.engine.common.currency import bare_money, with_currency
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
+from upcard.engine.counting.count import MAX_COUNT
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.setup import Stakes, bet_changes
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import Method, PlanBets
 from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.simulation.results.checks import cannot_tell
 from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.results.result import Result
 from upcard.engine.strategy.indices import Source
 
 METHODS = {
@@ -108,12 +111,18 @@ def figure_range(earnings: Earnings, name: str, places: int = 0) -> str:
     return " to ".join(texts) if texts[0] != texts[1] else ""
 
 
-def verdict(earnings: Earnings) -> str:
-    hourly = earnings.money_per_hour
-    if earnings.ev.may_be_zero:
-        return "This plan is too close to even to call."
-    verb = "wins" if earnings.wins else "loses"
-    return f"This plan {verb} about {money(abs(hourly.value or 0), cents=True)} an hour."
+def verdict(result: Result) -> str:
+    if cannot_tell(result):
+        return f"{untold_words(result)}."
+    earnings = result.earnings
+    verb, hourly = "wins" if earnings.wins else "loses", abs(earnings.money_per_hour.value or 0)
+    return f"This plan {verb} about {money(hourly, cents=True)} an hour."
+
+
+def untold_words(result: Result) -> str:
+    """Why a run gives no verdict. One that met its precision was long enough for any real edge."""
+    is_even = (result.times_as_long or 2) <= 1 and result.is_too_short
+    return "This plan is too close to even to call" if is_even else "This run is too short to tell"
 
 
 def game_words(plan: Plan) -> str:
@@ -146,6 +155,7 @@ def ramp_words(bets: Stakes) -> str:
     """Such as `10, then 40 from +2, 80 from +3`: the bets in money, within the table's limits."""
     amounts = {count: bets.amount(count) for count, _ in bets.ramp.steps}
     base, changes = money(bets.flat_bet), bet_changes(amounts, bets.flat_bet)
+    base = money(changes.pop(-MAX_COUNT)) if -MAX_COUNT in changes else base
     steps = [f"{money(bet)} from {signed(count)}" for count, bet in changes.items()]
     return f"{base}, then {', '.join(steps)}" if steps else f"{base} on every round"
 
@@ -199,7 +209,7 @@ def footing_words(noun: str, plays: int | None, spread: float | None) -> str:
 
 def plan_words(plan: Plan) -> str:
     parts = (game_words(plan), play_words(plan), bet_words(plan.bets), seat_words(plan.bets))
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, (*parts, "With cover" * plan.cover.is_used)))
 
 
 def short_rules(line: str) -> str:
@@ -210,7 +220,10 @@ def short_rules(line: str) -> str:
 @bare_money()
 def run_name(plan: Plan) -> str:
     """The plan's own, or one that tells it from its neighbours in the catalogue."""
-    return (
-        plan.name
-        or f"{short_rules(str(plan.rules))}, {play_words(plan)}, {bet_words(plan.bets).lower()}"
-    )
+    game = short_rules(str(plan.rules))
+    if keeps_its_shoe(plan.rules):
+        game += f" {short(plan.penetration, 1)}%"
+    if plan.other_players:
+        game += f", {plural(plan.other_players, 'other')}"
+    bets = bet_words(plan.bets).lower() + ", cover" * plan.cover.is_used
+    return plan.name or f"{game}, {play_words(plan)}, {bets}"

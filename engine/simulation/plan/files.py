@@ -71,8 +71,9 @@ def read_plan(content: bytes) -> Plan:
 
 
 def write_plan(plan: Plan) -> str:
-    """Only what differs from the defaults, and always the rules in full."""
+    """Only what differs from the defaults, and always the rules in full and the pace."""
     values = plan.to_data(brief=True)
-    values["game"] = {"rules": str(plan.rules), **values["game"]}
+    stated = {"rules": str(plan.rules), "rounds_per_hour": plan.rounds_per_hour}
+    values["game"] = stated | values["game"]
     wanted = {key: value for key, value in values.items() if value not in (None, {})}
     return tomli_w.dumps(wanted | ({"trip": values["trip"]} if plan.trip else {}))

@@ -15,7 +15,7 @@ def plan_from_profile(profile: Profile, counting: bool | None = None) -> Plan:
     """`counting` overrules the profile's goal. A player who does not count bets flat."""
     plan = Plan.from_setup(profile)
     if profile.is_counting if counting is None else counting:
-        return plan.changed(play={"indices": _by_name(profile.indices)})
+        return plan.changed(play={"indices": by_name(profile.indices)})
     return plan.changed(
         play={"indices": Source.NONE},
         bets=None,
@@ -25,7 +25,7 @@ def plan_from_profile(profile: Profile, counting: bool | None = None) -> Plan:
     )
 
 
-def _by_name(indices: Indices) -> str | Indices:
+def by_name(indices: Indices) -> str | Indices:
     """Named indices follow the plan's rules and count when those are changed."""
     return indices if indices.source == Source.OWN or indices.limit is not None else indices.source
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.plan.money import Method
+from upcard.engine.simulation.results.by_count import pooled
 from upcard.engine.simulation.results.result import Result
 
 PAIRS_PASS, PAIRS_WARN = 0.006, 0.012
@@ -53,3 +54,15 @@ def _pairs_status(gap: float, hands: float) -> Status:
 
 def _at_most(name: str, share: float, most: float) -> SelfCheck:
     return SelfCheck(name, "warn" if share > most else "pass", share, most)
+
+
+def cannot_tell(result: Result) -> bool:
+    """Whether the run gives no verdict, bankroll or risk.
+
+    A progression can seem sure to win until it meets its rare great loss, so its win is believed
+    only if flat bets on the same rounds surely win too.
+    """
+    if result.is_too_short or not (result.plan.bets.is_progression and result.earnings.wins):
+        return result.is_too_short
+    flat = pooled(result, None, None).ev
+    return flat.may_be_zero or (flat.value or 0) < 0

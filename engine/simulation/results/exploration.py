@@ -51,11 +51,15 @@ class CountTable:
 
     def moments(self, bets: Values, spots: Values | int = 1) -> tuple[Values, Values]:
         """A round's mean and variance. Counts are on the last axis; a bet of 0 only watches."""
+        mean, square = (each.sum(axis=-1) for each in self.payoffs(bets, spots))
+        return mean, square - mean**2
+
+    def payoffs(self, bets: Values, spots: Values | int) -> tuple[Values, Values]:
+        """What each count adds to a round's mean, and to its mean square."""
         rounds = self.rounds * self._pace(bets, spots)
         shares = rounds / rounds.sum(axis=-1, keepdims=True)
         squares = spots * self.mean_squares + spots * (spots - 1) * self.covariance
-        mean = (shares * bets * spots * self.evs).sum(axis=-1)
-        return mean, (shares * bets**2 * squares).sum(axis=-1) - mean**2
+        return shares * bets * spots * self.evs, shares * bets**2 * squares
 
     def earnings(self, plan: Plan) -> Earnings:
         """For a plan's ramp and spots. It plays whenever the count is enough to enter at."""

@@ -5,6 +5,7 @@ Which rounds are played, and on how many spots, stays as it was in the run.
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,10 +13,8 @@ import numpy as np
 from pydantic import Field
 
 from upcard.engine.common.estimates import Estimate, Values, divided, variance
-from upcard.engine.common.fields import Amount, Risk
 from upcard.engine.common.validation import Frozen
-from upcard.engine.counting.count import Rounding
-from upcard.engine.errors import InputError
+from upcard.engine.counting.count import MAX_COUNT, Rounding
 from upcard.engine.play.bets import MAX_STEPS, MAX_UNITS, Ramp
 from upcard.engine.play.setup import CountLevel, Money, Stakes, bet_changes
 from upcard.engine.simulation.kernels.records import AT_MINIMUM, PLAYED
@@ -31,35 +30,37 @@ from upcard.engine.simulation.results.by_count import (
 from upcard.engine.simulation.results.earnings import Earnings, RiskFigures
 from upcard.engine.simulation.results.result import Result
 
-USUAL_SPREAD, MAX_SPREAD = 8, 1000
-USUAL_CHIP = 5
+SLOPES = np.geomspace(5, 20_000, 160)  # smallest bets for each unit of edge over variance
 _STEPS_OFFERED = 5  # above the first count that favours the player
-_SMALLEST_BETS_TRIED = 120
-_SLOPES = np.geomspace(5, 20_000, 160)  # smallest bets for each unit of edge over variance
-_NUDGES = (_SLOPES[1] / _SLOPES[0]) ** np.linspace(-1, 1, 41)  # from one slope to its neighbours
 _UNIT_PLACES = 8
 
 
-class RampLimits(Frozen):
-    """What the best ramp must keep to."""
+class Payoffs(NamedTuple):
+    """What a bet of one at each whole count adds to a round's mean, and to its mean square."""
 
-    bankroll: Money
-    spread: Amount = Field(ge=1, le=MAX_SPREAD)
-    chip: Money
-    risk: Risk
+    counts: Values  # those that are played, rising
+    means: Values
+    squares: Values
+    idle_mean: float = 0  # the same for the rounds that are sat out at the smallest bet
+    idle_square: float = 0
+
+
+class LeftOut(StrEnum):
+    """What only a run can value, as it makes a bet other than the ramp's."""
+
+    COVER = "cover"
+    BET_SLIPS = "bet slips"
+
+
+def left_out(plan: Plan) -> list[LeftOut]:
+    parts = {LeftOut.COVER: plan.cover.is_used, LeftOut.BET_SLIPS: plan.mistakes.bet_slip_rate}
+    return [part for part, is_there in parts.items() if is_there]
 
 
 class Amounts(Frozen):
     """Bets in money by count, as they were typed."""
 
     bets: dict[CountLevel, Money] = Field(min_length=1, max_length=2 * MAX_STEPS)
-
-
-class BestRamp(NamedTuple):
-    plan: Plan
-    meets_risk: bool  # if not, it is the ramp with the least risk
-    earnings: Earnings
-    bets: dict[float, float]  # in money, from each count at which the bet changes
 
 
 @dataclass(frozen=True)
@@ -114,10 +115,30 @@ class Reweighting:
         money, rounds = np.reshape([staked, played + idle], (2, len(self._all_counts), -1)).sum(2)
         return np.asarray(money / np.maximum(rounds, 1))
 
-    def is_approximate(self, plan: Plan) -> bool:
-        """Whether a step of the ramp falls between the quarters of an unrounded count."""
-        between = any(count * FINE_STEPS % 1 for count, _ in plan.bets.ramp.steps)
-        return between and plan.count.rounding == Rounding.NONE
+    def untallied(self, plan: Plan) -> list[float]:
+        """The ramp's steps that split one of the run's tallies, and so need a run of their own."""
+        count, rounds = plan.count, self._sums[..., ROUNDS].sum(axis=0)
+        # Quarters are not kept apart for the rounds that are sat out at the smallest bet.
+        parts = 1 if self._sums[AT_MINIMUM, :, ROUNDS].any() else FINE_STEPS
+
+        def splits(at: float) -> bool:
+            if not count.lowest < at <= count.highest:  # a rounded count's tallies are whole
+                is_rounded = count.rounding != Rounding.NONE
+                return is_rounded and at <= count.lowest and at > np.floor(count.lowest)
+            if not self._all_counts[0] < at <= self._all_counts[-1]:
+                return bool(rounds[-1 if at > self._all_counts[0] else 0]) and abs(at) < MAX_COUNT
+            if count.rounding == Rounding.NONE:
+                return at * parts % 1 != 0
+            return math.ceil(at) > count.highest  # which is then not whole
+
+        return [at for at, _ in plan.bets.ramp.steps if splits(at)]
+
+    @property
+    def payoffs(self) -> Payoffs:
+        played, idle = self._sums[PLAYED] / self.result.rounds, self._sums[AT_MINIMUM].sum(axis=0)
+        met, idle = played[:, SQUARES] > 0, idle / self.result.rounds
+        sums = played[met, PROFIT], played[met, SQUARES]
+        return Payoffs(self._all_counts[met], *sums, idle[PROFIT], idle[SQUARES])
 
     def average_bet(self, plan: Plan) -> float | None:
         """In money, over all spots, in the rounds that are played."""
@@ -142,26 +163,8 @@ class Reweighting:
         smooth = rising(np.asarray(curve(np.array(self._known))), weights)
         return np.interp(np.arange(len(self._all_counts)), self._known, smooth)
 
-    def best(self, limits: RampLimits) -> BestRamp:
-        """The most money an hour within the risk. Bets rise in step with edge over variance."""
-        if not self.is_possible:
-            raise InputError("This run has too few rounds at different counts to fit a ramp to.")
-        plan = self.result.plan.changed(bankroll=limits.bankroll, risk=limits.risk)
-        ranked = (self._best_from(least, limits, plan) for least in self._smallest_bets(limits))
-        (meets_risk, _), bets = max(ranked, key=lambda candidate: candidate[0])
-        plan = self._betting(plan, bets)
-        return BestRamp(plan, meets_risk, self.earnings(plan), bet_changes(self.steps(plan)))
-
     def _betting(self, plan: Plan, bets: Values) -> Plan:
         return with_bets(plan, dict(zip(self._all_counts.tolist(), bets.tolist(), strict=True)))
-
-    def usual_limits(self) -> RampLimits:
-        """The run's own bankroll and risk, and its spread if it has one."""
-        plan, sizes = self.result.plan, list(self.result.bet_sizes)
-        spread = max(sizes) / min(sizes) if len(sizes) > 1 and min(sizes) else USUAL_SPREAD
-        chip = USUAL_CHIP if plan.bets.smallest_bet % USUAL_CHIP == 0 else plan.bets.smallest_bet
-        spread = min(round(spread, 1), MAX_SPREAD)
-        return RampLimits(bankroll=plan.bankroll, spread=spread, chip=chip, risk=plan.risk)
 
     def steps(self, plan: Plan) -> dict[float, float]:
         """A ramp's bets in money, over the counts at which a player might want to step."""
@@ -175,50 +178,16 @@ class Reweighting:
         offered = sorted({*range(math.ceil(lowest) - 1, math.floor(highest) + 1), *starts})
         return {count: plan.bets.amount(count) for count in offered}
 
-    def _smallest_bets(self, limits: RampLimits) -> list[float]:
-        table = self.result.plan.bets
-        fewest = math.ceil(round((table.table_minimum or limits.chip) / limits.chip, 6))
-        most = math.floor(min(table.largest_bet, limits.bankroll) / limits.chip)
-        if fewest * limits.chip > table.largest_bet:
-            raise InputError("No bet in chips of that size is within the table's limits.")
-        chips = np.geomspace(fewest, max(fewest, most), _SMALLEST_BETS_TRIED)
-        return [float(number) * limits.chip for number in np.unique(np.round(chips))]
-
-    def _best_from(
-        self, least: float, limits: RampLimits, plan: Plan
-    ) -> tuple[tuple[bool, float], Values]:
-        """The rank, and the bets by count, of the best ramp whose smallest bet is `least`."""
-        keys, _ = self._ranked(_SLOPES, least, limits, plan)
-        keys, bets = self._ranked(_SLOPES[keys.index(max(keys))] * _NUDGES, least, limits, plan)
-        return max(keys), bets[keys.index(max(keys))]
-
-    def _ranked(
-        self, slopes: Values, least: float, limits: RampLimits, plan: Plan
-    ) -> tuple[list[tuple[bool, float]], Values]:
-        """For each slope: its rank (whether it meets the risk, then what it pays), and its bets."""
-        chip, rounds = limits.chip, self.result.rounds
-        top = math.floor(round(min(least * limits.spread, plan.bets.largest_bet) / chip, 6)) * chip
-        bets = np.clip(
-            np.round(np.outer(slopes * least, self._kelly_shares) / chip) * chip, least, top
-        )
-        profits, squares = _totals(self._sums, bets, plan.bets.model_copy(update={"unit": least}))
-        evs, mean_squares, keys = (profits / rounds).tolist(), (squares / rounds).tolist(), []
-        for ev, mean_square in zip(evs, mean_squares, strict=True):
-            outlook = RiskFigures(ev, mean_square - ev * ev, limits.bankroll, limits.risk)
-            meets_risk = outlook.risk_of_ruin <= limits.risk
-            keys.append((meets_risk, ev / mean_square if ev > 0 and not meets_risk else ev))
-        return keys, bets
-
     def best_score(self, spread: float) -> float | None:
         """With bets of any size from one to `spread`: a fair way to rank counts and games."""
         if not self.is_possible:
             return None
-        _, ev, square = self._top_score(np.clip(np.outer(_SLOPES, self._kelly_shares), 1, spread))
+        _, ev, square = self._top_score(np.clip(np.outer(SLOPES, self._kelly_shares), 1, spread))
         return RiskFigures(ev, square - ev**2, 1, 1).score
 
     def best_for_score(self, plan: Plan, smallest: float, largest: float) -> Plan:
         """`plan`, betting between these amounts in halves of the smallest."""
-        halves = np.round(2 * np.outer(_SLOPES, self._smooth_shares)) / 2
+        halves = np.round(2 * np.outer(SLOPES, self._smooth_shares)) / 2
         bets = self._top_score(np.clip(halves, 1, largest / smallest))[0] * smallest
         return self._betting(plan, bets)
 
@@ -242,10 +211,14 @@ def _totals(sums: Values, bets: Values, table: Stakes) -> tuple[Values, Values]:
     return profit, bets**2 @ played[:, SQUARES] + table.smallest_bet**2 * idle[SQUARES]
 
 
-def with_bets(plan: Plan, amounts: dict[float, float]) -> Plan:
-    """The plan with these bets in money, from each count up. The lowest count's is the unit."""
-    (_, unit), *higher = sorted((count, round(amount, 2)) for count, amount in amounts.items())
-    changes = bet_changes(dict(higher), unit).items()
+def with_bets(plan: Plan, amounts: dict[float, float], keeps_unit: bool = False) -> Plan:
+    """The plan with these bets in money, from each count up.
+
+    The lowest count's becomes the unit. If the plan `keeps_unit`, it is a step below every count.
+    """
+    (_, base), *higher = sorted((count, round(amount, 2)) for count, amount in amounts.items())
+    unit = plan.bets.unit if keeps_unit else base
+    changes = bet_changes({-MAX_COUNT: base} | dict(higher), unit).items()
     steps = [(count, min(round(bet / unit, _UNIT_PLACES), MAX_UNITS)) for count, bet in changes]
     ramp = Ramp(tuple(steps[:MAX_STEPS]))
     return plan.changed(bets=None, kelly=None).changed(game={"unit": unit}, bets={"ramp": ramp})

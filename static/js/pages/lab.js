@@ -3,6 +3,8 @@
 // form[data-keep]   its fields are kept in this tab, and put back on a return to the page
 // [data-fill]       an answer from the server, with new values for the form's fields
 // [data-clears]     typing here empties the field of that name
+// [data-paces]      its placeholder is the one of these for the number in the field data-players
+// [data-advanced]   opens when a choice shows fields in it, or when the form is refused with one set
 // [data-preview]    true only of the page as it was, so an edit anywhere else removes it
 
 const [visit] = performance.getEntriesByType("navigation");
@@ -31,8 +33,15 @@ function restore(form) {
   if (!fields) return;
   fieldsOf(form).forEach((field, place) => field.name === fields[place]?.name && put(field, fields[place]));
   sections(form).forEach((section, place) => (section.open = open[place]));
+  showPace(form);
   // The rules' menus follow their line.
   form.querySelector("[data-line]")?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function showPace(form) {
+  const pace = form?.querySelector("[data-paces]");
+  if (!pace) return;
+  pace.placeholder = pace.dataset.paces.split(" ")[+form.elements[pace.dataset.players].value] ?? "";
 }
 
 function dropPreviews(source) {
@@ -43,12 +52,23 @@ function dropPreviews(source) {
 document.addEventListener("input", ({ target }) => {
   const { form, dataset, value } = target;
   if (dataset.clears && value) form.elements[dataset.clears].value = "";
+  showPace(form);
+  const advanced = form?.querySelector("[data-advanced]");
+  const shown = target.matches("select") && advanced?.querySelector(`[data-for="${CSS.escape(value)}"]`);
+  if (shown && value !== "kelly") advanced.open = true;
   if (form?.dataset.keep) keep(form);
   dropPreviews(target);
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-dismiss]")) target.closest("[data-preview]").remove();
+});
+
+// Only a field that has been set can be wrong.
+document.addEventListener("htmx:responseError", ({ detail: { elt } }) => {
+  const advanced = elt.querySelector("[data-advanced]");
+  const isSet = (field) => field.value !== field.defaultValue || field.checked !== field.defaultChecked;
+  if (advanced?.dataset.advanced || [...advanced?.querySelectorAll("input") ?? []].some(isSet)) advanced.open = true;
 });
 
 // The bet editor's rows depend on its bets, so the server is given them and draws it.

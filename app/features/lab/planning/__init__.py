@@ -1,1 +1,1 @@
-"""The Lab's first page, and the form for a plan."""
+"""The answer for the player’s own game, and the form for a plan."""

@@ -16,12 +16,21 @@ from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.simulation.like_with_like import with_count
 from upcard.engine.simulation.plan.keys import SECTIONS
 from upcard.engine.simulation.plan.money import METHOD_KEYS, Method, WhileOut
+from upcard.engine.simulation.plan.pace import (
+    USUAL_MARGIN,
+    at_usual_pace,
+    has_usual_pace,
+    to_precision,
+)
 from upcard.engine.simulation.plan.plan import Plan
 
 # What the form calls each key of a plan. Its fields and its refusals both use these.
 LABELS = {
     "name": "Name",
+    "relative_precision": "Know the win to within, %",
     "rounds": "Rounds",
+    "precision": "Or stop at a standard error of",
+    "remove_luck": "The cards’ luck",
     "seed": "Seed",
     "bankroll": "Bankroll",
     "risk": "Risk of ruin you accept, %",
@@ -79,7 +88,7 @@ LABELS = {
 }
 OWN_INDICES = "own"
 _GROUPED = ("rounds", "bankroll", "trip.rounds", "trip.goal")
-_SHARES = ("risk", "bets.share", "kelly.slope", "kelly.edge_cap")
+_SHARES = ("risk", "relative_precision", "bets.share", "kelly.slope", "kelly.edge_cap")
 _IN_COUNTS = (
     "bets.ramp",
     "play.indices",
@@ -91,6 +100,12 @@ _IN_COUNTS = (
 )
 # The rules that those fields are for, and the bets that Upcard fitted them from.
 _ORIGIN = ("last_rules", "fitted_from")
+_LIMITS_OF_A_RUN = ("rounds", "precision")  # blank, they follow from the margin
+_RARE_METHODS = (Method.SEQUENCE, Method.LABOUCHERE, Method.PERCENTAGE, Method.SHARE_OF_LOSSES)
+_ADVANCED = (
+    *(f"kelly.{key}" for key in SECTIONS["kelly"] if key not in ("fraction", "bankroll", "resize")),
+    *("precision", "remove_luck", "try_every_action", "game.cut_card"),
+)
 _DAMAGED = "This form is damaged. Load the page again."
 
 
@@ -113,6 +128,12 @@ def form_values(plan: Plan) -> dict[str, str]:
     data["game"] |= {"penetration": plan.penetration, "cut_card": None}
     if not plan.bets.spots_by_count.steps:
         data["game"]["spots_by_count"] = None
+    if has_usual_pace(plan):
+        data["game"]["rounds_per_hour"] = None
+    if plan.relative_precision:
+        usual = to_precision(plan, plan.relative_precision)
+        data |= {key: None for key in _LIMITS_OF_A_RUN if data[key] == getattr(usual, key)}
+    data["remove_luck"] = "yes" if plan.remove_luck else "no"
     fields = {f"{name}.{key}": value for name in SECTIONS for key, value in data.pop(name).items()}
     values = {name: _text(name, value) for name, value in (data | fields).items()}
     return values | {
@@ -139,7 +160,10 @@ def _is_share(name: str) -> bool:
 
 
 def plan_from_form(form: Mapping[str, str]) -> Plan:
-    """A blank field takes its default. Only the hidden fields of other ways to bet are ignored."""
+    """A blank field takes its default, but the pace follows the players, and the run a precision.
+
+    Only the hidden fields of other ways to bet are ignored.
+    """
     data: dict[str, Any] = {name: {} for name in SECTIONS}
     for name, text in form.items():
         if name in LABELS and text.strip():
@@ -157,7 +181,20 @@ def plan_from_form(form: Mapping[str, str]) -> Plan:
         "back_counting": data["back_counting"] not in ({}, {"while_out": WhileOut.WATCH}),
     }
     values = {name: value for name, value in data.items() if parts.get(name, True)}
-    return Plan.of(in_quotes(LABELS), **values)
+    plan = Plan.of(in_quotes(LABELS), **values)
+    if "rounds_per_hour" not in data["game"]:
+        plan = at_usual_pace(plan)
+    typed = {key: getattr(plan, key) for key in _LIMITS_OF_A_RUN if key in data}
+    if plan.relative_precision or not typed:
+        plan = to_precision(plan, plan.relative_precision or USUAL_MARGIN).changed(**typed)
+    return plan
+
+
+def has_advanced(values: Mapping[str, str]) -> bool:
+    """Whether a field under Advanced differs from that of a plan with nothing set."""
+    usual = form_values(Plan())
+    is_rare = values["bets.method"] in _RARE_METHODS
+    return is_rare or any(values[name] != usual[name] for name in _ADVANCED)
 
 
 def _hidden(form: Mapping[str, str], name: str) -> dict[str, Any]:

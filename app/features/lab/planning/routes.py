@@ -1,4 +1,4 @@
-"""The Lab's first page: the answer for the player's profile, and the form for any other plan."""
+"""Simulate: the answer for the player's profile, and the form for any other plan."""
 
 from flask import Blueprint, abort, render_template, request
 
@@ -7,10 +7,12 @@ from upcard.app.features.lab.planning.form import (
     fields_for_count,
     fields_for_rules,
     form_values,
+    has_advanced,
     plan_from_form,
 )
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.running import (
+    plan_to_rerun,
     start_simulation,
     start_sweep,
     stored_simulation,
@@ -22,6 +24,12 @@ from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, read_plan
+from upcard.engine.simulation.plan.pace import (
+    ROUNDS_AN_HOUR,
+    at_usual_pace,
+    has_typed_pace,
+    to_precision,
+)
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.run import cut_card_edge
@@ -30,7 +38,6 @@ from upcard.engine.version import VERSION
 
 bp = Blueprint("planning", __name__)
 
-FIRST_ANSWER_ROUNDS = 10_000_000  # for one seat: under a second
 _FORM_BYTES = 2 * MAX_FILE_BYTES
 
 
@@ -38,8 +45,7 @@ def _profile_plan() -> Plan:
     """`?counting=1` asks what counting would pay a player who does not count yet."""
     profile = current_profile()
     plan = plan_from_profile(profile, True if request.args.get("counting") else None)
-    rounds = FIRST_ANSWER_ROUNDS / (plan.other_players + plan.bets.spots)
-    return plan.changed(rounds=int(round(rounds, -6)))
+    return to_precision(plan if has_typed_pace(profile) else at_usual_pace(plan))
 
 
 def _earlier_run(plan: Plan) -> LabRun | None:
@@ -59,10 +65,13 @@ def _form_context(plan: Plan) -> dict[str, object]:
     values = form_values(plan) | {
         "fitted_from": current_profile().bets_fitted_from.model_dump_json()
     }
-    return {"plan": plan, "values": values, "labels": LABELS, "examples": examples}
+    return {"plan": plan, "values": values, "labels": LABELS, "examples": examples} | {
+        "paces": ROUNDS_AN_HOUR,
+        "has_advanced": has_advanced(values),
+    }
 
 
-@bp.get("")
+@bp.get("/simulate")
 def page() -> str:
     plan = _profile_plan()
     run = _earlier_run(plan)
@@ -89,9 +98,10 @@ def edge() -> str:
 def edit() -> str:
     """The form alone, filled from an example or an earlier run."""
     if (run_id := request.args.get("run", type=int)) is not None:
-        plan = stored_simulation(run_id)[1].plan.changed(seed=None, name="")
+        plan = plan_to_rerun(run_id).changed(seed=None, name="")
     elif example := request.args.get("example"):
         plan = read_plan((EXAMPLES.get(example) or abort(404)).read_bytes())
+        plan = plan if plan.trip_played else to_precision(plan)  # a chance needs many trips
     else:
         plan = _profile_plan()
     return render_template("lab/plan.html", **_form_context(plan))

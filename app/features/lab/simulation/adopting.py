@@ -20,7 +20,8 @@ from upcard.engine.simulation.plan.money import WhileOut
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.indices import Source
 
-EDITOR, BEST, OWN = "editor", "best", "own"
+EDITOR, BEST, OWN, COVERED = "editor", "best", "own", "covered"
+EXPLORED = 0  # in place of a run's id
 CHANGED_MEANWHILE = "Your profile has changed since this preview, so nothing was saved. Try again."
 _UNDO = "profile before the Lab"
 _GOALS = {Goal.BASIC: "Basic strategy", Goal.COUNTING: "Counting"}

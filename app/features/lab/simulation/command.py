@@ -31,6 +31,10 @@ from upcard.app.terminal import options
 )
 @click.option("--as-given", is_flag=True, help="In a sweep, give every row the plan's own ramp.")
 @click.option("--reference", metavar="FILE", help="Compare by count with another simulator's CSV.")
+@click.option(
+    "--best-ramp", is_flag=True, help="Also find the best ramp for the bankroll and risk."
+)
+@click.option("--chip", metavar="MONEY", help="The best ramp's smallest chip. Default: 5.")
 @click.option("--examples", is_flag=True, help="List the example plans, which run by name.")
 @options.json_option
 def command(**given: Any) -> None:

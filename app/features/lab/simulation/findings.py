@@ -6,9 +6,11 @@ from functools import cached_property
 
 from upcard.app.features.lab.simulation.warnings import check_message, warnings
 from upcard.engine.errors import InputError
+from upcard.engine.simulation.advice.best_ramp import BestRamp, best_ramp
+from upcard.engine.simulation.advice.ramp_search import RampLimits
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results import by_count, checks, decisions, insurance
-from upcard.engine.simulation.results.ramps import BestRamp, Reweighting
+from upcard.engine.simulation.results.ramps import LeftOut, Reweighting, left_out
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
@@ -35,10 +37,11 @@ class RunFindings:
             "trips": ("Trips", plan.trip_played),
             "actions": ("Every action", plan.try_every_action),
             "ramp": ("Bets", fits_ramp and plan.uses_count),
+            "cover": ("Cover", plan.bets.is_by_ramp and len(plan.bets.ramp_amounts) > 1),
             "figures": ("All figures", True),
             "counts": ("By count", self.counts),
             "insurance": ("Insurance", self.offers),
-            "reference": ("Cross-check", self.counts),
+            "reference": ("Advanced", self.counts),
         }
         return {name: title for name, (title, is_offered) in views.items() if is_offered}
 
@@ -46,9 +49,18 @@ class RunFindings:
     def advice(self) -> BestRamp | None:
         """The best ramp for the run's own bankroll, spread and risk, if one can be fitted."""
         with suppress(InputError):
-            if self.plan.uses_count:
-                return self.reweighting.best(self.reweighting.usual_limits())
+            if self.plan.uses_count and self.reweighting.is_possible:
+                best = best_ramp(self.reweighting, RampLimits.usual(self.plan))
+                return None if best.earnings.is_too_short else best
         return None
+
+    @cached_property
+    def cannot_tell(self) -> bool:
+        return checks.cannot_tell(self.result)
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return left_out(self.plan)
 
     @cached_property
     def counts(self) -> list[by_count.CountRow]:

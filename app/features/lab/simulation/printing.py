@@ -16,8 +16,11 @@ from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.app.ui.plays import position_title
 from upcard.engine.common.numbers import signed
+from upcard.engine.simulation.advice.best_ramp import BestRamp
+from upcard.engine.simulation.advice.ramp_search import Prospect
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import bet_correlation, by_count
+from upcard.engine.simulation.results.checks import cannot_tell
 from upcard.engine.simulation.results.decisions import implied_indices
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.references import Agreement
@@ -26,17 +29,21 @@ from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
 _RARE = 0.001  # rarer counts are left to --json
 _INDICES_SHOWN = 25
-_TOO_SHORT = "This run is too short to give a verdict, a bankroll or a risk."
+_PROSPECTS = {
+    Prospect.WITHIN_RISK: "The best ramp",
+    Prospect.TOO_RISKY: "The bankroll is too small for this table. The safest ramp",
+    Prospect.LOSES: "No ramp of this spread beats this game. The one that loses least",
+}
 
 
 def print_result(result: Result, compared: list[Agreement]) -> None:
     console, plan, earnings = plain_console(), result.plan, result.earnings
     console.print(wording.plan_words(plan), style="dim")
-    console.print(_TOO_SHORT if result.is_too_short else wording.verdict(earnings), style="bold")
+    console.print(wording.verdict(result), style="bold")
     for warning in warnings(result):
         console.print(warning, style="yellow")
     tables = [_risk(result, earnings), _measures(result), _counts(result)]
-    if trips := trip_figures(result):
+    if not cannot_tell(result) and (trips := trip_figures(result)):
         tables.insert(0, _trips(plan, trips))
     if plan.try_every_action:
         tables.append(_indices(result))
@@ -48,6 +55,19 @@ def print_result(result: Result, compared: list[Agreement]) -> None:
         "± is a 95% interval, and the risk of ruin is for unlimited play. --json has every figure.",
         style="dim",
     )
+
+
+def print_best_ramp(best: BestRamp) -> None:
+    console, earnings, bets = plain_console(), best.earnings, best.plan.bets
+    console.print(f"\n{_PROSPECTS[best.prospect]}: {wording.ramp_words(bets)}", style="bold")
+    risk = f"at a risk of ruin of {chance(earnings.figure('risk_of_ruin'))}"
+    console.print(
+        f"On these shoes it makes {give_or_take(earnings.money_per_hour, signed=True)} an hour, "
+        f"{'which is too loose for a risk' if earnings.is_too_short else risk}."
+    )
+    if best.prospect == Prospect.WITHIN_RISK:
+        console.print(f"Unrounded bets would add {money(best.rounding_cost, cents=True)} an hour.")
+    console.print(f"To run it: --ramp={bets.ramp}", style="dim")
 
 
 def _risk(result: Result, earnings: Earnings) -> Table:
@@ -62,7 +82,7 @@ def _risk(result: Result, earnings: Earnings) -> Table:
         table.add_row("Rounds played", number(result.rounds_played))
         table.add_row("Rounds watched", number(result.rounds_watched))
         table.add_row("Time at the table", percent(result.share_at_table))
-    if result.is_too_short:
+    if cannot_tell(result):
         return table
     ruin = f"Risk of ruin with {money(plan.bankroll)} (approximate)"
     table.add_row(

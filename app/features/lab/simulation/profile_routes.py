@@ -3,9 +3,11 @@
 from flask import Blueprint, render_template, request
 
 from upcard.app.features.lab.simulation import adopting
+from upcard.app.features.lab.simulation.cover_routes import covered_plan
 from upcard.app.features.lab.simulation.findings import RunFindings
-from upcard.app.features.lab.simulation.ramp_form import BET, LIMIT_LABELS, edited_plan, has_bets
+from upcard.app.features.lab.simulation.ramp_form import edited_plan, has_bets
 from upcard.app.features.lab.simulation.running import stored_simulation
+from upcard.app.features.lab.stored_runs import run_address
 from upcard.app.web.context import current_profile, database
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
@@ -21,18 +23,7 @@ def preview(run_id: int) -> str:
     """If the page shows two sets of bets and the player has made neither, it asks which."""
     run, result = stored_simulation(run_id)
     offered, chosen = _offers(RunFindings(result))
-    before, plan = current_profile(), offered.get(chosen or "")
-    editor = {k: v for k, v in request.form.items() if k.startswith(BET) or k in LIMIT_LABELS}
-    return render_template(
-        "lab/_profile_preview.html",
-        run=run,
-        profile=before,
-        offered=offered,
-        chosen=chosen,
-        changes=plan and adopting.changes(before, profile_from_plan(plan, before)),
-        left_out=plan and adopting.left_out_of_profile(plan),
-        hidden={**editor, "shown": adopting.fingerprint(before)},
-    )
+    return preview_of(run_address(run), offered, chosen)
 
 
 @bp.post("")
@@ -41,14 +32,7 @@ def save(run_id: int) -> str:
     offered, chosen = _offers(RunFindings(result))
     if not chosen:
         raise InputError("Choose which bets to use.")
-    before = current_profile()
-    if request.form.get("shown") != adopting.fingerprint(before):
-        raise InputError(adopting.CHANGED_MEANWHILE)
-    kept = {name: getattr(before, name) for name in _KEEPABLE if f"keep_{name}" in request.form}
-    after = profile_from_plan(offered[chosen], before).changed(**kept)
-    adopting.adopt(database(), run_id, before, after)
-    can_undo = adopting.can_undo(database(), run_id)
-    return render_template("lab/_adopted.html", run=run, profile=after, can_undo=can_undo)
+    return save_as_previewed(run_address(run), run_id, offered[chosen])
 
 
 @bp.post("/undo")
@@ -56,8 +40,38 @@ def undo(run_id: int) -> str:
     return render_template("lab/_undone.html", profile=adopting.undo(database(), run_id))
 
 
+def preview_of(address: str, offered: dict[str, Plan], chosen: str | None) -> str:
+    """Its form repeats the fields that it was asked with, to `address`/profile."""
+    before, plan = current_profile(), offered.get(chosen or "")
+    own = {*map("keep_{}".format, _KEEPABLE), *["bets"] * (len(offered) > 1)}
+    asked = {name: text for name, text in request.form.items() if name not in own}
+    return render_template(
+        "lab/_profile_preview.html",
+        address=address,
+        profile=before,
+        offered=offered,
+        chosen=chosen,
+        changes=plan and adopting.changes(before, profile_from_plan(plan, before)),
+        left_out=plan and adopting.left_out_of_profile(plan),
+        hidden={**asked, "shown": adopting.fingerprint(before)},
+    )
+
+
+def save_as_previewed(address: str, run_id: int, plan: Plan) -> str:
+    before = current_profile()
+    if request.form.get("shown") != adopting.fingerprint(before):
+        raise InputError(adopting.CHANGED_MEANWHILE)
+    kept = {name: getattr(before, name) for name in _KEEPABLE if f"keep_{name}" in request.form}
+    after = profile_from_plan(plan, before).changed(**kept)
+    adopting.adopt(database(), run_id, before, after)
+    can_undo = adopting.can_undo(database(), run_id)
+    return render_template("lab/_adopted.html", address=address, profile=after, can_undo=can_undo)
+
+
 def _offers(findings: RunFindings) -> tuple[dict[str, Plan], str | None]:
     """The plans on offer, and the name of the one that is chosen."""
+    if request.form.get("bets") == adopting.COVERED:
+        return {adopting.COVERED: covered_plan(findings.plan, request.form)}, adopting.COVERED
     edited = edited_plan(findings.plan, request.form) if has_bets(request.form) else None
     if not (offered := adopting.offered_plans(findings, edited)):
         raise InputError(NEEDS_A_RAMP)

@@ -7,8 +7,9 @@ from upcard.app.ui.formats import money
 from upcard.engine.common.numbers import is_number, parse_number, signed
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
+from upcard.engine.simulation.advice.ramp_search import RampLimits
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.ramps import Amounts, RampLimits, with_bets
+from upcard.engine.simulation.results.ramps import Amounts, with_bets
 
 BET = "bet."
 LIMIT_LABELS = {

@@ -12,8 +12,14 @@ from upcard.app.features.lab.simulation.ramp_form import (
     has_bets,
     typed_limits,
 )
-from upcard.app.features.lab.simulation.running import start_simulation, stored_simulation
+from upcard.app.features.lab.simulation.running import (
+    plan_to_rerun,
+    start_simulation,
+    stored_simulation,
+)
 from upcard.engine.errors import InputError
+from upcard.engine.simulation.advice.best_ramp import best_ramp
+from upcard.engine.simulation.advice.ramp_search import RampLimits
 
 bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
 
@@ -22,9 +28,9 @@ bp = Blueprint("ramp", __name__, url_prefix="/simulation/<int:run_id>/ramp")
 def editor(run_id: int) -> str:
     """With the best ramp if `best` is asked for; else with the bets given, or the run's own."""
     run, result = stored_simulation(run_id)
-    findings, plan, meets_risk = RunFindings(result), result.plan, None
+    findings, plan, best = RunFindings(result), result.plan, None
     reweighting, wants_best = findings.reweighting, "best" in request.args
-    limits = reweighting.usual_limits()
+    limits = RampLimits.usual(plan)
     if wants_best and "spread" in request.args:
         limits = typed_limits(request.args)
     elif has_bets(request.args):
@@ -32,7 +38,10 @@ def editor(run_id: int) -> str:
             plan, limits = edited_plan(plan, request.args), typed_limits(request.args)
     is_edited = plan is not result.plan
     if wants_best or not ((is_edited or plan.bets.ramp.steps) and reweighting.is_possible):
-        plan, meets_risk, *_ = reweighting.best(limits)
+        if not reweighting.is_possible:
+            raise InputError("This run has too few rounds at different counts to value a ramp by.")
+        best = best_ramp(reweighting, limits)
+        plan = best.plan
     return render_template(
         "lab/_ramp.html",
         run=run,
@@ -41,7 +50,7 @@ def editor(run_id: int) -> str:
         risk=percent_text(limits.risk),
         labels=LIMIT_LABELS,
         bets=reweighting.steps(plan),
-        meets_risk=meets_risk,
+        best=best,
         findings=findings,
         earnings=reweighting.earnings(plan),
     )
@@ -56,4 +65,4 @@ def figures(run_id: int) -> str:
 
 @bp.post("/confirm")
 def confirm(run_id: int) -> str:
-    return start_simulation(edited_plan(stored_simulation(run_id)[1].plan, request.form))
+    return start_simulation(edited_plan(plan_to_rerun(run_id), request.form))

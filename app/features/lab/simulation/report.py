@@ -6,6 +6,7 @@ from upcard.app.features.lab.simulation.warnings import check_message, warnings
 from upcard.app.features.lab.words import Data, bets_data
 from upcard.engine.common.estimates import Estimate, with_errors
 from upcard.engine.game.cards import rank_text
+from upcard.engine.simulation.advice.best_ramp import BestRamp
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results import decisions, insurance
 from upcard.engine.simulation.results.by_count import (
@@ -15,7 +16,7 @@ from upcard.engine.simulation.results.by_count import (
     by_depth,
     by_fine_count,
 )
-from upcard.engine.simulation.results.checks import self_checks
+from upcard.engine.simulation.results.checks import cannot_tell, self_checks
 from upcard.engine.simulation.results.compare import difference, score_difference
 from upcard.engine.simulation.results.earnings import FIGURES, Earnings
 from upcard.engine.simulation.results.ramps import Reweighting
@@ -62,7 +63,7 @@ def overall(result: Result) -> Data:
         "share_at_table": result.share_at_table,
         "standard_error": result.standard_error,
         "edge_within_error": result.earnings.ev.may_be_zero,
-        "too_short": result.is_too_short,
+        "too_short": cannot_tell(result),
         "bet_correlation": bet_correlation(result),
         **_with_interval("ev_per_round_dealt", result.ev_dealt),
         "average_initial_bet": result.average_initial_bet,
@@ -101,6 +102,19 @@ def _sweep_row(sweep: Sweep, label: str) -> Data:
         row |= _with_interval("trip_ruin", trips.ruin)
         row |= _with_interval("trip_goal", trips.goal) if plan.trip and plan.trip.goal else {}
     return row
+
+
+def best_ramp_data(best: BestRamp) -> Data:
+    earnings = best.earnings
+    return {
+        "ramp": str(best.plan.bets.ramp),
+        **_with_interval("money_per_hour", earnings.money_per_hour),
+        "risk_of_ruin": earnings.figure("risk_of_ruin"),
+        "risk_of_ruin_interval": earnings.range_of("risk_of_ruin"),
+        "prospect": best.prospect.name.lower(),
+        "too_short": earnings.is_too_short,
+        "unrounded_adds": best.rounding_cost,
+    }
 
 
 def _with_interval(name: str, estimate: Estimate) -> Data:

@@ -6,17 +6,20 @@ from upcard.app.features.lab.simulation.adopting import can_undo, offered_plans
 from upcard.app.features.lab.simulation.findings import RunFindings
 from upcard.app.features.lab.simulation.report import count_data, report
 from upcard.app.features.lab.simulation.running import (
+    plan_to_rerun,
     start_repeats,
     start_simulation,
     stored_simulation,
 )
 from upcard.app.features.lab.stored_runs import exported, keeps_seed, report_page
 from upcard.app.features.lab.words import plan_words
+from upcard.app.ui.bets import COVER_LABELS
 from upcard.app.web.context import database
 from upcard.app.web.downloads import csv_text, json_text
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_upcard
+from upcard.engine.simulation.advice.cover_prices import USUAL_JUMP
 from upcard.engine.simulation.plan.files import write_plan
 from upcard.engine.simulation.results import references
 from upcard.engine.simulation.results.by_count import by_count
@@ -37,6 +40,8 @@ def page(run_id: int) -> str:
     context = {"run": run, "findings": findings, "view": view, "rows": ROWS, "repeats": REPEATS}
     return render_template(
         "lab/simulation.html",
+        cover_labels=COVER_LABELS,
+        usual_jump=USUAL_JUMP,
         fits_a_profile=bool(offered_plans(findings, None)),
         can_undo=can_undo(database(), run_id),
         **context,
@@ -78,7 +83,7 @@ def reference(run_id: int) -> str:
 
 @bp.post("/rerun")
 def rerun(run_id: int) -> str:
-    plan = stored_simulation(run_id)[1].plan
+    plan = plan_to_rerun(run_id)
     if request.form.get("way") == "repeats":
         return start_repeats(plan, REPEATS)
     return start_simulation(plan if keeps_seed() else plan.changed(seed=None))

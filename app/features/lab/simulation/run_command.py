@@ -7,13 +7,21 @@ from typing import Any
 import click
 
 from upcard.app.features.lab.simulation import printing
-from upcard.app.features.lab.simulation.report import agreement_data, report, sweep_report
+from upcard.app.features.lab.simulation.report import (
+    agreement_data,
+    best_ramp_data,
+    report,
+    sweep_report,
+)
 from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import is_path, resolve_system
 from upcard.engine.common.fields import plain_key
+from upcard.engine.common.validation import checked
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
+from upcard.engine.simulation.advice.best_ramp import best_ramp_by_runs
+from upcard.engine.simulation.advice.ramp_search import RampLimits
 from upcard.engine.simulation.plan.files import EXAMPLES, MAX_FILE_BYTES, plan_values, read_plan
 from upcard.engine.simulation.plan.keys import SECTIONS, TOP_KEYS
 from upcard.engine.simulation.plan.plan import Plan
@@ -39,19 +47,36 @@ def run_command(**given: Any) -> None:
 
 def _single(plan: Plan, given: dict[str, Any]) -> None:
     reference = read_reference(_read(given["reference"])) if given["reference"] else None
+    limits, best = _ramp_limits(plan, given), None
     with terminal_runner("Simulating", given["workers"], given["scheduler"]) as runner:
         result = simulate(plan, runner)
+        if limits and not result.partial:
+            best = best_ramp_by_runs(result.plan, limits, runner)
     compared = agreement(by_count(result), reference) if reference else []
     if given["as_json"]:
         extra = {"reference": list(map(agreement_data, compared))} if compared else {}
-        print_json(report(result) | extra)
+        advice = {"best_ramp": best and best_ramp_data(best)} if limits else {}
+        print_json(report(result) | extra | advice)
     else:
         printing.print_result(result, compared)
+        if best:
+            printing.print_best_ramp(best)
+
+
+def _ramp_limits(plan: Plan, given: dict[str, Any]) -> RampLimits | None:
+    if given["chip"] is None:
+        return RampLimits.usual(plan) if given["best_ramp"] else None
+    if not given["best_ramp"]:
+        raise InputError("--chip is for the best ramp, so it needs --best-ramp.")
+    limits = dict(RampLimits.usual(plan)) | {"chip": given["chip"]}
+    return checked(RampLimits, limits, {"chip": "--chip"})
 
 
 def _sweep(plan: Plan, given: dict[str, Any]) -> None:
-    if given["reference"]:
-        raise InputError("--reference compares one run, so it cannot go with --sweep.")
+    for option in ("reference", "best_ramp", "chip"):
+        if given[option]:
+            name = option.replace("_", "-")
+            raise InputError(f"--{name} is for one run, so it cannot go with --sweep.")
     varied, _, values = given["sweep"].partition("=")
     plan = plan.changed(try_every_action=False)  # a plan file for one run can also be swept
     with terminal_runner("Sweeping", given["workers"], given["scheduler"]) as runner:

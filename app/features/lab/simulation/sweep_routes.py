@@ -7,7 +7,12 @@ from typing import Any
 from flask import Blueprint, Response, render_template
 
 from upcard.app.features.lab.simulation import sweep_words
-from upcard.app.features.lab.simulation.running import named_as_listed, start_sweep, sweep_name
+from upcard.app.features.lab.simulation.running import (
+    named_as_listed,
+    start_sweep,
+    sweep_name,
+    sweep_rows,
+)
 from upcard.app.features.lab.stored_runs import SWEEP, exported, keeps_seed, opened, report_page
 from upcard.app.features.lab.words import plan_words
 from upcard.app.web.downloads import csv_text, json_text
@@ -34,7 +39,7 @@ def _view(run_id: int) -> Iterator[dict[str, Any]]:
 @bp.get("")
 def page(run_id: int) -> str:
     with _view(run_id) as view:
-        return render_template("lab/sweep.html", **view)
+        return render_template("lab/sweep.html", kept=sweep_rows(view["run"]), **view)
 
 
 @bp.post("/rerun")

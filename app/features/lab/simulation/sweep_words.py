@@ -42,12 +42,19 @@ def verdict(rows: list[Data]) -> str:
     """The leader against the row that comes closest to it."""
     if not (others := _behind(rows)):
         return "What each pays an hour"
+    if all(map(_is_too_short, rows)):
+        return "These runs are too short to tell."
     second = others[0]
     names, gap = (second["leader"], second["label"]), estimate_in(second, "score_difference")
     if gap.value is None:
         hourly = estimate_in(second, "money_per_hour_difference")
         return lead_words(*names, hourly, "an hour", with_currency)
     return lead_words(*names, gap, "in SCORE")
+
+
+def _is_too_short(row: Data) -> bool:
+    """Earlier releases kept only whether the interval held zero."""
+    return bool(row.get("too_short", row.get("edge_within_error")))
 
 
 def _behind(rows: list[Data]) -> list[Data]:
@@ -62,7 +69,7 @@ def tables(rows: list[Data], varied: str, likeness: Data | None) -> list[FigureT
         title = f"Against {rows[0]['leader']}, on the same shoes"
         gaps = [[row["label"], *_gaps(row)] for row in others]
         found.insert(0, FigureTable(title, [varied.title(), "SCORE", "An hour"], gaps))
-    if "trip_ruin" in rows[0]:
+    if "trip_ruin" in rows[0] and not all(map(_is_too_short, rows)):
         ends = {key: name for key, name in _TRIP_ENDS.items() if key in rows[0]}
         trips = [
             [row["label"], *(percent_give_or_take(estimate_in(row, key), 1) for key in ends)]
@@ -87,12 +94,13 @@ def _figures(rows: list[Data], varied: str, with_best: bool) -> FigureTable:
             row["label"] + (" (partial)" if row["partial"] else ""),
             money_give_or_take(estimate_in(row, "money_per_hour"), signed=True),
             percent_give_or_take(estimate_in(row, "ev_per_initial_bet"), signed=True),
-            number(row["score"], 1),
+            number(told.get("score"), 1),
             number(row["best_score"], 1),
-            roughly(row["n0"]),
-            chance(row["risk_of_ruin"]),
+            roughly(told.get("n0")),
+            chance(told.get("risk_of_ruin")),
         ]
         for row in rows
+        for told in [{} if _is_too_short(row) else row]
     ]
     if not with_best:
         for line in (headings, *cells):

@@ -2,7 +2,7 @@
 
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.setup import USUAL_PENETRATION
-from upcard.engine.simulation.results.checks import SelfCheck, self_checks
+from upcard.engine.simulation.results.checks import SelfCheck, cannot_tell, self_checks
 from upcard.engine.simulation.results.result import Result
 
 _CHECKS = {
@@ -29,6 +29,8 @@ def warnings(result: Result) -> list[str]:
             "The edge is within its error of zero, so this run cannot tell whether the plan wins "
             "or loses. Run more rounds."
         )
+    elif cannot_tell(result):
+        found.append("There are too few rounds for a verdict, a bankroll or a risk. Run more.")
     # Every profile, and the form, states the usual depth whatever its rules.
     has_own_depth = plan.penetration != USUAL_PENETRATION or plan.burn_cards > 1
     if has_own_depth and not keeps_its_shoe(plan.rules):

@@ -14,7 +14,7 @@ from upcard.app.features.progress.coach.view import assessed
 from upcard.app.features.progress.coach.words import leak_title
 from upcard.app.store.history import runs
 from upcard.app.web.context import current_profile, database
-from upcard.app.web.jobs import job_queue
+from upcard.app.web.jobs import job_queue, show_hourly
 from upcard.engine.common.blocks import Runner
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
@@ -73,7 +73,7 @@ def simulate() -> str:
         raise InputError("There is no record to simulate yet. Do Today’s practice first.")
 
     def work(runner: Runner) -> str:
-        found = simulate_me.simulate_me(assessment, seed, simulate_me.ROUNDS, runner)
+        found = simulate_me.simulate_me(assessment, seed, simulate_me.ROUNDS, runner, show_hourly)
         plan, hourly = found.me.plan, found.me.money_per_hour
         summary = {
             "rules": str(plan.rules),

@@ -1,12 +1,14 @@
 """Simulate the player as their record shows them, beside faultless play, on the same shoes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from upcard.engine.common.blocks import CancelledError, Runner
 from upcard.engine.common.estimates import Estimate
+from upcard.engine.simulation.plan.pace import to_precision
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.results.earnings import Earnings
+from upcard.engine.simulation.run import OnPartial
 from upcard.engine.simulation.sweep import simulate_all
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Cost
 from upcard.engine.training.coach.outlook.outlook import rounds_at_table
@@ -14,7 +16,8 @@ from upcard.engine.training.coach.outlook.simulation_plans import faultless_plan
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.path.trips import TripOutlook
 
-ROUNDS = 5_000_000
+ROUNDS = 20_000_000  # the most for one seat
+MARGIN = 0.03
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,14 +53,23 @@ class SimulatedPlayer:
 
 
 def simulate_me(
-    assessment: Assessment, seed: int, rounds: int = ROUNDS, runner: Runner | None = None
+    assessment: Assessment,
+    seed: int,
+    rounds: int = ROUNDS,
+    runner: Runner | None = None,
+    on_partial: OnPartial = lambda so_far: None,
 ) -> SimulatedPlayer:
+    """The player is run to a precision, or for `rounds` at most; the rest get as many rounds."""
     profile, me = assessment.profile, plan_with_errors(assessment)
     mended = {area: plan_with_errors(assessment, set(Area) - {area}) for area in assessment.areas}
     mended = {area: plan for area, plan in mended.items() if plan != me}
     perfect, size = faultless_plan(profile), rounds_at_table(profile, rounds)
     plans = {_key(plan): plan for plan in (me, perfect, *mended.values())}
-    results = simulate_all([p.changed(rounds=size, seed=seed) for p in plans.values()], runner)
+    first = to_precision(me, MARGIN).changed(rounds=size, seed=seed)
+    results = simulate_all([first], runner, on_partial)
+    if not results[0].partial:
+        others = [p.changed(rounds=results[0].rounds, seed=seed) for p in plans.values()][1:]
+        results += simulate_all(others, runner)
     if len(results) < len(plans) or results[-1].partial:
         raise CancelledError("The runs were stopped before they could be compared.")
     by_key = dict(zip(plans, results, strict=True))
@@ -67,7 +79,7 @@ def simulate_me(
 
     gains = {area: gain(plan) for area, plan in mended.items()}
     return SimulatedPlayer(
-        me=results[0].earnings,
+        me=replace(results[0].earnings, plan=me.changed(rounds=results[0].rounds, seed=seed)),
         faultless=by_key[_key(perfect)].earnings,
         gap=gain(perfect),
         gains=dict(sorted(gains.items(), key=lambda pair: -(pair[1].value or 0))),

@@ -1,0 +1,86 @@
+"""The stops of Explore's sliders, and its curves as shapes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from upcard.app.features.lab.explore.choices import Choices
+from upcard.app.ui.formats import money, short, typed
+from upcard.engine.simulation.advice.deep_deals import DEEPEST
+from upcard.engine.simulation.advice.what_if import SHALLOWEST
+from upcard.engine.simulation.results.earnings import Earnings
+
+_SPREADS = (*range(1, 17), 18, 20, 25, 30, 40)
+_BANKROLLS = (
+    *(
+        first * size
+        for size in (100, 1000, 10_000)
+        for first in (10, 12, 15, 20, 25, 30, 40, 50, 60, 75)
+    ),
+    1_000_000,
+)
+_RISKS = (0.1, 0.25, 0.5, 1, 2, 3, 4, 5, 7.5, 10, 13.5, 15, 20, 25, 30, 40)
+
+
+class Slider(NamedTuple):
+    name: str
+    stops: list[tuple[str, str]]  # each one's field, and its words
+    place: int
+
+
+class Curve(NamedTuple):
+    """In a box of 100 by 100, with penetration across."""
+
+    points: str
+    dot: tuple[float, float] | None  # at the chosen penetration
+    zero: float | None  # the height of nought, if the curve crosses it
+    ends: list[tuple[float, float]]  # the first and the last penetration, each with its figure
+
+
+def sliders(choices: Choices) -> list[Slider]:
+    depths, risk = range(SHALLOWEST, DEEPEST + 1), round(100 * choices.risk, 9)
+    return [
+        _slider("penetration", depths, choices.penetration, lambda at: f"{short(at)}% dealt"),
+        _slider("spread", _SPREADS, choices.spread, lambda top: f"1 to {short(top)}"),
+        _slider("bankroll", _BANKROLLS, choices.bankroll, money),
+        _slider("risk", _RISKS, risk, lambda share: f"{short(share)}%"),
+    ]
+
+
+def entry_slider(entry: float | None, counts: Iterable[float] = ()) -> Slider:
+    offered = sorted({*counts, *([] if entry is None else [entry])})
+    stops = [(typed(count), f"From a count of {short(count, signed=True)}") for count in offered]
+    place = 0 if entry is None else offered.index(entry) + 1
+    return Slider("entry", [("", "Every round"), *stops], place)
+
+
+def _slider(name: str, usual: Iterable[float], value: float, say: Callable[[float], str]) -> Slider:
+    stops = sorted({*usual, value})
+    return Slider(name, [(typed(stop), say(stop)) for stop in stops], stops.index(value))
+
+
+def curve(by_depth: Mapping[float, Earnings], name: str, chosen: float) -> Curve | None:
+    """`name` is `money_per_hour` or one of `FIGURES`. None if too little of it is known."""
+    known = {
+        depth: earnings.money_per_hour.value if name == "money_per_hour" else _told(earnings, name)
+        for depth, earnings in by_depth.items()
+    }
+    figures = {depth: figure for depth, figure in known.items() if figure is not None}
+    if len(figures) < 2:
+        return None
+    values = np.array(list(figures.values()))
+    heights = np.log(values) if name == "n0" else values  # N0 runs off to no end near even
+    low = heights.min() if name == "n0" else min(heights.min(), 0)
+    span = (low, max(heights.max(), 0, low + 1e-9))
+    xs = np.interp(list(figures), (min(by_depth), max(by_depth)), (0, 100)).round(1).tolist()
+    ys = np.interp(heights, span, (100, 0)).round(1).tolist()
+    places = dict(zip(figures, zip(xs, ys, strict=True), strict=True))
+    first, *_, last = figures.items()
+    zero = round(float(np.interp(0, span, (100, 0))), 1) if low < 0 else None
+    points = " ".join(f"{x},{y}" for x, y in places.values())
+    return Curve(points, places.get(chosen), zero, [first, last])
+
+
+def _told(earnings: Earnings, name: str) -> float | None:
+    return None if earnings.is_too_short else earnings.figure(name)
