@@ -5,7 +5,6 @@ import io
 import re
 import threading
 import time
-from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
@@ -322,7 +321,7 @@ def test_a_job_shows_its_answer_so_far(app, client, finish):
     assert app.extensions["jobs"].find(job).hourly == simulate(COUNTER).earnings.money_per_hour
 
 
-def test_a_lucky_martingale_gets_no_verdict_bankroll_or_risk_anywhere(client, finish):
+def test_a_lucky_martingale_gets_no_verdict_bankroll_or_risk_anywhere(client, finish, tmp_path):
     keys = {"bankroll": 10**6, "remove_luck": False, "trip": {"rounds": 20}}
     plans = (
         Plan.of(rounds=700, seed=seed, bets={"method": "martingale"}, **keys) for seed in range(99)
@@ -330,9 +329,8 @@ def test_a_lucky_martingale_gets_no_verdict_bankroll_or_risk_anywhere(client, fi
     plan = next(plan for plan in plans if (simulate(plan).earnings.ev.z or 0) > 2)
     finish("/lab/runs", submitted(plan))
     pages = [text_of(client.get(RUN + end)) for end in ("", "?view=figures", "/export.html")]
-    with CliRunner().isolated_filesystem():
-        Path("plan.toml").write_text(write_plan(plan))
-        printed = CliRunner().invoke(main, ["simulate", "plan.toml"]).output
+    (file := tmp_path / "plan.toml").write_text(write_plan(plan))
+    printed = CliRunner().invoke(main, ["simulate", str(file)]).output
     for text in (*pages, printed):
         assert "too short to tell" in text
         assert not re.search(

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from upcard.app.cli import main
 from upcard.engine.common.blocks import Runner
+from upcard.engine.play.bets import Ramp
 from upcard.engine.play.cover import Cover
 from upcard.engine.simulation.advice import best_ramp as fitting
 from upcard.engine.simulation.advice import cover_prices, deep_deals
@@ -81,7 +82,9 @@ def test_the_best_ramp_is_within_a_chip_of_itself_on_other_seeds(changes):
 
 def test_a_small_bankroll_gets_the_safest_ramp_and_a_bad_game_the_least_loss(run):
     small = fitting.best_ramp(run, limits(bankroll=200))
-    assert (small.prospect, small.plan.bets.ramp_range) == (Prospect.TOO_RISKY, (5, 40))
+    assert (small.prospect, small.plan.bets.unit) == (Prospect.TOO_RISKY, 5)
+    bolder = run.earnings(PLAN.changed(game={"unit": 5}))
+    assert small.earnings.figure("bankroll_for_risk") < bolder.figure("bankroll_for_risk")
     bad = Reweighting(simulate(PLAN.changed(game={"rules": "8D 6:5"}, rounds=200_000)))
     best = fitting.best_ramp(bad, limits(spread=2))
     assert (best.prospect, best.plan.bets.unit) == (Prospect.LOSES, 5)
@@ -97,7 +100,8 @@ def test_the_printed_ramp_gives_the_printed_figures(more):
     again = simulated(f"--ramp {best['ramp']}")
     for name in ("money_per_hour", "risk_of_ruin"):
         assert again[name] == best[name]
-    assert all(size["units"] * 10 % 25 == 0 for size in again["bets"])
+    ramp = Ramp.parse(best["ramp"])
+    assert all(10 * ramp.units(count) % 25 == 0 for count in COUNTS)
 
 
 @pytest.mark.parametrize(

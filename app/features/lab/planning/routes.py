@@ -65,7 +65,11 @@ def _form_context(plan: Plan) -> dict[str, object]:
     values = form_values(plan) | {
         "fitted_from": current_profile().bets_fitted_from.model_dump_json()
     }
-    return {"plan": plan, "values": values, "labels": LABELS, "examples": examples} | {
+    return {
+        "plan": plan,
+        "values": values,
+        "labels": LABELS,
+        "examples": examples,
         "paces": ROUNDS_AN_HOUR,
         "has_advanced": has_advanced(values),
     }
