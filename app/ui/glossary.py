@@ -61,6 +61,7 @@ GLOSSARY = {
     "spread": "Your largest bet divided by your smallest.",
     "kelly": "Betting a share of your bankroll equal to your edge over the variance. It grows a "
     "bankroll fastest; half of it is far steadier.",
+    "bankroll": "The money that you have set aside to play with, and could lose.",
     "back-counting": "Counting while you watch, and playing only when the shoe is good.",
     "seed": "The number that fixes the shuffles. One seed always gives one result.",
     "z": "A difference divided by its standard error. Beyond 2 either way, luck is an unlikely "

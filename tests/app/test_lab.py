@@ -391,7 +391,7 @@ def test_explore_says_why_there_is_no_best_ramp(client):
     assert "too small for this table" in explored(client, bankroll="500")[1]
     assert "No ramp of this spread beats" in explored(client, spread="1")[1]
     assert "nothing to count" in explored(client, rules="CSM")[1]
-    assert "Every round" in explored(client, entry="2", scale="another count")[1]
+    assert "Play every round" in explored(client, entry="2", scale="another count")[1]
 
 
 def test_the_queue_is_bounded_and_a_failure_does_not_stop_it():

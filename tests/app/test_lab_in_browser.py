@@ -32,7 +32,7 @@ def test_simulate_opens_on_the_answer_and_a_refused_form_keeps_its_text(phone, c
     phone.goto("/lab/simulate")
     expect(phone.get_by_text("No amount will do")).to_be_visible(timeout=COMPILED_BY)
     assert not phone.evaluate("'Plotly' in window")
-    phone.locator("summary", has_text="Bets").click()
+    phone.locator("summary", has_text="Flat, a ramp").click()
     expect(phone.get_by_label("Ramp", exact=False).last).to_be_hidden()
     phone.get_by_label("How you bet").select_option("ramp")
     phone.locator("[name='bets.ramp']").fill("2-4")
@@ -63,7 +63,7 @@ def test_explores_figures_follow_a_slider_in_view_and_outlast_back(phone, check_
     check_accessible(phone)
     phone.go_back()
     expect(hourly).to_have_text(deep)
-    expect(phone.locator("#slide-entry")).to_have_attribute("aria-valuetext", "Every round")
+    expect(phone.locator("#slide-entry")).to_have_attribute("aria-valuetext", "Play every round")
 
 
 def test_a_counter_runs_a_plan_fits_a_ramp_and_keeps_a_report(page, check_accessible, tmp_path):

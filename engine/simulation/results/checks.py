@@ -8,11 +8,13 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results.by_count import pooled
 from upcard.engine.simulation.results.result import Result
+from upcard.engine.simulation.results.trips import TripFigures, trip_figures
 
 PAIRS_PASS, PAIRS_WARN = 0.006, 0.012
 ENOUGH_HANDS = 50_000  # by then, the pass mark is five standard errors wide
 MOST_SPLITS = 0.08
 MOST_AT_MAXIMUM = 0.1
+ENOUGH_TRIPS = 1000  # for their chances to stand, however loose the EV
 
 Status = Literal["pass", "warn", "fail", "too few rounds"]
 
@@ -66,3 +68,9 @@ def cannot_tell(result: Result) -> bool:
         return result.is_too_short
     flat = pooled(result, None, None).ev
     return flat.may_be_zero or (flat.value or 0) < 0
+
+
+def told_trips(result: Result) -> TripFigures | None:
+    """The trips' chances, unless the run is too short to give a risk."""
+    trips = trip_figures(result)
+    return trips if trips and (trips.trips >= ENOUGH_TRIPS or not cannot_tell(result)) else None

@@ -24,7 +24,7 @@ LABELS = {
     "spread": "Spread",
     "bankroll": "Bankroll",
     "risk": "Risk you accept",
-    "entry": "Play",
+    "entry": "Entry count",
     "rules": "Rules",
     "count": "Count",
     "indices": "Index plays",

@@ -28,6 +28,11 @@ class Slider(NamedTuple):
     stops: list[tuple[str, str]]  # each one's field, and its words
     place: int
 
+    @property
+    def term(self) -> str:
+        """Its entry in the glossary."""
+        return {"risk": "risk of ruin", "entry": "back-counting"}.get(self.name, self.name)
+
 
 class Curve(NamedTuple):
     """In a box of 100 by 100, with penetration across."""
@@ -50,9 +55,9 @@ def sliders(choices: Choices) -> list[Slider]:
 
 def entry_slider(entry: float | None, counts: Iterable[float] = ()) -> Slider:
     offered = sorted({*counts, *([] if entry is None else [entry])})
-    stops = [(typed(count), f"From a count of {short(count, signed=True)}") for count in offered]
+    stops = [(typed(count), f"{short(count, signed=True)} and up") for count in offered]
     place = 0 if entry is None else offered.index(entry) + 1
-    return Slider("entry", [("", "Every round"), *stops], place)
+    return Slider("entry", [("", "Play every round"), *stops], place)
 
 
 def _slider(name: str, usual: Iterable[float], value: float, say: Callable[[float], str]) -> Slider:

@@ -89,6 +89,10 @@ class RunFindings:
     def trips(self) -> TripFigures | None:
         return trip_figures(self.result)
 
+    @property
+    def tells_trips(self) -> bool:
+        return checks.told_trips(self.result) is not None
+
     @cached_property
     def implied(self) -> list[decisions.ImpliedIndex]:
         return decisions.implied_indices(self.result)

@@ -20,12 +20,12 @@ from upcard.engine.simulation.advice.best_ramp import BestRamp
 from upcard.engine.simulation.advice.ramp_search import Prospect
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import bet_correlation, by_count
-from upcard.engine.simulation.results.checks import cannot_tell
+from upcard.engine.simulation.results.checks import cannot_tell, told_trips
 from upcard.engine.simulation.results.decisions import implied_indices
 from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.references import Agreement
 from upcard.engine.simulation.results.result import Result
-from upcard.engine.simulation.results.trips import TripFigures, trip_figures
+from upcard.engine.simulation.results.trips import TripFigures
 
 _RARE = 0.001  # rarer counts are left to --json
 _INDICES_SHOWN = 25
@@ -43,7 +43,7 @@ def print_result(result: Result, compared: list[Agreement]) -> None:
     for warning in warnings(result):
         console.print(warning, style="yellow")
     tables = [_risk(result, earnings), _measures(result), _counts(result)]
-    if not cannot_tell(result) and (trips := trip_figures(result)):
+    if trips := told_trips(result):
         tables.insert(0, _trips(plan, trips))
     if plan.try_every_action:
         tables.append(_indices(result))
