@@ -22,9 +22,9 @@ form.addEventListener("input", ({ target }) => {
 form.addEventListener("pointerdown", () => (pushedFor = null));
 form.addEventListener("submit", (event) => event.preventDefault());
 
-form.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
+form.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   const isDragging = form.querySelector("[type=range]:active");
-  if (elt.id !== "figures" || !successful || isDragging || choices() === written) return;
+  if (elt.id !== "figures" || xhr.status !== 200 || isDragging || choices() === written) return;
   written = choices();
   history[pushedFor === touched ? "replaceState" : "pushState"](null, "", `?${written}`);
   pushedFor = touched;

@@ -65,10 +65,11 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // Only a field that has been set can be wrong.
-document.addEventListener("htmx:responseError", ({ detail: { elt } }) => {
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   const advanced = elt.querySelector("[data-advanced]");
+  if (!advanced || xhr.status !== 400) return;
   const isSet = (field) => field.value !== field.defaultValue || field.checked !== field.defaultChecked;
-  if (advanced?.dataset.advanced || [...advanced?.querySelectorAll("input") ?? []].some(isSet)) advanced.open = true;
+  if (advanced.dataset.advanced || [...advanced.querySelectorAll("input")].some(isSet)) advanced.open = true;
 });
 
 // The bet editor's rows depend on its bets, so the server is given them and draws it.
