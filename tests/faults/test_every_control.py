@@ -75,7 +75,7 @@ SECTIONS = {
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     # Drawing would take most of the time, and each plot has a test of its own.
-    (tmp_path / "plotly.js").write_text("window.Plotly = { newPlot() {}, purge() {} };")
+    (tmp_path / "plotly.js").write_text("window.Plotly = { react() {}, purge() {} };")
     monkeypatch.setattr(plotly_route, "plotly_script", lambda: tmp_path / "plotly.js")
     with lived_in(tmp_path) as site:
         monkeypatch.setattr(jobs.Job, "_note", lambda job, now: now.done and job.stop.set())

@@ -72,7 +72,7 @@ class Presser:
         self.typed, self.files, self.refusals = typed, files, refusals
         self.faults, self.routes, self.pressed, self.waiting = [], set(), set(), {}
         self.doing, self.trail, self.in_flight, self.sent, self.loads = "", None, set(), 0, 0
-        self.refused = []
+        self.refused, self.is_posted = [], False
         page.set_default_timeout(PATIENCE_MS)
         page.set_default_navigation_timeout(120_000)  # the first visit may compile
         page.add_init_script("window.print = () => {}")
@@ -150,7 +150,7 @@ class Presser:
         self._settle()
         if found["submits"] and is_ready and self.sent == sent:
             self.faults.append(f"{name}: sends nothing")
-        if self.loads != loads:
+        if self.loads != loads and not self.is_posted:
             self.trail = Trail(self._snapshot(), self.page.url)
         else:
             self.trail = self.trail._replace(presses=(*self.trail.presses, name))
@@ -225,6 +225,7 @@ class Presser:
         if request.is_navigation_request():
             self.in_flight.clear()
             self.loads += 1
+            self.is_posted = request.method == "POST"  # so its address alone cannot open the page
         if "/static/" not in request.url:
             self.in_flight.add(request)
             self.sent += 1

@@ -44,9 +44,8 @@ def matched(
     for place, row in enumerate(rows):
         if place not in found:
             # A row that was copied in a spreadsheet has the uid of another.
-            uids = (
-                uid_of(row.uid, row.facts, n) if n else row.uid for n in tries[row.uid, row.facts]
-            )
+            key = row.uid, row.facts
+            uids = (uid_of(key, number) if number else row.uid for number in tries[key])
             taken.add(uid := next(uid for uid in uids if uid not in taken))
             new = Match.SIMILAR if likenesses & _likenesses(row) else Match.NEW
             match = Match.EDITED if uid in free else Match.DELETED if uid in deleted else new

@@ -76,9 +76,11 @@ def edit(uid: str) -> str:
 
 @bp.post("/<uid>")
 def save(uid: str) -> ResponseReturnValue:
+    """Saving a visit that was deleted meanwhile brings it back."""
     with database().write() as db:
-        before = _found(db, uid)
-        if (after := replace(form.visit_from(request.form, before.game), uid=uid)) != before:
+        before = _found_or_deleted(db, uid)
+        after = replace(form.visit_from(request.form, before.game), uid=uid)
+        if after != stored.find_visit(db, uid):
             stored.put_visits(db, [after])
     return view.to_the_log(saved=uid)
 
@@ -93,7 +95,7 @@ def delete(uid: str) -> ResponseReturnValue:
 @bp.post("/<uid>/restore")
 def restore(uid: str) -> ResponseReturnValue:
     with database().write() as db:
-        stored.put_visits(db, [stored.find_visit(db, uid, deleted=True) or _found(db, uid)])
+        stored.put_visits(db, [_found_or_deleted(db, uid)])
     return view.to_the_log(saved=uid)
 
 
@@ -108,6 +110,10 @@ def save_bankroll() -> ResponseReturnValue:
 
 def _found(db: Connection, uid: str) -> Visit:
     return stored.find_visit(db, uid) or abort(404, "That visit is no longer in your log.")
+
+
+def _found_or_deleted(db: Connection, uid: str) -> Visit:
+    return stored.find_visit(db, uid, deleted=True) or _found(db, uid)
 
 
 def _standing(visits: list[Visit]) -> dict[str, object]:
