@@ -24,8 +24,9 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import node_of
+from upcard.engine.odds.openings import price_opening_hands
 from upcard.engine.odds.pricing import price_hand
-from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
+from upcard.engine.odds.round import pool_without, price_round
 from upcard.engine.odds.solver import Plays, action_ev
 from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 from upcard.engine.strategy.chart import basic_chart
@@ -95,9 +96,9 @@ class SplitSearch:
     def second_hand(self, shoe: Shoe) -> float:
         solver, value = self.solver(shoe, (self.pair,)), 0.0
         if self.adapts:
-            solver.draw_best(Plays.new().hits)
+            solver.draw_best(Plays.new().of_stake())
         else:
-            solver.draw_by(self.plays.hits.copy())
+            solver.draw_by(self.plays.of_stake())
         for rank in (rank for rank in RANKS if shoe[rank]):
             hand, left = Hand((self.pair, rank), 2), shoe.without([rank])
             best = max(self.unless_natural(solver, left, hand, a) for a in self.choices(hand))

@@ -7,24 +7,23 @@ from numpy.typing import NDArray
 
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.rules import RuleFlags
+from upcard.engine.game.totals import HandState, plain_hand
 from upcard.engine.jit import shared
-from upcard.engine.odds.graph import COUNTS, SIZE
-
-FOR_EV, FOR_WINS = 0.5, 0.0
+from upcard.engine.odds.graph import COUNTS, HARD_SUM, SIZE
 
 
 class Conditions(NamedTuple):
-    """A hand's *score* is its chance to win plus `push_score` times its chance to push.
-
-    With FOR_EV, a bet's mean profit is twice the score less one. A dealer natural scores nothing,
-    and so does a bust, which therefore needs no tracking.
-    """
-
     rules: RuleFlags
     upcard: int
     pool: NDArray[np.float64]  # by rank, and SIZE: the unseen cards with the hand put back
     removal: float  # what a drawn card takes from the pool: 1, or 0 for an infinite shoe
-    push_score: float
+    counts_pushes: bool  # apart from the score, which takes longer
+
+
+@shared
+def hand_at(node: int) -> HandState:
+    """A node's cards as a hand, for hitting or standing: never marked as a pair or as split."""
+    return plain_hand(HARD_SUM[node], COUNTS[node, ACE] > 0, COUNTS[node, SIZE], 0, 1)
 
 
 @shared

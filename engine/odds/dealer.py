@@ -1,14 +1,15 @@
 """Standing against the dealer, for a block of hands at once. Each lane has its own shoe."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.game.cards import TEN
-from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
-from upcard.engine.jit import lean_kernel
-from upcard.engine.odds.conditions import Conditions, natural_rank
+from upcard.engine.game.settlement import DEALER_PUSHES_ON, wins_at_once
+from upcard.engine.game.totals import DEALER_STANDS_FROM
+from upcard.engine.jit import lean_kernel, shared
+from upcard.engine.odds.conditions import Conditions, hand_at, natural_rank
 from upcard.engine.odds.dealer_table import (
     BEFORE,
     DRAWN,
@@ -27,8 +28,9 @@ from upcard.engine.odds.dealer_table import (
 )
 from upcard.engine.odds.graph import COUNTS, SIZE, TOTAL
 from upcard.engine.odds.lanes import LANES, at_least, lane_rows, load, spread, store
+from upcard.engine.odds.payoffs import PUSH_SCORE
 
-UNBEATABLE = BEST_TOTAL + 1  # stands in for the total of a Charlie
+UNBEATABLE = DEALER_PUSHES_ON + 1  # stands in for the total of a hand that wins at once
 PLAYER_TOTAL = TEN + 1  # the row after the ranks in `Block.left`
 
 
@@ -37,13 +39,17 @@ class Block(NamedTuple):
 
     left: NDArray[np.float64]  # by rank, and SIZE: the cards that the dealer can draw
     costs: NDArray[np.float64]  # by dealer total: what it takes from the hand's score
+    ties: NDArray[np.float64]  # by dealer total: 1 if it pushes
     products: NDArray[np.float64]
     groups: NDArray[np.float64]
+    tied_groups: NDArray[np.float64]
     scores: NDArray[np.float64]  # by depth
+    pushes: NDArray[np.float64]
 
     @classmethod
     def new(cls) -> "Block":
-        return cls(*map(lane_rows, (PLAYER_TOTAL + 1, UNBEATABLE, MOST_ROWS, MOST_ROWS, TEN)))
+        rows = (PLAYER_TOTAL + 1, *[UNBEATABLE] * 2, *[MOST_ROWS] * 3, TEN, TEN)
+        return cls(*map(lane_rows, rows))
 
 
 @lean_kernel
@@ -55,8 +61,8 @@ def fill_block(
         node = nodes[np.uint64(min(first + lane, end - 1))]
         for rank in range(TEN + 1):
             block.left[rank, lane] = COUNTS[node, rank]
-        is_charlie = COUNTS[node, SIZE] >= conditions.rules.charlie
-        block.left[PLAYER_TOTAL, lane] = UNBEATABLE if is_charlie else TOTAL[node]
+        has_won = wins_at_once(conditions.rules, hand_at(node))
+        block.left[PLAYER_TOTAL, lane] = UNBEATABLE if has_won else TOTAL[node]
     for rank in range(TEN + 1):
         store(block.left, rank, conditions.pool[rank] - load(block.left, rank) * conditions.removal)
 
@@ -69,11 +75,13 @@ def sum_groups(conditions: Conditions, dealer: DealerTable, block: Block, pair: 
     lowest = float(UNBEATABLE)
     for lane in range(LANES):
         lowest = min(lowest, block.left[PLAYER_TOTAL, lane])
-    for total in range(DEALER_STANDS_FROM, BEST_TOTAL + 1):
+    for total in range(DEALER_STANDS_FROM, DEALER_PUSHES_ON + 1):
         lead = total - load(block.left, PLAYER_TOTAL)
         ties_or_wins = at_least(lead + 1.0, 0.0) - at_least(lead, 0.0)  # 1 or 0 in each lane
         wins = at_least(lead, 0.0) - at_least(lead - 1.0, 0.0)
-        store(block.costs, total, ties_or_wins - (ties_or_wins - wins) * conditions.push_score)
+        ties = ties_or_wins if total == DEALER_PUSHES_ON else ties_or_wins - wins
+        store(block.ties, total, ties)
+        store(block.costs, total, ties_or_wins - ties * PUSH_SCORE)
 
     store(products, 0, spread(1.0))
     for row in range(np.uint16(1), dealer.sizes[split, PRODUCTS]):
@@ -83,6 +91,8 @@ def sum_groups(conditions: Conditions, dealer: DealerTable, block: Block, pair: 
 
     for group in range(dealer.sizes[split, GROUPS]):
         cost = spread(0.0)
+        if conditions.counts_pushes:
+            store(block.tied_groups, group, cost)
         for run in range(groups[split, group, FIRST], groups[split, group + 1, FIRST]):
             if runs[split, run, RUN_TOTAL] < lowest:
                 break
@@ -91,14 +101,40 @@ def sum_groups(conditions: Conditions, dealer: DealerTable, block: Block, pair: 
                 low = load(products, terms[split, term, LOW]) * dealer.orders[split, term]
                 ways = ways + low * load(products, terms[split, term, HIGH])
             cost = cost + ways * load(block.costs, runs[split, run, RUN_TOTAL])
+            if conditions.counts_pushes:
+                tied = ways * load(block.ties, runs[split, run, RUN_TOTAL])
+                store(block.tied_groups, group, load(block.tied_groups, group) + tied)
         store(block.groups, group, cost)
+
+
+@shared
+def _chance_of(
+    conditions: Conditions,
+    dealer: DealerTable,
+    block: Block,
+    pair: int,
+    groups: NDArray[np.float64],
+) -> Any:
+    """The groups brought over one denominator.
+
+    A hand longer than the shoe has a numerator of zero, so the floor of one card only keeps zero
+    from being divided by zero.
+    """
+    split, falling = np.uint64(pair), block.products
+    ways, denominator, drawn = spread(0.0), spread(1.0), 0
+    for group in range(dealer.sizes[split, GROUPS]):
+        while drawn < dealer.groups[split, group, DRAWN]:
+            size = at_least(load(block.left, SIZE) - conditions.removal * drawn, 1.0)
+            ways, denominator, drawn = ways * size, denominator * size, drawn + 1
+        ways = ways + load(groups, group) * load(falling, dealer.groups[split, group, PAIR_CARDS])
+    return ways / denominator
 
 
 @lean_kernel
 def score_standing(
     conditions: Conditions, dealer: DealerTable, block: Block, pair: int, depth: int
 ) -> None:
-    """Fill a row of `block.scores` from the summed groups, and the pair cards and size left."""
+    """Fill a row of scores and pushes from the summed groups, and the pair cards and size left."""
     split, falling = np.uint64(pair), block.products
     store(falling, 0, spread(1.0))
     for taken in range(dealer.sizes[split, MOST_PAIR_CARDS]):
@@ -108,16 +144,11 @@ def score_standing(
             load(falling, taken) * (load(block.left, pair) - conditions.removal * taken),
         )
 
-    # The groups are brought over one denominator. A hand longer than the shoe has a numerator
-    # of zero, so the floor of one card only keeps zero from being divided by zero.
-    cost, denominator, drawn = spread(0.0), spread(1.0), 0
-    for group in range(dealer.sizes[split, GROUPS]):
-        while drawn < dealer.groups[split, group, DRAWN]:
-            size = at_least(load(block.left, SIZE) - conditions.removal * drawn, 1.0)
-            cost, denominator, drawn = cost * size, denominator * size, drawn + 1
-        pair_cards = load(falling, dealer.groups[split, group, PAIR_CARDS])
-        cost = cost + load(block.groups, group) * pair_cards
-    score = 1.0 - cost / denominator
+    pushes = spread(0.0)
+    if conditions.counts_pushes:
+        pushes = _chance_of(conditions, dealer, block, pair, block.tied_groups)
+    store(block.pushes, depth, pushes)
+    score = 1.0 - _chance_of(conditions, dealer, block, pair, block.groups)
     if natural_rank(conditions.upcard):
         naturals = load(block.left, natural_rank(conditions.upcard))
         score = score - naturals / at_least(load(block.left, SIZE), 1.0)

@@ -2,7 +2,8 @@
 
 A finished hand is a set of cards and a number of orders in which it can be drawn. Its chance is
 that number, times the falling factorial of each rank's count in the shoe, over the falling
-factorial of the shoe's size. Busts are whatever chance is left over, so they need no terms.
+factorial of the shoe's size. Busts are whatever chance is left over, so they need no terms,
+but for a 22 that pushes.
 """
 
 from collections import Counter
@@ -13,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.game.cards import ACE, RANKS, TEN
+from upcard.engine.game.settlement import DEALER_PUSHES_ON
 from upcard.engine.game.totals import BEST_TOTAL, best_total, dealer_draws, makes_natural
 from upcard.engine.odds.graph import COUNTS, EMPTY, HIGHEST_RANK, NODES, PARENT, SIZE, nodes_with
 
 NO_PAIR = 0
-MOST_ROWS = 256  # of products, and of groups
+MOST_ROWS = 320  # of products, and of groups
 _IS_LOW = np.arange(TEN + 1) <= 2  # the cut that needs the fewest products
 
 Cards = tuple[int, ...]
@@ -70,11 +72,12 @@ def is_dealer_natural(upcard: int, drawn: Cards) -> bool:
 
 
 @cache
-def dealer_table(upcard: int, hits_soft_17: bool) -> DealerTable:
+def dealer_table(upcard: int, hits_soft_17: bool, pushes_22: bool) -> DealerTable:
+    highest = DEALER_PUSHES_ON if pushes_22 else BEST_TOTAL
     made = {
         cards: orders
         for cards, orders in finished_hands(upcard, hits_soft_17).items()
-        if upcard + sum(cards) <= BEST_TOTAL and not is_dealer_natural(upcard, cards)
+        if upcard + sum(cards) <= highest and not is_dealer_natural(upcard, cards)
     }
     counts = np.array([[len(cards), *map(cards.count, RANKS)] for cards in made])
     totals = np.array([best_total(upcard + sum(c), ACE in (upcard, c[0])) for c in made])

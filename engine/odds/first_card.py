@@ -8,7 +8,8 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.cards import RANKS, rank_plural
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds.round import pool_without, price_opening_hands, price_round
+from upcard.engine.odds.openings import price_opening_hands
+from upcard.engine.odds.round import pool_without, price_round
 from upcard.engine.odds.running_out import surely_lasts, too_short
 from upcard.engine.odds.solver import Plays
 from upcard.engine.odds.upcard_solver import UpcardSolver
@@ -45,13 +46,11 @@ def price_first_card(
     for up, up_chance in upcards.items():
         solver = UpcardSolver(rules, up, pool_without(shoe.counts, up, rules))
         plays = strategy.at([up]) if strategy else Plays.new(1)
-        openings = price_opening_hands(solver, plays, perfect=not strategy)
+        openings = price_opening_hands(solver, plays, perfect=not strategy, shoe=shoe)
         seconds = np.flatnonzero(openings.chances[first])
         weights = up_chance * openings.chances[first, seconds] / openings.chances[first].sum()
         chances[seconds] += weights
-        profits[seconds] += (
-            weights * openings.evs[0, first, seconds, plays.opening[0, first, seconds]]
-        )
+        profits[seconds] += weights * openings.played(plays)[0, first, seconds]
     second_cards = [
         SecondCard(rank, chances.item(rank), profits.item(rank) / chances.item(rank))
         for rank in RANKS

@@ -1,22 +1,33 @@
 """What each action on one hand is worth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.actions import SPLIT, SURRENDER, Action
+from upcard.engine.game.actions import HIT, SPLIT, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, TEN, rank_plural
 from upcard.engine.game.hand import Hand
-from upcard.engine.game.legality import hand_limit, legal_actions, surrenders_before_peek
+from upcard.engine.game.legality import hand_limit, legal_actions, surrenders_before_peek, why_not
 from upcard.engine.game.rules import Rules
-from upcard.engine.game.settlement import INSURANCE_PAYS
+from upcard.engine.game.settlement import INSURANCE_PAYS, at_risk, is_free_hand
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.odds.conditions import FOR_EV, FOR_WINS, natural_chance, natural_rank
+from upcard.engine.game.totals import MIXED_TRIO, TRIO_RANKS, completes_trio
+from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import node_of
+from upcard.engine.odds.payoffs import PUSH_SCORE, PUSHES, WINS
 from upcard.engine.odds.running_out import MOST_RISK, RunOut, surely_lasts, too_short
 from upcard.engine.odds.solver import TIE, Plays, action_ev, price_openings
-from upcard.engine.odds.splits import EV, HANDS, HANDS_WITHOUT_NATURAL, SCORE
+from upcard.engine.odds.splits import EV, HANDS, HANDS_WITHOUT_NATURAL, PUSH, SCORE
+from upcard.engine.odds.suits import (
+    TRIO,
+    Suits,
+    choose_after_split,
+    extra_pay,
+    hit_extras,
+    split_extras,
+    trio_chances,
+)
 from upcard.engine.odds.upcard_solver import UpcardSolver, pool_of
 
 DEALER_OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
@@ -62,6 +73,12 @@ class NextCard:
     hand: Hand
     best: Action | None  # None after a bust
     ev: float
+
+
+def dealer_outcomes(rules: Rules) -> tuple[str, ...]:
+    """The keys of `HandOdds.dealer`. A 22 that pushes is told apart from a bust."""
+    *made, bust, natural = DEALER_OUTCOMES
+    return (*made, "22", bust, natural) if rules.flags.dealer_22_pushes else DEALER_OUTCOMES
 
 
 def insurance_ev(unseen: Shoe) -> float:
@@ -119,14 +136,25 @@ def next_cards(
             found.append(NextCard(rank, chance, longer, None, _bust_ev(hand, upcard, left, rules)))
         else:
             odds = price_hand(longer, upcard, left, rules)
-            found.append(NextCard(rank, chance, longer, odds.best, odds.actions[odds.best].ev))
+            ev = odds.actions[odds.best].ev
+            ev += _suit_extra(hand, unseen, rules) if longer.state.trio else 0.0
+            found.append(NextCard(rank, chance, longer, odds.best, ev))
     return found
 
 
+def _suit_extra(hand: Hand, unseen: Shoe, rules: Rules) -> float:
+    """What the suits of these two cards add, on average, to the trio that a hit may make."""
+    suit = hand.suit(0)
+    if suit is None or hand.state.trio <= MIXED_TRIO:
+        return 0.0
+    return Suits.of(rules, unseen).extra(completes_trio(*hand.ranks), suit)
+
+
 def _bust_ev(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> float:
+    lost = 0.0 - at_risk(rules.flags, hand.state)
     if not natural_rank(upcard) or not unseen.size:
-        return -1.0
-    return _refund(hand, rules) * unseen[natural_rank(upcard)] / unseen.size - 1
+        return lost
+    return lost + _refund(hand, rules) * unseen[natural_rank(upcard)] / unseen.size
 
 
 def _refund(hand: Hand, rules: Rules) -> float:
@@ -152,6 +180,15 @@ def check_hand(hand: Hand, upcard: int, rules: Rules) -> None:
         most_cards = 3 if rules.double_split_aces else 2
         if len(hand.ranks) > most_cards and not rules.hit_split_aces:
             raise InputError("Without HSA, a split ace takes no hit.")
+    if hand.free and not (hand.split_hands > 1 and is_free_hand(rules.flags, pair, 1)):
+        raise InputError(
+            "A free hand comes of a free split: it needs FREEBET, and its first card is the one "
+            "that was split, which is never a ten-value."
+        )
+    if hand.doubled:
+        before = replace(hand, ranks=hand.ranks[:-1], suits=(), doubled=False)
+        if reason := why_not(rules.flags, Action.DOUBLE, before.state, upcard):
+            raise InputError(f"{quoted(before)} cannot have been doubled. {reason}")
 
 
 def _check_shoe(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> None:
@@ -164,7 +201,7 @@ def _check_shoe(hand: Hand, upcard: int, unseen: Shoe, rules: Rules) -> None:
 
 
 class _SolvedHand:
-    """Solved twice: for each action's EV and score, then by the same plays for its wins."""
+    """Solved for each action's EV, and then by the same plays for its wins and its pushes."""
 
     def __init__(
         self, hand: Hand, upcard: int, unseen: Shoe, rules: Rules, legal: list[Action]
@@ -174,38 +211,63 @@ class _SolvedHand:
         counts = list(unseen.counts)
         for rank in () if rules.is_infinite else hand.ranks:
             counts[rank - 1] += 1
-        pool, was_split = pool_of(counts), hand.split_hands > 1
         self.limit = (
             hand_limit(rules.flags, hand.pair) - hand.split_hands + 1 if SPLIT in legal else 1
         )
         root = node_of([hand.pair]) if SPLIT in legal else node
-        self.plays = Plays.new(1)
-        hits = self.plays.hits[0]
-
-        solver = UpcardSolver(rules, upcard, pool, root)
-        solver.draw_best(hits)
-        conditions, solution = solver.conditions, solver.solution
-        self.conditions, self.natural = conditions, float(natural_chance(conditions, node))
+        self.solver = solver = UpcardSolver(rules, upcard, pool_of(counts), root, for_chances=True)
+        self.natural: float = solver.solution.natural.item(node)
         self.ruled_out = 0.0  # the chance of a natural, once the peek has shown that there is none
-        self.evs = {
-            a: action_ev(conditions, solution, node, a, was_split) for a in legal if a != SPLIT
+        self.strategies = Plays.new(1)
+        self.plays = self.strategies.at(0)
+        if SPLIT in legal:
+            self.split = self._split_means()
+        own, split_rank = self.plays.of_stake(hand.free), hand.state.split_rank
+        if SPLIT not in legal:
+            solver.draw_best(own, hand.free, split_rank)
+        self.evs = self._unsplit_evs()
+        solver.mean_of(WINS, own, split_rank)
+        self.wins = solver.solution.ev[:, node].tolist()
+        solver.mean_of(PUSHES, own, split_rank)
+        self.pushes = solver.solution.ev[:, node].tolist()
+
+    def _unsplit_evs(self) -> dict[Action, float]:
+        solver, hand, node, flags = self.solver, self.hand, self.node, self.rules.flags
+        if hand.doubled:
+            stand, rescue = solver.doubled_evs(hand.state)[:, node].tolist()
+            return {Action.STAND: stand, Action.SURRENDER: rescue}
+        evs = {
+            action: action_ev(
+                solver.conditions, solver.solution, node, action, hand.split_hands > 1
+            )
+            for action in self.legal
+            if action != SPLIT
         }
-        self.scores = solution.score[:, node].tolist()
-        if SPLIT in legal:
-            unused = np.empty((TEN + 1, TEN + 1, len(Action)))
-            price_openings(conditions, solution, unused, self.plays.after_split[0], True)
-            self.split = self._split(solver)
+        if hand.state.trio > MIXED_TRIO and HIT in evs:
+            first, second = (rank - TRIO.start for rank in hand.ranks)
+            chance = trio_chances(solver).item(first, second)
+            evs[Action.HIT] += chance * _suit_extra(hand, self.unseen, self.rules)
+        elif hand.state.trio > MIXED_TRIO:
+            evs[Action.STAND] += extra_pay(flags, hand.state.trio) * (1 - self.natural)
+        return evs
 
-        solver = UpcardSolver(rules, upcard, pool, root, FOR_WINS)
-        solver.draw_by(hits)
-        self.wins = solution.score[:, node].tolist()
-        self.dealer_totals = solver.dealer_totals(node)
-        if SPLIT in legal:
-            self.split_wins = self._split(solver)[SCORE]
-
-    def _split(self, solver: UpcardSolver) -> list[list[float]]:
-        limits = self.limit * (np.arange(TEN + 1) == self.hand.pair)
-        return solver.splits(limits, self.plays)[0, self.hand.pair].tolist()  # type: ignore[no-any-return]
+    def _split_means(self) -> list[list[float]]:
+        """By measure and hand limit. The solver is left with this hand's own stake."""
+        solver, hand, flags = self.solver, self.hand, self.rules.flags
+        evs = np.full((TEN + 1, TEN + 1, len(Action)), -np.inf)
+        for free in (True, False) if flags.free_bets and not hand.free else (hand.free,):
+            own = self.plays.of_stake(free)
+            solver.draw_best(own, free, hand.state.split_rank)
+            price_openings(solver.conditions, solver.solution, evs, own.after_split, True)
+        limits = self.limit * (np.arange(TEN + 1) == hand.pair)
+        means = solver.splits(limits, self.strategies)[hand.free][0, hand.pair]
+        if flags.suit_bonuses and hand.pair in TRIO_RANKS:
+            suits = Suits.of(self.rules, self.unseen)
+            choose_after_split(self.plays, evs, hit_extras(solver, suits.plus(hand)))
+            hands = suits.splitting(hand.pair, hand.suit(0), hand.suit(1))
+            extras = split_extras(solver, limits, self.plays, np.array([hands] * len(TRIO_RANKS)))
+            means += extras[hand.pair - TRIO.start]
+        return means.tolist()  # type: ignore[no-any-return]
 
     def rule_out_natural(self) -> None:
         if self.natural == 1:
@@ -217,27 +279,31 @@ class _SolvedHand:
     def check_shoe_lasts(self) -> None:
         if self.rules.is_infinite or surely_lasts(self.unseen.counts, self.limit):
             return
-        run_out = RunOut(self.conditions, self.node, self.plays.at(0))
+        run_out = RunOut(self.solver.conditions, self.node, self.plays, self.hand.free)
         for action in self.legal:
             if run_out.chance(action, self.limit) > MOST_RISK * (1 - self.ruled_out):
                 raise too_short(self.unseen.size, "this hand")
 
     def dealer(self) -> dict[str, float]:
-        bust, *made = self.dealer_totals
-        chances = zip(DEALER_OUTCOMES, (*made, bust, self.natural - self.ruled_out), strict=True)
-        return {name: _tidy(chance / (1 - self.ruled_out)) for name, chance in chances}
+        made, pushing_22, bust = self.solver.dealer_chances(self.node)
+        chances = (*made, *[pushing_22] * self.rules.flags.dealer_22_pushes, bust)
+        named = zip(
+            dealer_outcomes(self.rules), (*chances, self.natural - self.ruled_out), strict=True
+        )
+        return {name: _tidy(chance / (1 - self.ruled_out)) for name, chance in named}
 
     def value(self, action: Action) -> ActionValue:
         if action == SPLIT:
             return self._split_value()
         clear = 1 - self.ruled_out
         if self.hand.is_natural:
-            win = (1 - self.natural) / clear
-            return ActionValue(self.rules.flags.natural_pays * win, win, 1 - win, 0.0)
+            profits, matched = self.solver.profits, (self.natural - self.ruled_out) / clear
+            push = 0.0 if profits.matched_natural else matched
+            return ActionValue(profits.natural * (1 - push), 1 - push, push, 0.0)
         ev = self._given_peek(self.evs[action])
         if action == SURRENDER:
             return ActionValue(round(ev, 14), 0.0, 0.0, 1.0)
-        return _with_chances(ev, self.scores[action] / clear, self.wins[action] / clear)
+        return _with_chances(ev, self.wins[action] / clear, self.pushes[action] / clear)
 
     def _split_value(self) -> ActionValue:
         evs = {most: self._given_peek(self.split[EV][most]) for most in range(2, self.limit + 1)}
@@ -245,8 +311,8 @@ class _SolvedHand:
         hands = self.split[HANDS][best]
         if self.rules.flags.peeks:  # a natural, if it is still possible, beats the one unsplit hand
             hands = self.split[HANDS_WITHOUT_NATURAL][best] + self.natural - self.ruled_out
-        score, win = self.split[SCORE][best] / hands, self.split_wins[best] / hands
-        return _with_chances(evs[best], score, win, evs)
+        score, push = self.split[SCORE][best] / hands, self.split[PUSH][best] / hands
+        return _with_chances(evs[best], score - PUSH_SCORE * push, push, evs)
 
     def _given_peek(self, ev: float) -> float:
         ev += _refund(self.hand, self.rules) * self.natural
@@ -254,9 +320,8 @@ class _SolvedHand:
 
 
 def _with_chances(
-    ev: float, score: float, win: float, ev_by_max_hands: dict[int, float] | None = None
+    ev: float, win: float, push: float, ev_by_max_hands: dict[int, float] | None = None
 ) -> ActionValue:
-    push = (score - win) / FOR_EV
     return ActionValue(ev, _tidy(win), _tidy(push), _tidy(1 - win - push), ev_by_max_hands)
 
 

@@ -7,6 +7,7 @@ hands are dealt from every shoe that can be left, until what is left is sure to 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import product
 from math import perm
 from typing import NamedTuple
 
@@ -18,11 +19,12 @@ from upcard.engine.errors import ShoeTooShortError
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND
 from upcard.engine.game.cards import RANKS, TEN
 from upcard.engine.game.rules import MAX_HANDS
-from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
-from upcard.engine.odds.conditions import Conditions, natural_rank
+from upcard.engine.game.settlement import is_free_hand, wins_at_once
+from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM, completes_trio
+from upcard.engine.odds.conditions import Conditions, hand_at, natural_rank
 from upcard.engine.odds.dealer_table import Cards, finished_hands, is_dealer_natural
-from upcard.engine.odds.graph import BUST, CHILD, COUNTS, SIZE, TWO_CARDS
-from upcard.engine.odds.solver import Plays
+from upcard.engine.odds.graph import BUST, CHILD, COUNTS, TWO_CARDS
+from upcard.engine.odds.solver import Plays, can_double_late
 
 MOST_RISK = 1e-9
 _HAND_PIPS = BEST_TOTAL - 1 + TEN
@@ -30,7 +32,7 @@ _DEALER_PIPS = DEALER_STANDS_FROM - 1  # any cards with more pips than this fini
 _MOST_PIPS = MAX_HANDS * _HAND_PIPS + _DEALER_PIPS + TEN
 _PAIRS_AT_ONCE = 1 << 20
 
-Draws = Mapping[Cards, int]  # sets of cards, each with its number of orders
+Draws = Mapping[Cards, float]  # sets of cards, each with its number of orders
 
 
 def too_short(cards: int, subject: str) -> ShoeTooShortError:
@@ -68,8 +70,9 @@ class _Shoes(NamedTuple):
 class RunOut:
     """The risk of running out for the hand at `node`, which is played on by `plays`."""
 
-    def __init__(self, conditions: Conditions, node: int, plays: Plays) -> None:
+    def __init__(self, conditions: Conditions, node: int, plays: Plays, free: bool = False) -> None:
         long_work_ahead()
+        self._free = free
         self._conditions, self._node, self._plays = conditions, node, plays
         self._counts = (conditions.pool - COUNTS[node])[1:].astype(np.int64)
         # A code packs the ten counts and, above them, the pips. Each has a spare top bit, which
@@ -88,46 +91,74 @@ class RunOut:
             return 1.0
         if action == SPLIT:
             return self._in_a_split(limit)
-        live, dead = map(self._packed, self._endings(self._node, (), action))
+        live, dead = map(self._packed, self._endings(self._node, (), action, self._free))
         risk = self._while_drawing(self._start, [live, dead])
         for draws, must_draw in ((live, True), (dead, False)):
             risk += self._for_the_dealer(self._take(self._start, draws, _DEALER_PIPS), must_draw)
         return risk
 
-    def _endings(self, node: int, drawn: Cards, action: int) -> tuple[Draws, Draws]:
+    def by_suit(self, first: int, second: int, mixed: int, suited: NDArray[np.int8]) -> set[int]:
+        """Each action that these two cards take, in some suits."""
+        if self._conditions.rules.suit_bonuses and completes_trio(first, second):
+            return {int(mixed), *suited[:, first, second].tolist()}
+        return {int(mixed)}
+
+    def _endings(
+        self, node: int, drawn: Cards, action: int, free: bool, split_rank: int = 0
+    ) -> tuple[Draws, Draws]:
         """The cards that a hand can draw: those that need the dealer to play, and the rest."""
+        rules, plays = self._conditions.rules, self._plays.of_stake(free)
         live: Counter[Cards] = Counter()
         dead: Counter[Cards] = Counter()
         if action not in (HIT, DOUBLE):
-            (live if action == STAND else dead)[drawn] = 1
+            has_won = rules.twenty_one_wins and wins_at_once(rules, hand_at(node))
+            (live if action == STAND and not has_won else dead)[drawn] = 1
             return live, dead
-        drawing = Counter({(node, drawn): 1})
+        drawing = Counter({(node, drawn, action == DOUBLE): 1})
         while drawing:
-            longer: Counter[tuple[int, Cards]] = Counter()
-            for (held, cards), orders in drawing.items():
+            longer: Counter[tuple[int, Cards, bool]] = Counter()
+            for (held, cards, doubled), orders in drawing.items():
                 for rank in RANKS:
                     if cards.count(rank) >= self._counts[rank - 1]:
                         continue
                     child, more = CHILD.item(held, rank), tuple(sorted((*cards, rank)))
-                    if child == BUST or COUNTS[child, SIZE] >= self._conditions.rules.charlie:
+                    if child == BUST or wins_at_once(rules, hand_at(child)):
                         dead[more] += orders
-                    elif action == HIT and self._plays.hits[child]:
-                        longer[child, more] += orders
+                    elif doubled:
+                        (dead if rules.rescue and plays.rescues[child] else live)[more] += orders
+                    elif plays.doubles[child] and can_double_late(rules, child, split_rank):
+                        longer[child, more, True] += orders
+                    elif plays.hits[child]:
+                        longer[child, more, False] += orders
                     else:
                         live[more] += orders
             drawing = longer
         return live, dead
 
+    def _split_endings(self, pair: int, free: bool) -> dict[bool, list[Draws]]:
+        """By whether a second pair card would be resplit. Plays that suits decide count alike."""
+        endings = {
+            resplits: [defaultdict[Cards, float](float) for _ in range(2)]
+            for resplits in (False, True)
+        }
+        after_split, suited = self._plays.of_stake(free).after_split, self._plays.suited_after_split
+        for second in (np.flatnonzero(self._counts) + 1).tolist():
+            actions = self.by_suit(pair, second, after_split[pair, second], suited)
+            for action in actions:
+                found = self._endings(TWO_CARDS[pair, second], (second,), action, free, pair)
+                for resplits, (place, draws) in product({False, second != pair}, enumerate(found)):
+                    for cards, orders in draws.items():
+                        endings[resplits][place][cards] += orders / len(actions)
+        return {resplits: [*draws] for resplits, draws in endings.items()}
+
     def _in_a_split(self, limit: int) -> float:
         pair = int(COUNTS[self._node, 1:].argmax()) + 1
-        endings = {resplits: (Counter[Cards](), Counter[Cards]()) for resplits in (False, True)}
-        for second in np.flatnonzero(self._counts) + 1:
-            action = self._plays.after_split[pair, second]
-            found = self._endings(TWO_CARDS[pair, second], (int(second),), action)
-            for resplits in {False, bool(second != pair)}:
-                for total, part in zip(endings[resplits], found, strict=True):
-                    total.update(part)
-        hand_pips = max([TEN, *(sum(cards) for draws in endings[False] for cards in draws)])
+        is_free = [
+            self._free or is_free_hand(self._conditions.rules, pair, n) for n in range(limit)
+        ]
+        endings = {free: self._split_endings(pair, free) for free in set(is_free)}
+        drawn = (cards for each in endings.values() for draws in each[False] for cards in draws)
+        hand_pips = max([TEN, *map(sum, drawn)])
         limit = min(limit, 2 + int(self._counts[pair - 1]))
 
         def needed(done: int, hands: int) -> int:
@@ -136,7 +167,11 @@ class RunOut:
 
         if self._start.codes[0] // self._pip > needed(0, 2):
             return 0.0
-        packed = {resplits: [*map(self._packed, draws)] for resplits, draws in endings.items()}
+        packed = {
+            (free, resplits): [*map(self._packed, draws)]
+            for free, each in endings.items()
+            for resplits, draws in each.items()
+        }
         risk = 0.0
         waiting: defaultdict[tuple[int, int, bool], list[_Shoes]] = defaultdict(list)
         waiting[0, 2, False].append(self._start)
@@ -146,7 +181,7 @@ class RunOut:
             if done == hands:
                 risk += self._for_the_dealer(shoes, any_live)
             elif len(shoes.codes):
-                live, dead = packed[hands < limit]
+                live, dead = packed[is_free[done], hands < limit]
                 steps = [(live, (done + 1, hands, True)), (dead, (done + 1, hands, any_live))]
                 if hands < limit:
                     steps.append((self._packed({(pair,): 1}), (done, hands + 1, any_live)))

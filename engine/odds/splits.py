@@ -1,11 +1,5 @@
-"""The value of a split, with resplits, when each hand is played by a fixed strategy.
+"""The means of one split hand, for each number of extra pair cards gone: see `resplits`."""
 
-The other hands' draws then do not change a hand's value: only the extra pair cards that come
-out do. A card known not to be a pair card is "any card" less "a pair card", so every way that
-the resplits can fall is a weighted sum over one hand with 0 to 4 more pair cards gone.
-"""
-
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -13,76 +7,81 @@ from numpy.typing import NDArray
 
 from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER
 from upcard.engine.game.cards import ACE, TEN
-from upcard.engine.game.rules import MAX_HANDS
-from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.conditions import Conditions, cards_left, natural_chance, natural_rank
+from upcard.engine.jit import lean_kernel, shared, subroutine
+from upcard.engine.odds.conditions import Conditions, cards_left, natural_rank
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, EMPTY, NODES, SIZE, TWO_CARDS
 from upcard.engine.odds.lanes import LANES, at_least, load, spread, store
-from upcard.engine.odds.solver import Plays, Solution, highest_safe_rank, surrender_ev
+from upcard.engine.odds.payoffs import (
+    BASE,
+    DOUBLED,
+    PER_NATURAL,
+    PER_PUSH,
+    PER_RESCUE,
+    PER_SCORE,
+    PLAIN,
+    Payoffs,
+)
+from upcard.engine.odds.resplits import DEPTHS, PAIRED, UNPAIRED
+from upcard.engine.odds.solver import (
+    Solution,
+    StakePlays,
+    can_double_late,
+    can_draw,
+    highest_safe_rank,
+    surrender_ev,
+)
 
 MAX_STRATEGIES = 8
-DEPTHS = 2 * MAX_HANDS - 3  # the numbers of extra pair cards gone that a split can need
-UNPAIRED, PAIRED = range(2)  # a split hand's second card
-EV, SCORE, HANDS, HANDS_WITHOUT_NATURAL = range(4)
-MEASURES = 4  # those above, each a mean over the hands of a split
+MAX_WAYS = 2 * MAX_STRATEGIES  # each strategy has one for real hands and one for free hands
+EV, SCORE, PUSH, HANDS, HANDS_WITHOUT_NATURAL = range(5)
+MEASURES = 5  # those above, each a mean over the hands of a split
+_ORDERS = BASE  # in `SplitWork.doubled`, whose other columns are those of the payoffs
+
+# By measure, second card and depth: one hand's means, each weighted by the chance that `depth`
+# more pair cards come out. Where a dealer natural takes only the opening bet, EV leaves it out.
+Sums = NDArray[np.float64]
 
 
 class SplitWork(NamedTuple):
-    """Working space for several strategies. All but `endings` is left zeroed after use."""
+    """Working space for several ways to play. All but `endings` is left zeroed after use."""
 
-    endings: NDArray[np.uint16]  # the nodes on which some strategy's hand can end
+    endings: NDArray[np.uint16]  # the nodes on which some way's hand can end
     touched: NDArray[np.bool_]  # by node
-    orders: NDArray[np.float64]  # by strategy, node and second card: ways to get there by hits
-    doubled: NDArray[np.float64]  # likewise, by a double
-    # By strategy, measure, second card and depth: one hand's means, each weighted by the chance
-    # that the next cards are the pair's mate and `depth` more of its rank.
-    sums: NDArray[np.float64]
+    orders: NDArray[np.float64]  # by way, node and second card: the orders of hits that get there
+    doubled: NDArray[np.float64]  # likewise by a double, and then those orders times its payoffs
 
     @classmethod
     def new(cls) -> "SplitWork":
-        orders, doubled = np.zeros((2, MAX_STRATEGIES, NODES, 2))
-        sums = np.zeros((MAX_STRATEGIES, MEASURES, 2, DEPTHS))
-        return cls(np.zeros(NODES, np.uint16), np.zeros(NODES, np.bool_), orders, doubled, sums)
-
-
-def _resplit_weights() -> NDArray[np.float64]:
-    """By hand limit, second card and depth: how often one hand's mean counts toward a split."""
-    weights = np.zeros((MAX_HANDS + 1, 2, DEPTHS))
-
-    def add(limit: int, kinds: list[int], hands: int, pair_cards: int, others: int) -> None:
-        for swapped in range(others + 1):
-            weight = hands * (-1) ** swapped * comb(others, swapped)
-            weights[limit, kinds, pair_cards + swapped] += weight
-
-    def deal_second_card(limit: int, pair_cards: int, others: int) -> None:
-        hands = 2 + pair_cards
-        if hands in (limit, others):
-            add(limit, [UNPAIRED], others, pair_cards, others - 1)
-            add(limit, [UNPAIRED, PAIRED], hands - others, pair_cards, others)
-        else:
-            deal_second_card(limit, pair_cards + 1, others)
-            deal_second_card(limit, pair_cards, others + 1)
-
-    for limit in range(2, MAX_HANDS + 1):
-        deal_second_card(limit, 0, 0)
-    return weights
-
-
-_RESPLIT_WEIGHTS = _resplit_weights()
+        return cls(
+            np.zeros(NODES, np.uint16),
+            np.zeros(NODES, np.bool_),
+            np.zeros((MAX_WAYS, NODES, 2)),
+            np.zeros((MAX_WAYS, NODES, 2, PER_PUSH + 1)),
+        )
 
 
 @shared
-def _start_hand(
-    conditions: Conditions, plays: Plays, work: SplitWork, strategy: int, pair: int, second: int
-) -> None:
-    """Add what a two-card split hand stakes to the sums, and mark the nodes its play leads to."""
-    action, sums = plays.after_split[strategy, pair, second], work.sums
-    node, kind = TWO_CARDS[pair, second], PAIRED if second == pair else UNPAIRED
-    rules, threat = conditions.rules, natural_rank(conditions.upcard)
+def _chance_beside_mate(conditions: Conditions, solution: Solution, pair: int, node: int) -> float:
+    """Of a hand's later cards, in one order; times that of the mate, over that chance at first."""
     root = CHILD[EMPTY, pair]
-    chance = cards_left(conditions, root, second) / max(cards_left(conditions, root, SIZE), 1.0)
+    mate = cards_left(conditions, root, pair) / cards_left(conditions, root, SIZE)
+    return solution.chance[node] / (solution.chance[root] * mate)  # type: ignore[no-any-return]
+
+
+@subroutine
+def _add_sure(
+    conditions: Conditions,
+    pair: int,
+    node: int,
+    chance: float,
+    sums: NDArray[np.float64],
+    fixed: float,
+    per_natural: float,
+) -> None:
+    """Add to `sums`, by depth, an amount that depends on nothing but the dealer's natural."""
+    threat = natural_rank(conditions.upcard)
     for depth in range(DEPTHS):
         gone = conditions.removal * depth
         size = cards_left(conditions, node, SIZE) - gone
@@ -90,60 +89,110 @@ def _start_hand(
         naturals = cards_left(conditions, node, threat) if threat else 0.0
         if threat == pair:
             naturals -= gone + conditions.removal
-        natural = naturals / max(size - conditions.removal, 1.0)
-        # Where a natural takes only the opening bet, the caller charges it once for the spot.
-        spared = 0.0 if rules.natural_takes_all else natural
-        if action == SURRENDER:
-            ev = surrender_ev(rules, natural, True) + spared
+        sums[depth] += chance * (
+            fixed + per_natural * naturals / max(size - conditions.removal, 1.0)
+        )
+
+
+@subroutine
+def _double(
+    conditions: Conditions,
+    solution: Solution,
+    payoffs: Payoffs,
+    rescues: NDArray[np.bool_],
+    work: SplitWork,
+    sums: Sums,
+    hand: tuple[int, int, int, int],
+    orders: float,
+) -> None:
+    """`hand` is the way, the pair, the node and the second card."""
+    way, pair, node, kind = hand
+    plain, doubled, evs = payoffs[node, PLAIN], payoffs[node, DOUBLED], sums[EV, kind]
+    chance = orders * _chance_beside_mate(conditions, solution, pair, node)
+    raised = np.float64(doubled[BASE] - plain[BASE])
+    spared = np.float64(doubled[PER_NATURAL] - plain[PER_NATURAL])
+    _add_sure(conditions, pair, node, chance, evs, raised, spared)
+    for rank in range(ACE, highest_safe_rank(node) + 1):
+        child = np.int64(CHILD[node, rank])
+        if cards_left(conditions, node, rank) == 0.0:
+            continue
+        if conditions.rules.rescue and rescues[child] and can_draw(conditions.rules, child):
+            chance = orders * _chance_beside_mate(conditions, solution, pair, child)
+            kept = np.float64(doubled[PER_RESCUE])
+            _add_sure(conditions, pair, child, chance, evs, kept, -kept)
         else:
-            ev = (2 if action == DOUBLE else 1) * (spared - 1)
-        sums[strategy, EV, kind, depth] += chance * ev
-        sums[strategy, HANDS, kind, depth] += chance
-        sums[strategy, HANDS_WITHOUT_NATURAL, kind, depth] += chance * (1 - natural)
+            work.doubled[way, child, kind, _ORDERS] += orders
+            work.doubled[way, child, kind, PER_SCORE] += orders * doubled[PER_SCORE]
+            work.doubled[way, child, kind, PER_PUSH] += orders * doubled[PER_PUSH]
+            work.touched[child] = True
+
+
+@shared
+def _start_hand(
+    conditions: Conditions,
+    solution: Solution,
+    payoffs: Payoffs,
+    plays: StakePlays,
+    work: SplitWork,
+    sums: Sums,
+    hand: tuple[int, int, int],
+) -> None:
+    """Add what a two-card hand stakes, and mark the nodes that its play leads to.
+
+    `hand` is the way, the pair and the second rank.
+    """
+    way, pair, second = hand
+    rules, action = conditions.rules, plays.after_split[way, pair, second]
+    node, kind = np.int64(TWO_CARDS[pair, second]), np.int64(PAIRED if second == pair else UNPAIRED)
+    fixed = np.float64(payoffs[node, PLAIN, BASE])
+    per_natural = np.float64(payoffs[node, PLAIN, PER_NATURAL])
+    if action == SURRENDER:
+        fixed = surrender_ev(rules, 0.0, True)
+        per_natural = surrender_ev(rules, 1.0, True) - fixed
+    per_natural += 0.0 if rules.natural_takes_all else 1.0
+    chance = _chance_beside_mate(conditions, solution, pair, node)
+    _add_sure(conditions, pair, node, chance, sums[EV, kind], fixed, per_natural)
+    _add_sure(conditions, pair, node, chance, sums[HANDS, kind], 1.0, 0.0)
+    _add_sure(conditions, pair, node, chance, sums[HANDS_WITHOUT_NATURAL, kind], 1.0, -1.0)
 
     if action == STAND:
-        work.orders[strategy, node, kind] += 1.0
+        work.orders[way, node, kind] += 1.0
         work.touched[node] = True
-    elif action != SURRENDER:
-        orders = work.orders if action == HIT else work.doubled
+    elif action == DOUBLE:
+        rescues = plays.rescues[way]
+        _double(conditions, solution, payoffs, rescues, work, sums, (way, pair, node, kind), 1.0)
+    elif action == HIT:
         for rank in range(ACE, highest_safe_rank(node) + 1):
             if cards_left(conditions, node, rank) != 0.0:
-                orders[strategy, CHILD[node, rank], kind] += 1.0
+                work.orders[way, CHILD[node, rank], kind] += 1.0
                 work.touched[CHILD[node, rank]] = True
 
 
 @shared
-def _play_to_the_end(conditions: Conditions, plays: Plays, work: SplitWork, pair: int) -> int:
-    """Follow each strategy's hits, and list where its hands end. Returns the number of endings."""
-    orders, endings = work.orders, 0
-    for node in range(CHILD[EMPTY, pair], np.uint16(NODES)):
-        if not work.touched[node]:
-            continue
-        work.touched[node] = ends_here = False
-        for strategy in range(len(plays.hits)):
-            unpaired, paired = orders[strategy, node, UNPAIRED], orders[strategy, node, PAIRED]
-            doubled = work.doubled[strategy, node, UNPAIRED] + work.doubled[strategy, node, PAIRED]
-            hits = plays.hits[strategy, node] and COUNTS[node, SIZE] > 2
-            ends_here |= doubled + (0.0 if hits else unpaired + paired) != 0.0
-            if not hits or unpaired + paired == 0.0:
-                continue
-            orders[strategy, node, UNPAIRED] = orders[strategy, node, PAIRED] = 0.0
-            for rank in range(ACE, highest_safe_rank(node) + 1):
-                if cards_left(conditions, node, rank) != 0.0:
-                    child = CHILD[node, rank]
-                    orders[strategy, child, UNPAIRED] += unpaired
-                    orders[strategy, child, PAIRED] += paired
-                    work.touched[child] = True
-        work.endings[endings] = node
-        endings += ends_here
-    return endings
+def _play_on(
+    conditions: Conditions, plays: StakePlays, work: SplitWork, way: int, node: int
+) -> bool:
+    """Take a hit from this node if the way does. Returns whether one of its hands ends here."""
+    orders = work.orders
+    unpaired, paired = orders[way, node, UNPAIRED], orders[way, node, PAIRED]
+    doubled = work.doubled[way, node, UNPAIRED, _ORDERS] + work.doubled[way, node, PAIRED, _ORDERS]
+    if unpaired + paired == 0.0 or not (plays.hits[way, node] and COUNTS[node, SIZE] > 2):
+        return unpaired + paired + doubled != 0.0  # type: ignore[no-any-return]
+    orders[way, node, UNPAIRED] = orders[way, node, PAIRED] = 0.0
+    for rank in range(ACE, highest_safe_rank(node) + 1):
+        if cards_left(conditions, node, rank) != 0.0:
+            child = CHILD[node, rank]
+            orders[way, child, UNPAIRED] += unpaired
+            orders[way, child, PAIRED] += paired
+            work.touched[child] = True
+    return doubled != 0.0  # type: ignore[no-any-return]
 
 
 @shared
 def _score_each_depth(
     conditions: Conditions, dealer: DealerTable, block: Block, pair: int, depths: int
 ) -> None:
-    """Fill `block.scores`, weighted by the chance of the pair cards that each depth takes."""
+    """Fill the block's scores and pushes, weighted by the chance of each depth's pair cards."""
     sum_groups(conditions, dealer, block, pair)
     all_pair_cards = spread(1.0)
     for depth in range(depths):
@@ -153,45 +202,37 @@ def _score_each_depth(
         store(block.left, SIZE, size - conditions.removal)
         score_standing(conditions, dealer, block, pair, depth)
         store(block.scores, depth, all_pair_cards * load(block.scores, depth))
+        store(block.pushes, depth, all_pair_cards * load(block.pushes, depth))
 
 
 @shared
 def _add_ending(
-    block: Block, work: SplitWork, strategy: int, node: int, lane: int, chance: float, depths: int
+    conditions: Conditions,
+    block: Block,
+    payoffs: Payoffs,
+    work: SplitWork,
+    sums: Sums,
+    ending: tuple[int, int, int, int],
+    chance: float,
 ) -> None:
+    """`ending` is the way, the node, its lane and the number of depths."""
+    way, node, lane, depths = ending
     for kind in range(PAIRED + 1):
-        hit, doubled = work.orders[strategy, node, kind], work.doubled[strategy, node, kind]
-        if hit + doubled != 0.0:
-            work.orders[strategy, node, kind] = work.doubled[strategy, node, kind] = 0.0
+        stood, doubled = work.orders[way, node, kind], work.doubled[way, node, kind]
+        if stood + doubled[_ORDERS] == 0.0:
+            continue
+        hands = chance * (stood + doubled[_ORDERS])
+        per_score = chance * (stood * payoffs[node, PLAIN, PER_SCORE] + doubled[PER_SCORE])
+        for depth in range(depths):
+            sums[EV, kind, depth] += per_score * block.scores[depth, lane]
+        if conditions.counts_pushes:
+            per_push = chance * (stood * payoffs[node, PLAIN, PER_PUSH] + doubled[PER_PUSH])
             for depth in range(depths):
-                score = chance * block.scores[depth, lane]
-                work.sums[strategy, EV, kind, depth] += 2 * (hit + 2 * doubled) * score
-                work.sums[strategy, SCORE, kind, depth] += (hit + doubled) * score
-
-
-@shared
-def _weigh_resplits(
-    conditions: Conditions, work: SplitWork, pair: int, means: NDArray[np.float64]
-) -> None:
-    root = CHILD[EMPTY, pair]
-    per_mate = cards_left(conditions, root, SIZE) / cards_left(conditions, root, pair)
-    charge = (
-        0.0
-        if conditions.rules.natural_takes_all
-        else natural_chance(conditions, TWO_CARDS[pair, pair])
-    )
-    for strategy in range(len(means)):
-        for measure in range(MEASURES):
-            for limit in range(2, MAX_HANDS + 1):
-                mean = 0.0
-                for kind in range(PAIRED + 1):
-                    for depth in range(DEPTHS):
-                        weight = _RESPLIT_WEIGHTS[limit, kind, depth]
-                        mean += weight * work.sums[strategy, measure, kind, depth]
-                means[strategy, pair, measure, limit] = mean * per_mate - charge * (measure == EV)
-            for kind in range(PAIRED + 1):
-                for depth in range(DEPTHS):
-                    work.sums[strategy, measure, kind, depth] = 0.0
+                sums[EV, kind, depth] += per_push * block.pushes[depth, lane]
+                sums[SCORE, kind, depth] += hands * block.scores[depth, lane]
+                sums[PUSH, kind, depth] += hands * block.pushes[depth, lane]
+        work.orders[way, node, kind] = 0.0
+        doubled[_ORDERS] = doubled[PER_SCORE] = doubled[PER_PUSH] = 0.0
 
 
 @lean_kernel
@@ -200,32 +241,52 @@ def price_splits(
     dealer: DealerTable,
     block: Block,
     solution: Solution,
-    plays: Plays,
+    by_stake: Payoffs,
+    plays: StakePlays,
     work: SplitWork,
+    first_free: int,
     limits: NDArray[np.int64],
-    means: NDArray[np.float64],
+    sums: Sums,
 ) -> None:
-    """Fill `means` over a split's hands: by strategy, pair, measure and the most hands allowed.
+    """Add to `sums`, by way to play and pair. Ways from `first_free` on are for free hands.
 
     `limits` is by pair: the most hands wanted, or under 2 to skip it. `solution` must hold
-    every node that can grow from one card of each wanted pair.
+    every node that can grow from one card of each wanted pair. SCORE and PUSH are summed only
+    if pushes are counted.
     """
+    ways = len(sums)
     for pair in range(ACE, TEN + 1):
-        root = CHILD[EMPTY, pair]
+        root, endings, depths = np.int64(CHILD[EMPTY, pair]), 0, 2 * limits[pair] - 3
         if limits[pair] < 2:
             continue
-        for strategy in range(len(plays.hits)):
+        for way in range(ways):
+            payoffs, own = by_stake[int(way >= first_free)], sums[way, pair]
             for second in range(ACE, TEN + 1):
                 if cards_left(conditions, root, second) != 0.0:
-                    _start_hand(conditions, plays, work, strategy, pair, second)
-        endings = _play_to_the_end(conditions, plays, work, pair)
-        per_root, depths = 1.0 / solution.chance[root], 2 * limits[pair] - 3
+                    _start_hand(
+                        conditions, solution, payoffs, plays, work, own, (way, pair, second)
+                    )
+        for node in range(root, NODES):
+            if not work.touched[node]:
+                continue
+            work.touched[node] = ends_here = False
+            may_double = can_double_late(conditions.rules, node, pair)
+            for way in range(ways):
+                for kind in range(PAIRED + 1 if may_double and plays.doubles[way, node] else 0):
+                    orders, work.orders[way, node, kind] = work.orders[way, node, kind], 0.0
+                    payoffs, own = by_stake[int(way >= first_free)], sums[way, pair]
+                    rescues, hand = plays.rescues[way], (way, pair, node, kind)
+                    _double(conditions, solution, payoffs, rescues, work, own, hand, orders)
+                ends_here |= _play_on(conditions, plays, work, way, node)
+            work.endings[endings] = node
+            endings += ends_here
+        per_chance = _chance_beside_mate(conditions, solution, pair, root) / solution.chance[root]
         for first in range(0, endings, LANES):
             fill_block(conditions, block, work.endings, first, endings)
             _score_each_depth(conditions, dealer, block, pair, depths)
-            for lane in range(min(LANES, endings - first)):
-                node = work.endings[first + lane]
-                chance = solution.chance[node] * per_root
-                for strategy in range(len(plays.hits)):
-                    _add_ending(block, work, strategy, node, lane, chance, depths)
-        _weigh_resplits(conditions, work, pair, means)
+            for way in range(ways):
+                payoffs, own = by_stake[int(way >= first_free)], sums[way, pair]
+                for lane in range(min(LANES, endings - first)):
+                    ended = work.endings[first + lane]
+                    ending, chance = (way, ended, lane, depths), solution.chance[ended] * per_chance
+                    _add_ending(conditions, block, payoffs, work, own, ending, chance)

@@ -2,24 +2,28 @@
 
 import threading
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.errors import InputError
-from upcard.engine.game.cards import TEN
-from upcard.engine.game.rules import MAX_HANDS, Rules
-from upcard.engine.game.totals import DEALER_STANDS_FROM
-from upcard.engine.odds.conditions import FOR_EV, FOR_WINS, Conditions
-from upcard.engine.odds.dealer import PLAYER_TOTAL, UNBEATABLE, Block, score_standing, sum_groups
+from upcard.engine.game.cards import RANKS, TEN
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import is_free_hand
+from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM, HandState
+from upcard.engine.odds.conditions import Conditions
+from upcard.engine.odds.dealer import PLAYER_TOTAL, Block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import NO_PAIR, dealer_table
-from upcard.engine.odds.graph import COUNTS, EMPTY
+from upcard.engine.odds.graph import COUNTS, EMPTY, TWO_CARDS
 from upcard.engine.odds.lanes import LANES
-from upcard.engine.odds.solver import Plays, Solution, price_drawing, price_standing
-from upcard.engine.odds.splits import MEASURES, SplitWork, price_splits
+from upcard.engine.odds.payoffs import PUSH_SCORE, Payoffs, payoff_row, profits
+from upcard.engine.odds.resplits import CASES, DEPTHS, EVERY_PLACE, FIRST, WEIGHTS
+from upcard.engine.odds.solver import Plays, Solution, StakePlays, price_drawing, price_standing
+from upcard.engine.odds.splits import EV, MEASURES, SplitWork, price_splits
 
-_EACH_TOTAL = np.minimum(DEALER_STANDS_FROM + np.arange(LANES), UNBEATABLE)
+_EACH_TOTAL = np.minimum(DEALER_STANDS_FROM - 1 + np.arange(LANES), BEST_TOTAL)
+_PAIR_NODES = TWO_CARDS.diagonal()
+_PAID_DOUBLE = HandState(BEST_TOTAL - 1, False, 3, 0, 0, 1, doubled_on=DEALER_STANDS_FROM)
 
 
 class _WorkingSpace(threading.local):
@@ -34,15 +38,24 @@ class _WorkingSpace(threading.local):
 _space = _WorkingSpace()
 
 
+class DealerChances(NamedTuple):
+    """Of each way for the dealer to end, a natural aside."""
+
+    made: list[float]  # 17 to 21
+    pushing_22: float  # 0 where 22 is a bust
+    bust: float
+
+
 def pool_of(counts: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64]:
     """Ten counts by rank, with their sum in front at SIZE."""
     return np.array([sum(counts), *counts], np.float64)
 
 
 class UpcardSolver:
-    """Making one prices standing on every hand that can be drawn from the node `root`.
+    """Making one scores standing on every hand that can be drawn from the node `root`.
 
-    Its `solution` is overwritten by the next one that this thread makes.
+    Its `solution` is overwritten by the next one that this thread makes. Pushes are counted
+    apart from wins only `for_chances`, or if the payoffs need it.
     """
 
     def __init__(
@@ -51,45 +64,80 @@ class UpcardSolver:
         upcard: int,
         pool: NDArray[np.float64],
         root: int = EMPTY,
-        push_score: float = FOR_EV,
+        for_chances: bool = False,
     ) -> None:
-        if rules.variant:
-            raise InputError(f"Upcard does not price {rules.variant} yet.")
-        self.conditions = Conditions(
-            rules.flags, int(upcard), pool, 0.0 if rules.is_infinite else 1.0, push_score
-        )
-        self.dealer = dealer_table(upcard, rules.hits_soft_17)
+        flags, removal = rules.flags, 0.0 if rules.is_infinite else 1.0
+        self.rules, self.profits = rules, profits(flags)
+        counts_pushes = for_chances or self.profits.needs_pushes
+        self.conditions = Conditions(flags, int(upcard), pool, removal, counts_pushes)
+        self.dealer = dealer_table(upcard, flags.hits_soft_17, flags.dealer_22_pushes)
         self.block, self.solution = _space.block, _space.solution
         self.reached = price_standing(self.conditions, self.dealer, self.block, self.solution, root)
 
-    def draw_best(self, hits: NDArray[np.bool_]) -> None:
-        """Price hits and doubles with the best play after them, and write that play to `hits`."""
-        price_drawing(self.conditions, self.solution, self.reached, hits, True)
-
-    def draw_by(self, hits: NDArray[np.bool_]) -> None:
-        """Price hits and doubles, where later cards are taken as `hits` says."""
-        price_drawing(self.conditions, self.solution, self.reached, hits, False)
-
-    def dealer_totals(self, node: int) -> list[float]:
-        """The chances of a bust and of 17 to 21, a natural aside, once this node's cards are out.
-
-        They are the steps in the chance to win from standing on 17, 18 and so on.
-        """
-        assert self.conditions.push_score == FOR_WINS
-        self.block.left[:PLAYER_TOTAL] = (
-            self.conditions.pool - self.conditions.removal * COUNTS[node]
-        )[:, None]
-        self.block.left[PLAYER_TOTAL] = _EACH_TOTAL
-        sum_groups(self.conditions, self.dealer, self.block, NO_PAIR)
-        score_standing(self.conditions, self.dealer, self.block, NO_PAIR, 0)
-        wins = self.block.scores[0, : UNBEATABLE - DEALER_STANDS_FROM + 1].tolist()
-        return [higher - lower for lower, higher in pairwise([0.0, *wins])]
-
-    def splits(self, limits: NDArray[np.int64], plays: Plays) -> NDArray[np.float64]:
-        """Means by strategy, pair, measure (such as EV) and hand limit: 2 to `limits[pair]`."""
-        means = np.zeros((len(plays.hits), TEN + 1, MEASURES, MAX_HANDS + 1))
-        work = _space.split_work
-        price_splits(
-            self.conditions, self.dealer, self.block, self.solution, plays, work, limits, means
+    def draw_best(self, plays: StakePlays, free: bool = False, split_rank: int = 0) -> None:
+        """Fill `solution.ev` for the best later play, and write that play to `plays`."""
+        payoffs = self.profits.by_stake[int(free)]
+        price_drawing(
+            self.conditions, self.solution, self.reached, payoffs, plays, split_rank, True
         )
+
+    def draw_by(self, plays: StakePlays, free: bool = False) -> None:
+        """Fill `solution.ev`, where later cards are taken as `plays` says."""
+        self.mean_of(self.profits.by_stake[int(free)], plays)
+
+    def mean_of(self, payoffs: Payoffs, plays: StakePlays, split_rank: int = 0) -> None:
+        """Like `draw_by`, for any payoffs."""
+        conditions, solution = self.conditions, self.solution
+        price_drawing(conditions, solution, self.reached, payoffs, plays, split_rank, False)
+
+    def doubled_evs(self, hand: HandState = _PAID_DOUBLE) -> NDArray[np.float64]:
+        """Standing and rescuing, then by node, for the cards of a hand that was doubled so."""
+        lost, per_score, per_push, per_natural, per_rescue = payoff_row(self.conditions.rules, hand)
+        natural, score, push = self.solution.natural, self.solution.score, self.solution.push
+        gains = np.array([per_score * score + per_push * push, per_rescue * (1 - natural)])
+        return lost + per_natural * natural + gains
+
+    def natural_ev(self, node: int) -> float:
+        """Of the player's natural, which is at this node."""
+        matched: float = self.solution.natural.item(node)
+        return self.profits.natural * (1 - matched) + self.profits.matched_natural * matched
+
+    def dealer_chances(self, node: int) -> DealerChances:
+        """Once this node's cards are out. They follow from standing on 16, 17 and so on."""
+        conditions, block = self.conditions, self.block
+        assert conditions.counts_pushes
+        block.left[:PLAYER_TOTAL] = (conditions.pool - conditions.removal * COUNTS[node])[:, None]
+        block.left[PLAYER_TOTAL] = _EACH_TOTAL
+        sum_groups(conditions, self.dealer, block, NO_PAIR)
+        score_standing(conditions, self.dealer, block, NO_PAIR, 0)
+        pushing_22, *pushes = block.pushes[0, : BEST_TOTAL - DEALER_STANDS_FROM + 2].tolist()
+        bust = block.scores.item(0, 0) - PUSH_SCORE * pushing_22
+        return DealerChances([push - pushing_22 for push in pushes], pushing_22, bust)
+
+    def split_hands(
+        self, limits: NDArray[np.int64], ways: StakePlays, first_free: int
+    ) -> NDArray[np.float64]:
+        """One split hand's means by way to play, pair, measure and case: see `price_splits`."""
+        sums = np.zeros((len(ways.hits), TEN + 1, MEASURES, 2, DEPTHS))
+        prepared = self.conditions, self.dealer, self.block, self.solution, self.profits.by_stake
+        price_splits(*prepared, ways, _space.split_work, first_free, limits, sums)
+        return sums.reshape(-1, TEN + 1, MEASURES, CASES)
+
+    def splits(self, limits: NDArray[np.int64], plays: Plays) -> list[NDArray[np.float64]]:
+        """Of a real pair, and then of a free one if the rules have them, suits aside.
+
+        Means by strategy, pair, measure (such as EV) and hand limit: 2 to `limits[pair]`.
+        """
+        rules, strategies = self.conditions.rules, len(plays.hits)
+        if rules.free_bets:
+            both = map(np.concatenate, zip(plays.of_stake(), plays.of_stake(True), strict=True))
+            real, free = np.split(self.split_hands(limits, StakePlays(*both), strategies), 2)
+            is_free = np.array([False, *(is_free_hand(rules, pair, 1) for pair in RANKS)])
+            later = np.where(is_free[:, None, None], free, real)
+            means = [(real - later) @ WEIGHTS[FIRST] + later @ EVERY_PLACE, free @ EVERY_PLACE]
+        else:
+            means = [self.split_hands(limits, plays.of_stake(), strategies) @ EVERY_PLACE]
+        if not rules.natural_takes_all:
+            for of_stake in means:
+                of_stake[:, :, EV] -= self.solution.natural[_PAIR_NODES, None]
         return means

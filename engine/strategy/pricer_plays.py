@@ -10,8 +10,9 @@ from upcard.engine.game.legality import legal_mask
 from upcard.engine.game.rules import RuleFlags, Rules
 from upcard.engine.game.totals import two_cards
 from upcard.engine.jit import lean_kernel
+from upcard.engine.odds.conditions import hand_at
 from upcard.engine.odds.graph import COUNTS, NODES, SIZE, TWO_CARDS
-from upcard.engine.odds.solver import Plays, can_draw, hand_at
+from upcard.engine.odds.solver import Plays, can_draw
 from upcard.engine.strategy.playbook import Playbook, checked_playbook, choose
 
 _HIT_OR_STAND = 1 << HIT | 1 << STAND

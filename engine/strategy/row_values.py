@@ -12,7 +12,8 @@ from upcard.engine.game.rules import NO_CHARLIE, Rules
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.odds.conditions import natural_rank
 from upcard.engine.odds.graph import COUNTS, IS_SOFT, NODES, SIZE, TOTAL, TWO_CARDS
-from upcard.engine.odds.round import pool_without, price_opening_hands
+from upcard.engine.odds.openings import price_opening_hands
+from upcard.engine.odds.round import pool_without
 from upcard.engine.odds.solver import Plays, Solution, follow_hits
 from upcard.engine.odds.upcard_solver import UpcardSolver
 from upcard.engine.strategy.charlie import ByCards
@@ -113,14 +114,14 @@ def _drawing_means(
 ) -> Means:
     evs = np.full((len(nodes), len(Action)), np.nan)
     for action in (STAND, HIT):
-        evs[:, action] = 2 * solution.score[action, nodes] - 1
+        evs[:, action] = solution.ev[action, nodes]
     return _means(_ROW_OF_NODE[nodes], nodes, chance[nodes], evs, natural)
 
 
 def _by_cards(solution: Solution, chance: NDArray[np.float64], charlie: int) -> ByCards:
     nodes = np.flatnonzero(chance * (COUNTS[:, SIZE] >= 2))
-    nodes = nodes[~np.isnan(solution.score[HIT, nodes])]
-    lead = 2 * (solution.score[HIT, nodes] - solution.score[STAND, nodes])
+    nodes = nodes[~np.isnan(solution.ev[HIT, nodes])]
+    lead = solution.ev[HIT, nodes] - solution.ev[STAND, nodes]
     hands, places = (
         ByCards(*np.zeros((2, ROW_COUNT, charlie))),
         (_ROW_OF_NODE[nodes], COUNTS[nodes, SIZE]),

@@ -29,6 +29,7 @@ GAMES = [
     "8D OBO ES10 SP1 CHARLIE7",
     "INF D10 NDAS",
 ]
+VARIANTS = ["2D FREEBET SP3", "2D SPANISH SP3"]
 HANDS = [
     ("T6", "T"),
     ("88", "A"),
@@ -48,7 +49,7 @@ def check_unspoilt(monkeypatch):
     def start_spoilt(*args, **options):
         space = upcard_solver._space
         work = space.split_work
-        assert not any(map(np.any, (work.touched, work.orders, work.doubled, work.sums)))
+        assert not any(map(np.any, (work.touched, work.orders, work.doubled)))
         for array in (*space.block, *space.solution, work.endings):
             array[...] = np.nan if array.dtype == float else NODES - 1
         start(*args, **options)
@@ -62,7 +63,12 @@ def check_unspoilt(monkeypatch):
     return check
 
 
-@pytest.mark.parametrize("rules", [*map(Rules.parse, GAMES)], ids=str)
+@pytest.mark.parametrize("rules", [*map(Rules.parse, VARIANTS)], ids=str)
+def test_a_variants_round(check_unspoilt, rules):
+    check_unspoilt(lambda: price_round(Shoe.parse("8 8 0 8 0 8 8 8 0 24"), rules))
+
+
+@pytest.mark.parametrize("rules", [*map(Rules.parse, GAMES + VARIANTS)], ids=str)
 def test_hands_and_their_next_cards(check_unspoilt, rules):
     def answer():
         found = []

@@ -1,0 +1,155 @@
+"""Every two-card hand against one upcard."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER, Action
+from upcard.engine.game.cards import ACE, RANKS, TEN
+from upcard.engine.game.legality import hand_limit
+from upcard.engine.game.rules import MAX_HANDS, RuleFlags
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.odds.graph import TWO_CARDS
+from upcard.engine.odds.solver import Plays, price_openings
+from upcard.engine.odds.splits import EV
+from upcard.engine.odds.suits import (
+    KINDS,
+    SHARE,
+    TRIO,
+    Suits,
+    choose_after_split,
+    dealt_hands,
+    dealt_pairs,
+    hit_extras,
+    split_extras,
+)
+from upcard.engine.odds.upcard_solver import UpcardSolver
+
+_PAIRS = np.arange(TEN + 1)
+_HANDS = np.arange(MAX_HANDS + 1)
+_NATURAL = TWO_CARDS.item(ACE, TEN)
+
+Values = NDArray[np.float64]
+
+
+class Openings(NamedTuple):
+    """EVs include the dealer's natural; -inf if not legal. None where the rules lack such hands."""
+
+    chances: Values  # by first and second rank
+    evs: Values  # by strategy, first rank, second rank and action; for mixed suits
+    free_evs: Values | None = None  # likewise, for a free hand that is one of two
+    suited_evs: Values | None = None  # with an axis for `trio - SUITED_TRIO` after the strategy
+    suited_shares: Values | None = None  # of `chances`, by that axis, first rank and second rank
+
+    def played(self, plays: Plays) -> Values:
+        """By strategy, first rank and second rank: the EV of its play, over every suit."""
+        evs = np.where(self.chances != 0, _taken(self.evs, plays.opening), 0.0)
+        if self.suited_evs is None or self.suited_shares is None:
+            return evs
+        shares = self.suited_shares * (self.chances != 0)
+        suited = np.where(shares != 0, _taken(self.suited_evs, plays.suited_opening), 0.0)
+        return evs * (1 - shares.sum(axis=0)) + (suited * shares).sum(axis=1)  # type: ignore[no-any-return]
+
+
+def price_opening_hands(
+    solver: UpcardSolver,
+    plays: Plays,
+    perfect: bool,
+    every_split: bool = False,
+    shoe: Shoe | None = None,
+) -> Openings:
+    """Price two-card hands under each strategy. With `perfect`, the first is set to the best.
+
+    A pair that no strategy splits is priced for a split only with `every_split`. A fixed
+    strategy resplits to its `max_hands`; perfect play stops at the best number of hands.
+    `shoe` gives the suits before the deal; without it they are even. The solver is left with
+    the last strategy's real hands.
+    """
+    conditions, rules = solver.conditions, solver.conditions.rules
+    free_evs = _unsplit_evs(solver, plays, perfect, free=True) if rules.free_bets else None
+    evs = _unsplit_evs(solver, plays, perfect, free=False)
+    chances = solver.solution.chance[TWO_CARDS]
+    chances[:ACE], chances[:, :ACE] = 0, 0
+    if chances[ACE, TEN]:
+        evs[:, ACE, TEN, STAND] = evs[:, TEN, ACE, STAND] = solver.natural_ev(_NATURAL)
+    wanted = perfect or every_split or _splits(plays)
+    limits = _hand_limits(rules) * (wanted & (chances.diagonal() != 0))
+    real_splits, *free_splits = (means[:, :, EV] for means in solver.splits(limits, plays))
+    suited_evs = shares = None
+    if rules.suit_bonuses:
+        suits = Suits.of(solver.rules, shoe) if shoe else Suits.even(conditions)
+        shares = np.zeros((len(KINDS), *chances.shape))
+        shares[:, TRIO, TRIO] = dealt_hands(suits)[SHARE]
+        suited_evs, suited_splits = _by_suit(
+            solver, suits, plays, perfect, limits, evs, real_splits
+        )
+    if perfect:
+        plays.max_hands[0] = _within(limits, real_splits[0]).argmax(axis=-1)
+    _set_splits(evs, real_splits, np.minimum(plays.max_hands, limits))
+    if free_evs is not None:
+        free_evs[..., SURRENDER] = -np.inf
+        _set_splits(free_evs, free_splits[0], np.minimum(plays.max_hands, limits) - 1)
+    if suited_evs is not None:
+        _set_splits(suited_evs, suited_splits, np.minimum(plays.max_hands, limits)[:, None])
+        if perfect:
+            plays.suited_opening[0] = suited_evs[0].argmax(axis=-1)
+    if perfect:
+        plays.opening[0] = evs[0].argmax(axis=-1)
+    return Openings(chances, evs, free_evs, suited_evs, shares)
+
+
+def _unsplit_evs(solver: UpcardSolver, plays: Plays, perfect: bool, free: bool) -> Values:
+    evs = np.full((len(plays.hits), TEN + 1, TEN + 1, len(Action)), -np.inf)
+    for strategy in range(len(evs)):
+        own, decide = plays.of_stake(free).at(strategy), perfect and strategy == 0
+        (solver.draw_best if decide else solver.draw_by)(own, free)
+        price_openings(solver.conditions, solver.solution, evs[strategy], own.after_split, decide)
+    return evs
+
+
+def _by_suit(
+    solver: UpcardSolver,
+    suits: Suits,
+    plays: Plays,
+    perfect: bool,
+    limits: NDArray[np.int64],
+    evs: Values,
+    splits: Values,
+) -> tuple[Values, Values]:
+    """`evs` and `splits` for each kind of suited hand. `splits` itself gains its suits too."""
+    extras = hit_extras(solver, suits)
+    if perfect:
+        choose_after_split(plays.at(0), evs[0], extras)
+    suited_evs, suited_splits = (np.stack([array] * len(KINDS), axis=1) for array in (evs, splits))
+    suited_evs[:, :, TRIO, TRIO, HIT] += extras
+    for strategy in range(len(evs)):
+        gains = split_extras(solver, limits, plays.at(strategy), dealt_pairs(suits))[:, :, EV]
+        splits[strategy, TRIO] += gains[0]
+        suited_splits[strategy, :, TRIO] += gains[1:]
+    return suited_evs, suited_splits
+
+
+def _splits(plays: Plays) -> NDArray[np.bool_]:
+    """By pair: whether any strategy splits it."""
+    mixed, suited = plays.opening[:, _PAIRS, _PAIRS], plays.suited_opening[:, :, _PAIRS, _PAIRS]
+    return (mixed == SPLIT).any(axis=0) | (suited == SPLIT).any(axis=(0, 1))  # type: ignore[no-any-return]
+
+
+def _within(limits: NDArray[np.int64], by_limit: Values) -> Values:
+    return np.where((_HANDS >= 2) & (limits[:, None] >= _HANDS), by_limit, -np.inf)
+
+
+def _set_splits(evs: Values, by_limit: Values, hands: NDArray[np.int64]) -> None:
+    evs[..., _PAIRS, _PAIRS, SPLIT] = np.where(hands >= 2, _taken(by_limit, hands), -np.inf)
+
+
+def _taken(values: Values, choices: NDArray[np.integer]) -> Values:
+    """Along the last axis."""
+    return np.take_along_axis(values, choices[..., None], axis=-1)[..., 0]
+
+
+@lru_cache(maxsize=64)
+def _hand_limits(rules: RuleFlags) -> NDArray[np.int64]:
+    return np.array([0, *(hand_limit(rules, pair) for pair in RANKS)])

@@ -1,0 +1,51 @@
+"""How one split hand's means add up to a whole split's, when the pair is resplit to a limit.
+
+Each hand is played by a fixed strategy, so the other hands' draws do not change its value: only
+the extra pair cards that come out do. A card known not to be a pair card is "any card" less "a
+pair card", so every way that the resplits can fall is a weighted sum over one hand with 0 to 4
+more pair cards gone.
+"""
+
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.rules import MAX_HANDS
+
+DEPTHS = 2 * MAX_HANDS - 3  # the numbers of extra pair cards gone that a split can need
+UNPAIRED, PAIRED = range(2)  # a split hand's second card
+CASES = 2 * DEPTHS  # by second card, then depth
+# A hand's place. The first and the last hold the two cards that were split.
+FIRST, BETWEEN, LAST = range(3)
+
+
+def _weights() -> NDArray[np.float64]:
+    weights = np.zeros((LAST + 1, 2, DEPTHS, MAX_HANDS + 1))
+
+    def add(limit: int, place: int, kinds: list[int], pair_cards: int, others: int) -> None:
+        for swapped in range(others + 1):
+            weights[place, kinds, pair_cards + swapped, limit] += (-1) ** swapped * comb(
+                others, swapped
+            )
+
+    def deal_second_card(limit: int, pair_cards: int, others: int) -> None:
+        hands = 2 + pair_cards
+        if hands not in (limit, others):
+            deal_second_card(limit, pair_cards + 1, others)
+            deal_second_card(limit, pair_cards, others + 1)
+            return
+        for number, place in enumerate((FIRST, *[BETWEEN] * pair_cards, LAST)):
+            if number < others:
+                add(limit, place, [UNPAIRED], pair_cards, others - 1)
+            else:
+                add(limit, place, [UNPAIRED, PAIRED], pair_cards, others)
+
+    for limit in range(2, MAX_HANDS + 1):
+        deal_second_card(limit, 0, 0)
+    return weights.reshape(LAST + 1, CASES, MAX_HANDS + 1)
+
+
+WEIGHTS = _weights()
+"""By place, case and hand limit: how often one hand's mean counts toward a split."""
+EVERY_PLACE = WEIGHTS.sum(axis=0)

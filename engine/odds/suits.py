@@ -1,0 +1,210 @@
+"""What suits add to a hand that can become a trio: 6-7-8 or 7-7-7.
+
+Suits do not change which ranks come, so everything else is priced as if they were mixed. Arrays
+here are by *kind* (suited, then in spades), and by ranks among TRIO_RANKS.
+"""
+
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.game.actions import HIT
+from upcard.engine.game.cards import SPADES, SUITS
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import RuleFlags, Rules
+from upcard.engine.game.settlement import to_win
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.totals import (
+    BEST_TOTAL,
+    MIXED_TRIO,
+    SPADE_TRIO,
+    SUITED_TRIO,
+    TRIO_RANKS,
+    HandState,
+    completes_trio,
+)
+from upcard.engine.odds.conditions import Conditions, natural_rank
+from upcard.engine.odds.graph import CHILD, SIZE, TWO_CARDS
+from upcard.engine.odds.resplits import CASES, DEPTHS, WEIGHTS
+from upcard.engine.odds.solver import TIE, Plays, StakePlays
+from upcard.engine.odds.splits import EV, MEASURES
+from upcard.engine.odds.upcard_solver import UpcardSolver
+
+TRIO = slice(TRIO_RANKS[0], TRIO_RANKS[-1] + 1)  # cuts an axis by rank down to TRIO_RANKS
+KINDS = (SUITED_TRIO, SPADE_TRIO)
+SHARE, EXTRA = range(2)
+_SUITS = range(len(SUITS))
+_THIRD = np.array([[completes_trio(a, b) for b in TRIO_RANKS] for a in TRIO_RANKS])
+CAN_BE_TRIO = _THIRD != 0
+_TWO_CARDS = TWO_CARDS[TRIO, TRIO]
+_THREE_CARDS = CHILD[_TWO_CARDS, _THIRD]
+
+# By SHARE or EXTRA, kind and second rank. SHARE is the chance that a hand of these ranks is of
+# that kind. EXTRA is that times what the suits add, on average, if the third rank comes.
+Suited = NDArray[np.float64]
+
+
+class Suits(NamedTuple):
+    """The cards of TRIO_RANKS that can still come, by rank and suit. Counts need not be whole."""
+
+    rules: RuleFlags
+    counts: tuple[tuple[float, ...], ...]
+    removal: float
+
+    @classmethod
+    def of(cls, rules: Rules, shoe: Shoe) -> "Suits":
+        return cls(rules.flags, tuple(map(shoe.by_suit, TRIO_RANKS)), float(not rules.is_infinite))
+
+    @classmethod
+    def even(cls, conditions: Conditions) -> "Suits":
+        """The pool and the upcard, spread evenly."""
+        rules, upcard, pool, removal, _ = conditions
+        each = [(pool.item(rank) + removal * (rank == upcard)) / len(SUITS) for rank in TRIO_RANKS]
+        return cls(rules, tuple((count,) * len(SUITS) for count in each), removal)
+
+    def chance(self, rank: int, suit: int) -> float:
+        """That a card of this rank is of this suit."""
+        counts = self.counts[rank - TRIO.start]
+        return counts[suit] and counts[suit] / sum(counts)
+
+    def without(self, rank: int, suit: int, cards: int = 1) -> "Suits":
+        counts = list(map(list, self.counts))
+        of_rank = counts[rank - TRIO.start]
+        of_rank[suit] = max(of_rank[suit] - cards * self.removal, 0)
+        return self._replace(counts=tuple(map(tuple, counts)))
+
+    def plus(self, pair: Hand) -> "Suits":
+        """With those of the pair's cards put back whose suits are known."""
+        suits = self
+        for suit in pair.suits:
+            suits = suits if suit is None else suits.without(pair.pair, suit, -1)
+        return suits
+
+    def extra(self, third: int, suit: int) -> float:
+        """What suits add to two cards of this suit, on average, when this rank makes the trio."""
+        return self.chance(third, suit) * extra_pay(self.rules, KINDS[suit == SPADES])
+
+    def holding(self, first: int, suit: int | None) -> Suited:
+        """For a hand that begins with this card, which is already out."""
+        found = np.zeros((2, len(KINDS), len(TRIO_RANKS)))
+        for place, second in enumerate(TRIO_RANKS):
+            if suit is not None and (third := completes_trio(first, second)):
+                share = self.chance(second, suit)
+                extra = share * self.without(second, suit).extra(third, suit)
+                found[:, int(suit == SPADES), place] = share, extra
+        return found
+
+    def drawing(self, first: int) -> Suited:
+        """For a hand whose first card, of this rank, is still to come."""
+        each = [self.chance(first, s) * self.without(first, s).holding(first, s) for s in _SUITS]
+        return np.add.reduce(each)  # type: ignore[no-any-return]
+
+    def splitting(self, pair: int, first: int | None, last: int | None) -> Suited:
+        """By place, for the hands that come of two cards in these suits, which are already out."""
+        return np.array([self.holding(pair, first), self.drawing(pair), self.holding(pair, last)])
+
+
+@lru_cache(maxsize=64)
+def extra_pay(rules: RuleFlags, kind: int) -> float:
+    """What a trio of this kind pays beyond one in mixed suits."""
+    trio = HandState(BEST_TOTAL, False, 3, 0, 0, 1)
+    return to_win(rules, trio._replace(trio=kind)) - to_win(rules, trio._replace(trio=MIXED_TRIO))
+
+
+@lru_cache(maxsize=16)
+def dealt_hands(suits: Suits) -> Suited:
+    """With an axis for the first rank before the last."""
+    return np.stack([suits.drawing(first) for first in TRIO_RANKS], axis=-2)
+
+
+@lru_cache(maxsize=16)
+def dealt_pairs(suits: Suits) -> Suited:
+    """By how a pair is dealt (mixed, then each kind), pair and place, for its split hands.
+
+    Only a pair that can become a trio is played by its suits, so only it is told apart by them.
+    """
+    found = np.zeros((1 + len(KINDS), len(TRIO_RANKS), len(WEIGHTS), *suits.holding(0, None).shape))
+    for place, pair in enumerate(TRIO_RANKS):
+        if not completes_trio(pair, pair):
+            found[:, place] = suits.drawing(pair)
+            continue
+        chances = np.zeros(len(found))
+        for first, last in product(_SUITS, repeat=2):
+            rest, dealt = suits.without(pair, first), (first == last) * (1 + (first == SPADES))
+            chance = suits.chance(pair, first) * rest.chance(pair, last)
+            found[dealt, place] += chance * rest.without(pair, last).splitting(pair, first, last)
+            chances[dealt] += chance
+        found[chances != 0, place] /= chances[chances != 0, None, None, None, None]
+    return found
+
+
+def trio_chances(solver: UpcardSolver) -> NDArray[np.float64]:
+    """By first and second rank: the chance that a hit makes a trio, with no dealer natural."""
+    chance, natural = solver.solution.chance, solver.solution.natural
+    comes = CAN_BE_TRIO & (chance[_TWO_CARDS] != 0) & (chance[_THREE_CARDS] != 0)
+    two, three, chances = _TWO_CARDS[comes], _THREE_CARDS[comes], np.zeros(comes.shape)
+    chances[comes] = chance[three] / chance[two] * (1 - natural[three])
+    return chances
+
+
+def hit_extras(solver: UpcardSolver, suits: Suits) -> NDArray[np.float64]:
+    """By kind, first rank and second rank: what the suits add to a hit."""
+    shares, extras = dealt_hands(suits)
+    return extras / np.where(shares == 0, 1, shares) * trio_chances(solver)  # type: ignore[no-any-return]
+
+
+def choose_after_split(plays: Plays, evs: NDArray[np.float64], extras: NDArray[np.float64]) -> None:
+    """Fill one strategy's suited split hands with the best play, given the two-card `evs`."""
+    mixed, evs = plays.after_split[TRIO, TRIO], evs[TRIO, TRIO]
+    best = np.take_along_axis(evs, mixed[..., None], axis=-1)[..., 0]
+    hits = evs[..., HIT] + extras > best + TIE
+    plays.suited_after_split[:, TRIO, TRIO] = np.where(hits, HIT, mixed)
+
+
+def split_extras(
+    solver: UpcardSolver, limits: NDArray[np.int64], plays: Plays, hands: Suited
+) -> NDArray[np.float64]:
+    """What suits add to one strategy's splits: by pair, measure and hand limit.
+
+    `hands` is by pair and place. Any axes in front of those are kept.
+    """
+    actions = plays.suited_after_split[:, TRIO, TRIO]
+    # By SHARE or EXTRA, kind, pair, second rank, measure and case: what one such hand gains.
+    gains = np.zeros((2, *actions.shape, MEASURES, CASES))
+    is_split = CAN_BE_TRIO & (limits[TRIO, None] >= 2)
+    differs = is_split & (actions != plays.after_split[TRIO, TRIO])
+    if differs.any():
+        changes = np.argwhere(differs.any(axis=1)).tolist()  # each is one way to play
+        ways = StakePlays(*(np.stack([array] * (1 + len(changes))) for array in plays.of_stake()))
+        for way, (kind, second) in enumerate(changes, 1):
+            changed = ways.after_split[way, TRIO, TRIO.start + second]
+            np.copyto(changed, actions[kind, :, second], where=differs[kind, :, second])
+        wanted = np.zeros_like(limits)
+        wanted[TRIO] = limits[TRIO] * differs.any(axis=(0, 2))
+        mixed, *suited = solver.split_hands(wanted, ways, len(ways.hits))[:, TRIO]
+        for means, (kind, second) in zip(suited, changes, strict=True):
+            gains[SHARE, kind, :, second] = means - mixed
+    for pair, second in np.argwhere(is_split).tolist():
+        start = DEPTHS * (pair == second)
+        chances = _trio_after_split(solver.conditions, TRIO_RANKS[pair], TRIO_RANKS[second])
+        hit = actions[:, pair, second] == HIT
+        gains[EXTRA, hit, pair, second, EV, start : start + DEPTHS] = chances
+    by_place = np.einsum("...phxks,xkpsmc->...phmc", hands, gains)
+    return (by_place @ WEIGHTS).sum(axis=-3)  # type: ignore[no-any-return]
+
+
+def _trio_after_split(conditions: Conditions, pair: int, second: int) -> list[float]:
+    """By depth: the chance of this second card and the trio's third, with no dealer natural."""
+    left, threat = conditions.pool.tolist(), natural_rank(conditions.upcard)
+    chance, chances = 1.0, []
+    left[pair] -= 2 * conditions.removal
+    left[SIZE] -= 2 * conditions.removal
+    for rank in (second, completes_trio(pair, second), *[pair] * (DEPTHS - 1)):
+        chance *= left[rank] / max(left[SIZE], 1)
+        left[rank] -= conditions.removal
+        left[SIZE] -= conditions.removal
+        chances.append(chance * (1 - (left[threat] / max(left[SIZE], 1) if threat else 0)))
+    return chances[1:]
