@@ -20,6 +20,7 @@ from upcard.engine.odds.dealer_table import (
     LOW,
     MOST_PAIR_CARDS,
     MOST_ROWS,
+    NO_PAIR,
     PAIR_CARDS,
     PRODUCTS,
     RANK,
@@ -130,7 +131,7 @@ def _chance_of(
     return ways / denominator
 
 
-@lean_kernel
+@shared
 def score_standing(
     conditions: Conditions, dealer: DealerTable, block: Block, pair: int, depth: int
 ) -> None:
@@ -153,3 +154,10 @@ def score_standing(
         naturals = load(block.left, natural_rank(conditions.upcard))
         score = score - naturals / at_least(load(block.left, SIZE), 1.0)
     store(block.scores, depth, score)
+
+
+@lean_kernel
+def score_unsplit(conditions: Conditions, dealer: DealerTable, block: Block) -> None:
+    """Fill the first row of scores and pushes, for lanes whose hands were not split."""
+    sum_groups(conditions, dealer, block, np.int64(NO_PAIR))  # type: ignore[arg-type]
+    score_standing(conditions, dealer, block, np.int64(NO_PAIR), np.int64(0))  # type: ignore[arg-type]

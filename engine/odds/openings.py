@@ -1,6 +1,7 @@
 """Every two-card hand against one upcard."""
 
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -87,12 +88,13 @@ def price_opening_hands(
         )
     if perfect:
         plays.max_hands[0] = _within(limits, real_splits[0]).argmax(axis=-1)
-    _set_splits(evs, real_splits, np.minimum(plays.max_hands, limits))
+    hands = np.minimum(plays.max_hands, limits)
+    _set_splits(evs, real_splits, hands)
     if free_evs is not None:
         free_evs[..., SURRENDER] = -np.inf
-        _set_splits(free_evs, free_splits[0], np.minimum(plays.max_hands, limits) - 1)
+        _set_splits(free_evs, free_splits[0], hands - 1)
     if suited_evs is not None:
-        _set_splits(suited_evs, suited_splits, np.minimum(plays.max_hands, limits)[:, None])
+        _set_splits(suited_evs, suited_splits, hands[:, None])
         if perfect:
             plays.suited_opening[0] = suited_evs[0].argmax(axis=-1)
     if perfect:
@@ -146,8 +148,13 @@ def _set_splits(evs: Values, by_limit: Values, hands: NDArray[np.int64]) -> None
 
 
 def _taken(values: Values, choices: NDArray[np.integer]) -> Values:
-    """Along the last axis."""
-    return np.take_along_axis(values, choices[..., None], axis=-1)[..., 0]
+    """Along the last axis, more quickly than `np.take_along_axis`."""
+    return values.take(_row_starts(values.shape) + choices)
+
+
+@lru_cache(maxsize=64)
+def _row_starts(shape: tuple[int, ...]) -> NDArray[np.int64]:
+    return np.arange(0, prod(shape), shape[-1]).reshape(shape[:-1])
 
 
 @lru_cache(maxsize=64)

@@ -13,8 +13,8 @@ from upcard.engine.game.settlement import SURRENDER_LOSS
 from upcard.engine.game.totals import BEST_TOTAL, NO_TRIO, HandState, two_cards
 from upcard.engine.jit import lean_kernel, shared
 from upcard.engine.odds.conditions import Conditions, cards_left, hand_at, natural_chance
-from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
-from upcard.engine.odds.dealer_table import NO_PAIR, DealerTable
+from upcard.engine.odds.dealer import Block, fill_block, score_unsplit
+from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, HARD_SUM, NODES, SIZE, TWO_CARDS
 from upcard.engine.odds.lanes import LANES
 from upcard.engine.odds.payoffs import (
@@ -155,8 +155,7 @@ def price_standing(
 
     for first in range(0, reached, LANES):
         fill_block(conditions, block, solution.nodes, first, reached)
-        sum_groups(conditions, dealer, block, np.int64(NO_PAIR))  # type: ignore[arg-type]
-        score_standing(conditions, dealer, block, np.int64(NO_PAIR), np.int64(0))  # type: ignore[arg-type]
+        score_unsplit(conditions, dealer, block)
         for lane in range(min(LANES, reached - first)):
             scored = solution.nodes[first + lane]
             solution.score[scored] = block.scores[0, lane]

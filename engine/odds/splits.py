@@ -152,8 +152,9 @@ def _start_hand(
     per_natural += 0.0 if rules.natural_takes_all else 1.0
     chance = _chance_beside_mate(conditions, solution, pair, node)
     _add_sure(conditions, pair, node, chance, sums[EV, kind], fixed, per_natural)
-    _add_sure(conditions, pair, node, chance, sums[HANDS, kind], 1.0, 0.0)
-    _add_sure(conditions, pair, node, chance, sums[HANDS_WITHOUT_NATURAL, kind], 1.0, -1.0)
+    if conditions.counts_pushes:
+        _add_sure(conditions, pair, node, chance, sums[HANDS, kind], 1.0, 0.0)
+        _add_sure(conditions, pair, node, chance, sums[HANDS_WITHOUT_NATURAL, kind], 1.0, -1.0)
 
     if action == STAND:
         work.orders[way, node, kind] += 1.0
@@ -202,7 +203,8 @@ def _score_each_depth(
         store(block.left, SIZE, size - conditions.removal)
         score_standing(conditions, dealer, block, pair, depth)
         store(block.scores, depth, all_pair_cards * load(block.scores, depth))
-        store(block.pushes, depth, all_pair_cards * load(block.pushes, depth))
+        if conditions.counts_pushes:
+            store(block.pushes, depth, all_pair_cards * load(block.pushes, depth))
 
 
 @shared
@@ -251,8 +253,8 @@ def price_splits(
     """Add to `sums`, by way to play and pair. Ways from `first_free` on are for free hands.
 
     `limits` is by pair: the most hands wanted, or under 2 to skip it. `solution` must hold
-    every node that can grow from one card of each wanted pair. SCORE and PUSH are summed only
-    if pushes are counted.
+    every node that can grow from one card of each wanted pair. EV is the only measure that is
+    summed unless pushes are counted.
     """
     ways = len(sums)
     for pair in range(ACE, TEN + 1):

@@ -12,8 +12,8 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import is_free_hand
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM, HandState
 from upcard.engine.odds.conditions import Conditions
-from upcard.engine.odds.dealer import PLAYER_TOTAL, Block, score_standing, sum_groups
-from upcard.engine.odds.dealer_table import NO_PAIR, dealer_table
+from upcard.engine.odds.dealer import PLAYER_TOTAL, Block, score_unsplit
+from upcard.engine.odds.dealer_table import dealer_table
 from upcard.engine.odds.graph import COUNTS, EMPTY, TWO_CARDS
 from upcard.engine.odds.lanes import LANES
 from upcard.engine.odds.payoffs import PUSH_SCORE, Payoffs, payoff_row, profits
@@ -108,8 +108,7 @@ class UpcardSolver:
         assert conditions.counts_pushes
         block.left[:PLAYER_TOTAL] = (conditions.pool - conditions.removal * COUNTS[node])[:, None]
         block.left[PLAYER_TOTAL] = _EACH_TOTAL
-        sum_groups(conditions, self.dealer, block, NO_PAIR)
-        score_standing(conditions, self.dealer, block, NO_PAIR, 0)
+        score_unsplit(conditions, self.dealer, block)
         pushing_22, *pushes = block.pushes[0, : BEST_TOTAL - DEALER_STANDS_FROM + 2].tolist()
         bust = block.scores.item(0, 0) - PUSH_SCORE * pushing_22
         return DealerChances([push - pushing_22 for push in pushes], pushing_22, bust)
