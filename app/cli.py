@@ -19,6 +19,7 @@ COMMANDS = {
     "hand": "features.calculator.hand_command",
     "import": "features.progress.import_command",
     "indices": "features.chart.indices_command",
+    "pocket": "server.pocket_command",
     "serve": "server.command",
     "simulate": "features.lab.simulation.command",
     "study": "features.lab.study.command",

@@ -35,6 +35,8 @@ ROUTES = (
     "features.progress.coach.routes",
     "features.progress.coach.trip_routes",
     "features.progress.visits.routes",
+    "features.pocket.routes",
+    "features.pocket.file_routes",
     "features.review.routes",
     "features.lab.routes",
     "features.lab.study.routes",

@@ -20,6 +20,8 @@ def wait_for_the_engine() -> str | None:
     warm_up = _unfinished()
     if not warm_up or request.endpoint in ("static", "ready.ready", None):
         return None
+    if request.blueprint == "pocket_files":  # or the worker would keep this page in their place
+        return None
     is_page = request.method == "GET" and not request.htmx and not request.path.startswith("/api/")
     if is_page and not warm_up.finishes_soon():
         return render_template("ready/page.html", warm_up=warm_up)

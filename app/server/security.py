@@ -27,6 +27,7 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-Upcard": "1",  # by which the offline trainer tells Upcard from a proxy, or from another app
 }
 
 

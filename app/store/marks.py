@@ -7,6 +7,7 @@ along than another if its trail begins with the other's; if neither does, they h
 
 import secrets
 from datetime import datetime
+from hashlib import sha256
 
 _MARK_BYTES = 6
 
@@ -18,3 +19,8 @@ def new_mark() -> str:
 def new_uid(at: datetime | None = None) -> str:
     """It begins with the time, so that an index of them grows at its end."""
     return f"{int((at or datetime.now()).timestamp()):08x}{new_mark()}{new_mark()}"
+
+
+def uid_from(name: str, at: datetime) -> str:
+    """For an answer that was named where it was given. Every copy makes the same one of it."""
+    return f"{int(at.timestamp()) % 16**8:08x}{sha256(name.encode()).hexdigest()[:24]}"

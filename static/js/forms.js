@@ -71,7 +71,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // Each table of a chart is one tab stop: the cell that last had the focus, or else its first.
-function offerTabStops() {
+export function offerTabStops() {
   for (const table of document.querySelectorAll("[data-chart-grid] table")) {
     if (!table.querySelector('[tabindex="0"]')) table.querySelector(CELL)?.setAttribute("tabindex", 0);
   }

@@ -1,7 +1,11 @@
 // What every page does: show refusals, notice a lost server, keep the focus, and press buttons by key.
 
+import "./controls/keys.js";
+
 const TOAST_MS = 6000;
 const RETRY_MS = 1500;
+const GATEWAY_FAILURES = [502, 504]; // a proxy's, when Upcard is not behind it
+const OFFER = '<a href="/pocket">Practise offline</a>';
 const YEAR_SECONDS = 365 * 86400;
 
 const toastBox = document.getElementById("toast");
@@ -12,6 +16,14 @@ let toastTimer;
 const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
 document.cookie = `upcard_zone=${timeZone}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
 
+// Only a browser that has the offline trainer, or has installed Upcard, loads any of it.
+async function helpOfflineTrainer() {
+  const isInstalled = navigator.serviceWorker?.controller || matchMedia("(display-mode: standalone)").matches;
+  if (isInstalled || localStorage.getItem("upcard pocket")) await import("./pocket/background.js");
+}
+
+helpOfflineTrainer().catch(() => {});
+
 export function toast(message) {
   toastBox.textContent = message;
   clearTimeout(toastTimer);
@@ -21,7 +33,8 @@ export function toast(message) {
 // Says that the server is gone, and sends `upcard:online` to the body once it is back.
 export async function awaitServer() {
   if (offlineBox.textContent) return;
-  offlineBox.textContent = "Upcard is not answering. Is it still running? Trying again…";
+  offlineBox.textContent = "Upcard is not answering. Is it still running? Trying again… ";
+  if (navigator.serviceWorker?.controller) offlineBox.insertAdjacentHTML("beforeend", OFFER);
   const answers = () => fetch("/ready", { cache: "no-store" }).then((r) => r.ok, () => false);
   do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   while (!(await answers()));
@@ -55,6 +68,7 @@ document.body.addEventListener("upcard:online", () => {
 const refusedElement = new WeakMap();
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (GATEWAY_FAILURES.includes(xhr.status)) return awaitServer();
   const refused = xhr.status >= 400 && xhr.status !== 422;
   const box = elt.closest("form")?.querySelector("[data-errors]");
   if (!box) return refused && toast(xhr.responseText);
@@ -96,20 +110,4 @@ document.addEventListener("click", ({ target }) => {
     toast(document.execCommand("copy") ? "Copied." : "It is selected, ready to copy.");
   }
   if (target === toastBox) toastBox.textContent = "";
-});
-
-// aria-keyshortcuts="H" or "Space Enter" on a button makes those keys press it.
-document.addEventListener("keydown", (event) => {
-  const { target, key } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !key) return;
-  if (target.closest("input:not([type=radio], [type=checkbox]), select, textarea")) return;
-  const name = key === " " ? "Space" : key;
-  const activates = name === "Space" || name === "Enter";
-  if (activates && target.closest("a, button, input, summary")) return;
-  const scope = document.querySelector("dialog[open]") ?? document;
-  const buttons = scope.querySelectorAll(`[aria-keyshortcuts~="${CSS.escape(name)}" i]`);
-  const button = [...buttons].find((each) => each.getClientRects().length);
-  if (!button) return;
-  event.preventDefault();
-  button.click();
 });

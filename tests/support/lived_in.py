@@ -9,6 +9,7 @@ from datetime import date, timedelta
 import pytest
 from werkzeug.datastructures import ImmutableMultiDict
 
+from tests.support.packs import answer, answer_file, deal_small_packs, dealt
 from tests.support.short_lab import shorten_the_lab
 from tests.support.stacked import game_with, store
 from tests.support.table_player import always_stands, counter, play_shoe
@@ -85,6 +86,7 @@ def lived_in(folder):
         shorten_the_lab(patch)
         patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
         patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
+        deal_small_packs(patch)
         site = Site(folder)
         _live_in(site)
         yield site
@@ -104,6 +106,12 @@ def failed_placement(site):
     with site.database.write() as db:
         path.add_quiz(db, "placed", STEPS_BY_SLUG["rules"], current_profile(db), False, True)
     return "/drills/path/tries/placed"
+
+
+def offline_answer(site):
+    """The fields with which the offline trainer sends one."""
+    pack = dealt(site.client)
+    return ("owner", pack["owner"]), ("file", answer_file(pack, [answer(pack, 0, None)]))
 
 
 def shoe_in_play(site):

@@ -14,7 +14,8 @@ from upcard.app.features.calculator.query import (
     link_options,
     naming_own_set,
 )
-from upcard.app.features.chart.words import cell_tooltip, index_sentence
+from upcard.app.features.chart.view import plays_view
+from upcard.app.features.chart.words import index_sentence
 from upcard.app.ui.figures import Figure, axis, figure, line, upright
 from upcard.app.ui.plays import rank_name
 from upcard.app.ui.rule_names import COMMON_GAMES
@@ -137,19 +138,11 @@ def _slider_count(query: CalculatorQuery) -> float | None:
 
 def _view(query: CalculatorQuery) -> dict[str, Any]:
     rules, indices, count = query.rules, query.indices, _slider_count(query)
-    grid = chart_grid(rules, indices, count)
     levels = [play.index for play in indices.plays] + [indices.insurance or 0, count or 0]
     return {
         "error": None,
         "options": query.options,
-        "rules": rules,
-        "count": query.count,
-        "indices": indices,
-        "true_count": count,
-        "grid": grid,
-        "cell_tooltip": cell_tooltip,
-        "legend": sorted({entry.play for entry in grid.values()}, key=str),
-        "deviations": sum(entry.deviates for entry in grid.values()),
+        **plays_view(rules, query.count, indices, count),
         "slider": (
             math.floor(min(levels)) - _SLIDER_MARGIN,
             math.ceil(max(levels)) + _SLIDER_MARGIN,

@@ -38,6 +38,8 @@ def import_sentences(added: Added) -> list[str]:
         sentences.append(f"Your settings are unchanged; the file’s are kept as {names}.")
     if added.took_trip:
         sentences.append("Your trip is now as the file has it, since that was changed later.")
+    if added.refused:
+        sentences.append(f"Left out {plural(len(added.refused), 'answer')}. {added.refused[0]}")
     if added.took_table:
         sentences.append("The table goes on from where the file left it.")
     return sentences or ["Nothing was added: everything in that file is here already."]

@@ -26,7 +26,7 @@ from upcard.app.web.zone import reported_zone
 from upcard.engine.common.long_work import on_long_work
 
 # Blueprints and endpoints. The first are the same for everyone; the second make no player.
-UNCOUNTED = frozenset({"static", "plots", "ready"})
+UNCOUNTED = frozenset({"static", "plots", "ready", "pocket_files"})
 OPEN_TO_GUESTS = frozenset(
     {"calculator", "api", "chart", "card.page", "method", "forms", "joining"}
 )

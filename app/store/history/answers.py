@@ -35,6 +35,7 @@ def record_answer(
     place: str,
     at: datetime | None = None,
     exam: str | None = None,
+    uid: str | None = None,
 ) -> None:
     """An answer in an open `exam` is held out of every total, and of the coach, until it ends."""
     digest, text = _snapshot(profile)
@@ -58,7 +59,7 @@ def record_answer(
         "origin": origin,
         "scored": answer.scored and origin != Origin.RETRY,
         "details": json.dumps(answer.details, separators=(",", ":")),
-        "uid": new_uid(at),
+        "uid": uid or new_uid(at),
         "held": exam is not None,
     }
     added = db.execute(

@@ -21,6 +21,7 @@ from upcard.app.store.transfer import merge_drills, merge_games
 from upcard.app.store.transfer.merge_settings import merge_settings
 from upcard.app.store.transfer.merge_visits import merge_visits
 from upcard.app.store.transfer.merging import Added, Merge
+from upcard.app.store.transfer.offline_answers import is_answer_file, take_answers
 from upcard.app.store.transfer.reading import read_export
 from upcard.app.store.transfer.tables import has_row, insertion, put_row
 from upcard.engine.errors import InputError
@@ -33,8 +34,12 @@ MergeStep = Callable[[Merge], None]
 
 
 def import_json(database: Database, file: IO[bytes], with_settings: bool = True) -> Added:
-    """Nothing is merged unless the whole file is sound."""
+    """Nothing is merged unless the whole file is sound. It may be the offline trainer's."""
     try:
+        if is_answer_file(file):
+            with patiently():
+                receipt = take_answers(database, file.read())
+            return Added(answers=receipt.added, refused=list(receipt.refused.values()))
         with read_export(file) as scratch:
             return _merge(database, scratch, with_settings)
     except InputError as error:

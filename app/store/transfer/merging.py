@@ -34,6 +34,7 @@ class Added:
     took_table: bool = False
     took_trip: bool = False
     took_bankroll: bool = False
+    refused: list[str] = field(default_factory=list)  # why, for each offline answer left out
 
 
 class Merge(NamedTuple):

@@ -4,21 +4,24 @@ from collections.abc import Iterator
 
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.kinds import LEVELS, DrillRequest, Kind, Question
+from upcard.engine.training.drills.kinds import LEVELS, DrillRequest, Kind, NumberQuestion
 from upcard.engine.training.drills.trays import Depth, depth_at
 from upcard.engine.training.grading.answers import Skill
-from upcard.engine.training.grading.counts import grade_decks
+from upcard.engine.training.grading.bands import Band
+from upcard.engine.training.grading.counts import decks_bands, grade_decks
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
 
 _FEWEST_DISCARDS = 6
 
 
-class DecksQuestion(Question[Stated]):
+class DecksQuestion(NumberQuestion):
+    asks_for = "a number of decks"
+
     depth: Depth
 
-    def read(self, typed: str, profile: Profile) -> Stated:
-        return Stated.parse(typed, "a number of decks")
+    def bands(self, profile: Profile) -> list[Band]:
+        return decks_bands(profile, self.depth.unseen, self.depth.tolerance)
 
     def grade(self, given: Stated | None, profile: Profile) -> list[Verdict]:
         return [grade_decks(given, profile, self.depth.unseen, self.depth.tolerance)]

@@ -19,13 +19,19 @@ from upcard.engine.strategy.index_sets.published import has_published_indices, p
 from upcard.engine.strategy.indices import IndexPlay, Source
 from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.hands import HandQuestion, any_hand, cards_for, hand_in
-from upcard.engine.training.drills.kinds import DrillRequest, Kind, Question
+from upcard.engine.training.drills.kinds import DrillRequest, Kind, NumberQuestion
 from upcard.engine.training.drills.shoes import ShoePoint
 from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
 from upcard.engine.training.drills.trays import Depth, askable_points
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.bands import Band
 from upcard.engine.training.grading.items import IndexItem, Item
-from upcard.engine.training.grading.plays import grade_index, grade_play, situation_at_count
+from upcard.engine.training.grading.plays import (
+    grade_index,
+    grade_play,
+    index_bands,
+    situation_at_count,
+)
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
 
@@ -49,15 +55,17 @@ class DeviationQuestion(HandQuestion):
         return [grade_play(given, self.cards, situation)]
 
 
-class IndexQuestion(Question[Stated]):
+class IndexQuestion(NumberQuestion):
     """From what count `play` takes over from `below`."""
+
+    asks_for = "an index"
 
     cell: Annotated[Position, as_text(Position)] | None  # None for insurance
     play: Choice
     below: Choice
 
-    def read(self, typed: str, profile: Profile) -> Stated:
-        return Stated.parse(typed, "an index")
+    def bands(self, profile: Profile) -> list[Band]:
+        return index_bands(self.cell, self.below, self.play, profile)
 
     def grade(self, given: Stated | None, profile: Profile) -> list[Verdict]:
         return [grade_index(given, self.cell, self.below, self.play, profile)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 from random import Random
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import Field
 from pydantic_core import CoreSchema, core_schema
@@ -21,8 +21,9 @@ from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE
 from upcard.engine.training.drills.shoes import ShoePoint, sampled_points
 from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
 from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.bands import Band
 from upcard.engine.training.grading.items import Item
-from upcard.engine.training.grading.replies import Reply, reply_code
+from upcard.engine.training.grading.replies import Reply, Stated, reply_code
 from upcard.engine.training.grading.verdict import Verdict
 
 LEVELS = (1, 2, 3, 4)
@@ -169,6 +170,19 @@ class Question(Frozen, Generic[Given]):
     @abstractmethod
     def grade(self, given: Given | None, profile: Profile) -> list[Verdict]:
         """A verdict for each thing that it asks. `given` is None if time ran out."""
+
+
+class NumberQuestion(Question[Stated]):
+    """One whose reply is typed."""
+
+    asks_for: ClassVar[str] = "a count"  # as an error names it
+
+    def read(self, typed: str, profile: Profile) -> Stated:
+        return Stated.parse(typed, self.asks_for)
+
+    @abstractmethod
+    def bands(self, profile: Profile) -> list[Band]:
+        """The numbers that `grade` passes."""
 
 
 def chosen(offers: Sequence[Offered], code: str) -> Offered:

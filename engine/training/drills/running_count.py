@@ -13,10 +13,18 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Round
 from upcard.engine.training.drills.hands import cards_for
-from upcard.engine.training.drills.kinds import Card, DrillRequest, Kind, Question, chosen
+from upcard.engine.training.drills.kinds import (
+    Card,
+    DrillRequest,
+    Kind,
+    NumberQuestion,
+    Question,
+    chosen,
+)
 from upcard.engine.training.drills.shoes import dealt_shoes
 from upcard.engine.training.grading.answers import Skill
-from upcard.engine.training.grading.counts import grade_running_count, grade_tag
+from upcard.engine.training.grading.bands import Band
+from upcard.engine.training.grading.counts import grade_running_count, grade_tag, running_bands
 from upcard.engine.training.grading.items import TagItem
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
@@ -51,7 +59,7 @@ class Frame(Frozen):
         return [card for _, card in sorted(placed, key=lambda pair: pair[0])]
 
 
-class CountQuestion(Question[Stated]):
+class CountQuestion(NumberQuestion):
     start: float
     is_fresh: bool  # these are the first cards after a shuffle
     frames: tuple[Frame, ...]
@@ -69,8 +77,8 @@ class CountQuestion(Question[Stated]):
     def counted(self, profile: Profile) -> list[CountedCard]:
         return counted_cards(profile.count, self.cards, self.start)
 
-    def read(self, typed: str, profile: Profile) -> Stated:
-        return Stated.parse(typed, "a count")
+    def bands(self, profile: Profile) -> list[Band]:
+        return running_bands(profile.count, self.start, self.cards)
 
     def grade(self, given: Stated | None, profile: Profile) -> list[Verdict]:
         is_countdown = bool(self.held_out)

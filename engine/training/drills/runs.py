@@ -14,6 +14,7 @@ from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.grading.replies import Reply
 from upcard.engine.training.grading.verdict import Mark, Verdict
 
+MAX_REPLY_LENGTH = 1000
 PASS_MARK = 0.9  # the share right at which the next level is offered
 
 

@@ -48,6 +48,13 @@ def _read_question(stored: object) -> object:
     return kind.asks.model_validate({**stored, "kind": kind})
 
 
+AnyQuestion = Annotated[
+    Question[Any],
+    PlainValidator(_read_question),
+    PlainSerializer(lambda question: question.model_dump(mode="json")),
+]
+
+
 class DrillPlan(Frozen):
     """A run of one kind, as the player sets it up."""
 
@@ -109,14 +116,7 @@ class Sheet(Frozen):
     """What a run asks. It is made from a `plan`, or put together from any questions."""
 
     profile: Profile
-    questions: tuple[
-        Annotated[
-            Question[Any],
-            PlainValidator(_read_question),
-            PlainSerializer(lambda question: question.model_dump(mode="json")),
-        ],
-        ...,
-    ] = Field(min_length=1, max_length=MAX_QUESTIONS)
+    questions: tuple[AnyQuestion, ...] = Field(min_length=1, max_length=MAX_QUESTIONS)
     reasons: tuple[Reason, ...] = ()  # one for each question, or none
     origin: Origin = Origin.DRILL
     timed: bool = False  # a question is missed once its par time is up

@@ -1,6 +1,7 @@
 """The strategy drill: flash hands, and the blank chart."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import cycle
 from math import exp, sqrt
 from typing import Annotated
@@ -13,6 +14,8 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.round import Stage
+from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.card.lines import Line
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import SHOWN_ROWS, opening_actions
@@ -57,8 +60,7 @@ class FlashHand(HandQuestion):
     card_line: Line | None = None  # in the drill of a pocket card, the line that decides it
 
     def grade(self, given: Choice | None, profile: Profile) -> list[Verdict]:
-        unseen, bet = Shoe.after(profile.rules, (*self.hand.ranks, self.up)), profile.bets.flat_bet
-        situation = situation_in_shoe(profile, self.hand, self.up, unseen, bet, self.stage)
+        situation = _off_the_top(profile, self.hand, self.up, self.stage)
         return [grade_play(given, self.cards, situation)]
 
 
@@ -87,6 +89,12 @@ class BlankChart(Question[FilledCells]):
     def grade(self, given: FilledCells | None, profile: Profile) -> list[Verdict]:
         filled = zip(given or (None,) * len(self.cells), self.cells, strict=True)
         return [grade_cell(play, cell, profile, self.with_fallbacks) for play, cell in filled]
+
+
+@lru_cache(maxsize=16)  # a pack grades every reply to a hand
+def _off_the_top(profile: Profile, hand: Hand, upcard: int, stage: Stage) -> Situation:
+    unseen = Shoe.after(profile.rules, (*hand.ranks, upcard))
+    return situation_in_shoe(profile, hand, upcard, unseen, profile.bets.flat_bet, stage)
 
 
 def flash_hand(

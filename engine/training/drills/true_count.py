@@ -6,11 +6,12 @@ from upcard.engine.counting.count import Working
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.indices import NO_INDICES
-from upcard.engine.training.drills.kinds import LEVELS, DrillRequest, Kind, Question
+from upcard.engine.training.drills.kinds import LEVELS, DrillRequest, Kind, NumberQuestion
 from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
 from upcard.engine.training.drills.trays import Depth, askable_points, depth_at, shows_a_tray
 from upcard.engine.training.grading.answers import Skill
-from upcard.engine.training.grading.counts import grade_true_count
+from upcard.engine.training.grading.bands import Band
+from upcard.engine.training.grading.counts import grade_true_count, true_count_bands
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import Verdict
 
@@ -19,12 +20,12 @@ _DECISIVE_WEIGHT = 2.5
 _ZERO_WEIGHT = 0.15  # nothing is learnt by dividing 0
 
 
-class ConversionQuestion(Question[Stated]):
+class ConversionQuestion(NumberQuestion):
     running: float
     depth: Depth
 
-    def read(self, typed: str, profile: Profile) -> Stated:
-        return Stated.parse(typed, "a count")
+    def bands(self, profile: Profile) -> list[Band]:
+        return true_count_bands(profile, self.depth.reading(self.running))
 
     def grade(self, given: Stated | None, profile: Profile) -> list[Verdict]:
         return [grade_true_count(given, profile, self.depth.reading(self.running))]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from upcard.engine.counting.count import TAG_PLACES, Count, Rounding, Working
+from upcard.engine.counting.count import TAG_PLACES, Count, Rounding
 from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.grading.answers import NOISE, Skill
+from upcard.engine.training.grading.answers import Skill
+from upcard.engine.training.grading.bands import Band, mark_in
 from upcard.engine.training.grading.items import TagItem
 from upcard.engine.training.grading.readings import (
     BORDERLINE_CARDS,
@@ -41,14 +42,13 @@ def grade_running_count(
 ) -> Verdict:
     """The count stood at `start`, as the player knew, before these cards were shown."""
     facts = RunningFacts(start, tuple(cards))
-    running = round(start + sum(map(count.tag, facts.cards)), TAG_PLACES) + 0.0
-    error = _error(given, running)
+    running = _running(count, start, facts.cards)
     return Verdict(
         skill=Skill.COUNTDOWN if is_countdown else Skill.RUNNING_COUNT,
-        mark=Mark.of(error == 0),
+        mark=mark_in(running_bands(count, start, facts.cards), given),
         given=given,
         expected=Stated(running),
-        error=error,
+        error=_error(given, running),
         facts=facts,
     )
 
@@ -56,15 +56,10 @@ def grade_running_count(
 def grade_decks(
     given: Stated | None, profile: Profile, unseen: int, tolerance: Tolerance
 ) -> Verdict:
-    """Right within half of the player's step. Its error is from the exact number of decks."""
+    """Its error is from the exact number of decks."""
     facts = _depth(profile, CountReading(0, unseen, Tolerance.STRICT))
-    mark, error = Mark.WRONG, None
-    if given:
-        reach = max(profile.count.deck_estimate.cards, FINEST_STEP) / 2
-        missed_by = abs(given.number * CARDS_PER_DECK - unseen)
-        is_right = _error(given, facts.working.decks) == 0 or missed_by <= reach
-        is_close = tolerance == Tolerance.STEP and missed_by <= reach + BORDERLINE_CARDS
-        mark, error = Mark.of(is_right, is_close), given.number - unseen / CARDS_PER_DECK
+    mark = mark_in(decks_bands(profile, unseen, tolerance), given)
+    error = given.number - unseen / CARDS_PER_DECK if given else None
     return Verdict(
         skill=Skill.DECKS,
         mark=mark,
@@ -83,10 +78,7 @@ def grade_true_count(
     facts, mark, error = _depth(profile, reading), Mark.WRONG, None
     if given:
         own = reading if own_running is None else reading._replace(running=own_running)
-        working = facts.working
-        exact = [working, own.working(profile)]
-        near = reading.misjudged(profile) + own.misjudged(profile)
-        mark = Mark.of(_states(given, profile.count, exact), _states(given, profile.count, near))
+        mark, working = mark_in(true_count_bands(profile, reading, own), given), facts.working
         error = _error(given, working.quotient if given.has_point else working.true_count)
     return Verdict(
         skill=Skill.TRUE_COUNT,
@@ -100,17 +92,39 @@ def grade_true_count(
     )
 
 
-def _states(given: Stated, count: Count, workings: Iterable[Working]) -> bool:
-    """Whether it is the rounded count of one of these, or a decimal that is near its quotient.
+def running_bands(count: Count, start: float, cards: Iterable[int]) -> list[Band]:
+    return [Band.around(_running(count, start, cards))]
+
+
+def decks_bands(profile: Profile, unseen: int, tolerance: Tolerance) -> list[Band]:
+    """Right within half of the player's step."""
+    judged, exact = CountReading(0, unseen).working(profile).decks, unseen / CARDS_PER_DECK
+    reach = max(profile.count.deck_estimate.cards, FINEST_STEP) / 2
+    bands = [Band.around(judged), Band.around(exact, reach / CARDS_PER_DECK)]
+    close = Band.around(exact, (reach + BORDERLINE_CARDS) / CARDS_PER_DECK, Mark.CLOSE)
+    return bands + [close] * (tolerance == Tolerance.STEP)
+
+
+def true_count_bands(profile: Profile, *readings: CountReading) -> list[Band]:
+    """The rounded count, or a decimal that is near the quotient; then the same for misjudged decks.
 
     A bare whole number claims to be the rounded count: -2 for -2.1 is a slip, and -2.0 is not.
     """
-    is_decimal = given.has_point or count.rounding == Rounding.NONE
-    return any(
-        given.number == working.true_count
-        or (is_decimal and abs(given.number - working.quotient) <= DECIMAL_TOLERANCE + NOISE)
-        for working in workings
-    )
+    needs_point = profile.count.rounding != Rounding.NONE
+    marked = [(reading.working(profile), Mark.RIGHT) for reading in readings]
+    marked += [(each, Mark.CLOSE) for reading in readings for each in reading.misjudged(profile)]
+    return [
+        band
+        for working, mark in marked
+        for band in (
+            Band.around(working.true_count, 0, mark),
+            Band.around(working.quotient, DECIMAL_TOLERANCE, mark, needs_point),
+        )
+    ]
+
+
+def _running(count: Count, start: float, cards: Iterable[int]) -> float:
+    return round(start + sum(map(count.tag, cards)), TAG_PLACES) + 0.0
 
 
 def _depth(profile: Profile, reading: CountReading) -> DepthFacts:

@@ -19,9 +19,11 @@ from upcard.engine.play.situation import PricedOn, Situation
 from upcard.engine.strategy.by_count import insurance_by_count, values_by_count
 from upcard.engine.strategy.chart import basic_chart, shown_values
 from upcard.engine.strategy.grid import IndexInUse, chart_grid, indices_in_use, opening_actions
+from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import ChartPlay, Position
 from upcard.engine.strategy.row_values import Means
 from upcard.engine.training.grading.answers import NOISE, Skill
+from upcard.engine.training.grading.bands import Band, mark_in
 from upcard.engine.training.grading.items import IndexItem
 from upcard.engine.training.grading.readings import CountReading
 from upcard.engine.training.grading.replies import Stated
@@ -51,6 +53,7 @@ def situation_in_shoe(
         return found.priced(PricedOn.FULL_SHOE)
 
 
+@lru_cache(maxsize=16)  # a pack grades every reply to a hand
 def situation_at_count(
     profile: Profile,
     hand: Hand,
@@ -127,23 +130,37 @@ def grade_index(
     """The count from which `play` takes over from `below`. No position is insurance."""
     index, in_use = profile.indices.insurance or 0, None
     if position:
-        between = (below.action, play.action)
         asked = min(
-            (p for p in profile.indices.plays_for(position) if (p.below, p.action) == between),
+            _plays_between(position, below, play, profile),
             key=lambda each: abs(each.index - (given.number if given else 0)),
         )
         in_use, *_ = indices_in_use(profile.system, [asked]) or [IndexInUse(asked, None, None)]
         index = asked.index
-    error = given.number - index if given else None
     return Verdict(
         skill=Skill.DEVIATION if position else Skill.INSURANCE,
         item=IndexItem(position),
-        mark=Mark.of(error is not None and abs(error) <= _INDEX_TOLERANCE),
+        mark=mark_in(index_bands(position, below, play, profile), given),
         given=given,
         expected=Stated(index),
-        error=error,
+        error=given.number - index if given else None,
         facts=IndexFacts(below, play, in_use),
     )
+
+
+def index_bands(
+    position: Position | None, below: Choice, play: Choice, profile: Profile
+) -> list[Band]:
+    indices = [profile.indices.insurance or 0]
+    if position:
+        indices = [each.index for each in _plays_between(position, below, play, profile)]
+    return [Band.around(index, _INDEX_TOLERANCE) for index in indices]
+
+
+def _plays_between(
+    position: Position, below: Choice, play: Choice, profile: Profile
+) -> list[IndexPlay]:
+    plays, between = profile.indices.plays_for(position), (below.action, play.action)
+    return [each for each in plays if (each.below, each.action) == between]
 
 
 def _fits_shoe(given: Choice | None, loss: float | None, situation: Situation, aided: bool) -> bool:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cache
 from typing import Any
 
 from upcard.engine.errors import ShoeTooShortError
@@ -15,7 +16,7 @@ from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import PricedOn, Situation
-from upcard.engine.strategy.position import ChartPlay, Position
+from upcard.engine.strategy.position import ChartPlay, Position, Row
 from upcard.engine.training.grading.answers import NOISE
 
 CLOSE_CALL = 0.015  # of the bet
@@ -123,14 +124,18 @@ def reason_in_cell(
     right, wrong = next(pair for pair in pairs if pair[0] != pair[1])
     if right is None or wrong is None:
         return None
-    row = cell.row
-    for hand in (hand for hand in make_ups(row.total, row.soft) if hand.pair == row.pair):
+    for hand in _hands_of(cell.row):
         priced = fresh_situation(rules, hand, cell.upcard)
         if right in priced.legal and wrong in priced.legal:
             found = reason_between(priced, Choice.of(right), Choice.of(wrong))
             if found.ground != Ground.EXCEPTION:
                 return found
     return None
+
+
+@cache
+def _hands_of(row: Row) -> list[Hand]:
+    return [hand for hand in make_ups(row.total, row.soft) if hand.pair == row.pair]
 
 
 def fresh_situation(rules: Rules, hand: Hand, upcard: int, stage: Stage = Stage.PLAY) -> Situation:

@@ -4,6 +4,8 @@
 // form[data-limit]     is sent as `expired` after that many seconds
 // [data-clock]         shows the time
 
+import { draft, keepDraft } from "./drafts.js";
+
 const TICK_MS = 100;
 const KEPT = "answer clock";
 
@@ -24,7 +26,7 @@ export const clock = {
   start(form, delayMs = 0) {
     const question = form?.dataset.question;
     if (question !== this.question) {
-      const kept = JSON.parse(sessionStorage.getItem(KEPT));
+      const kept = JSON.parse(draft(KEPT));
       const isResumed = question && kept?.question === question;
       [bankedMs, runningSince] = [isResumed ? kept.seconds * 1000 : -delayMs, null];
       this.question = question;
@@ -64,5 +66,5 @@ document.addEventListener("visibilitychange", () => clock.run(isWanted));
 
 addEventListener("pagehide", () => {
   const { question, hasDealt } = clock;
-  if (question) sessionStorage.setItem(KEPT, JSON.stringify({ question, hasDealt, seconds: seconds() }));
+  if (question) keepDraft(KEPT, JSON.stringify({ question, hasDealt, seconds: seconds() }));
 });

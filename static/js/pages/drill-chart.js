@@ -1,9 +1,11 @@
 // Fills in a blank chart: each key or tap writes the current cell and moves to the next.
 
+import { draft, keepDraft } from "../controls/drafts.js";
+
 export function fillChart(form) {
   const cells = [...form.querySelectorAll("td[data-code]")];
   const reply = form.elements.reply;
-  const draft = `blank chart ${form.dataset.question}`;
+  const name = `blank chart ${form.dataset.question}`;
   let [place, lastCode] = [0, ""];
 
   function write(cell, code) {
@@ -13,7 +15,7 @@ export function fillChart(form) {
   function save() {
     const codes = cells.map((cell) => cell.dataset.code);
     const blanks = codes.filter((code) => !code).length;
-    sessionStorage.setItem(draft, (reply.value = codes.join(",")));
+    keepDraft(name, (reply.value = codes.join(",")));
     form.querySelector("[data-blanks]").textContent = blanks ? `(${blanks} blank)` : "";
   }
 
@@ -58,7 +60,7 @@ export function fillChart(form) {
     save();
   });
 
-  sessionStorage.getItem(draft)?.split(",").forEach((code, index) => write(cells[index], code));
+  draft(name)?.split(",").forEach((code, index) => write(cells[index], code));
   save();
   moveTo(cells.findIndex((cell) => !cell.dataset.code));
 }

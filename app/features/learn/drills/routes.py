@@ -14,13 +14,12 @@ from upcard.engine.common.numbers import parse_number
 from upcard.engine.common.validation import checked
 from upcard.engine.errors import InputError
 from upcard.engine.training.drills.registry import DRILLS
-from upcard.engine.training.drills.runs import Attempt
+from upcard.engine.training.drills.runs import MAX_REPLY_LENGTH, Attempt
 from upcard.engine.training.drills.sheets import DrillPlan, Sheet, planned_sheet
 from upcard.engine.training.path.steps import STEPS, PathStep
 
 bp = Blueprint("drills", __name__, url_prefix="/drills")
 
-_MAX_REPLY_LENGTH = 1000
 _MAX_SECONDS = 86_400
 _LEADING = ("strategy", "true-count")  # the drills that come first, whatever the goal
 _LABELS = {"length": "Questions", "pace": "Seconds a card"}
@@ -123,7 +122,7 @@ def _found(run_id: str) -> StoredRun:
 
 def _posted_attempt(sheet: Sheet, number: int) -> Attempt:
     typed, seconds = request.form.get("reply", ""), request.form.get("seconds", type=float)
-    if len(typed) > _MAX_REPLY_LENGTH:
+    if len(typed) > MAX_REPLY_LENGTH:
         raise InputError("That is too long to be an answer.")
     if seconds is not None and not 0 <= seconds <= _MAX_SECONDS:
         seconds = None

@@ -1,0 +1,40 @@
+"""/pocket, and what installs it. None of these holds anything of a player's."""
+
+from flask import Blueprint, Response, request
+
+from upcard.app.features.pocket import files
+
+bp = Blueprint("pocket_files", __name__)
+
+_TYPES = {
+    "": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+    "webmanifest": "application/manifest+json",
+}
+
+
+@bp.get("/pocket")
+@bp.get("/pocket/unreachable")
+@bp.get("/pocket/app.css")
+@bp.get("/pocket/app.js")
+@bp.get("/pocket/app.webmanifest")
+def kept_file() -> Response:
+    return _typed(files.served_files()[request.path])
+
+
+@bp.get("/upcard.webmanifest")
+def manifest() -> Response:
+    """Installed from any other page, Upcard opens on the table."""
+    return _typed(files.served_manifest("Upcard", "/"))
+
+
+@bp.get("/pocket/worker.js")
+def worker() -> Response:
+    response = _typed(files.worker(files.served_files()))
+    response.headers["Service-Worker-Allowed"] = "/"
+    return response
+
+
+def _typed(text: str) -> Response:
+    return Response(text, mimetype=_TYPES[request.path.partition(".")[2]])

@@ -1,0 +1,131 @@
+"""The trainer's own files, which are the same for every player: served, or as a static site."""
+
+import json
+import re
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+
+from flask import current_app, render_template, url_for
+
+from upcard.engine.version import VERSION
+
+_SHEETS = (
+    *("tokens", "base", "frame", "components", "forms", "cards", "controls", "why"),
+    *("pages/drills", "pages/today", "pages/chart", "pages/pocket"),
+)
+_ICON_SIZES = (180, 192, 512)  # an iPhone takes the first
+_IMPORT = re.compile(r'^import (?:(\{[^}]*\}) from )?"(.+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async )?function|const) (\w+)", re.MULTILINE)
+
+
+def served_files() -> dict[str, str]:
+    """What the worker keeps, by address. It serves nothing else from its cache."""
+    return {
+        "/pocket": render_template("pocket/page.html", site=None, icon=_icon_address()),
+        "/pocket/unreachable": render_template("pocket/unreachable.html", icon=_icon_address()),
+        "/pocket/app.css": _styles(),
+        "/pocket/app.js": _script(),
+        "/pocket/app.webmanifest": served_manifest("Upcard Pocket", "/pocket"),
+    }
+
+
+def served_manifest(name: str, start: str) -> str:
+    return _manifest(name, start, "/", url_for("static", filename="pocket/"))
+
+
+def release(files: dict[str, str]) -> str:
+    """It changes whenever one of them does, and with each version."""
+    return sha256(json.dumps([VERSION, files]).encode()).hexdigest()[:12]
+
+
+def worker(files: dict[str, str], is_site: bool = False) -> str:
+    settings = {"release": release(files), "files": list(files), "isSite": is_site}
+    return f"const SETTINGS = {json.dumps(settings)};\n{_read('js/pocket/worker.js')}"
+
+
+def site_files(pack: bytes) -> dict[str, bytes]:
+    """`index.html` needs none of the others, which only let it be installed."""
+    script = _script()
+    inlined = {
+        "styles": _styles(),
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+        "pack": b64encode(pack).decode(),
+    }
+    page = render_template("pocket/page.html", site=inlined, icon=_icon_address())
+    manifest = _manifest("Upcard Pocket", "./", "./", "")
+    texts = {
+        "index.html": page,
+        "manifest.webmanifest": manifest,
+        "worker.js": worker({"./": page, "manifest.webmanifest": manifest}, is_site=True),
+    }
+    icons = (_static() / f"pocket/icon-{size}.png" for size in _ICON_SIZES)
+    return {
+        **{name: text.encode() for name, text in texts.items()},
+        **{icon.name: icon.read_bytes() for icon in icons},
+    }
+
+
+def _manifest(name: str, start: str, scope: str, icon_folder: str) -> str:
+    paper, sizes = _token("paper"), _ICON_SIZES[1:]
+    icons = [
+        {"src": f"{icon_folder}icon-{n}.png", "sizes": f"{n}x{n}", "purpose": purpose}
+        for n in sizes
+        for purpose in ("any", "maskable")
+    ]
+    return json.dumps(
+        {
+            "name": name,
+            "short_name": name.split()[-1],
+            "description": "A blackjack trainer that works with no connection.",
+            "start_url": start,
+            "scope": scope,
+            "display": "standalone",
+            "background_color": paper,
+            "theme_color": paper,
+            "icons": [icon | {"type": "image/png"} for icon in icons],
+        }
+    )
+
+
+def _token(name: str) -> str:
+    """Its colour in the light theme."""
+    return str(re.findall(rf"--{name}: var\(--light, (#\w+)", _read("css/tokens.css"))[0])
+
+
+def _styles() -> str:
+    return "\n".join(_read(f"css/{name}.css") for name in _SHEETS)
+
+
+def _script() -> str:
+    """The modules as one, since a page that is opened from disk may import none."""
+    modules: dict[Path, str] = {}
+
+    def name_of(path: Path) -> str:
+        if path not in modules:
+            source = path.read_text(encoding="utf-8")
+
+            def imported(line: re.Match[str]) -> str:
+                name = name_of((path.parent / line[2]).resolve())
+                return f"const {line[1]} = {name};" if line[1] else ""
+
+            exports = ", ".join(name for _, name in _EXPORT.findall(source))
+            body = _EXPORT.sub(r"\1 \2", _IMPORT.sub(imported, source))
+            modules[path] = f"(() => {{\n{body}\nreturn {{ {exports} }};\n}})()"
+        return f"module{list(modules).index(path)}"
+
+    name_of((_static() / "js/pocket/main.js").resolve())
+    return "\n".join(f"const module{n} = {body};" for n, body in enumerate(modules.values()))
+
+
+def _icon_address() -> str:
+    return f"data:image/svg+xml;base64,{b64encode(_read('icon.svg').encode()).decode()}"
+
+
+def _read(name: str) -> str:
+    return (_static() / name).read_text(encoding="utf-8")
+
+
+def _static() -> Path:
+    return Path(current_app.static_folder or "")

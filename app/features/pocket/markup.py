@@ -1,0 +1,16 @@
+"""A pack's markup, in which each distinct line, and each distinct piece, is kept once."""
+
+
+class SharedMarkup:
+    def __init__(self) -> None:
+        self._lines: dict[str, int] = {}
+        self._pieces: dict[tuple[int, ...], int] = {}
+
+    def add(self, html: str) -> int:
+        """Returns the number by which the trainer asks for it."""
+        lines = filter(None, (line.strip(" ") for line in str(html).split("\n")))
+        piece = tuple(self._lines.setdefault(line, len(self._lines)) for line in lines)
+        return self._pieces.setdefault(piece, len(self._pieces))
+
+    def as_data(self) -> dict[str, object]:
+        return {"lines": list(self._lines), "pieces": list(self._pieces)}

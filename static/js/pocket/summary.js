@@ -1,0 +1,73 @@
+// How a run went, and what to do next.
+
+import { startDrill, todayCard } from "./home.js";
+import { pack, piece } from "./pack.js";
+import { beginRetry, isEased, isFinished, questionAt, score, wasRight } from "./runs.js";
+import { element, filled, go, plural, show, timeText } from "./screens.js";
+import { chartHeadline, outcome, said } from "./stage.js";
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+function lead(run, { isAccurate, isGood, hasPassed, par }) {
+  if (run.origin === "retry") return "These answers stay out of your statistics.";
+  if (!isFinished(run)) return `Ended after ${run.attempts.length} of ${plural(run.asks.length, "question")}.`;
+  if (run.origin === "practice") return run.attempts.every(wasRight) ? "Not one miss." : "What you missed comes back soonest.";
+  if (isGood) return hasPassed ? "✓ Passed: accurate and quick. Well played." : "Accurate and quick. Well played.";
+  if (isAccurate) return `You know it. All that is left is speed: aim for ${par} s, with no pause.`;
+  return `Not there yet: aim for ${percent(pack.limits.passMark)}. What you missed comes back in the next run.`;
+}
+
+function scorePanel({ right, asked, seconds, par, bestStreak }) {
+  const panel = piece(pack.screens.score);
+  const [ring, [time, streak]] = [panel.querySelector(".score-ring"), panel.querySelectorAll(".stat-value")];
+  ring.style.setProperty("--share", right / asked);
+  ring.firstElementChild.textContent = percent(right / asked);
+  ring.lastElementChild.textContent = `${right} of ${asked} right`;
+  time.textContent = timeText(seconds);
+  time.nextElementSibling.textContent = `aim for ${par}\u00a0s`;
+  streak.textContent = bestStreak;
+  return panel;
+}
+
+function listed(run, isRight) {
+  return run.attempts.flatMap((attempt, place) => {
+    if (wasRight(attempt) !== isRight) return [];
+    const question = questionAt(run, place);
+    const link = element("a", { href: `#run/${place}` }, question.cells ? chartHeadline(question, attempt) : question.title);
+    const answer = isRight ? "" : ` Answer: ${question.expected}`;
+    const note = question.cells ? "" : `${said(question, attempt)}${answer} · `;
+    return element("li", {}, outcome(attempt), link, element("span", { className: "small muted" }, note + timeText(attempt.seconds)));
+  });
+}
+
+// The next level; or if this run was eased, the same level in full.
+function nextPlan({ plan }, { isGood }) {
+  if (!plan || !isGood) return null;
+  const level = plan.level + !isEased(plan);
+  return pack.kinds[plan.kind].par[level - 1] ? { kind: plan.kind, level, timed: plan.timed, strict: plan.strict } : null;
+}
+
+export function showSummary(run) {
+  const result = score(run);
+  const next = nextPlan(run, result);
+  const values = {
+    title: run.plan ? `${run.title}, level ${run.plan.level}` : run.title,
+    lead: lead(run, result),
+    today: run.origin === "practice" && todayCard(),
+    score: scorePanel(result),
+    next: next && `${isEased(run.plan) ? "Try for" : "Go on to"} level ${next.level}`,
+    options: run.plan,
+    misses: listed(run, false),
+    rights: listed(run, true),
+  };
+  const actions = {
+    next: () => startDrill(next),
+    again: () => startDrill(run.plan),
+    options: () => go(`drill/${run.plan.kind}`),
+    retry() {
+      beginRetry(run);
+      go("run");
+    },
+  };
+  show(filled("summary-screen", values, actions), "narrow");
+}
