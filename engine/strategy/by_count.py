@@ -20,7 +20,8 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_PAYS
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.graph import SIZE
-from upcard.engine.strategy.chart import basic_chart, shown_values
+from upcard.engine.strategy.cells import shown_values
+from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.row_values import Means, row_values
 

@@ -1,4 +1,4 @@
-"""Under a Charlie rule, the number of cards from which each total hits."""
+"""Near a Charlie or a bonus, the number of cards from which each total hits."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 # Per unit bet: what length must add to a hit before it overrules an index. It is about what two
 # or three Hi-Lo true counts add to standing on a stiff hand.
 _DECISIVE_LEAD = 0.02
+LONGEST_FOR_A_BONUS = 6  # one card more earns the top bonus, so longer hands play as these do
 
 
 class ByCards(NamedTuple):

@@ -4,34 +4,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.counting.true_count import CountFlags, true_count
-from upcard.engine.game.actions import HIT, STAND
-from upcard.engine.game.cards import ACE, TEN
+from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER
+from upcard.engine.game.cards import ACE, RANKS, TEN
 from upcard.engine.game.legality import legal_mask
 from upcard.engine.game.rules import RuleFlags, Rules
-from upcard.engine.game.totals import two_cards
-from upcard.engine.jit import lean_kernel
+from upcard.engine.game.totals import (
+    MIXED_TRIO,
+    NO_TRIO,
+    SPADE_TRIO,
+    SUITED_TRIO,
+    HandState,
+    completes_trio,
+    marked,
+    two_cards,
+)
+from upcard.engine.jit import lean_kernel, subroutine
 from upcard.engine.odds.conditions import hand_at
 from upcard.engine.odds.graph import COUNTS, NODES, SIZE, TWO_CARDS
-from upcard.engine.odds.solver import Plays, can_draw
+from upcard.engine.odds.solver import Plays, can_double_late, can_draw
 from upcard.engine.strategy.playbook import Playbook, checked_playbook, choose
 
 _HIT_OR_STAND = 1 << HIT | 1 << STAND
+_STAND_OR_RESCUE = 1 << STAND | 1 << SURRENDER
+_ANY_TOTAL = 11  # what was doubled makes no difference to a rescue
 
 
 def fixed_plays(playbook: Playbook, rules: Rules) -> Plays:
     """The plays by upcard, for a playbook that needs no count, such as the chart's."""
-    plays = Plays.new(TEN + 1)
-    _fill_plays(checked_playbook(playbook), rules.flags, np.zeros((TEN + 1, NODES)), plays)
-    return plays
+    return _plays_at(playbook, rules, np.zeros((TEN + 1, NODES)))
 
 
 def counted_plays(
     playbook: Playbook, rules: Rules, count: CountFlags, running: float, unseen: int
 ) -> Plays:
     """The plays by upcard, from the count before the deal plus each hand and its upcard."""
-    counts, plays = np.empty((TEN + 1, NODES)), Plays.new(TEN + 1)
+    counts = np.empty((TEN + 1, NODES))
     _fill_counts(count, float(running), float(unseen), counts)
+    return _plays_at(playbook, rules, counts)
+
+
+def _plays_at(playbook: Playbook, rules: Rules, counts: NDArray[np.float64]) -> Plays:
+    plays = Plays.new(TEN + 1)
     _fill_plays(checked_playbook(playbook), rules.flags, counts, plays)
+    for upcard in RANKS if rules.variant else ():
+        _fill_variant(playbook, rules.flags, counts, plays, upcard)
     return plays
 
 
@@ -48,6 +64,54 @@ def _fill_counts(
             counts[upcard, node] = true_count(count, with_hand + count.rank_tags[upcard], left)
 
 
+@subroutine
+def _chosen(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: float) -> int:
+    """For a variant's hands, so that `choose` is compiled once for them all."""
+    return choose(playbook, hand, upcard, legal, count)
+
+
+@lean_kernel
+def _fill_variant(
+    playbook: Playbook, rules: RuleFlags, counts: NDArray[np.float64], plays: Plays, upcard: int
+) -> None:
+    """The arrays that ordinary blackjack never reads."""
+    for node in range(NODES):
+        if COUNTS[node, SIZE] <= 2 or not can_draw(rules, node):
+            continue
+        hand, count = hand_at(node), counts[upcard, node]
+        if rules.free_bets:
+            free = marked(hand, True, 0, NO_TRIO)
+            action = _chosen(playbook, free, upcard, np.int64(_HIT_OR_STAND), count)
+            plays.free_hits[upcard, node] = action == HIT
+        if can_double_late(rules, node, 0):
+            action = _chosen(playbook, hand, upcard, np.int64(_HIT_OR_STAND | 1 << DOUBLE), count)
+            plays.doubles[upcard, node] = action == DOUBLE
+        if rules.rescue:
+            doubled = marked(hand, False, _ANY_TOTAL, NO_TRIO)
+            action = _chosen(playbook, doubled, upcard, np.int64(_STAND_OR_RESCUE), count)
+            plays.rescues[upcard, node] = action == SURRENDER
+    for first in range(ACE, TEN + 1):
+        for second in range(ACE, TEN + 1):
+            count = counts[upcard, TWO_CARDS[first, second]]
+            split = two_cards(first, second, max(rules.max_hands, 2))
+            legal, free = legal_mask(rules, split, upcard, False), marked(split, True, 0, NO_TRIO)
+            plays.free_after_split[upcard, first, second] = _chosen(
+                playbook, free, upcard, legal, count
+            )
+            for hands, chosen in (
+                (1, plays.suited_opening),
+                (split.hands, plays.suited_after_split),
+            ):
+                dealt = two_cards(first, second, hands)
+                legal = legal_mask(rules, dealt, upcard, False)
+                for kind in range(SUITED_TRIO, SPADE_TRIO + 1):
+                    suited = marked(
+                        dealt, False, 0, kind if completes_trio(first, second) else NO_TRIO
+                    )
+                    action = _chosen(playbook, suited, upcard, legal, count)
+                    chosen[upcard, kind - SUITED_TRIO, first, second] = action
+
+
 @lean_kernel
 def _fill_plays(
     playbook: Playbook, rules: RuleFlags, counts: NDArray[np.float64], plays: Plays
@@ -61,10 +125,11 @@ def _fill_plays(
         for first in range(ACE, TEN + 1):
             for second in range(ACE, TEN + 1):
                 count = counts[upcard, TWO_CARDS[first, second]]
+                trio = MIXED_TRIO if completes_trio(first, second) else NO_TRIO
                 for hands, chosen in (
                     (1, plays.opening),
                     (max(rules.max_hands, 2), plays.after_split),
                 ):
-                    dealt = two_cards(first, second, hands)
+                    dealt = marked(two_cards(first, second, hands), False, 0, trio)
                     legal = legal_mask(rules, dealt, upcard, False)
                     chosen[upcard, first, second] = choose(playbook, dealt, upcard, legal, count)

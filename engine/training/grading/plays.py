@@ -17,7 +17,8 @@ from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import PricedOn, Situation
 from upcard.engine.strategy.by_count import insurance_by_count, values_by_count
-from upcard.engine.strategy.chart import basic_chart, shown_values
+from upcard.engine.strategy.cells import shown_values
+from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import IndexInUse, chart_grid, indices_in_use, opening_actions
 from upcard.engine.strategy.indices import IndexPlay
 from upcard.engine.strategy.position import ChartPlay, Position
