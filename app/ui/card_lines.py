@@ -1,10 +1,12 @@
 """A pocket card's lines as sentences, all of one pattern: a play, its hands, and the upcards."""
 
 from upcard.app.ui.formats import listed
-from upcard.app.ui.plays import choice_label, upcard_name
+from upcard.app.ui.plays import choice_label, position_title, upcard_name
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE
 from upcard.engine.strategy.card.lines import Line
+from upcard.engine.strategy.charlie import LONGEST_FOR_A_BONUS
+from upcard.engine.strategy.position import LOWEST_DOUBLED, Position, Stake
 
 HOW_TO_READ = "Use the first line that fits and is allowed."
 OTHERWISE = "Otherwise hit."
@@ -13,7 +15,11 @@ ABOUT_PAIRS = "A pair is also its total: 8,8 is hard 16 and A,A is soft 12."
 
 def line_sentence(line: Line) -> str:
     """Such as `Stand on hard 12 to 16 against 2 to 6.`"""
-    return f"{choice_label(line.action)} {line_condition(line)}"
+    return f"{line_play(line)} {line_condition(line)}"
+
+
+def line_play(line: Line) -> str:
+    return choice_label(line.action, line.stake == Stake.DOUBLED)
 
 
 def line_condition(line: Line) -> str:
@@ -21,10 +27,25 @@ def line_condition(line: Line) -> str:
     (first, *higher), (lowest, *others) = line.rows, line.upcards
     if first.pair:
         hands = "pairs of " + listed(f"{_rank(row.pair)}s" for row in line.rows)
+    elif line.stake == Stake.DOUBLED:
+        top = line.rows[-1].total
+        totals = f"{first.total} to {top}" if higher else str(top)
+        hands = f"a doubled {f'{top} or less' if first.total <= LOWEST_DOUBLED else totals}"
     else:
         hands = f"{first} to {higher[-1].total}" if higher else str(first)
+        hands = f"a free {hands}" if line.stake == Stake.FREE else hands
+        hands += f" of {line.cards}+ cards" * (line.cards > 2)
     upcards = f"{lowest} to {_rank(others[-1])}" if others else upcard_name(lowest)
     return f"{'on ' * (line.action == Action.STAND)}{hands} against {upcards}."
+
+
+def hands_title(hands: Position) -> str:
+    """The hands of a row that a card plays alike, such as `Hard 14, 4 cards`."""
+    name = position_title(hands).rpartition(" against ")[0]
+    if hands.trio and not hands.row.pair:
+        return f"{name}, toward 6-7-8"
+    more = "+" * (hands.cards == LONGEST_FOR_A_BONUS)
+    return f"{name}, {hands.cards}{more} cards" if hands.cards > 2 else name
 
 
 def _rank(rank: int) -> str:

@@ -25,7 +25,7 @@ Floats = NDArray[np.float64]
 _ROW_OF_NODE = np.array([row_number(*total, 0) for total in zip(TOTAL, IS_SOFT, strict=True)]).clip(
     0
 )
-_ROW_IF_DOUBLED = np.array([row_number(max(total, LOWEST_DOUBLED), False, 0) for total in TOTAL])
+ROW_IF_DOUBLED = np.array([row_number(max(total, LOWEST_DOUBLED), False, 0) for total in TOTAL])
 _FIRST, _SECOND = (grid.ravel() for grid in np.mgrid[ACE : TEN + 1, ACE : TEN + 1])
 _DEALT = TWO_CARDS[_FIRST, _SECOND]
 _IS_PAIR = _FIRST == _SECOND
@@ -137,7 +137,7 @@ class PricedUpcard:
         evs = np.full((len(nodes), len(Action)), np.nan)
         evs[:, [STAND, SURRENDER]] = self._solver.doubled_evs()[:, nodes].T
         evs[TOTAL[nodes] == BEST_TOTAL, SURRENDER] = np.nan
-        return self._means(_ROW_IF_DOUBLED[nodes], nodes, (weights * self._chance)[nodes], evs)
+        return self._means(ROW_IF_DOUBLED[nodes], nodes, (weights * self._chance)[nodes], evs)
 
     def trios(self) -> dict[Row, Floats]:
         """The EVs of the row's two cards that can make a trio: by kind from mixed, and action."""

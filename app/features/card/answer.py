@@ -11,6 +11,7 @@ from upcard.engine.game.cards import rank_text
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.card.lines import Line
 from upcard.engine.strategy.card.search import USUAL_LINES, best_card
+from upcard.engine.strategy.position import Stake
 
 
 def parse_lines(text: str | None) -> int | None:
@@ -48,4 +49,6 @@ def print_card(answer: dict[str, Any]) -> None:
 
 def _as_data(line: Line) -> dict[str, Any]:
     hands, upcards = list(map(str, line.rows)), list(map(rank_text, line.upcards))
-    return {"action": str(line.action), "hands": hands, "up": upcards}
+    data = {"action": str(line.action), "hands": hands, "up": upcards}
+    stake = {} if line.stake == Stake.REAL else {"stake": str(line.stake)}
+    return data | stake | ({"from_cards": line.cards} if line.cards > 2 else {})

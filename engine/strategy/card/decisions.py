@@ -11,15 +11,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.actions import HIT, SPLIT, STAND, Action
+from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, Action
 from upcard.engine.game.cards import ACE, RANKS, TEN, UPCARDS
 from upcard.engine.game.legality import hand_limit, is_finished, legal_actions
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import is_free_hand
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.game.totals import HandState, two_cards, with_card
+from upcard.engine.game.totals import (
+    MIXED_TRIO,
+    HandState,
+    completes_trio,
+    two_cards,
+    with_card,
+    with_double,
+)
+from upcard.engine.strategy.card.lines import rows_of
+from upcard.engine.strategy.charlie import LONGEST_FOR_A_BONUS, ByCards
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.position import ROWS, Position, Row, row_number_of
-from upcard.engine.strategy.row_values import RowValues, row_values
+from upcard.engine.strategy.position import Position, Row
+from upcard.engine.strategy.row_values import PricedUpcard, RowValues
 
 Floats = NDArray[np.float64]
 Choices = NDArray[np.int64]  # an action, by decision and column
@@ -34,9 +44,15 @@ class Decision(NamedTuple):
 
     total: Row
     pair: Row | None
-    cards: int  # 3 stands for any more, unless there is a Charlie
+    cards: int  # 3 stands for any more, unless there is a Charlie or a bonus
     legal: tuple[Action, ...]  # against a 10
     legal_against_ace: tuple[Action, ...]
+    free: bool
+    doubled: bool
+    trio: int  # suits aside
+
+    def position(self, upcard: int) -> Position:
+        return Position(self.row, upcard, self.cards, self.free, self.doubled, self.trio)
 
     @property
     def row(self) -> Row:
@@ -65,9 +81,10 @@ class Decisions:
 
     def met(self, choices: Choices) -> Floats:
         """How often a round meets each decision."""
-        hits, splits, met = choices == HIT, choices == SPLIT, self._dealt
+        steps = [(following.T, choices == action) for action, following in self._following.items()]
+        met = self._dealt
         for _ in range(_MOST_STEPS):
-            met = self._dealt + self._by_hit.T @ (met * hits) + self._by_split.T @ (met * splits)
+            met = sum((leads @ (met * taken) for leads, taken in steps), self._dealt)
         return met
 
     def cost(self, choices: Choices) -> float:
@@ -78,8 +95,8 @@ class Decisions:
         ahead = self.losses.copy()
         for _ in range(_MOST_STEPS):
             later = chosen(ahead, choices)
-            ahead[HIT] = self.losses[HIT] + self._by_hit @ later
-            ahead[SPLIT] = self.losses[SPLIT] + self._by_split @ later
+            for action, following in self._following.items():
+                ahead[action] = self.losses[action] + following @ later
         return self.met(choices) * ahead
 
     def _number(self, hand: HandState) -> int | None:
@@ -87,10 +104,23 @@ class Decisions:
         if hand not in self._known:
             self._known[hand], flags = None, self.rules.flags
             if not is_finished(flags, hand):
-                total, as_pair = (ROWS[row_number_of(hand, pair)] for pair in (False, True))
-                cards = hand.cards if self.rules.charlie else min(hand.cards, 3)
-                legal = (tuple(legal_actions(flags, hand, upcard)) for upcard in (TEN, ACE))
-                decision = Decision(total, as_pair if hand.pair else None, cards, *legal)
+                total, as_pair = rows_of(hand)
+                doubled = hand.doubled_on != 0
+                longest = LONGEST_FOR_A_BONUS if flags.pays_bonuses and not doubled else 3
+                cards = hand.cards if self.rules.charlie else min(hand.cards, longest)
+                against_ten, against_ace = (
+                    tuple(legal_actions(flags, hand, upcard)) for upcard in (TEN, ACE)
+                )
+                decision = Decision(
+                    total,
+                    as_pair if hand.pair else None,
+                    cards,
+                    against_ten,
+                    against_ace,
+                    hand.free,
+                    doubled,
+                    hand.trio,
+                )
                 if decision not in self._numbers:
                     self._numbers[decision] = len(self.hands)
                     self.hands.append(hand)
@@ -98,9 +128,9 @@ class Decisions:
         return self._known[hand]
 
     def _trace_hands(self) -> None:
-        """Find every decision, how often it is dealt, and where a hit or a split takes it."""
+        """Find every decision, how often it is dealt, and where each play takes it."""
         pairs = list(product(RANKS, RANKS))
-        dealt = [self._number(two_cards(first, second, 1)) for first, second in pairs]
+        dealt = [self._number(self._two_cards(first, second, 1)) for first, second in pairs]
         steps = []
         for number, hand in enumerate(self.hands):  # the list grows as it is read
             for action, later, times in self._steps_from(hand):
@@ -110,7 +140,8 @@ class Decisions:
         for action, number, then, times in steps:
             if then is not None:
                 following[action, number, then] += times
-        self._by_hit, self._by_split = following[HIT], following[SPLIT]
+        actions = (HIT, SPLIT, DOUBLE) if self.rules.flags.rescue else (HIT, SPLIT)
+        self._following = {action: following[action] for action in actions}
         counts, upcards, taken = self.counts, np.array(UPCARDS), not self.rules.is_infinite
         deals = np.prod(counts.sum() - taken * np.arange(3))
         for (first, second), start in zip(pairs, dealt, strict=True):
@@ -119,29 +150,50 @@ class Decisions:
                 showing = counts[upcards] - taken * (1 * (upcards == first) + (upcards == second))
                 self._dealt[start] += ways * showing / deals
 
+    def _two_cards(self, first: int, second: int, hands: int) -> HandState:
+        hand = two_cards(first, second, hands)
+        is_trio = self.rules.flags.pays_bonuses and completes_trio(first, second)
+        return hand._replace(trio=MIXED_TRIO) if is_trio else hand
+
     def _steps_from(self, hand: HandState) -> list[tuple[int, HandState, float]]:
-        chances, steps = self.counts / self.counts.sum(), []
-        limit = hand_limit(self.rules.flags, hand.pair) if hand.pair else 0
-        for rank in RANKS:
+        flags, chances, steps = self.rules.flags, self.counts / self.counts.sum(), []
+        limit = hand_limit(flags, hand.pair) if hand.pair else 0
+        may_be_rescued = flags.rescue and DOUBLE in legal_actions(flags, hand, TEN)
+        for rank in () if hand.doubled_on else RANKS:
             steps.append((HIT, with_card(hand, rank), chances[rank]))
+            if may_be_rescued:
+                steps.append((DOUBLE, with_double(hand, rank), chances[rank]))
             if hand.hands < limit:
                 again = _RESPLIT_SHARE if rank == hand.pair else 0
                 for hands, share in ((2, again), (limit, 1 - again)):
-                    split = two_cards(hand.pair, rank, hands if share else limit)
-                    steps.append((SPLIT, split, 2 * share * chances[rank]))
+                    split = self._two_cards(hand.pair, rank, hands if share else limit)
+                    for free in (hand.free, is_free_hand(flags, hand.pair, 1)):
+                        made = split._replace(free=True) if free else split
+                        steps.append((SPLIT, made, share * chances[rank]))
         return steps
 
     def _price_plays(self) -> None:
         chart, evs = basic_chart(self.rules), np.zeros_like(self.losses)
         for column, upcard in enumerate(UPCARDS):
-            values = row_values(self.rules, self.counts[1:], upcard, chart.plays)
+            priced = PricedUpcard(self.rules, self.counts[1:], upcard, chart.plays)
+            by_stake, trios = (
+                [priced.real(), *([priced.free()] if chart.free else [])],
+                priced.trios(),
+            )
+            if_doubled = priced.doubled().evs if chart.doubled else None
             for number, decision in enumerate(self.each):
                 legal, at = decision.legal_against(upcard), (number, column)
-                position = Position(decision.total, upcard, decision.cards)
+                position = decision.position(upcard)
                 self.legal[legal, number, column] = True
                 self.by_chart[at] = chart.action(position, legal)
                 self.unsplit_by_chart[at] = chart.action(position, {*legal} - {Action.SPLIT})
-                evs[:, number, column] = _evs(values, decision)
+                if decision.doubled and if_doubled is not None:
+                    evs[:, number, column] = if_doubled[decision.total.number]
+                elif decision.trio:
+                    evs[:, number, column] = trios[decision.pair or decision.total][0]
+                else:
+                    evs[:, number, column] = _evs(by_stake[decision.free], decision)
+        evs[np.isinf(evs)] = np.nan
         losses = np.fmax(chosen(evs, self.by_chart) - evs, _LEAST_LOSS)
         self.losses[:] = losses * (np.arange(len(Action))[:, None, None] != self.by_chart)
 
@@ -162,7 +214,15 @@ def _evs(values: RowValues, decision: Decision) -> Floats:
     """By action. Only their differences mean anything."""
     row = (decision.pair or decision.total).number
     if decision.cards > 2 and values.by_cards:
-        chance, gain = (array[row, decision.cards] for array in values.by_cards)
-        return np.eye(len(Action))[HIT] * (gain / chance if chance else 0.0)  # type: ignore[no-any-return]
+        evs = np.zeros(len(Action))
+        evs[HIT] = _lead(values.by_cards, row, decision.cards)
+        if values.doubling_by_cards:
+            evs[DOUBLE] = evs[HIT] - _lead(values.doubling_by_cards, row, decision.cards)
+        return evs
     means = values.longer if decision.cards > 2 and values.longer.chance[row] else values.dealt
     return means.evs[row]  # type: ignore[no-any-return]
+
+
+def _lead(hands: ByCards, row: int, cards: int) -> float:
+    chance: float = hands.chance[row, cards]
+    return hands.gain.item(row, cards) / chance if chance else 0.0

@@ -11,11 +11,11 @@ from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.card.decisions import chosen, decisions_in
 from upcard.engine.strategy.card.lines import Line, deciding_line
-from upcard.engine.strategy.position import Row
+from upcard.engine.strategy.position import Position
 
 
 class Difference(NamedTuple):
-    row: Row
+    hands: Position  # against no upcard. It has a number of cards only where they earn a bonus
     by_card: Action
     by_chart: Action
     upcards: list[int]
@@ -31,13 +31,19 @@ def differences(lines: Sequence[Line], rules: Rules) -> list[Difference]:
         if line := deciding_line(lines, hand, upcard, legal):
             choices[number, column] = line.action
     costs = decisions.met(choices) * chosen(decisions.losses, choices)
-    found: dict[tuple[Row, int, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    found: dict[tuple[Position, int, int], dict[int, float]] = defaultdict(
+        lambda: defaultdict(float)
+    )
     for number, column in np.argwhere(costs > 0).tolist():
         plays = (choices.item(number, column), decisions.by_chart.item(number, column))
-        found[(decisions.each[number].row, *plays)][column] += costs[number, column]
+        hands = decisions.each[number].position(0)
+        hands = hands if rules.flags.pays_bonuses and not hands.doubled else hands.cell
+        found[(hands, *plays)][column] += costs[number, column]
     return [
-        Difference(row, Action(by_card), Action(by_chart), [UPCARDS[at] for at in sorted(columns)])
-        for (row, by_card, by_chart), columns in sorted(
+        Difference(
+            hands, Action(by_card), Action(by_chart), [UPCARDS[at] for at in sorted(columns)]
+        )
+        for (hands, by_card, by_chart), columns in sorted(
             found.items(), key=lambda each: -sum(each[1].values())
         )
     ]

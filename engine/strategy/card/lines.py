@@ -11,20 +11,31 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.game.actions import HIT, STAND, Action
+from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER, Action
 from upcard.engine.game.cards import ACE, RANKS, TEN
 from upcard.engine.game.legality import is_finished, legal_actions
 from upcard.engine.game.rules import RuleFlags, Rules
 from upcard.engine.game.totals import HandState, two_cards
 from upcard.engine.odds.graph import COUNTS, HARD_SUM, SIZE
 from upcard.engine.odds.solver import Plays
-from upcard.engine.strategy.position import ROW_COUNT, ROWS, Row, row_number_of
+from upcard.engine.strategy.position import (
+    LOWEST_DOUBLED,
+    ROW_COUNT,
+    ROWS,
+    Row,
+    Stake,
+    row_number_of,
+)
+from upcard.engine.strategy.row_values import ROW_IF_DOUBLED
 
 _NODE_HANDS = {
     node: HandState(hard_sum, counts[ACE] > 0, counts[SIZE], 0, 0, 1)
     for node, (hard_sum, counts) in enumerate(zip(HARD_SUM.tolist(), COUNTS.tolist(), strict=True))
     if counts[SIZE] >= 2
 }
+_ANY_HAND = two_cards(2, 3, 1)
+
+_Places = NDArray[np.int64]  # by upcard, row and action: the place of the first line that says so
 
 
 class Line(NamedTuple):
@@ -33,32 +44,74 @@ class Line(NamedTuple):
     action: Action
     rows: tuple[Row, ...]
     upcards: tuple[int, ...]  # in the order of a chart's columns, so the ace is last
+    stake: Stake = Stake.REAL  # a real hand's line is a free hand's too, but never a doubled one's
+    cards: int = 2  # it is for hands of this many or more
+
+
+def rows_of(hand: HandState) -> tuple[Row, Row]:
+    """Its total's row, and its pair's if it has one. A doubled hand's total is taken as hard."""
+    total, pair = (ROWS[row_number_of(hand, as_pair)] for as_pair in (False, True))
+    return (Row(max(total.total, LOWEST_DOUBLED)),) * 2 if hand.doubled_on else (total, pair)
 
 
 def deciding_line(
     lines: Sequence[Line], hand: HandState, upcard: int, legal: Collection[Action]
 ) -> Line | None:
-    rows = {ROWS[row_number_of(hand, as_pair)] for as_pair in (False, True)}
+    rows = set(rows_of(hand))
     for line in lines:
-        if upcard in line.upcards and line.action in legal and not rows.isdisjoint(line.rows):
+        is_open = upcard in line.upcards and line.action in legal and not rows.isdisjoint(line.rows)
+        if is_open and is_for(line.stake, line.cards, hand):
             return line
     return None
 
 
+def is_for(stake: Stake, cards: int, hand: HandState) -> bool:
+    """Whether a line with this stake and number of cards speaks of the hand."""
+    if hand.doubled_on or stake == Stake.DOUBLED:
+        return bool(hand.doubled_on) and stake == Stake.DOUBLED
+    return hand.cards >= cards and (hand.free or stake == Stake.REAL)
+
+
 def card_plays(lines: Sequence[Line], rules: Rules) -> Plays:
     """The card as the arrays that the pricer follows."""
-    last = len(lines)
-    places = np.full((TEN + 1, ROW_COUNT, len(Action)), last + 2)  # of each action's first line
-    places[..., HIT], places[..., STAND] = last, last + 1
-    for place, (action, rows, upcards) in reversed(list(enumerate(lines))):
-        places[np.array(upcards)[:, None], [row.number for row in rows], action] = place
-    hands, plays = _hands(rules.flags), Plays.new(TEN + 1)
-    of_two_cards = np.minimum(places[:, hands.total_rows], places[:, hands.pair_rows])
-    for chosen, legal in zip((plays.opening, plays.after_split), hands.legal, strict=True):
-        chosen[:, 1:, 1:] = np.where(legal, of_two_cards, np.inf).argmin(axis=-1)
-    hits = places[..., HIT] < places[..., STAND]
-    plays.hits[:, hands.drawing] = hits[:, hands.drawing_rows]
+    flags, hands, plays = rules.flags, _hands(rules.flags), Plays.new(TEN + 1)
+
+    def on_two_cards(places: _Places, was_split: bool) -> NDArray[np.intp]:
+        first = np.minimum(places[:, hands.total_rows], places[:, hands.pair_rows])
+        return np.where(hands.legal[int(was_split)], first, np.inf).argmin(axis=-1)  # type: ignore[no-any-return]
+
+    places = _places(lines, _ANY_HAND)
+    plays.opening[:, 1:, 1:] = on_two_cards(places, False)
+    plays.after_split[:, 1:, 1:] = on_two_cards(places, True)
+    plays.suited_opening[:] = plays.opening[:, None]
+    plays.suited_after_split[:] = plays.after_split[:, None]
+    for cards in sorted({2, *(line.cards for line in lines)}):
+        is_long = COUNTS[hands.drawing, SIZE] >= cards
+        nodes, rows = hands.drawing[is_long], hands.drawing_rows[is_long]
+        places = places if cards == 2 else _places(lines, _ANY_HAND._replace(cards=cards))
+        plays.hits[:, nodes] = (places[..., HIT] < places[..., STAND])[:, rows]
+        if flags.doubles_any_cards:
+            plays.doubles[:, nodes] = (places[..., : DOUBLE + 1].argmin(axis=-1) == DOUBLE)[:, rows]
+    if flags.free_bets:
+        places = _places(lines, _ANY_HAND._replace(free=True))
+        plays.free_after_split[:, 1:, 1:] = on_two_cards(places, True)
+        hits = places[..., HIT] < places[..., STAND]
+        plays.free_hits[:, hands.drawing] = hits[:, hands.drawing_rows]
+    if flags.rescue:
+        places = _places(lines, _ANY_HAND._replace(doubled_on=TEN))
+        plays.rescues[:] = (places[..., SURRENDER] < places[..., STAND])[:, ROW_IF_DOUBLED]
     return plays
+
+
+def _places(lines: Sequence[Line], hand: HandState) -> _Places:
+    """Among the lines for a hand of this stake and length."""
+    last = len(lines)
+    places = np.full((TEN + 1, ROW_COUNT, len(Action)), last + 2)
+    places[..., HIT], places[..., STAND] = last, last + 1
+    for place, (action, rows, upcards, stake, cards) in reversed(list(enumerate(lines))):
+        if is_for(stake, cards, hand):
+            places[np.array(upcards)[:, None], [row.number for row in rows], action] = place
+    return places
 
 
 class _Hands(NamedTuple):

@@ -13,8 +13,9 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.totals import BEST_TOTAL
 from upcard.engine.strategy.card.decisions import Choices, Decisions
-from upcard.engine.strategy.card.lines import Line
-from upcard.engine.strategy.position import HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS
+from upcard.engine.strategy.card.lines import Line, is_for
+from upcard.engine.strategy.charlie import LONGEST_FOR_A_BONUS
+from upcard.engine.strategy.position import HARD_ROWS, PAIR_ROWS, ROWS, SOFT_ROWS, Stake
 
 
 class Table(Enum):
@@ -31,16 +32,22 @@ class Layer(NamedTuple):
     action: Action
     of_pairs: bool = False
     is_exception: bool = False  # it undoes part of a line below, which is harder to learn
+    stake: Stake = Stake.REAL
+    cards: int = 2
 
 
 # From the top of a card down.
 LAYERS = (
+    Layer(Action.SURRENDER, stake=Stake.DOUBLED),
+    *(Layer(Action.HIT, is_exception=True, cards=n) for n in range(LONGEST_FOR_A_BONUS, 2, -1)),
     Layer(Action.SURRENDER, of_pairs=True),
     Layer(Action.SURRENDER),
     Layer(Action.DOUBLE, of_pairs=True),
     Layer(Action.STAND, of_pairs=True, is_exception=True),
     Layer(Action.HIT, of_pairs=True, is_exception=True),
     Layer(Action.SPLIT, of_pairs=True),
+    Layer(Action.DOUBLE, is_exception=True, stake=Stake.FREE),
+    Layer(Action.HIT, is_exception=True, stake=Stake.FREE),
     Layer(Action.SURRENDER),
     Layer(Action.HIT, is_exception=True),
     Layer(Action.STAND, is_exception=True),
@@ -75,6 +82,9 @@ class Coverage:
 
     def __init__(self, decisions: Decisions) -> None:
         self.decisions, self.legal = decisions, decisions.legal[LAYER_ACTIONS]
+        for legal, layer in zip(self.legal, LAYERS, strict=True):
+            legal[[not is_for(layer.stake, layer.cards, hand) for hand in decisions.hands]] = False
+            legal &= layer.cards == 2 or decisions.rules.flags.pays_bonuses
         self.in_row = np.array(
             [[row in (d.total, d.pair) for d in decisions.each] for row in ROWS], float
         )
@@ -110,13 +120,14 @@ class Coverage:
         return np.where(layers == UNSTATED, self.decisions.unstated, stated)
 
     def line(self, patch: Patch) -> Line:
-        action, rows = LAYERS[patch.layer].action, [ROWS[number] for number in patch.rows]
-        top = rows[-1]
+        layer, rows = LAYERS[patch.layer], [ROWS[number] for number in patch.rows]
+        action, top = layer.action, rows[-1]
         # 21 stands by itself, but a line that stopped at 20 would read as if it did not.
         may_hit_21 = top.soft and self.decisions.rules.charlie
         if action == Action.STAND and top.total == BEST_TOTAL - 1 and not (top.pair or may_hit_21):
             rows.append(top._replace(total=BEST_TOTAL))
-        return Line(action, tuple(rows), tuple(UPCARDS[column] for column in patch.columns))
+        upcards = tuple(UPCARDS[column] for column in patch.columns)
+        return Line(action, tuple(rows), upcards, layer.stake, layer.cards)
 
 
 def with_soft_hits(patches: Patches) -> Patches:

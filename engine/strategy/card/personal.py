@@ -82,7 +82,9 @@ def _by_decision(decisions: Decisions, misses: Misses) -> Floats:
     met, leaks = decisions.met(decisions.by_chart), np.zeros(decisions.by_chart.shape)
     for (cell, play), cost in misses.items():
         column = UPCARDS.index(cell.upcard)
-        weights = met[:, column] * [each.row == cell.row for each in decisions.each]
+        weights = met[:, column] * [
+            each.position(cell.upcard).cell == cell for each in decisions.each
+        ]
         weights *= decisions.by_chart[:, column] == play
         if weights.any():
             leaks[:, column] += cost * weights / weights.sum()

@@ -51,7 +51,9 @@ def card_sheet(
                 yield asked.model_copy(update={"card_line": line})
 
     def hand_for(line: Line, is_beside: bool) -> FlashHand | None:
-        cells = [Position(row, upcard) for row in line.rows for upcard in line.upcards]
+        cells = [
+            Position.staked(row, upcard, line.stake) for row in line.rows for upcard in line.upcards
+        ]
         if is_beside:
             beside = [near for cell in cells for near in neighbours(cell) if near not in cells]
             return next(fair_hands(beside), None)
