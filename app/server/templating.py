@@ -27,6 +27,7 @@ from upcard.app.ui import (
     bets,
     card_art,
     card_lines,
+    chart_cells,
     chips,
     clock,
     drawing,
@@ -51,7 +52,7 @@ from upcard.engine.common.currency import currency_prefix, currency_sign, with_c
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain
 from upcard.engine.counting.notation import count_text
-from upcard.engine.counting.presets import COUNTS, preset_key
+from upcard.engine.counting.presets import COUNTS, better_suited, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
@@ -77,6 +78,7 @@ GAME: dict[str, Any] = {
     "has_published_numbers": has_published_numbers,
     "games": rule_names.COMMON_GAMES,
     "counts": COUNTS,
+    "better_suited": better_suited,
     "preset_key": preset_key,
     "parse_rules": Rules.parse,
     "plain": plain,
@@ -88,7 +90,7 @@ GAME: dict[str, Any] = {
     "rank_text": rank_text,
     "rank_plural": rank_plural,
     "table_titles": plays.TABLE_TITLES,
-    "position": Position,
+    "position": Position.staked,
     "choice_keys": plays.CHOICE_KEYS,
 }
 
@@ -96,6 +98,7 @@ GAME: dict[str, Any] = {
 WORD_MODULES = (
     bets,
     card_lines,
+    chart_cells,
     formats,
     plays,
     rule_names,

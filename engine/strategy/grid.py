@@ -100,6 +100,22 @@ def chart_grid(
     return grid
 
 
+def unlike_blackjack(rules: Rules) -> dict[Position, ChartPlay | None]:
+    """A variant's cells whose play, or an exception to it, is not that of ordinary blackjack.
+
+    Each has the play under the same rules without the variant; None for a doubled hand.
+    """
+    if not rules.variant:
+        return {}
+    ordinary = system_for(replace(rules, variant=None, no_suit_bonuses=False), NO_INDICES)
+    found: dict[Position, ChartPlay | None] = {}
+    for position, cell in chart_grid(rules).items():
+        usual = _chart_play(ordinary, position, opening_actions(rules, position), 0)
+        if usual.action != cell.play.action or cell.hits_from or cell.hits_for:
+            found[position] = None if position.doubled else usual
+    return found
+
+
 def indices_in_use(system: System, plays: Iterable[IndexPlay]) -> list[IndexInUse]:
     """The plays that decide some hand. With surrender, 15 v T stands only on longer hands."""
     return [used for play in plays if (used := _in_use(system, play))]

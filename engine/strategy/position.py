@@ -137,7 +137,7 @@ class Position(NamedTuple):
         return cls(row, upcard, cards, hand.free, False, hand.state.trio if cards == 2 else NO_TRIO)
 
     @classmethod
-    def staked(cls, row: Row, upcard: int, stake: Stake) -> "Position":
+    def staked(cls, row: Row, upcard: int, stake: Stake = Stake.REAL) -> "Position":
         return cls(row, upcard, free=stake == Stake.FREE, doubled=stake == Stake.DOUBLED)
 
     @classmethod

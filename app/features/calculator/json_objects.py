@@ -1,5 +1,6 @@
 """The JSON objects that a command prints with --json, and that its /api twin returns."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -7,14 +8,17 @@ from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.features.calculator.words import is_after_peek
 from upcard.engine.counting.notation import count_text
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import UPCARDS, parse_ranks, parse_upcard, rank_text
+from upcard.engine.game.cards import TEN, UPCARDS, parse_ranks, parse_upcard, rank_text
 from upcard.engine.odds.first_card import price_first_card
 from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.odds.round import perfect_edge
 from upcard.engine.play.moves import Choice
-from upcard.engine.strategy.chart import Rows, basic_chart, basic_edge
+from upcard.engine.strategy.cells import Cell
+from upcard.engine.strategy.chart import Chart, Rows, basic_chart, basic_edge
 from upcard.engine.strategy.edges.system_edge import system_edge
+from upcard.engine.strategy.grid import unlike_blackjack
 from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.position import TRIO_CODES
 from upcard.engine.strategy.system import system_for
 
 JsonObject = dict[str, Any]
@@ -81,24 +85,48 @@ def _first_card_answer(query: CalculatorQuery) -> JsonObject:
 
 
 def chart_answer(query: CalculatorQuery) -> JsonObject:
-    chart = basic_chart(query.rules)
-    answer: JsonObject = {"rules": str(query.rules)}
-    for name, rows in (("hard", chart.hard), ("soft", chart.soft), ("pairs", chart.pairs)):
-        label = rank_text if name == "pairs" else str
-        answer[name] = {
-            label(row): {rank_text(up): list(map(str, cells[up].actions)) for up in UPCARDS}
-            for row, cells in rows.items()
-        }
+    rules, chart = query.rules, basic_chart(query.rules)
+    answer = {"rules": str(rules), **_tables(chart)}
     answer["hits_from_cards"] = {"hard": _exceptions(chart.hard), "soft": _exceptions(chart.soft)}
+    if chart.free:
+        answer["free"] = _tables(chart.free)
+        del answer["free"]["pairs"][rank_text(TEN)]  # tens are not split free
+    if chart.doubled:
+        answer["doubled"] = _by_row(chart.doubled, _actions)
+    if rules.flags.pays_bonuses:
+        answer["hits_for_678"] = _by_row(
+            chart.hard, lambda c: TRIO_CODES.get(c.trio_exception or 0)
+        )
+    if rules.variant:
+        answer["unlike_blackjack"] = list(map(str, unlike_blackjack(rules)))
     return answer
 
 
-def _exceptions(rows: Rows) -> JsonObject:
-    found = {
-        str(total): {rank_text(up): cell.exception for up, cell in cells.items() if cell.exception}
-        for total, cells in rows.items()
+def _tables(chart: Chart) -> JsonObject:
+    return {
+        "hard": _by_row(chart.hard, _actions),
+        "soft": _by_row(chart.soft, _actions),
+        "pairs": _by_row(chart.pairs, _actions, rank_text),
     }
-    return {total: cells for total, cells in found.items() if cells}
+
+
+def _actions(cell: Cell) -> list[str]:
+    return list(map(str, cell.actions))
+
+
+def _exceptions(rows: Rows) -> JsonObject:
+    return _by_row(rows, lambda cell: cell.exception)
+
+
+def _by_row(
+    rows: Rows, entry: Callable[[Cell], object], label: Callable[[int], str] = str
+) -> JsonObject:
+    """By row and upcard, leaving out the cells that have no entry."""
+    found = {
+        label(row): {rank_text(up): entry(cells[up]) for up in UPCARDS if entry(cells[up])}
+        for row, cells in rows.items()
+    }
+    return {row: cells for row, cells in found.items() if cells}
 
 
 def indices_answer(query: CalculatorQuery, indices: Indices) -> JsonObject:

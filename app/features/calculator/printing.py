@@ -1,9 +1,5 @@
 """Hands, edges, charts and indices, laid out for a terminal."""
 
-from rich.columns import Columns
-from rich.table import Table
-from rich.text import Text
-
 from upcard.app.features.calculator import words
 from upcard.app.features.calculator.json_objects import JsonObject
 from upcard.app.features.calculator.query import CalculatorQuery
@@ -11,21 +7,11 @@ from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.app.ui.plays import (
     GAIN_ROUNDS,
-    TABLE_TITLES,
-    chart_play_name,
-    rank_name,
-    row_label,
     shown_gain,
 )
 from upcard.engine.common import numbers
-from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import UPCARDS
-from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.grid import chart_grid
-from upcard.engine.strategy.position import CHART_PLAYS, Position
 
 BET = 100  # so that an amount also reads as a percentage
-_COLOURS = dict(zip(Action, ("yellow", "default", "green", "blue", "red"), strict=True))
 _STRATEGIES = {"perfect": "perfect play", "basic": "the chart", "system": "these indices"}
 
 
@@ -65,32 +51,6 @@ def print_edge(answer: JsonObject) -> None:
     )
     console.print(f"\n{which} is worth {worth} of the bet with {strategy}.", style="bold")
     console.print(side)
-
-
-def print_chart(rules: Rules) -> None:
-    grid, tables = chart_grid(rules), []
-    for rows, title in TABLE_TITLES.items():
-        table = Table(box=None, title=title, title_justify="left", title_style="bold", padding=0)
-        table.add_column(width=6)
-        for upcard in UPCARDS:
-            table.add_column(rank_name(upcard), width=4 if rules.charlie else 3)
-        for row in rows:
-            entries = (grid[Position(row, upcard)] for upcard in UPCARDS)
-            codes = (Text(f"{e.play}{e.hits_from or ''}", _COLOURS[e.play.action]) for e in entries)
-            table.add_row(row_label(row), *codes)
-        tables.append(table)
-    used = {entry.play for entry in grid.values()}
-    console = plain_console()
-    console.print(f"{rules}\n", style="dim")
-    console.print(Columns(tables, padding=(1, 4)))
-    console.print()
-    legend = [f"{play!s:2} {chart_play_name(play)}" for play in CHART_PLAYS if play in used]
-    console.print(Columns(legend, padding=(0, 4)))
-    if rules.charlie:
-        console.print(
-            "A number is for the Charlie: with that many cards or more, hit. "
-            f"Hit a soft 21 of {rules.charlie - 1} cards too."
-        )
 
 
 def print_indices(answer: JsonObject) -> None:

@@ -23,16 +23,16 @@ from upcard.app.web.context import current_profile
 from upcard.app.web.public.lanes import Lane, move_to
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.notation import count_text
-from upcard.engine.errors import InputError
-from upcard.engine.game.cards import parse_upcard
+from upcard.engine.errors import InputError, quoted
+from upcard.engine.game.cards import parse_upcard, rank_text
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.by_count import values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.house_edge import house_edge, payout_cost, rule_changes
-from upcard.engine.strategy.grid import SHOWN_ROWS, chart_grid, indices_in_use
+from upcard.engine.strategy.grid import chart_grid, indices_in_use, shown_rows, unlike_blackjack
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.indices import IndexPlay
-from upcard.engine.strategy.position import Position, Row
+from upcard.engine.strategy.position import Position, Row, Stake
 from upcard.engine.strategy.system import system_for
 
 bp = Blueprint("chart", __name__, url_prefix="/chart")
@@ -58,7 +58,7 @@ def page() -> Response:
     part = "_plays" if request.htmx.target == "plays" else "_chart"
     response = make_response(render_template(f"chart/{part}.html", **view))
     address = {name: text for name, text in link_options(query).items() if text}
-    response.headers["HX-Replace-Url"] = url_for(".page", **address)
+    response.headers["HX-Replace-Url"] = url_for(".page", **address, **view["marking"])
     return response
 
 
@@ -73,9 +73,11 @@ def cell() -> str:
         cell=basic_chart(query.rules).cell(position),
         entry=chart_grid(query.rules, query.indices, count)[position],
         true_count=count,
+        in_blackjack=unlike_blackjack(query.rules).get(position),
         query=query,
         link=_link(query),
-        in_calculator={"rules": query.rules} if count is None else link_options(query),
+        in_calculator=({"rules": query.rules} if count is None else link_options(query))
+        | _hand_options(position),
     )
 
 
@@ -85,6 +87,8 @@ def plot() -> str:
     rules, count = query.rules, query.count
     if rules.is_infinite:
         raise InputError("With infinite decks no card is ever removed, so there is no count.")
+    if position.stake != Stake.REAL:
+        raise InputError(f"A {position.stake} hand follows the chart at every count.")
     is_own = bool(query.indices.plays_for(position))
     indices = query.indices if is_own else generate_indices(rules, count)
     used = indices_in_use(system_for(rules, indices), indices.plays_for(position))
@@ -126,9 +130,21 @@ def _link(query: CalculatorQuery) -> dict[str, Any]:
 
 def _cell_query() -> tuple[CalculatorQuery, Position]:
     row, upcard = Row.parse(request.args.get("hand", "")), parse_upcard(request.args.get("up", ""))
-    if row not in SHOWN_ROWS:
-        raise InputError(f"The chart has no row for {row}.")
-    return _query(), Position(row, upcard)
+    query, asked = _query(), request.args.get("stake", Stake.REAL)
+    for stake, rows in shown_rows(query.rules).items():
+        if stake == asked and row in rows:
+            return query, Position.staked(row, upcard, stake)
+    at_stake = "" if asked == Stake.REAL else f" with the stake {quoted(asked)}"
+    raise InputError(f"The chart has no row for {row}{at_stake}.")
+
+
+def _hand_options(position: Position) -> dict[str, Any]:
+    """A hand of this cell, as the calculator is asked for it."""
+    row, hand = position.row, position.example
+    options = {"cards": str(hand if row.pair else row), "up": rank_text(position.upcard)}
+    if position.free:
+        return options | {"cards": str(hand), "free": 1, "split_hands": hand.split_hands}
+    return options | {"cards": str(hand), "doubled": 1} if position.doubled else options
 
 
 def _slider_count(query: CalculatorQuery) -> float | None:
@@ -142,7 +158,7 @@ def _view(query: CalculatorQuery) -> dict[str, Any]:
     return {
         "error": None,
         "options": query.options,
-        **plays_view(rules, query.count, indices, count),
+        **plays_view(rules, query.count, indices, count, bool(request.args.get("differences"))),
         "slider": (
             math.floor(min(levels)) - _SLIDER_MARGIN,
             math.ceil(max(levels)) + _SLIDER_MARGIN,
@@ -167,7 +183,7 @@ def _figure(query: CalculatorQuery, position: Position, plays: list[IndexPlay]) 
         for index in {play.index for play in plays}
         if counts and counts[0] <= index <= counts[-1]
     ]
-    kind = "true count" if query.count.is_balanced else "count"
+    kind = "true count" if query.count.divides_in(query.rules.deck) else "count"
     return figure(
         f"The EV of each play with {position.row} against {rank_name(position.upcard)}, by {kind}",
         traces,

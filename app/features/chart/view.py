@@ -5,12 +5,16 @@ from typing import Any
 from upcard.app.features.chart.words import cell_tooltip
 from upcard.engine.counting.count import Count
 from upcard.engine.game.rules import Rules
-from upcard.engine.strategy.grid import chart_grid
+from upcard.engine.strategy.grid import chart_grid, unlike_blackjack
 from upcard.engine.strategy.indices import Indices
 
 
 def plays_view(
-    rules: Rules, count: Count, indices: Indices, true_count: float | None = None
+    rules: Rules,
+    count: Count,
+    indices: Indices,
+    true_count: float | None = None,
+    marks_differences: bool = False,
 ) -> dict[str, Any]:
     grid = chart_grid(rules, indices, true_count)
     return {
@@ -20,6 +24,7 @@ def plays_view(
         "true_count": true_count,
         "grid": grid,
         "cell_tooltip": cell_tooltip,
-        "legend": sorted({entry.play for entry in grid.values()}, key=str),
+        "marking": {"differences": 1} if marks_differences else {},
+        "unlike": unlike_blackjack(rules) if marks_differences else {},
         "deviations": sum(entry.deviates for entry in grid.values()),
     }

@@ -1,6 +1,7 @@
 """What the chart's cells say when they are pointed at."""
 
-from upcard.app.ui.plays import chart_play_name, choice_label, index_condition
+from upcard.app.ui.chart_cells import cell_exceptions, cell_play_name
+from upcard.app.ui.plays import choice_label, index_condition
 from upcard.engine.common.numbers import signed
 from upcard.engine.strategy.grid import GridCell, IndexInUse
 
@@ -13,6 +14,5 @@ def index_sentence(index: IndexInUse) -> str:
 
 
 def cell_tooltip(cell: GridCell) -> str:
-    charlie = [f"Hit with {cell.hits_from} or more cards"] if cell.hits_from else []
-    parts = (chart_play_name(cell.play).capitalize(), *charlie, *map(index_sentence, cell.indices))
-    return " ".join(f"{part}." for part in parts)
+    plays = (part.capitalize() for part in (cell_play_name(cell), *cell_exceptions(cell)))
+    return " ".join(f"{part}." for part in (*plays, *map(index_sentence, cell.indices)))

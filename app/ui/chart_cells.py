@@ -1,0 +1,90 @@
+"""A game's charts as they are laid out and written, on a page or in a terminal."""
+
+from collections.abc import Iterable
+
+from upcard.app.ui.plays import TABLE_TITLES, chart_play_name, row_label
+from upcard.engine.game.actions import Action
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import MIXED_TRIO, SPADE_TRIO, SUITED_TRIO
+from upcard.engine.strategy.grid import RESCUE_TABLE, GridCell, shown_rows
+from upcard.engine.strategy.position import CHART_PLAYS, Row, Stake
+
+TRIO_MARKS = {MIXED_TRIO: "*", SUITED_TRIO: "†", SPADE_TRIO: "♠"}
+_TRIO_SUITS = {MIXED_TRIO: "", SUITED_TRIO: "suited ", SPADE_TRIO: "spade "}
+
+Tables = dict[str, tuple[Row, ...]]  # by title
+
+
+def chart_tables(rules: Rules) -> dict[Stake, Tables]:
+    """Each chart that this game has, and its tables."""
+    charts: dict[Stake, Tables] = {}
+    for stake, shown in shown_rows(rules).items():
+        tables = {"Rescue, after a double": shown}
+        if stake != Stake.DOUBLED:
+            whose = f", {stake} hand" if Stake.FREE in shown_rows(rules) else ""
+            tables = {
+                title + whose: tuple(row for row in rows if row in shown)
+                for rows, title in TABLE_TITLES.items()
+            }
+        charts[stake] = {title: rows for title, rows in tables.items() if rows}
+    return charts
+
+
+def margin_label(row: Row, stake: Stake) -> str:
+    """A row's label. The rescue chart's first and last rows hold the totals beyond them."""
+    ends = {RESCUE_TABLE[0]: f"≤{row.total}", RESCUE_TABLE[-1]: f"{row.total}+"}
+    return ends[row] if stake == Stake.DOUBLED and row in ends else row_label(row)
+
+
+def cell_code(cell: GridCell) -> str:
+    """Such as `Dh`, `FP` for a free split, or `R` for a rescue."""
+    if cell.is_free or cell.position.doubled:
+        return "F" * cell.is_free + cell.play.action.letter
+    return str(cell.play)
+
+
+def cell_marks(cell: GridCell) -> str:
+    """What is raised after the code, such as `4*`."""
+    return f"{cell.hits_from or ''}{TRIO_MARKS[cell.hits_for] if cell.hits_for else ''}"
+
+
+def cell_play_name(cell: GridCell) -> str:
+    if cell.position.doubled and cell.play.action == Action.SURRENDER:
+        return "rescue"
+    return "free " * cell.is_free + chart_play_name(cell.play)
+
+
+def trio_exception_name(kind: int) -> str:
+    return f"hit if one card can make a {_TRIO_SUITS[kind]}6-7-8"
+
+
+def cell_exceptions(cell: GridCell) -> list[str]:
+    """Such as `hit with 4 or more cards`."""
+    by_cards = [f"hit with {cell.hits_from} or more cards"] if cell.hits_from else []
+    return by_cards + ([trio_exception_name(cell.hits_for)] if cell.hits_for else [])
+
+
+def chart_legend(cells: Iterable[GridCell]) -> list[GridCell]:
+    """One cell for each code in use."""
+    by_code = {cell_code(cell): cell for cell in cells}
+    return sorted(
+        by_code.values(), key=lambda cell: (CHART_PLAYS.index(cell.play), cell_code(cell))
+    )
+
+
+def trio_legend(cells: Iterable[GridCell]) -> dict[str, str]:
+    """What each mark in use means."""
+    kinds = sorted({cell.hits_for for cell in cells if cell.hits_for})
+    return {TRIO_MARKS[kind]: trio_exception_name(kind) for kind in kinds}
+
+
+def variant_note(rules: Rules) -> str:
+    """What a reader of this game's chart must know; empty for ordinary blackjack."""
+    notes = {
+        "A free hand is one that a free split made: only the first hand keeps your bet.": (
+            Stake.FREE in shown_rows(rules)
+        ),
+        "You may double on any number of cards.": rules.flags.doubles_any_cards,
+        "A rescue gives up your opening bet, and saves the double.": rules.flags.rescue,
+    }
+    return " ".join(note for note, holds in notes.items() if holds)
