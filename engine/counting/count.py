@@ -18,7 +18,7 @@ from upcard.engine.counting.true_count import (
 )
 from upcard.engine.errors import InputError, one_line, quoted
 from upcard.engine.game.cards import CARD_CODES, RANKS, is_red, rank_of
-from upcard.engine.game.deck import STANDARD_DECK, Deck
+from upcard.engine.game.deck import SPANISH_DECK, STANDARD_DECK, Deck
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 
@@ -148,7 +148,7 @@ class Count:
             red_tags=self.red_tags,
             start=self.start,
             start_per_deck=self.start_per_deck,
-            per_decks=self.per_decks if balanced else 1,
+            per_decks=self.per_decks if self.divides_in(SPANISH_DECK) else 1,
             depth_base=0 if balanced else self.depth_base,
             depth_multiplier=0 if balanced else self.depth_multiplier,
         )

@@ -3,11 +3,15 @@
 Tags are from Blackjack Review's comparison of systems, as transcribed in 8C9D/blackjack-trainer.
 KO and Red Seven start where their authors start them. The other unbalanced counts start so that a
 shoe ends at 0. Revere's count is divided by the half decks left, and Mentor by the double decks.
+Spanish Hi-Lo is Hi-Lo with the ace doubled: that follows Spanish 21's effects of removal, and
+balances a deck with no 10s.
 """
 
 from upcard.engine.counting.count import Count
+from upcard.engine.game.deck import SPANISH_DECK, Deck
 
 HI_LO = Count()
+SPANISH_HI_LO = Count(name="Spanish Hi-Lo", tags=(-2, 1, 1, 1, 1, 1, 0, 0, 0, -1))
 
 COUNTS = {
     "hi-lo": HI_LO,
@@ -36,7 +40,19 @@ COUNTS = {
         red_tags=(-1, 0, 1, 1, 1, 1, 1, 0, 0, -1),
         start_per_deck=-2,
     ),
+    "spanish-hi-lo": SPANISH_HI_LO,
 }
+
+
+def presets_for(deck: Deck) -> list[Count]:
+    return [count for count in COUNTS.values() if count != SPANISH_HI_LO or deck == SPANISH_DECK]
+
+
+def better_suited(count: Count, deck: Deck) -> Count | None:
+    """A preset to offer in place of a count that was made for another deck than this."""
+    if deck == SPANISH_DECK:
+        return SPANISH_HI_LO if count.imbalance_in(deck) else None
+    return HI_LO if count.tags == SPANISH_HI_LO.tags else None
 
 
 def preset_key(count: Count) -> str | None:

@@ -8,14 +8,20 @@ from upcard.engine.common.validation import Frozen, as_text, written_if_set
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.variants import GAMES, Variant
 from upcard.engine.play.bets import Ramp
-from upcard.engine.strategy.edges.count_edges import count_edges, key_count
+from upcard.engine.strategy.edges.count_edges import (
+    count_edges,
+    extra_house_edge,
+    key_count,
+    usual_game,
+)
 
 HI_LO_RAMP = Ramp.parse("2:2,3:4,4:6,5:8")
 
 
 class CountBets(Frozen):
-    """The part of a player's bets that is stated in counts, with the count and decks it is for."""
+    """The part of a player's bets that is stated in counts, with the count and game it is for."""
 
     STATED: ClassVar = ("ramp", "enter_at", "leave_at", "spots_by_count")
 
@@ -25,6 +31,10 @@ class CountBets(Frozen):
     enter_at: float | None = None
     leave_at: float | None = None
     spots_by_count: Annotated[Ramp, as_text(Ramp)] = written_if_set(Ramp())
+    variant: Variant | None = written_if_set(None)
+
+    def are_for(self, count: Count, variant: Variant | None) -> bool:
+        return (self.count.scale, self.variant) == (count.scale, variant)
 
     @property
     def stated(self) -> dict[str, Any]:
@@ -33,32 +43,37 @@ class CountBets(Frozen):
 
     @property
     def is_usual(self) -> bool:
-        return (self.count.scale, self.ramp) == (HI_LO, HI_LO_RAMP)
+        return self.are_for(HI_LO, None) and self.ramp == HI_LO_RAMP
 
     def fitted(self, rules: Rules, count: Count) -> "CountBets":
         """These bets for another count or game, each starting at the count of equal edge.
 
         A true count means the same in any number of decks, but a running count does not.
         """
-        target = {"count": count, "decks": rules.decks}
-        if count.scale == self.count.scale and (count.is_balanced or rules.decks == self.decks):
+        target: dict[str, Any] = {"count": count, "decks": rules.decks, "variant": rules.variant}
+        is_true_count = count.imbalance_in(rules.deck) == 0
+        if self.are_for(count, rules.variant) and (is_true_count or rules.decks == self.decks):
             return self.model_copy(update=target)
         # Other rules move the edge at every count alike, so they leave the fit as it is.
-        decks = rules.decks if self.count.is_balanced else self.decks
-        old = count_edges(Rules(decks=decks or 1), self.count)
-        new = count_edges(Rules(decks=rules.decks or 1), count)
+        was_true_count = self.count.imbalance_in(GAMES[self.variant].deck) == 0
+        old_game = usual_game((rules.decks if was_true_count else self.decks) or 1, self.variant)
+        new_game = usual_game(rules.decks or 1, rules.variant)
+        old, new = count_edges(old_game, self.count), count_edges(new_game, count)
         if not len(new.counts):
-            return CountBets(count=count, decks=rules.decks, ramp=Ramp())
+            return CountBets(ramp=Ramp(), **target)
         if not len(old.counts):
             return CountBets().fitted(rules, count)
+        to_make_up = extra_house_edge(new_game) - extra_house_edge(old_game)
 
         def moved(start: float) -> int | None:
-            return -MAX_COUNT if start <= old.counts[0] else new.first_with(old.gain_from(start))
+            if start <= old.counts[0]:
+                return -MAX_COUNT
+            return new.first_with(old.gain_from(start) + to_make_up)
 
         starts = [moved(start) for start, _ in self.ramp.steps]
-        if self.is_usual and not count.is_balanced:
+        if self.is_usual and not (count.is_balanced or rules.variant):
             # Such a count raises from its key count, so each bet comes one step sooner.
-            starts = [key_count(Rules(decks=rules.decks or 1), count), *starts[:-1]]
+            starts = [key_count(new_game, count), *starts[:-1]]
         spot_starts = [moved(start) for start, _ in self.spots_by_count.steps]
         highest = int(new.counts[-1])
         enter_at = leave_at = None
@@ -69,8 +84,7 @@ class CountBets(Frozen):
             enter_at = highest if (start := moved(self.enter_at)) is None else start
             enter_at = enter_at if leave_at is None else max(enter_at, leave_at + 1)
         return CountBets(
-            count=count,
-            decks=rules.decks,
+            **target,
             ramp=_starting_at(starts, self.ramp),
             enter_at=enter_at,
             leave_at=leave_at,
@@ -105,7 +119,7 @@ class CountBets(Frozen):
         return source if self.stated == source.stated or self.is_fit_of(source) else self
 
     def _fit_here(self, source: "CountBets") -> "CountBets":
-        return source.fitted(Rules(decks=self.decks), self.count)
+        return source.fitted(usual_game(self.decks, self.variant), self.count)
 
 
 def _starting_at(starts: Sequence[float | None], ramp: Ramp) -> Ramp:

@@ -10,6 +10,7 @@ from upcard.engine.common.validation import Frozen, checked, written_if_set
 from upcard.engine.counting.count import MAX_NAME_LENGTH, Count
 from upcard.engine.counting.presets import HI_LO
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.variants import GAMES, Variant
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.cover import Cover
 from upcard.engine.play.fitted_bets import HI_LO_RAMP, CountBets, usual_ramp
@@ -39,12 +40,20 @@ class Bets(Stakes):
 
 
 class SetAside(Frozen):
-    """What a player had for a count that they left, which comes back with that count."""
+    """What a player had for a count or a variant that they left, which comes back with it."""
 
     count: Count
     indices: Indices | None = None
     bets: CountBets | None = None
     bets_fitted_from: CountBets = CountBets()
+    variant: Variant | None = written_if_set(None)
+
+    def is_for(self, rules: Rules, count: Count) -> bool:
+        return (self.count.scale, self.variant) == (count.scale, rules.variant)
+
+    @property
+    def game_name(self) -> str:
+        return GAMES[self.variant].name
 
     @property
     def has_own_indices(self) -> bool:
@@ -88,7 +97,7 @@ class Profile(Setup, _Player):
         game = {name: data[name] for name in ("rules", "count") if name in data}
         bare = cls.model_validate({**game, "indices": NO_INDICES, "bets": Bets(), "burn_cards": 0})
         fitted: dict[str, Any] = {"indices": NO_INDICES, **data}
-        if "indices" not in data and has_published_indices(bare.count):
+        if "indices" not in data and has_published_indices(bare.count, bare.rules):
             fitted["indices"] = published_indices(bare.rules, bare.count)
         if lacks_a_ramp:
             fitted["bets"] = {**bets, "ramp": usual_ramp(bare.rules, bare.count)}
@@ -108,7 +117,7 @@ class Profile(Setup, _Player):
 
     def changed(self, **fields: Any) -> "Profile":
         """A checked copy. Indices and bets that are not given follow a change of rules or count."""
-        new = checked(Profile, {**dict(self), **fields})
+        new = checked(Profile, {**dict(self), "indices": NO_INDICES, **fields})
         if "indices" in fields:
             fields["indices"] = _labelled(new.indices, new.rules, new.count)
         followed = {}
@@ -116,15 +125,15 @@ class Profile(Setup, _Player):
             followed = self._bets_for(new.rules, new.count)
             if "indices" not in fields:
                 followed["indices"] = self.indices_for(new.rules, new.count)
-        if new.count.scale != self.count.scale:
-            followed["set_aside"] = self._set_aside_for(new.count)
+        if not self._counts_alike(new.rules, new.count):
+            followed["set_aside"] = self._set_aside_for(new.rules, new.count)
         return checked(Profile, {**dict(self), **followed, **fields})
 
     def indices_for(self, rules: Rules, count: Count) -> Indices:
-        """This player's indices in another game or count. Their own serve only their own count."""
-        if count.scale == self.count.scale:
+        """This player's indices in another game. Their own serve one count and variant."""
+        if self._counts_alike(rules, count):
             return refitted(self.indices, rules, count)
-        kept = self._kept_for(count).indices
+        kept = self._kept_for(rules, count).indices
         if kept is None:
             return for_another_count(self.indices, rules, count)
         return refitted(kept, rules, count)
@@ -135,9 +144,9 @@ class Profile(Setup, _Player):
 
     def _bets_for(self, rules: Rules, count: Count) -> dict[str, Any]:
         bets, source = self.count_bets, self.bets_fitted_from
-        if count.scale == self.count.scale:
+        if self._counts_alike(rules, count):
             bets = bets.following(source, rules, count)
-        elif (kept := self._kept_for(count)).bets:
+        elif (kept := self._kept_for(rules, count)).bets:
             source = kept.bets_fitted_from
             bets = kept.bets.following(source, rules, count)
         else:
@@ -146,20 +155,25 @@ class Profile(Setup, _Player):
         moved = self.bets.model_copy(update=bets.stated)
         return {"bets": moved, "bets_fitted_from": source}
 
-    def _kept_for(self, count: Count) -> SetAside:
-        kept = (each for each in self.set_aside if each.count.scale == count.scale)
+    def _counts_alike(self, rules: Rules, count: Count) -> bool:
+        """Whether indices and bets that are stated in counts would mean what they do now."""
+        return (count.scale, rules.variant) == (self.count.scale, self.rules.variant)
+
+    def _kept_for(self, rules: Rules, count: Count) -> SetAside:
+        kept = (each for each in self.set_aside if each.is_for(rules, count))
         return next(kept, SetAside(count=count))
 
-    def _set_aside_for(self, count: Count) -> tuple[SetAside, ...]:
-        """The indices and bets to keep for every count but `count`, unless they can be remade."""
-        others = tuple(each for each in self.set_aside if each.count.scale != count.scale)
-        bets, source = self.count_bets, self.bets_fitted_from
-        is_from_another = source.count.scale != self.count.scale and bets.is_fit_of(source)
+    def _set_aside_for(self, rules: Rules, count: Count) -> tuple[SetAside, ...]:
+        """The indices and bets to keep for other counts and variants, unless they can be remade."""
+        others = tuple(each for each in self.set_aside if not each.is_for(rules, count))
+        bets, source, variant = self.count_bets, self.bets_fitted_from, self.rules.variant
+        is_from_another = not source.are_for(self.count, variant) and bets.is_fit_of(source)
         left = SetAside(
             count=self.count,
             indices=self.indices if self.indices.source in (Source.OWN, Source.PUBLISHED) else None,
             bets=None if is_from_another else bets,
             bets_fitted_from=source,
+            variant=variant,
         )
         return (*others, left) if left.indices or left.bets else others
 

@@ -16,8 +16,9 @@ from upcard.engine.game.shuffle import cut_card_at, keeps_its_shoe
 from upcard.engine.play.bets import MAX_UNITS, Ramp, stays_in
 from upcard.engine.play.cover import Cover
 from upcard.engine.play.fitted_bets import CountBets
+from upcard.engine.strategy.index_sets.published import check_is_blackjack
 from upcard.engine.strategy.index_sets.sources import named_indices
-from upcard.engine.strategy.indices import Indices
+from upcard.engine.strategy.indices import Indices, Source
 
 MIN_MONEY, MAX_MONEY = 0.01, 1_000_000_000
 MAX_SPOTS = 3
@@ -178,6 +179,13 @@ class Setup(Frozen):
             )
         return self
 
+    @model_validator(mode="after")
+    def _indices_suit_the_game(self) -> Self:
+        name = self.indices.source if isinstance(self.indices, Indices) else self.indices
+        if name.strip().lower() == Source.PUBLISHED:
+            check_is_blackjack(self.rules)
+        return self
+
     def setup_fields(self) -> dict[str, Any]:
         """Every field that any Setup has, to make one kind from another."""
         bets = {name: getattr(self.bets, name) for name in Stakes.model_fields}
@@ -199,4 +207,5 @@ class Setup(Frozen):
     def count_bets(self) -> CountBets:
         """The ramp, spots and back-counting, in the form that can be moved to another count."""
         stated = {name: getattr(self.bets, name) for name in CountBets.STATED}
-        return CountBets(count=self.count, decks=self.rules.decks, **stated)
+        rules = self.rules
+        return CountBets(count=self.count, decks=rules.decks, variant=rules.variant, **stated)

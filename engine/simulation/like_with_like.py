@@ -18,9 +18,10 @@ from upcard.engine.strategy.index_sets.published import has_published_indices
 from upcard.engine.strategy.indices import Indices, Source
 
 
-def set_name_for(indices: str | Indices, count: Count) -> str:
-    """The set that stands in for `indices` with another count: generated, unless that fits too."""
-    if indices == Source.NONE or (indices == Source.PUBLISHED and has_published_indices(count)):
+def set_name_for(indices: str | Indices, count: Count, rules: Rules) -> str:
+    """What stands in for `indices` in another count or variant: generated, unless it fits."""
+    is_published = indices == Source.PUBLISHED and has_published_indices(count, rules)
+    if indices == Source.NONE or is_published:
         return str(indices)
     return Source.GENERATED
 
@@ -36,7 +37,7 @@ def with_count(plan: Plan, count: Count) -> Plan:
             f"Back-counting by the running count of {plan.count} has no equal in {count}. "
             "Enter and leave by the true count instead."
         )
-    play["indices"] = set_name_for(plan.indices, count)
+    play["indices"] = set_name_for(plan.indices, count, plan.rules)
     if isinstance(plan.insurance, float):
         play["insurance"] = insurance_index(plan.rules, count)
     kelly = {"edge": SIMULATED} if plan.bets.method == Method.KELLY else None
@@ -44,8 +45,17 @@ def with_count(plan: Plan, count: Count) -> Plan:
 
 
 def with_rules(plan: Plan, rules: Rules) -> Plan:
-    """The plan for other rules. An unbalanced count's bets move with the number of decks."""
-    if not plan.count.is_balanced and rules.decks and plan.rules.decks not in (rules.decks, None):
+    """The plan for other rules. An unbalanced count's bets move with the number of decks.
+
+    A change of variant moves the bets and replaces the indices, as a change of count does.
+    """
+    drifts = plan.count.imbalance_in(rules.deck) != 0
+    if rules.variant != plan.rules.variant:
+        play: dict[str, Any] = {"indices": set_name_for(plan.indices, plan.count, rules)}
+        if isinstance(plan.insurance, float):
+            play["insurance"] = insurance_index(rules, plan.count)
+        plan = _with_moved_bets(plan, rules, plan.count).changed(play=play)
+    elif drifts and rules.decks and plan.rules.decks not in (rules.decks, None):
         is_usual = plan.bets.ramp == usual_ramp(plan.rules, plan.count)
         plan = _with_moved_bets(plan, rules, plan.count)
         if is_usual:

@@ -81,7 +81,7 @@ def run_sweep(
 
 
 def _alike(plan: Plan, counts: list[Count], runner: Runner) -> tuple[tuple[Plan, ...], Likeness]:
-    if plan.indices == Source.PUBLISHED and not has_published_indices(plan.count):
+    if plan.indices == Source.PUBLISHED and not has_published_indices(plan.count, plan.rules):
         plan = with_count(plan, HI_LO).changed(play={"indices": Source.PUBLISHED})
     model = None if plan.indices in (Source.NONE, Source.GENERATED) else plan.index_set
     sets = matched_indices([with_count(plan, count).index_set for count in counts], model)
@@ -129,7 +129,7 @@ def _variation(plan: Plan, varied: Varied, value: str, as_given: bool) -> Variat
         changed = plan.changed(game={"penetration": value, "cut_card": None})
         return Variation(f"{changed.penetration:g}%", changed)
     count = parse_count(value).judged(plan.count.deck_estimate, plan.count.rounding)
-    play = {"count": count, "indices": set_name_for(plan.indices, count)}
+    play = {"count": count, "indices": set_name_for(plan.indices, count, plan.rules)}
     return Variation(count.name, plan.changed(play=play))
 
 

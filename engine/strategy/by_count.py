@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from upcard.engine.counting.count import TAG_PLACES, Count
 from upcard.engine.counting.true_count import true_count
 from upcard.engine.game.actions import HIT, Action
-from upcard.engine.game.cards import ACE, CARDS_PER_DECK, RANKS, TEN, rank_of
+from upcard.engine.game.cards import ACE, RANKS, TEN, rank_of
+from upcard.engine.game.deck import STANDARD_DECK, Deck
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_PAYS
 from upcard.engine.game.shoe import Shoe
@@ -161,7 +162,7 @@ def insurance_by_tilt(rules: Rules, count: Count) -> Tilted:
 
 def mean_tags_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The counts, the share of each, and the mean unseen tag there less that of a fresh shoe."""
-    tags, points = card_tags(count), _decision_points(rules, count)
+    tags, points = card_tags(count, rules.deck), _decision_points(rules, count)
     surplus = np.linspace(-1, 1, _TILTS) * max(np.ptp(tags), 1)
     shares, columns = _average(points, tags.mean() + surplus, [surplus])
     return points.counts, shares, columns[0]
@@ -195,9 +196,9 @@ def _average(
     return shares, means
 
 
-def card_tags(count: Count) -> Floats:
+def card_tags(count: Count, deck: Deck = STANDARD_DECK) -> Floats:
     """The tag of each card in a deck."""
-    return np.array([count.tag(card) for card in range(CARDS_PER_DECK)])
+    return np.array([count.tag(card) for card in deck.cards])
 
 
 def tag_grain(tags: Floats) -> float:
@@ -213,8 +214,8 @@ def _unseen_by_depth(rules: Rules) -> NDArray[np.int64]:
 
 
 def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
-    tags, size = card_tags(count), Shoe.full(rules).size
-    in_rank = np.array([[rank_of(card) == rank for rank in RANKS] for card in range(len(tags))])
+    tags, size = card_tags(count, rules.deck), Shoe.full(rules).size
+    in_rank = np.array([[rank_of(card) == rank for rank in RANKS] for card in rules.deck.cards])
     fewest = _unseen_by_depth(rules)[-1]
     widest = _DEVIATIONS * np.sqrt(1 / fewest - 1 / size) / max(tags.std(), 10.0**-TAG_PLACES)
     evenly = np.linspace(-1, 1, _TILTS)
@@ -230,7 +231,7 @@ def _typical_shoes(rules: Rules, count: Count) -> _TypicalShoes:
 
 
 def _decision_points(rules: Rules, count: Count) -> _DecisionPoints:
-    tags, size, flags = card_tags(count), Shoe.full(rules).size, count.flags(rules)
+    tags, size, flags = card_tags(count, rules.deck), Shoe.full(rules).size, count.flags(rules)
     unseen = _unseen_by_depth(rules)
     variance = max(tags.var(), 10.0**-TAG_PLACES) * (
         1 / unseen - 1 / (size - _CARDS_AT_FIRST_DECISION)

@@ -46,7 +46,7 @@ class Cell:
         return self.hits_from is not None and cards >= self.hits_from
 
     def ranking(self, cards: int, trio: int = NO_TRIO) -> tuple[Action, ...]:
-        if not self.hits_with(cards, trio):
+        if not (self.hits_from or self.hits_for) or not self.hits_with(cards, trio):
             return self.actions
         if trio or self.doubles_any_cards:
             return (Action.HIT, *(action for action in self.actions if action != HIT))

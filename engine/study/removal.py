@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.counting.count import Count
-from upcard.engine.counting.presets import COUNTS
-from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
+from upcard.engine.counting.presets import presets_for
+from upcard.engine.game.cards import rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.edges.effects import effects_of_removal
 
 
 class Correlations(NamedTuple):
-    """Between a count's tags and the effects, over the 52 cards. 1 is a perfect match."""
+    """Between a count's tags and the effects, over a deck's cards. 1 is a perfect match."""
 
     betting: float | None
     insurance: float | None
@@ -21,17 +21,17 @@ class Correlations(NamedTuple):
 
 def correlations(count: Count, rules: Rules) -> Correlations:
     """None where there is nothing to follow: with `INF`, or if every card has the same tag."""
-    return Correlations(*(_correlation(count, effects) for effects in effects_of_removal(rules)))
+    return Correlations(*(_correlation(count, each, rules) for each in effects_of_removal(rules)))
 
 
 def ranked_counts(rules: Rules, others: Iterable[Count] = ()) -> list[tuple[Count, Correlations]]:
     """The presets and any others, from the highest betting correlation down."""
-    found = [(count, correlations(count, rules)) for count in (*COUNTS.values(), *others)]
+    found = [(count, correlations(count, rules)) for count in (*presets_for(rules.deck), *others)]
     return sorted(found, key=lambda entry: -(entry[1].betting or 0))
 
 
-def _correlation(count: Count, effects: tuple[float, ...]) -> float | None:
-    cards = range(CARDS_PER_DECK)
+def _correlation(count: Count, effects: tuple[float, ...], rules: Rules) -> float | None:
+    cards = rules.deck.cards
     tags, values = [count.tag(c) for c in cards], [effects[rank_of(c) - 1] for c in cards]
     if len(set(tags)) == 1 or len(set(values)) == 1:
         return None

@@ -2,6 +2,7 @@
 
 from upcard.engine.common.blocks import Runner
 from upcard.engine.counting.count import Count
+from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.profile import Bets, Profile
@@ -16,7 +17,7 @@ from upcard.engine.study.plan import CountingSystem, StudyPlan
 def set_names(counts: list[Count], names: list[str]) -> list[str]:
     """Beside Hi-Lo with the Illustrious 18, `i18` for another count is those plays, generated."""
     asking = [n for n, name in enumerate(names) if name.strip().lower() == Source.PUBLISHED]
-    lacking = [n for n in asking if not has_published_indices(counts[n])]
+    lacking = [n for n in asking if not has_published_indices(counts[n], Rules())]
     if lacking == asking:
         return names
     return [Source.GENERATED if n in lacking else name for n, name in enumerate(names)]

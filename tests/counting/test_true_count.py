@@ -109,7 +109,7 @@ def test_colours_count_at_the_table_and_are_averaged_for_a_shoe():
 
 def test_balance_and_range():
     unbalanced = {key for key, count in COUNTS.items() if not count.is_balanced}
-    assert unbalanced == {"ko", "red-seven", "ubz-2", "kiss-3"}
+    assert unbalanced == {"ko", "red-seven", "ubz-2", "kiss-3", "spanish-hi-lo"}
     assert TENTHS.is_balanced
     assert HI_LO.running_range(SIX) == (0, -120, 120, 0)
     assert COUNTS["ko"].running_range(SIX) == (-20, -140, 124, 4)

@@ -3,7 +3,7 @@
 import pytest
 
 from upcard.engine.counting.notation import parse_count
-from upcard.engine.counting.presets import COUNTS, HI_LO
+from upcard.engine.counting.presets import COUNTS, HI_LO, presets_for
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
@@ -62,7 +62,7 @@ def test_a_higher_start_moves_every_count_by_as_much():
 
 
 @pytest.mark.parametrize("decks", [1, 6])
-@pytest.mark.parametrize("count", COUNTS.values(), ids=COUNTS)
+@pytest.mark.parametrize("count", presets_for(Rules().deck), ids=str)
 def test_every_preset_keeps_the_spread_and_bets_one_unit_off_the_top(count, decks):
     rules = Rules(decks=decks)
     ramp = usual_ramp(rules, count)

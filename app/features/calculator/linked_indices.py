@@ -23,20 +23,20 @@ def link_text(indices: Indices, rules: Rules, count: Count) -> str:
     """Their name if it stands for exactly these, or else the whole set."""
     if indices.is_empty:
         return Source.NONE
-    is_published = indices.source == Source.PUBLISHED and has_published_indices(count)
+    is_published = indices.source == Source.PUBLISHED and has_published_indices(count, rules)
     if is_published and indices == named_indices(Source.PUBLISHED, rules, count):
         return Source.PUBLISHED
     bare = Indices(
         plays=tuple(replace(play, gain=None) for play in indices.plays),
         insurance=indices.insurance,
         lines=indices.lines,
-        made_for=MadeFor(count_text(count)),
+        made_for=MadeFor(count_text(count), rules.variant),
     )
     packed = zlib.compress(_INDICES.dump_json(bare, exclude_defaults=True), level=9)
     return PREFIX + urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def linked_indices(text: str, count: Count) -> Indices:
+def linked_indices(text: str, rules: Rules, count: Count) -> Indices:
     try:
         packed = urlsafe_b64decode(text.removeprefix(PREFIX) + "==")
         indices = _INDICES.validate_json(zlib.decompressobj().decompress(packed, _MAX_BYTES))
@@ -45,4 +45,6 @@ def linked_indices(text: str, count: Count) -> Indices:
     made_for = parse_count(indices.made_for.count) if indices.made_for.count else count
     if made_for.scale != count.scale:
         raise InputError(f"The indices in this link are for {made_for}, not {count}.")
+    if (game := Rules.parse(indices.made_for.rules or "").game) != rules.game:
+        raise InputError(f"The indices in this link are for {game.name}, not {rules.game.name}.")
     return indices

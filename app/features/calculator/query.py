@@ -82,7 +82,7 @@ class CalculatorQuery:
             return self._from_file[1]
         name = self.options.indices or "none"
         if name.startswith(PREFIX):
-            return linked_indices(name, self.count)
+            return linked_indices(name, self.rules, self.count)
         return named_indices(name, self.rules, self.count)
 
     @cached_property

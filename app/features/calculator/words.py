@@ -123,7 +123,7 @@ def against_chart(situation: Situation, bet: float) -> str:
 
 
 def by_system(situation: Situation, count: Count, indices: Indices, bet: float) -> str:
-    kind = "true count" if count.is_balanced else "count"
+    kind = "true count" if count.divides_in(situation.rules.deck) else "count"
     at = f"{kind} of {signed(situation.count or 0)}"
     says = f"No indices are chosen, so at a {at} the play is still the chart's."
     if not indices.is_empty:

@@ -1,10 +1,14 @@
 """The count: its tags, and how it is judged and rounded."""
 
+from dataclasses import replace
+
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
 from upcard.app.features.settings.saving import edited_fields, save, show
+from upcard.app.web.context import current_profile
 from upcard.app.web.count_form import HABITS, count_fields, count_from_form
+from upcard.engine.counting.presets import COUNTS
 from upcard.engine.play.profile import Profile
 
 bp = Blueprint("count", __name__, url_prefix="/count")
@@ -12,7 +16,11 @@ bp = Blueprint("count", __name__, url_prefix="/count")
 
 @bp.get("")
 def page() -> str:
-    return show("count.html")
+    """`preset` fills the form with that count, which is not saved until the form is."""
+    count = current_profile().count
+    if preset := COUNTS.get(request.args.get("preset", "")):
+        count = replace(preset, **{habit: getattr(count, habit) for habit in HABITS})
+    return show("count.html", offered=count)
 
 
 @bp.post("")

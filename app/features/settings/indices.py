@@ -42,7 +42,7 @@ def page() -> str:
         indices=profile.indices,
         other_count=None if their_count.scale == profile.count.scale else their_count,
         other_rules=None if made_for.rules == str(profile.rules) else made_for.rules,
-        published=has_published_indices(profile.count),
+        published=has_published_indices(profile.count, profile.rules),
         actions=[(str(action), choice_label(action)) for action in Action],
         upcards=[(rank_text(upcard), rank_name(upcard)) for upcard in UPCARDS],
         code_of=_code_of,

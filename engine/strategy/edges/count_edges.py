@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.engine.counting.count import Count
-from upcard.engine.game.cards import ACE, CARDS_PER_DECK, rank_of
+from upcard.engine.game.cards import ACE, rank_of
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.game.variants import Variant
 from upcard.engine.strategy.by_count import Floats, mean_tags_by_count
 from upcard.engine.strategy.edges.effects import effects_of_removal
 from upcard.engine.strategy.edges.house_edge import house_edge
@@ -48,9 +49,20 @@ def count_edges(rules: Rules, count: Count) -> CountEdges:
     return CountEdges(counts[met], np.minimum.accumulate(gains[::-1])[::-1])
 
 
+def usual_game(decks: int | None, variant: Variant | None) -> Rules:
+    return Rules(decks=decks).changed(variant or "")
+
+
+def extra_house_edge(rules: Rules) -> float:
+    """What a variant's usual game costs beyond ordinary blackjack's, with as many decks."""
+    if not rules.variant:
+        return 0.0
+    return house_edge(usual_game(rules.decks, rules.variant)) - house_edge(Rules(decks=rules.decks))
+
+
 def key_count(rules: Rules, count: Count) -> int | None:
     """The count at which the edge begins, as books give it: for `S17` and the usual rules."""
-    return first_count_with_edge(Rules(decks=rules.decks, hits_soft_17=False), count)
+    return first_count_with_edge(usual_game(rules.decks, rules.variant).changed("S17"), count)
 
 
 def first_count_with_edge(rules: Rules, count: Count) -> int | None:
@@ -62,8 +74,8 @@ def first_count_with_edge(rules: Rules, count: Count) -> int | None:
 
 def _slope(rules: Rules, count: Count) -> float:
     """The edge that is gained as the mean tag of the unseen cards falls by 1."""
-    ranks = np.array([rank_of(card) for card in range(CARDS_PER_DECK)])
-    tags = count.flags(rules).card_tags - count.ace_weight * (ranks == ACE)
+    ranks = np.array([rank_of(card) for card in rules.deck.cards])
+    tags = count.flags(rules).card_tags[list(rules.deck.cards)] - count.ace_weight * (ranks == ACE)
     if not np.ptp(tags):
         return 0.0
     effects = np.array(effects_of_removal(rules).edge)[ranks - 1]

@@ -53,8 +53,17 @@ _S17 = (
 _H17_CHANGES = {(11, ACE): -1, (10, ACE): 3, (12, 6): -3, (15, ACE): -1}
 
 
-def has_published_indices(count: Count) -> bool:
-    return preset_key(count) == "hi-lo" and count.per_decks == 1 and not _is_offset(count)
+def has_published_indices(count: Count, rules: Rules) -> bool:
+    is_hi_lo = preset_key(count) == "hi-lo" and count.per_decks == 1 and not _is_offset(count)
+    return is_hi_lo and not rules.variant
+
+
+def check_is_blackjack(rules: Rules) -> None:
+    if rules.variant:
+        raise InputError(
+            "The Illustrious 18 (i18) are for ordinary blackjack, and are wrong in "
+            f"{rules.game.name}. Use generated indices."
+        )
 
 
 def has_published_numbers(rules: Rules, count: Count) -> bool:
@@ -66,7 +75,8 @@ def has_published_numbers(rules: Rules, count: Count) -> bool:
 
 def published_indices(rules: Rules, count: Count) -> Indices:
     """The published plays that suit these rules, with generated numbers where theirs fail."""
-    if not has_published_indices(count):
+    check_is_blackjack(rules)
+    if not has_published_indices(count, rules):
         raise InputError(
             "The Illustrious 18 belong to Hi-Lo, started at 0 and divided by whole decks. "
             f"For this count ({count}), use generated indices."

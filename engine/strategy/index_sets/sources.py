@@ -32,14 +32,14 @@ def refitted(indices: Indices, rules: Rules, count: Count) -> Indices:
     """Indices of the same source for another game or count. A player's own are left alone."""
     if indices.source in (Source.NONE, Source.OWN):
         return indices
-    if indices.source == Source.GENERATED or has_published_indices(count):
+    if indices.source == Source.GENERATED or has_published_indices(count, rules):
         return _cut(named_indices(indices.source, rules, count), indices.limit)
     as_many = len(shoe_indices(rules, HI_LO).plays) if indices.limit is None else indices.limit
     return _cut(generate_indices(rules, count), as_many)
 
 
 def for_another_count(indices: Indices, rules: Rules, count: Count) -> Indices:
-    """Like `refitted`, but a player's own are replaced by as many generated ones."""
+    """Like `refitted`, for another count or variant: as many generated replace a player's own."""
     if indices.source != Source.OWN:
         return refitted(indices, rules, count)
     if indices.is_empty:

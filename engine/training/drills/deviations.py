@@ -172,12 +172,12 @@ _STAND_INS = (
     ORDINARY_SHOE,
     StandIn(
         "published",
-        lambda own: _lacks_indices(own) and has_published_indices(own.count),
+        lambda own: _lacks_indices(own) and has_published_indices(own.count, own.rules),
         lambda own: own.changed(indices=published_indices(own.rules, own.count)),
     ),
     StandIn(
         "generated",
-        lambda own: _lacks_indices(own) and not has_published_indices(own.count),
+        lambda own: _lacks_indices(own) and not has_published_indices(own.count, own.rules),
         lambda own: own.changed(
             indices=generate_indices(own.rules, own.count).top(_GENERATED_PLAYS)
         ),

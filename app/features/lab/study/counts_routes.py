@@ -6,7 +6,8 @@ from htmx_flask import request
 from upcard.app.ui.figures import GREEN, RED, Figure, axis, bars, figure
 from upcard.app.ui.plays import rank_name
 from upcard.app.web.context import current_profile
-from upcard.engine.counting.presets import preset_key
+from upcard.engine.counting.count import Count
+from upcard.engine.counting.presets import preset_key, presets_for
 from upcard.engine.game.cards import RANKS
 from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.edges.effects import Effects, effects_of_removal
@@ -25,9 +26,13 @@ def page() -> str:
         rules=rules,
         effects=effects,
         figure=_figure(effects),
-        ranking=ranked_counts(rules, [] if preset_key(own) else [own]),
+        ranking=ranked_counts(rules, [] if _is_listed(own, rules) else [own]),
         own=own,
     )
+
+
+def _is_listed(count: Count, rules: Rules) -> bool:
+    return preset_key(count) in map(preset_key, presets_for(rules.deck))
 
 
 def _figure(effects: Effects) -> Figure:
