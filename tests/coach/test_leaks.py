@@ -24,7 +24,7 @@ from upcard.engine.training.grading.replies import parse_reply
 BASIC = Profile()
 # A deep game and a wide ramp make a fault in counting large enough for a short simulation to see.
 COUNTER = Profile(goal="counting", rules="2D H17", bets={"ramp": "1:2,2:6,3:12"})
-ROUNDS = 1_000_000
+ROUNDS = 4_000_000
 
 
 @cache
