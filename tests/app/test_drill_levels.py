@@ -71,17 +71,16 @@ def test_a_harder_run_counts_and_its_pace_does_not_ease_the_next_level(client, d
 def test_answers_with_no_time_are_not_within_par(client, database):
     address = client.post("/drills/runs", data={"kind": "singles"}).location
     _, summary = finish(client, database, address, seconds="")
-    assert ("paused or dealt twice" in summary, passed(database)) == (True, {})
+    assert ("without pausing or seeing the cards twice" in summary, passed(database)) == (True, {})
 
 
 def test_practice_for_a_lesson_leaves_the_main_drill_as_it_was(client, database):
     client.post("/drills/runs", data={"kind": "hands", "level": 3})
     address = client.post("/drills/path/soft/practice").location
-    for _ in range(2):
-        assert plan_of(database, address).item == "soft"
-        _, summary = finish(client, database, address)
-        assert 'href="/drills/path/soft"' in summary
-        address = press(client, summary, "Again")
+    assert plan_of(database, address).item == "soft"
+    finish(client, database, address)
+    summary = client.get(address, follow_redirects=True).text
+    assert 'action="/drills/path/soft/practice"' in summary
     main = plan_of(database, press(client, client.get("/drills").text, "Start: Strategy"))
     assert (main.item, main.level) == (None, 3)
 

@@ -73,7 +73,7 @@ def read_plan(content: bytes) -> Plan:
 def write_plan(plan: Plan) -> str:
     """Only what differs from the defaults, and always the rules in full and the pace."""
     values = plan.to_data(brief=True)
-    stated = {"rules": str(plan.rules), "rounds_per_hour": plan.rounds_per_hour}
+    stated = {"rules": str(plan.rules), "rounds_per_hour": float(plan.rounds_per_hour)}
     values["game"] = stated | values["game"]
     wanted = {key: value for key, value in values.items() if value not in (None, {})}
     return tomli_w.dumps(wanted | ({"trip": values["trip"]} if plan.trip else {}))
