@@ -44,13 +44,14 @@ def test_exactly_the_rounds_asked_for_are_played_and_progress_reaches_the_end():
     assert seen[-1].seconds_left == 0
 
 
-@pytest.mark.parametrize("wish", [{"precision": 1.7e-4}, {"relative_precision": 0.08}])
+@pytest.mark.parametrize("wish", [{"precision": 1.7e-4}, {"relative_precision": 0.2}])
 def test_a_run_stops_at_the_first_block_that_meets_its_precision(wish):
     seen, so_far = [], []
     plan = COUNTER.changed(rounds=10**9, **wish)
     result = simulate(plan, Runner(on_progress=seen.append), so_far.append)
-    most = plan.precision or plan.relative_precision * result.ev_per_round / 1.96
-    assert result.standard_error <= most < so_far[-2].standard_error
+    wanted = [plan.precision or plan.relative_precision * run.ev_per_round / 1.96 for run in so_far]
+    met = [run.standard_error <= most for run, most in zip(so_far, wanted, strict=True)]
+    assert met.index(True) == len(met) - 1 > 0
     assert (result.partial, seen[-1].share) == (False, 1)
     assert [run.rounds for run in so_far] == list(range(BLOCK, result.rounds + 1, BLOCK))
 
