@@ -20,11 +20,11 @@ PROFILES = {
     "largest": {
         "goal": "counting",
         "rules": "8D ES RSA CHARLIE5",
-        "count": COUNTS["halves"].judged(DeckEstimate.EXACT, Rounding.NONE),
+        "count": COUNTS["wong-halves"].judged(DeckEstimate.EXACT, Rounding.NONE),
         "penetration": 98,
         "bets": {"ramp": LONGEST_RAMP, "spots_by_count": "1:2,3:3", "enter_at": -5},
     },
-    "one-deck": {"goal": "counting", "rules": "1D D10 NDAS ENHC 6:5", "count": "ko"},
+    "one-deck": {"goal": "counting", "rules": "1D D10 NDAS ENHC 6:5", "count": COUNTS["ko"]},
     "no-shoe": {"rules": "INF"},
 }
 

@@ -15,7 +15,7 @@ from upcard.app.features.pocket.markup import SharedMarkup
 from upcard.app.ui import verdicts
 from upcard.engine.counting.count import TAG_PLACES
 from upcard.engine.errors import InputError
-from upcard.engine.play.profile import Profile
+from upcard.engine.play.profile import Goal, Profile
 from upcard.engine.training.coach.practice.days import effort
 from upcard.engine.training.drills.kinds import NumberQuestion, Question
 from upcard.engine.training.drills.registry import drill_of
@@ -41,6 +41,7 @@ class PackedView(NamedTuple):
 class QuestionPacker:
     def __init__(self, profile: Profile, markup: SharedMarkup) -> None:
         self.profile, self.markup = profile, markup
+        self._basic = profile.changed(goal=Goal.BASIC)
         self.questions: list[dict[str, Any]] = []
         self.cells: dict[str, dict[str, Any]] = {}  # of blank charts, which share them
         self._numbers: dict[Question[Any], int] = {}
@@ -57,8 +58,10 @@ class QuestionPacker:
         return self._numbers[question]
 
     def _packed(self, question: Question[Any]) -> dict[str, Any]:
-        unanswered, words = Attempt(question, self.profile), kind_words(question.kind)
-        view, alike = PackedView(question, unanswered.profile), _as_graded(question)
+        # A flash hand is graded alike for a counter, whose aside on the count is slow to work out.
+        profile = self._basic if isinstance(question, FlashHand) else self.profile
+        unanswered, words = Attempt(question, profile), kind_words(question.kind)
+        view, alike = PackedView(question, unanswered.profile), _as_graded(question, self.profile)
         if alike not in self._keys:
             self._keys[alike] = self._key(question, unanswered)
         return {
@@ -87,7 +90,7 @@ class QuestionPacker:
         attempts, refusals = {}, {}
         for code in map(reply_code, question.offers(unanswered.profile)):
             try:
-                attempts[code] = Attempt.read(question, self.profile, code)
+                attempts[code] = Attempt.read(question, unanswered.own_profile, code)
             except InputError as error:
                 refusals[code] = str(error)
         graded = {code: attempt.verdict for code, attempt in attempts.items()}
@@ -147,10 +150,11 @@ class QuestionPacker:
         return self.markup.add(self._working(attempt))
 
 
-def _as_graded(question: Question[Any]) -> object:
-    """Questions that differ only in their level or suits share a key."""
-    if isinstance(question, FlashHand):
-        return tuple(sorted(question.hand.ranks)), question.up, question.insurance
-    return (
-        question if isinstance(question, BlankChart) else question.model_copy(update={"level": 1})
-    )
+def _as_graded(question: Question[Any], profile: Profile) -> object:
+    """Questions that differ only in their level, or in suits that pay nothing, share a key."""
+    if isinstance(question, BlankChart):
+        return question
+    alike: dict[str, object] = {"level": 1}
+    if isinstance(question, FlashHand) and not profile.rules.flags.suit_bonuses:
+        alike |= {"cards": tuple(sorted(question.hand.ranks)), "upcard": question.up}
+    return question.model_copy(update=alike)
