@@ -35,7 +35,7 @@ def test_a_shallower_penetration_is_the_run_on_the_same_shoes(rounding):
 
 @pytest.mark.slow
 def test_two_spots_and_sitting_out_are_estimated_closely(monkeypatch):
-    monkeypatch.setattr("upcard.engine.simulation.explore._BLOCK_ROUNDS", 100_000)
+    monkeypatch.setattr("upcard.engine.simulation.explore.BLOCK_ROUNDS", 100_000)
     plan = DEEP.changed(rounds=1_700_000, game={"other_players": 1})
     seen = []
     found = explore(plan, on_partial=lambda so_far: seen.append(so_far.rounds))
