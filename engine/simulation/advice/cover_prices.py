@@ -10,6 +10,7 @@ from upcard.engine.simulation.plan.pace import rounds_for_seats
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.results.by_count import bet_correlation
 from upcard.engine.simulation.results.compare import difference
+from upcard.engine.simulation.results.earnings import Earnings
 from upcard.engine.simulation.results.result import Result
 from upcard.engine.simulation.run import simulate
 
@@ -20,7 +21,7 @@ USUAL_JUMP = 2
 
 class CoverPrice(NamedTuple):
     change: Estimate  # in money an hour, against no cover
-    hourly: Estimate
+    earnings: Earnings
     tracking: float | None  # the correlation of the bet with the count
 
 
@@ -42,7 +43,7 @@ def cover_prices(plan: Plan, chosen: Cover, jump: float) -> CoverPrices:
     def price(cover: Cover) -> CoverPrice:
         result = run(cover)
         change = difference(run(Cover()), result).money_per_hour
-        return CoverPrice(change, result.earnings.money_per_hour, bet_correlation(result))
+        return CoverPrice(change, result.earnings, bet_correlation(result))
 
     alone = {
         habit: Cover.model_validate(

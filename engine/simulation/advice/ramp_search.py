@@ -12,6 +12,7 @@ from math import ceil, floor, log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from upcard.engine.common.estimates import Values
@@ -36,6 +37,8 @@ _NUDGES = (_COARSE_SLOPES[1] / _COARSE_SLOPES[0]) ** np.linspace(-1, 1, 25)
 _BASES_TRIED, _REACH = 3, 2  # for each base, so many round amounts on either side of each bet
 _SLACK = 1e-9
 
+Places = NDArray[np.intp]
+
 
 class RampLimits(Frozen):
     """What the best ramp must keep to."""
@@ -49,7 +52,9 @@ class RampLimits(Frozen):
     def usual(cls, plan: Plan) -> "RampLimits":
         """The plan's own bankroll and risk, and its spread if it has one."""
         least, (smallest, largest) = plan.bets.smallest_bet, plan.bets.ramp_range
-        spread = round(largest / smallest, 1) if largest > smallest else USUAL_SPREAD
+        spread = (
+            ceil(100 * largest / smallest - _SLACK) / 100 if largest > smallest else USUAL_SPREAD
+        )
         chip = USUAL_CHIP if least % USUAL_CHIP == 0 else least
         return cls(
             bankroll=plan.bankroll, spread=min(spread, MAX_SPREAD), chip=chip, risk=plan.risk
@@ -137,25 +142,28 @@ class RampSearch:
     def _rounded(self, bets: Values) -> Fit:
         base, chip = bets[0], self.limits.chip
         top = min(floor(base * self.limits.spread / chip + _SLACK) * chip, self._amounts[-1])
-        amounts = np.unique(np.clip(self._amounts, base, top))
+        amounts = self._amounts[(base <= self._amounts) & (self._amounts <= top + _SLACK)]
+        if self.limits.spread % 1 == 0:  # so many times the base is as easy to bet
+            amounts = np.union1d(amounts, top)
         starts, levels = _grouped(bets, self.payoffs.squares)
         nearest = [int(np.abs(amounts - level).argmin()) for level in levels[1:]]
         choices = [amounts[max(place - _REACH, 0) : place + _REACH + 1] for place in nearest]
         return self._best_of(starts, np.array(list(product([base], *choices))), SMALLEST_RAISE)
 
-    def _best_of(self, starts: Values, ramps: Values, smallest_raise: float) -> Fit:
+    def _best_of(self, starts: Places, ramps: Values, smallest_raise: float) -> Fit:
         """`starts` are the places among the counts from which each bet of a ramp is made."""
         ramps = ramps[ramps[:, 0] >= self._amounts[0] - _SLACK]
         is_raise = np.abs(np.diff(ramps)) > _SLACK
         is_clear = ramps[:, 1:] >= ramps[:, :-1] * smallest_raise - _SLACK
         allowed = (is_clear | ~is_raise).all(axis=1)
         allowed &= ramps[:, -1] <= ramps[:, 0] * self.limits.spread + _SLACK
-        places = starts.astype(int)
-        sums = (np.add.reduceat(each, places) for each in self.payoffs[1:3])
+        sums = (
+            np.add.reduceat(each, starts) for each in (self.payoffs.means, self.payoffs.squares)
+        )
         evs, needed = self._moments(ramps, *sums)
         merits = self._merit(evs, needed, 1 + _RAISE_COST * is_raise.sum(axis=1))
         best = int(np.where(allowed, merits, -np.inf).argmax())
-        bets = zip(self.payoffs.counts[places].tolist(), ramps[best].round(2).tolist(), strict=True)
+        bets = zip(self.payoffs.counts[starts].tolist(), ramps[best].round(2).tolist(), strict=True)
         figures = (float(each[best]) for each in (merits, evs, needed))
         return Fit(bet_changes(dict(bets)), *figures)
 
@@ -174,7 +182,7 @@ class RampSearch:
         return np.asarray(np.where(ev > 0, winning, ev * handicap - 1))
 
 
-def _grouped(bets: Values, weights: Values) -> tuple[Values, list[float]]:
+def _grouped(bets: Values, weights: Values) -> tuple[Places, list[float]]:
     """Where each of a few groups of counts starts, and its mean bet. The likest join first."""
     starts = [0, *(np.flatnonzero(np.diff(bets)) + 1).tolist()]
     levels, sizes = bets[starts].tolist(), np.add.reduceat(weights, starts).tolist()

@@ -1,6 +1,6 @@
 """The best ramp and what it earns, read from an exploration at any penetration and entry count."""
 
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +41,8 @@ def entering_at(plan: Plan, count: float | None) -> Plan:
     """The plan, played whenever the count is at least this; with None, on every round."""
     if count is None:
         return plan.changed(back_counting=None)
-    below = 0.001 if plan.count.rounding == Rounding.NONE else 1
-    return plan.changed(back_counting={"enter_at": count, "leave_at": count - below})
+    below = count - 0.001 if plan.count.rounding == Rounding.NONE else ceil(count) - 1
+    return plan.changed(back_counting={"enter_at": count, "leave_at": below})
 
 
 def entry_counts(exploration: Exploration) -> list[float]:
@@ -80,7 +80,7 @@ def what_if(exploration: Exploration, plan: Plan, limits: RampLimits, two_spots:
 
 def _payoffs(table: CountTable, entry: float, two_from: float) -> Payoffs:
     played, spots = table.counts >= entry, 1 + (table.counts >= two_from)
-    means, squares = table.payoffs(played * 1.0, spots * 1.0)
+    means, squares = table.payoffs(played.astype(float), spots.astype(float))
     played &= squares > 0  # a count that was met once may have been a push
     counts, places = np.unique(np.floor(table.counts[played]), return_inverse=True)
 

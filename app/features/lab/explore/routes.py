@@ -20,6 +20,7 @@ from upcard.engine.simulation.plan.plan import Plan
 bp = Blueprint("explore", __name__)
 
 ADDRESS = "/lab/explore"
+FULL_MARGIN = 0.01  # about as sharp as the page's own figures
 
 
 @bp.get("")
@@ -69,7 +70,7 @@ def sharpen() -> Response:
 
 @bp.post("/explore/run")
 def run() -> str:
-    return start_simulation(to_precision(_plan_on_show()))
+    return start_simulation(to_precision(_plan_on_show(), FULL_MARGIN))
 
 
 @bp.post("/explore/profile/preview")
@@ -98,8 +99,8 @@ def _dealt(sharpen: bool = False) -> tuple[Choices, Plan, DeepDeal]:
 def _plan_on_show() -> Plan:
     """The page sends the bets that it shows, as a sharper deal might since have moved them."""
     profile, form = current_profile(), request.form
-    if "best.ramp" not in form:
-        raise InputError("There is no ramp yet. Wait for the figures.")
+    choices = Choices.read(form, profile)
+    if "best.ramp" not in form or form.get("scale", choices.scale) != choices.scale:
+        raise InputError("There is no ramp for this game yet. Wait for the figures.")
     game = {"unit": form["best.unit"], "spots_by_count": form["best.spots"]}
-    plan = Choices.read(form, profile).plan(profile)
-    return plan.changed(game=game, bets={"ramp": form["best.ramp"]})
+    return choices.plan(profile).changed(game=game, bets={"ramp": form["best.ramp"]})
