@@ -77,7 +77,9 @@ def test_answers_with_no_time_are_not_within_par(client, database):
 def test_practice_for_a_lesson_leaves_the_main_drill_as_it_was(client, database):
     client.post("/drills/runs", data={"kind": "hands", "level": 3})
     address = client.post("/drills/path/soft/practice").location
-    assert plan_of(database, address).item == "soft"
+    with database.read() as db:
+        questions = find_run(db, address.rpartition("/")[2]).sheet.questions
+    assert all(question.hand.is_soft for question in questions)
     finish(client, database, address)
     summary = client.get(address, follow_redirects=True).text
     assert 'action="/drills/path/soft/practice"' in summary
