@@ -54,14 +54,15 @@ def cell_play_name(cell: GridCell) -> str:
     return "free " * cell.is_free + chart_play_name(cell.play)
 
 
-def trio_exception_name(kind: int) -> str:
-    return f"hit if one card can make a {_TRIO_SUITS[kind]}6-7-8"
+def trio_exception_name(kind: int, trio: str = "6-7-8") -> str:
+    return f"hit if one card can make a {_TRIO_SUITS[kind]}{trio}"
 
 
 def cell_exceptions(cell: GridCell) -> list[str]:
     """Such as `hit with 4 or more cards`."""
     by_cards = [f"hit with {cell.hits_from} or more cards"] if cell.hits_from else []
-    return by_cards + ([trio_exception_name(cell.hits_for)] if cell.hits_for else [])
+    trio = "7-7-7" if cell.position.row.pair else "6-7-8"
+    return by_cards + ([trio_exception_name(cell.hits_for, trio)] if cell.hits_for else [])
 
 
 def chart_legend(cells: Iterable[GridCell]) -> list[GridCell]:

@@ -75,10 +75,8 @@ def doubled_cell(rules: Rules, position: Position, means: Means) -> Cell:
     return Cell(tuple(_best_first(evs)), evs, means.chance.item(position.row.number))
 
 
-def with_trio(cell: Cell, evs: Floats, is_pair: bool) -> Cell:
-    """With `hits_for`, from the EVs by kind of trio. A pair's own values are those of the mixed."""
-    if is_pair and cell.actions[0] == HIT:
-        return cell
+def with_trio(cell: Cell, evs: Floats) -> Cell:
+    """A total's cell with `hits_for`, from its two cards' EVs by kind of trio."""
     rival = next(action for action in cell.actions if action != HIT)
     kinds = (kind for kind, each in enumerate(evs, MIXED_TRIO) if each[HIT] > each[rival])
     return replace(cell, hits_for=next(kinds, None))

@@ -141,6 +141,6 @@ def _fill_column(
             cell = chart.cell(position.as_total)
         else:
             cell = cell_for(chart.rules, position, values)
-            cell = with_trio(cell, trios[row], bool(row.pair)) if row in trios else cell
+            cell = with_trio(cell, trios[row]) if row in trios and not row.pair else cell
         rows = chart.pairs if row.pair else chart.soft if row.soft else chart.hard
         rows.setdefault(row.pair or row.total, {})[upcard] = cell

@@ -19,6 +19,7 @@ MAX_STEPS = 8
 _OPTION_SETS = 1 << (len(Action) - 1)  # standing is always legal
 _CELLS = (BEST_TOTAL + 1, TEN + 1)
 _FREE_TABLE, _DOUBLED_TABLE, _ALL_TABLES = 2, 4, 5  # a soft table follows its hard one
+_HIT_OR_SPLIT = 1 << HIT | 1 << SPLIT
 _NO_TRIO_HITS = SPADE_TRIO + 1
 
 
@@ -32,7 +33,7 @@ class Playbook(NamedTuple):
     plays: NDArray[np.int8]
     bounds: NDArray[np.float64]
     hits_from: NDArray[np.int8]  # by the first three: this many cards hit, whatever the steps say
-    hits_for: NDArray[np.int8]  # by whether it may split, total and upcard: so does this `trio` up
+    hits_for: NDArray[np.int8]  # by total and upcard: so does this `trio` up, unless it may split
 
 
 class CountStep(NamedTuple):
@@ -62,7 +63,7 @@ def choose(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: 
         table = table_of(hand)
         if hand.doubled_on:
             total = max(total, LOWEST_DOUBLED)
-        if hand.trio >= playbook.hits_for[legal >> SPLIT & 1, total, upcard] and legal >> HIT & 1:
+        if hand.trio >= playbook.hits_for[total, upcard] and legal & _HIT_OR_SPLIT == 1 << HIT:
             return HIT
     if hand.cards >= playbook.hits_from[table, total, upcard] and legal >> HIT & 1:
         return HIT
@@ -95,9 +96,8 @@ def build_playbook(
             if row.as_pair or Action.SPLIT not in legal:
                 for number, (action, below) in enumerate(steps_for(position, legal)):
                     plays[options, number], bounds[options, number] = int(action), below
-        if rules.flags.pays_bonuses and table == 0:
-            for can_split, cell in enumerate((position, position._replace(row=row.as_pair or row))):
-                playbook.hits_for[can_split, *place[1:]] = hits_for(cell) or _NO_TRIO_HITS
+        if table == 0:
+            playbook.hits_for[place[1:]] = hits_for(position) or _NO_TRIO_HITS
     return playbook
 
 
@@ -113,7 +113,7 @@ def _totals(rules: Rules) -> Iterator[tuple[int, Position]]:
 
 def _shapes(tables: int) -> list[tuple[int, ...]]:
     steps = (tables, *_CELLS, _OPTION_SETS, MAX_STEPS)
-    return [steps, steps, (tables, *_CELLS), (2, *_CELLS)]
+    return [steps, steps, (tables, *_CELLS), _CELLS]
 
 
 def _blank(tables: int) -> Playbook:

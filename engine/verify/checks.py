@@ -15,6 +15,7 @@ from upcard.engine.odds.round import perfect_edge
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_edge
+from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.study.open_data import dealer_outcomes
 from upcard.engine.verify import published
 from upcard.engine.verify.dealer_by_cards import dealer_by_cards
@@ -23,6 +24,7 @@ SIX_PLACES = 5.1e-7
 TWELVE_PLACES = 1e-9  # printed to twelve places; sums of millions of terms agree less closely
 ROUNDING_ONLY = 1e-12
 HOUSE_EDGE_TOLERANCE = 5e-5
+TWO_PLACES_OF_A_POINT = 8e-5  # half the last place printed, and 0.003 points for charts that differ
 STANDARD_ERRORS = 4
 SIMULATED_ROUNDS = 1_000_000
 SIMULATED_GAMES = ("6D H17 CSM", "1D S17 RSA LS CSM")
@@ -116,6 +118,16 @@ def _house_edges() -> Comparisons:
         yield CheckedFigure(("game", line), found, expected, HOUSE_EDGE_TOLERANCE)
 
 
+def _variant_edges() -> Comparisons:
+    for line, expected in published.VARIANT_EDGES.items():
+        found = house_edge(Rules.parse(line))
+        yield CheckedFigure(("game", line), found, expected, TWO_PLACES_OF_A_POINT)
+    for (line, change), expected in published.VARIANT_RULE_COSTS.items():
+        rules = Rules.parse(line)
+        found = house_edge(rules.changed(change)) - house_edge(rules)
+        yield CheckedFigure(("rule", line, change), found, expected, TWO_PLACES_OF_A_POINT)
+
+
 def _simulator() -> Comparisons:
     for line in SIMULATED_GAMES:
         rules = Rules.parse(line)
@@ -135,5 +147,6 @@ CHECKS: dict[str, Callable[[], Comparisons]] = {
     "depleted_shoes": _depleted_shoes,
     "perfect_edges": _perfect_edges,
     "house_edges": _house_edges,
+    "variant_edges": _variant_edges,
     "simulator": _simulator,
 }

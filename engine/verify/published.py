@@ -73,3 +73,20 @@ HOUSE_EDGES = {
     "INF H17": 0.00731,
     "INF S17": 0.00512,
 }
+
+# House edges by the chart, printed to a hundredth of a point.
+# Free Bet's is from ukcasinotablegames.info, and Spanish 21's from Wikipedia.
+VARIANT_EDGES = {
+    "6D H17 FREEBET": 0.0101,
+    "6D H17 SPANISH": 0.0078,
+    "8D H17 SPANISH": 0.0080,
+    "6D S17 SPANISH": 0.0037,
+    "8D S17 SPANISH": 0.0038,
+}
+# What one rule adds to the house edge: Free Bet's from Wizard of Odds, Spanish 21's from Wikipedia.
+VARIANT_RULE_COSTS = {
+    ("6D H17 FREEBET", "S17"): -0.0031,
+    ("6D H17 FREEBET", "LS"): -0.0021,
+    ("6D H17 FREEBET", "6:5"): 0.0136,
+    ("6D H17 SPANISH", "NHSA NDSA"): 0.0028,
+}

@@ -39,6 +39,24 @@ def test_a_card_is_worth_what_its_sentences_say_and_more_lines_never_cost_more(l
     assert is_chart == (not rules.charlie)  # no line can speak of the number of cards
 
 
+@pytest.mark.parametrize(
+    ("line", "words", "most_cost"),
+    [("FREEBET", ["a free "], 0), ("SPANISH", ["Rescue a doubled", "+ cards"], 0.00015)],
+)
+def test_a_variants_card_is_worth_what_its_sentences_say(line, words, most_cost):
+    rules = Rules.parse(line)
+    card = best_cards(rules)[-1]
+    assert literal_ev(sentences(card), rules) == pytest.approx(card.ev, abs=1e-12)
+    assert all(word in " ".join(sentences(card)) for word in words)
+    assert card.cost <= most_cost
+
+
+def test_a_personal_card_speaks_of_the_free_hand_alone():
+    misses = {(Position.parse("free hard 17 v 8"), Action.HIT): 1.0}
+    (card,) = personal_cards(Rules.parse("FREEBET"), misses)
+    assert sentences(card) == ["Hit a free hard 17 against 8."]
+
+
 def test_the_default_games_cards_are_as_good_as_any_yet_found():
     found = [100 * best_card(Rules(), lines).cost for lines in (1, 5, 10, 18)]
     assert found == pytest.approx([5.4857, 0.4078, 0.0681, 0], abs=1e-4)

@@ -1,6 +1,7 @@
 """Plays a pocket card from its sentences alone, sharing no code with the search or its arrays."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from upcard.engine.game.actions import Action
@@ -13,8 +14,9 @@ from upcard.engine.odds.round import strategy_edge
 from upcard.engine.odds.solver import Plays
 
 SENTENCE = re.compile(
-    r"(Stand on|Hit|Double|Split|Surrender) (?:(hard|soft) (\d+)(?: to (\d+))?|pairs of (.+)) "
-    r"against (?:an )?(\d+|ace)(?: to (\d+|ace))?\."
+    r"(Stand on|Hit|Double|Split|Surrender|Rescue) "
+    r"(?:(?:a (free )?)?(hard|soft|doubled) (\d+)(?: to (\d+))?( or less)?(?: of (\d)\+ cards)?"
+    r"|pairs of (.+)) against (?:an )?(\d+|ace)(?: to (\d+|ace))?\."
 )
 
 
@@ -24,20 +26,26 @@ def _number(word, ace):
 
 @cache
 def _read(sentence):
-    play, kind, low, high, pairs, first, last = SENTENCE.fullmatch(sentence).groups()
+    play, free, kind, low, high, or_less, cards, pairs, first, last = SENTENCE.fullmatch(
+        sentence
+    ).groups()
     if kind:
-        hands = {f"{kind} {total}" for total in range(int(low), int(high or low) + 1)}
+        totals = range(0 if or_less else int(low), int(high or low) + 1)
+        hands = {f"{free or ''}{kind} {total}" for total in totals}
     else:
         hands = {_number(word, 1) for word in re.findall(r"(\d+|ace)s", pairs)}
     upcards = range(_number(first, 11), _number(last or first, 11) + 1)
-    return Action.parse(play.split()[0]), hands, upcards
+    action = Action.SURRENDER if play == "Rescue" else Action.parse(play.split()[0])
+    return action, hands, upcards, int(cards or 2)
 
 
 def stated_play(sentences, hand, upcard, legal):
     """None if no line decides."""
-    names = {hand.label, hand.pair}
-    for action, hands, upcards in map(_read, sentences):
-        if action in legal and (11 if upcard == 1 else upcard) in upcards and names & hands:
+    names = {hand.label, hand.pair, "free " * hand.free + hand.label}
+    names = {f"doubled {hand.total}"} if hand.doubled else names
+    for action, hands, upcards, cards in map(_read, sentences):
+        is_meant = names & hands and len(hand.ranks) >= cards
+        if is_meant and action in legal and (11 if upcard == 1 else upcard) in upcards:
             return action
     return None
 
@@ -54,16 +62,28 @@ def longer_hands():
 
 
 def literal_ev(sentences, rules):
-    def play(hand, upcard):
-        legal = legal_actions(rules.flags, hand.state, upcard)
+    def play(hand, upcard, barred=None):
+        legal = set(legal_actions(rules.flags, hand.state, upcard)) - {barred}
         stated = stated_play(sentences, hand, upcard, legal)
         return stated if stated is not None else Action.HIT if Action.HIT in legal else Action.STAND
 
-    plays = Plays.new(11)
+    plays, flags = Plays.new(11), rules.flags
     for upcard in RANKS:
         for hand, nodes in longer_hands():
-            plays.hits[upcard, nodes] = play(hand, upcard) == Action.HIT
+            plays.hits[upcard, nodes] = play(hand, upcard, Action.DOUBLE) == Action.HIT
+            if flags.free_bets:
+                free = replace(hand, free=True)
+                plays.free_hits[upcard, nodes] = play(free, upcard) == Action.HIT
+            if flags.rescue:
+                plays.doubles[upcard, nodes] = play(hand, upcard) == Action.DOUBLE
+                doubled = replace(hand, doubled=True)
+                plays.rescues[upcard, nodes] = play(doubled, upcard) == Action.SURRENDER
         for cards in ((first, second) for first in RANKS for second in RANKS):
+            split = Hand(cards, max(rules.max_hands, 2))
             plays.opening[upcard][cards] = play(Hand(cards), upcard)
-            plays.after_split[upcard][cards] = play(Hand(cards, max(rules.max_hands, 2)), upcard)
+            plays.after_split[upcard][cards] = play(split, upcard)
+            if flags.free_bets:
+                plays.free_after_split[upcard][cards] = play(replace(split, free=True), upcard)
+        plays.suited_opening[upcard] = plays.opening[upcard]
+        plays.suited_after_split[upcard] = plays.after_split[upcard]
     return strategy_edge(Shoe.full(rules), rules, plays)

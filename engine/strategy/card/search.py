@@ -6,7 +6,8 @@ every number of lines, the lines are shared out among the three, and each card i
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, count, product
+from itertools import combinations, count, islice, product
+from math import inf
 from typing import NamedTuple
 
 from upcard.engine.common.long_work import long_work_ahead
@@ -22,6 +23,8 @@ from upcard.engine.strategy.edges.house_edge import house_edge
 
 USUAL_LINES = 10
 _ROUNDING = 1e-12
+# With bonuses, lines go on gaining next to nothing, and the search slows with their square.
+_MOST_WITH_BONUSES, _MOST_IN_A_TABLE_WITH_BONUSES = 30, 6
 
 
 class Card(NamedTuple):
@@ -66,7 +69,8 @@ def _whole_cards(coverage: Coverage) -> Iterator[Patches]:
     shared_out = _shared_out(coverage)
     card: Patches = ()
     cost = coverage.decisions.cost(coverage.choices(card))
-    for size in count(1):
+    has_bonuses = coverage.decisions.rules.flags.pays_bonuses
+    for size in islice(count(1), _MOST_WITH_BONUSES if has_bonuses else None):
         longer = _fit_near(coverage, card).extended(card, list(Table))
         new_cost, card = _settled(coverage, shared_out.get(size, longer))
         if coverage.decisions.cost(coverage.choices(longer)) < new_cost:
@@ -112,6 +116,7 @@ def _ladder(coverage: Coverage, table: Table) -> list[tuple[float, Patches]]:
     costs, unstated = decisions.costs_near(decisions.by_chart), decisions.unsplit_by_chart
     if table != Table.PAIRS:
         costs, unstated = costs * (decisions.by_chart == unstated), decisions.unstated
+    most = _MOST_IN_A_TABLE_WITH_BONUSES if decisions.rules.flags.pays_bonuses else inf
     best: dict[int, tuple[float, Patches]] = {}
     for with_exceptions in (False, True):
         fit = Fit(coverage, costs, chosen(costs, unstated), with_exceptions)
@@ -121,7 +126,7 @@ def _ladder(coverage: Coverage, table: Table) -> list[tuple[float, Patches]]:
             waiting.remove(size := max(waiting))
             for start in _neighbours(fit, best[size][1], table):
                 cost, found = fit.refitted(start)
-                if len(found) not in best or cost < best[len(found)][0]:
+                if len(found) <= most and cost < best.get(len(found), (inf,))[0]:
                     best[len(found)] = (cost, found)
                     waiting.add(len(found))
     return list(best.values())
