@@ -7,7 +7,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import MIXED_TRIO, SPADE_TRIO, SUITED_TRIO
 from upcard.engine.strategy.grid import RESCUE_TABLE, GridCell, shown_rows
-from upcard.engine.strategy.position import CHART_PLAYS, Row, Stake
+from upcard.engine.strategy.position import Row, Stake
 
 TRIO_MARKS = {MIXED_TRIO: "*", SUITED_TRIO: "†", SPADE_TRIO: "♠"}
 _TRIO_SUITS = {MIXED_TRIO: "", SUITED_TRIO: "suited ", SPADE_TRIO: "spade "}
@@ -66,11 +66,10 @@ def cell_exceptions(cell: GridCell) -> list[str]:
 
 
 def chart_legend(cells: Iterable[GridCell]) -> list[GridCell]:
-    """One cell for each code in use."""
-    by_code = {cell_code(cell): cell for cell in cells}
-    return sorted(
-        by_code.values(), key=lambda cell: (CHART_PLAYS.index(cell.play), cell_code(cell))
-    )
+    """The first cell with each code."""
+    by_code = {cell_code(cell): cell for cell in reversed(list(cells))}
+    codes = sorted(by_code, key=lambda code: ("HSDFPR".index(code[0]), code))
+    return [by_code[code] for code in codes]
 
 
 def trio_legend(cells: Iterable[GridCell]) -> dict[str, str]:

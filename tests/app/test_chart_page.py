@@ -115,6 +115,7 @@ def test_a_charlies_exceptions_are_in_the_cells_and_their_dialogs(chart, check_a
         "rules=LS&indices=i18",
         "rules=S17+LS&indices=generated&true_count=3",
         "rules=1D+ES+SAS+RSA+HSA+6:5+CHARLIE5&indices=generated&count=zen",
+        "rules=FREEBET&differences=1",
     ],
 )
 def test_it_prints_on_one_page_with_nothing_spilling_from_a_cell(chart, query):

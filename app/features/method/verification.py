@@ -24,6 +24,10 @@ _CHECKS = {
     "depleted_shoes": ("Hands and rounds in depleted shoes", _FARMER),
     "perfect_edges": ("Whole-game edges, perfect play", _FARMER),
     "house_edges": ("Whole-game edges, the chart", "Hugues Hoppe's simulations, hhoppe/blackjack"),
+    "variant_edges": (
+        "Free Bet and Spanish 21, the chart",
+        "House edges as printed by Wizard of Odds, Wikipedia and ukcasinotablegames.info",
+    ),
     "simulator": ("The simulator", "The exact engine, within four standard errors"),
 }
 _APPROXIMATIONS: dict[object, str] = {
@@ -40,6 +44,7 @@ _CASES: dict[object, str] = {
     "depleted_split": "{}, {}: {!s} to {} hands, {} against {}",
     "depleted_round": "{}, {}: the round",
     "game": "{}",
+    "rule": "{}: the cost of {}",
     "simulation": "{}, {:,} rounds",
     "fixed_proportions": "{} {}: the dealer's chance of {} from {}",
     "no_resplits": "{}: splitting {} against {}",

@@ -46,6 +46,7 @@ LAYERS = (
     Layer(Action.STAND, of_pairs=True, is_exception=True),
     Layer(Action.HIT, of_pairs=True, is_exception=True),
     Layer(Action.SPLIT, of_pairs=True),
+    Layer(Action.STAND, is_exception=True, stake=Stake.FREE),
     Layer(Action.DOUBLE, is_exception=True, stake=Stake.FREE),
     Layer(Action.HIT, is_exception=True, stake=Stake.FREE),
     Layer(Action.SURRENDER),

@@ -24,7 +24,7 @@ from upcard.engine.strategy.edges.house_edge import house_edge
 USUAL_LINES = 10
 _ROUNDING = 1e-12
 # With bonuses, lines go on gaining next to nothing, and the search slows with their square.
-_MOST_WITH_BONUSES, _MOST_IN_A_TABLE_WITH_BONUSES = 30, 6
+_MOST_WITH_BONUSES, _MOST_IN_A_TABLE_WITH_BONUSES = 30, 12
 
 
 class Card(NamedTuple):
