@@ -55,10 +55,10 @@ def status() -> dict[str, Any]:
 def pack() -> Response:
     move_to(Lane.SLOW)
     profile, stamp = current_profile(), _stamp()
-    today = Today.of(profile)
+    today, variant = Today.of(profile), profile.rules.variant
     with database().read() as db:
-        plans = tuple(drills.latest_plan(db, drill.kinds) for drill in DRILLS.values())
-        history, passed = drills.history(db, profile.name), drills.levels_passed(db)
+        plans = tuple(drills.latest_plan(db, drill.kinds, variant) for drill in DRILLS.values())
+        history, passed = drills.history(db, profile), drills.levels_passed(db, variant)
         answered = latest_id(db)
     player = Player(today.assessment, today.progress, today.trip_day, history, passed, plans)
     content = compressed(deal_pack(player, Random()))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from upcard.app.store.history.conditions import skills_under_conditions
-from upcard.app.web.context import database
+from upcard.app.web.context import current_profile, database
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.training.grading.under_conditions import (
     FEWEST_ANSWERS,
@@ -21,6 +21,7 @@ class ConditionsView(NamedTuple):
 
 
 def under_conditions() -> ConditionsView:
+    variant = current_profile().rules.variant
     with database().read() as db:
-        skills = skills_under_conditions(db)
+        skills = skills_under_conditions(db, variant)
     return ConditionsView(skills, overall_loss(skills))

@@ -43,7 +43,7 @@ def page() -> ResponseReturnValue:
             return redirect(url_for(endpoint, **options))
     profile = current_profile()
     with database().read() as db:
-        by_skill = progress.totals_by_day(db, progress.Scope())
+        by_skill = progress.totals_by_day(db, progress.Scope(variant=profile.rules.variant))
     records = view.skill_records(by_skill, clock.today())
     return render_template(
         "progress/page.html",
@@ -57,13 +57,15 @@ def page() -> ResponseReturnValue:
 @bp.get("/accuracy")
 def accuracy() -> str:
     chosen = {name: request.args.get(name, "") for name in _FILTERS}
-    scope = progress.Scope(chosen["profile"] or None, _PLACES.get(chosen["place"]))
+    profile = current_profile()
+    variant = profile.rules.variant
+    scope = progress.Scope(chosen["profile"] or None, _PLACES.get(chosen["place"]), variant)
     with database().read() as db:
         by_skill = progress.totals_by_day(db, scope)
         by_chart = progress.totals_by_item(db, scope, Skill.CHART)
         by_index = progress.totals_by_item(db, scope, Skill.DEVIATION)
-        profiles = progress.profiles_with_answers(db)
-    profile = current_profile()
+        profiles = progress.profiles_with_answers(db, variant)
+        has_other_games = progress.has_other_games(db, variant)
     hidden = set() if profile.is_counting or chosen["all"] else by_skill.keys() - _BASIC_SKILLS
     by_skill = {skill: days for skill, days in by_skill.items() if skill not in hidden}
     records = view.skill_records(by_skill, clock.today())
@@ -72,6 +74,8 @@ def accuracy() -> str:
         "progress/accuracy.html",
         view=view,
         chosen=chosen,
+        rules=profile.rules,
+        has_other_games=has_other_games,
         profiles=profiles,
         records=records,
         hidden=hidden,

@@ -42,6 +42,7 @@ def record_answer(
     db.execute("INSERT INTO answer_profiles VALUES (?, ?) ON CONFLICT DO NOTHING", [digest, text])
     timed = answer.seconds is not None and 0 <= answer.seconds <= MAX_TIMED_SECONDS
     answer = answer if timed else replace(answer, seconds=None)
+    variant = {"variant": profile.rules.variant} if profile.rules.variant else {}
     at = (at or clock.now()).replace(microsecond=0)
     values = {
         **vars(answer),
@@ -58,7 +59,7 @@ def record_answer(
         "digest": digest,
         "origin": origin,
         "scored": answer.scored and origin != Origin.RETRY,
-        "details": json.dumps(answer.details, separators=(",", ":")),
+        "details": json.dumps({**answer.details, **variant}, separators=(",", ":")),
         "uid": uid or new_uid(at),
         "held": exam is not None,
     }

@@ -1,16 +1,20 @@
 """Runs of drill questions, and the replies to them."""
 
 import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from sqlite3 import Connection
+from sqlite3 import Connection, Cursor
 from typing import NamedTuple
 
 from upcard.app.store.history.answers import record_answer
 from upcard.app.store.marks import new_mark
 from upcard.app.ui import verdicts
 from upcard.engine.common.validation import checked
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.variants import Variant
+from upcard.engine.play.profile import Profile
 from upcard.engine.training.drills.kinds import History, ItemRecord, Kind
 from upcard.engine.training.drills.registry import KINDS
 from upcard.engine.training.drills.runs import Attempt, DrillRun
@@ -20,6 +24,8 @@ from upcard.engine.training.grading.items import parse_item
 from upcard.engine.training.grading.replies import Reply, parse_reply, reply_code
 
 _ID_BYTES = 8
+_PLANS = """SELECT started_at, json_extract(sheet, '$.plan'), json_extract(sheet, '$.profile.rules')
+    FROM drill_runs WHERE kind = ?"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,34 +109,39 @@ def latest_unfinished(db: Connection) -> Unfinished | None:
     return Unfinished(*row[:-1]) if row and not row["is_over"] else None
 
 
-def levels_passed(db: Connection) -> dict[Kind, int]:
-    """The highest level passed in each kind, or 0."""
-    query = """SELECT json_extract(sheet, '$.plan') FROM drill_runs WHERE is_passed AND kind = ?
-        ORDER BY level DESC"""
-    found = {}
+def levels_passed(db: Connection, variant: Variant | None = None) -> dict[Kind, int]:
+    """The highest level passed in each kind in this game, or 0."""
+    query, found = f"{_PLANS} AND is_passed ORDER BY level DESC", {}
     for code, kind in KINDS.items():
-        plans = (checked(DrillPlan, row[0]) for row in db.execute(query, [code]))
+        plans = (plan for _, plan in _plans_in(variant, db.execute(query, [code])))
         # Schema 2 marked eased runs as passed too.
         found[kind] = next((plan.level for plan in plans if not plan.is_eased), 0)
     return found
 
 
-def latest_plan(db: Connection, kinds: tuple[Kind, ...]) -> DrillPlan:
-    """How the player last set up one of these kinds, outside a lesson; or else the first kind."""
-    query = """SELECT started_at, json_extract(sheet, '$.plan') FROM drill_runs
-        WHERE kind = ? AND home IS NULL ORDER BY started_at DESC LIMIT 1"""
-    found = [tuple(row) for kind in kinds for row in db.execute(query, [kind.code])]
-    return checked(DrillPlan, max(found)[1]) if found else DrillPlan(kind=kinds[0])
+def latest_plan(db: Connection, kinds: tuple[Kind, ...], variant: Variant | None) -> DrillPlan:
+    """How one of these kinds was last set up in this game, outside a lesson; or else the first."""
+    query = f"{_PLANS} AND home IS NULL ORDER BY started_at DESC"
+    latest = (next(_plans_in(variant, db.execute(query, [kind.code])), None) for kind in kinds)
+    found = dict(filter(None, latest))
+    return found[max(found)] if found else DrillPlan(kind=kinds[0])
 
 
-def history(db: Connection, profile: str) -> History:
-    """One profile's record on each item."""
+def history(db: Connection, profile: Profile) -> History:
+    """One profile's record on each item, in its game."""
     rows = db.execute(
         """SELECT skill, item, sum(answers), sum(wrong), sum(unit_cost) FROM item_totals
-        WHERE profile = ? GROUP BY skill, item""",
-        [profile],
+        WHERE variant = ? AND profile = ? GROUP BY skill, item""",
+        [profile.rules.variant or "", profile.name],
     )
     return {(Skill(skill), parse_item(item)): ItemRecord(*record) for skill, item, *record in rows}
+
+
+def _plans_in(variant: Variant | None, rows: Cursor) -> Iterator[tuple[str, DrillPlan]]:
+    """Of these rows of `_PLANS`, when each run of this game began, and its plan."""
+    for started, plan, rules in rows:
+        if Rules.parse(rules).variant == variant:
+            yield started, checked(DrillPlan, plan)
 
 
 def _parsed_reply(code: str | None) -> Reply | tuple[Reply, ...]:

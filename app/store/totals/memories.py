@@ -9,6 +9,7 @@ from sqlite3 import Connection, Row
 
 from pydantic import TypeAdapter
 
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.record.evidence import observe
 from upcard.engine.training.coach.record.lessons import Lesson, lesson_code, parse_lesson
@@ -21,7 +22,9 @@ from upcard.engine.training.grading.items import item_code, parse_item
 MORNINGS_KEPT = timedelta(days=30)
 
 _StoredAnswers = Iterable[tuple[Answer, Profile, Origin, datetime]]
-Mornings = dict[tuple[date, Topic, Lesson], str]  # a memory before that day's first answer
+_Subject = tuple[Variant | None, Topic, Lesson]
+_Key = tuple[str, str, str, str]
+Mornings = dict[tuple[date, _Subject], str]  # a memory before that day's first answer
 _MEMORY = TypeAdapter(Memory)
 # An import may bring values of any type. Such an answer is kept, but teaches the coach nothing.
 UNREADABLE = (ValueError, TypeError, AttributeError, ArithmeticError)
@@ -34,18 +37,18 @@ def load_record(db: Connection) -> PlayerRecord:
 def records_before(db: Connection, days: list[date]) -> dict[date, PlayerRecord]:
     """The record as each of these days began, no longer ago than `MORNINGS_KEPT`."""
     found, record, until = {}, load_record(db), date.max
-    query = """SELECT skill, item, lesson, memory, min(day) FROM morning_totals
-        WHERE day >= ? AND day < ? GROUP BY skill, item, lesson"""
+    query = """SELECT variant, skill, item, lesson, memory, min(day) FROM morning_totals
+        WHERE day >= ? AND day < ? GROUP BY variant, skill, item, lesson"""
     for day in sorted(days, reverse=True):
         found[day] = record = _with_rows(record, db.execute(query, [str(day), str(until)]))
         until = day
     return found
 
 
-def answered_days(db: Connection) -> list[date]:
-    """The recent days on which the record changed, oldest first."""
-    rows = db.execute("SELECT DISTINCT day FROM morning_totals ORDER BY day")
-    return [date.fromisoformat(day) for (day,) in rows]
+def answered_days(db: Connection, variant: Variant | None) -> list[date]:
+    """The recent days on which this game's record changed, oldest first."""
+    query = "SELECT DISTINCT day FROM morning_totals WHERE variant = ? ORDER BY day"
+    return [date.fromisoformat(day) for (day,) in db.execute(query, [variant or ""])]
 
 
 def remember(
@@ -53,8 +56,9 @@ def remember(
 ) -> None:
     """Add an answer that has just been stored."""
     if seen := observe(answer, syllabus_of(profile), origin):
-        key = _key(seen.case.topic, seen.lesson)
-        query = "SELECT memory FROM topic_totals WHERE (skill, item, lesson) = (?, ?, ?)"
+        key = _key(seen.variant, seen.case.topic, seen.lesson)
+        query = """SELECT memory FROM topic_totals
+            WHERE (variant, skill, item, lesson) = (?, ?, ?, ?)"""
         found = db.execute(query, key).fetchone()
         memory = _MEMORY.validate_json(found[0]) if found else Memory()
         if not memory.last_at or memory.last_at.date() < at.date():
@@ -78,7 +82,8 @@ def built_record(answers: _StoredAnswers, today: date) -> tuple[PlayerRecord, Mo
         for answer, _, origin, at in run:
             with suppress(*UNREADABLE):
                 if seen := observe(answer, syllabus, origin):
-                    memory, key = record.memory_of(seen), (at.date(), seen.case.topic, seen.lesson)
+                    memory = record.memory_of(seen)
+                    key = at.date(), (seen.variant, seen.case.topic, seen.lesson)
                     if at.date() >= since and key not in mornings:
                         mornings[key] = _text(memory)
                     memory.add(seen, at)
@@ -88,18 +93,19 @@ def built_record(answers: _StoredAnswers, today: date) -> tuple[PlayerRecord, Mo
 def replace_record(db: Connection, record: PlayerRecord, mornings: Mornings) -> None:
     db.execute("DELETE FROM topic_totals")
     db.execute("DELETE FROM morning_totals")
-    for topic, by_lesson in record.memories.items():
+    for (variant, topic), by_lesson in record.memories.items():
         for lesson, memory in by_lesson.items():
-            _save(db, _key(topic, lesson), memory)
-    for (day, topic, lesson), text in mornings.items():
-        _save_morning(db, day, _key(topic, lesson), text)
+            _save(db, _key(variant, topic, lesson), memory)
+    for (day, subject), text in mornings.items():
+        _save_morning(db, day, _key(*subject), text)
 
 
 def _with_rows(record: PlayerRecord, rows: Iterable[Row]) -> PlayerRecord:
     """A copy with these memories in place of its own. One that has no answer yet is left out."""
     memories = {topic: dict(by_lesson) for topic, by_lesson in record.memories.items()}
-    for skill, item, code, text, *_ in rows:
-        by_lesson = memories.setdefault(Topic(Skill(skill), parse_item(item)), {})
+    for variant, skill, item, code, text, *_ in rows:
+        topic = Topic(Skill(skill), parse_item(item))
+        by_lesson = memories.setdefault((Variant(variant) if variant else None, topic), {})
         lesson, memory = parse_lesson(skill, code), _MEMORY.validate_json(text)
         by_lesson[lesson] = memory
         if not memory.tallies:
@@ -107,19 +113,19 @@ def _with_rows(record: PlayerRecord, rows: Iterable[Row]) -> PlayerRecord:
     return PlayerRecord({topic: by_lesson for topic, by_lesson in memories.items() if by_lesson})
 
 
-def _key(topic: Topic, lesson: Lesson) -> tuple[str, str, str]:
-    return topic.skill, item_code(topic.item), lesson_code(topic.skill, lesson)
+def _key(variant: Variant | None, topic: Topic, lesson: Lesson) -> _Key:
+    return variant or "", topic.skill, item_code(topic.item), lesson_code(topic.skill, lesson)
 
 
 def _text(memory: Memory) -> str:
     return _MEMORY.dump_json(memory, exclude_defaults=True).decode()
 
 
-def _save(db: Connection, key: tuple[str, str, str], memory: Memory) -> None:
-    db.execute("REPLACE INTO topic_totals VALUES (?, ?, ?, ?)", [*key, _text(memory)])
+def _save(db: Connection, key: _Key, memory: Memory) -> None:
+    db.execute("REPLACE INTO topic_totals VALUES (?, ?, ?, ?, ?)", [*key, _text(memory)])
 
 
-def _save_morning(db: Connection, day: date, key: tuple[str, str, str], text: str) -> None:
+def _save_morning(db: Connection, day: date, key: _Key, text: str) -> None:
     db.execute(
-        "INSERT OR IGNORE INTO morning_totals VALUES (?, ?, ?, ?, ?)", [str(day), *key, text]
+        "INSERT OR IGNORE INTO morning_totals VALUES (?, ?, ?, ?, ?, ?)", [str(day), *key, text]
     )

@@ -5,6 +5,7 @@ from datetime import date
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from upcard.engine.game.variants import Variant
 from upcard.engine.training.coach.practice.days import effort
 from upcard.engine.training.grading.answers import Skill
 
@@ -26,16 +27,21 @@ class AnswerTotals(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """Which answers to add up: a profile's by its name, and the table's or not. None is all."""
+    """Which answers to add up: a profile's by its name, and the table's or not. None is all.
+
+    Games are never added together.
+    """
 
     profile: str | None = None
     at_table: bool | None = None
+    variant: Variant | None = None  # None is ordinary blackjack
 
 
+_VARIANT = "ifnull(json_extract(details, '$.variant'), '')"
 _EACH = "1, NOT is_right, seconds IS NOT NULL, ifnull(seconds, 0), ifnull(cost, 0)"
 _ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in AnswerTotals._fields)
 _SUMS = "sum(answers), sum(wrong), sum(timed), sum(seconds), sum(cost)"
-_IN_SCOPE = """(:profile IS NULL OR profile = :profile)
+_IN_SCOPE = """variant = ifnull(:variant, '') AND (:profile IS NULL OR profile = :profile)
     AND (:at_table IS NULL OR (origin IN ('table', 'test-out')) = :at_table)"""
 
 
@@ -48,13 +54,14 @@ def add_to_totals(db: Connection, where: str, *values: object) -> None:
     )
     chosen = f"FROM answers WHERE is_scored AND {where} ORDER BY id"
     db.execute(
-        f"""INSERT INTO day_totals SELECT skill, substr(at, 1, 10), profile, origin, {_EACH}
+        f"""INSERT INTO day_totals
+        SELECT {_VARIANT}, skill, substr(at, 1, 10), profile, origin, {_EACH}
         {chosen} ON CONFLICT DO UPDATE SET {_ADDED}""",
         values,
     )
     db.execute(
         f"""INSERT INTO item_totals
-        SELECT skill, item, profile, origin, {_EACH}, ifnull(cost / stake, 0) {chosen}
+        SELECT {_VARIANT}, skill, item, profile, origin, {_EACH}, ifnull(cost / stake, 0) {chosen}
         ON CONFLICT DO UPDATE SET {_ADDED}, unit_cost = unit_cost + excluded.unit_cost""",
         values,
     )
@@ -95,5 +102,12 @@ def totals_by_item(db: Connection, scope: Scope, skill: Skill) -> dict[str, Answ
     return {item: AnswerTotals(*sums) for item, *sums in rows}
 
 
-def profiles_with_answers(db: Connection) -> list[str]:
-    return [row[0] for row in db.execute("SELECT DISTINCT profile FROM item_totals ORDER BY 1")]
+def profiles_with_answers(db: Connection, variant: Variant | None) -> list[str]:
+    query = "SELECT DISTINCT profile FROM item_totals WHERE variant = ? ORDER BY 1"
+    return [row[0] for row in db.execute(query, [variant or ""])]
+
+
+def has_other_games(db: Connection, variant: Variant | None) -> bool:
+    """Whether any answer was scored in another game than this."""
+    query = "SELECT EXISTS (SELECT * FROM item_totals WHERE variant != ?)"
+    return bool(db.execute(query, [variant or ""]).fetchone()[0])

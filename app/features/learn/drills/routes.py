@@ -16,7 +16,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.training.drills.registry import DRILLS
 from upcard.engine.training.drills.runs import MAX_REPLY_LENGTH, Attempt
 from upcard.engine.training.drills.sheets import DrillPlan, Sheet, planned_sheet
-from upcard.engine.training.path.steps import STEPS, PathStep
+from upcard.engine.training.path.steps import STEPS_BY_SLUG, PathStep
 
 bp = Blueprint("drills", __name__, url_prefix="/drills")
 
@@ -28,9 +28,10 @@ _LABELS = {"length": "Questions", "pace": "Seconds a card"}
 @bp.get("")
 def index() -> str:
     drills = sorted(DRILLS.values(), key=lambda drill: drill.slug not in _LEADING)
+    variant = current_profile().rules.variant
     with database().read() as db:
-        plans = {drill: store.latest_plan(db, drill.kinds) for drill in drills}
-        unfinished, passed = store.latest_unfinished(db), store.levels_passed(db)
+        plans = {drill: store.latest_plan(db, drill.kinds, variant) for drill in drills}
+        unfinished, passed = store.latest_unfinished(db), store.levels_passed(db, variant)
     return render_template(
         "drills/index.html",
         profile=current_profile(),
@@ -44,9 +45,10 @@ def index() -> str:
 def setup(slug: str) -> str:
     drill = DRILLS.get(slug) or abort(404)
     named = tuple(kind for kind in drill.kinds if kind.code == request.args.get("kind"))
+    variant = current_profile().rules.variant
     with database().read() as db:
-        plan = store.latest_plan(db, named or drill.kinds)
-        passed = store.levels_passed(db)[plan.kind]
+        plan = store.latest_plan(db, named or drill.kinds, variant)
+        passed = store.levels_passed(db, variant)[plan.kind]
     return render_template(
         "drills/setup.html", drill=drill, plan=plan, passed=passed, profile=current_profile()
     )
@@ -61,7 +63,7 @@ def start() -> ResponseReturnValue:
     plan = checked(DrillPlan, request.form.get("plan") or fields, _LABELS)
     profile = current_profile()
     with database().read() as db:
-        history = store.history(db, profile.name)
+        history = store.history(db, profile)
         earlier = store.find_run(db, request.form.get("after", ""))
     sheet = planned_sheet(plan, profile, Random(), history)
     return begin(sheet, kind_words(plan.kind)["name"], earlier.home if earlier else None)
@@ -157,7 +159,8 @@ def _current(found: StoredRun) -> ResponseReturnValue:
 
 def _step_practised(found: StoredRun) -> PathStep | None:
     """The step whose lesson this run was started from."""
-    lessons = {url_for("path.lesson", slug=step.slug): step for step in STEPS if step.parts}
+    steps = (step for step in STEPS_BY_SLUG.values() if step.parts)
+    lessons = {url_for("path.lesson", slug=step.slug): step for step in steps}
     return lessons.get(found.home or "")
 
 

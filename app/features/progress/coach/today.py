@@ -58,7 +58,8 @@ class Today:
     @cached_property
     def _morning(self) -> Assessment:
         with database().read() as db:
-            if all(day < self.day for day in answered_days(db)):
+            days = answered_days(db, self.assessment.profile.rules.variant)
+            if all(day < self.day for day in days):
                 return self.assessment
             record = records_before(db, [self.day])[self.day]
         return assess(record, self.assessment.profile)

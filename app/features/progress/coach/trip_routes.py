@@ -105,7 +105,7 @@ def _coming_trip() -> Trip | None:
 def _by_day(now: Assessment) -> dict[date, Assessment]:
     """The record as each of the last days of answers left it, and as the earliest one did."""
     with database().read() as db:
-        days = answered_days(db)
+        days = answered_days(db, now.profile.rules.variant)
         following = dict(pairwise(days))
         kept = sorted({*list(following)[:1], *list(following)[1 - _DAYS_RECALLED :]})
         records = records_before(db, [following[day] for day in kept])

@@ -11,11 +11,12 @@ SELECT substr(at, 1, 10), skill, count(*) FROM answers WHERE origin = 'practice'
 -- A topic's `Memory` as it stood before its first answer of a day, for the last few weeks.
 CREATE TABLE morning_totals (
     day TEXT NOT NULL,
+    variant TEXT NOT NULL,
     skill TEXT NOT NULL,
     item TEXT NOT NULL,
     lesson TEXT NOT NULL,
     memory TEXT NOT NULL,
-    PRIMARY KEY (day, skill, item, lesson)
+    PRIMARY KEY (day, variant, skill, item, lesson)
 ) WITHOUT ROWID;
 REPLACE INTO stale_totals SELECT 'coach', hex(randomblob(4)) WHERE EXISTS (SELECT * FROM answers);
 

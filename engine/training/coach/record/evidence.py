@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import ceil, log2
 from typing import NamedTuple
 
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import Length
 from upcard.engine.strategy.position import ChartPlay, Position
@@ -55,6 +56,7 @@ class Pace(Enum):
 
 
 class Observation(NamedTuple):
+    variant: Variant | None
     case: Case
     lesson: Lesson
     is_right: bool
@@ -74,7 +76,8 @@ def observe(answer: Answer, syllabus: Syllabus, origin: Origin) -> Observation |
     (case, reply), excuse = found, Excuse.NONE
     if not answer.right and _rests_on_own_count(answer, origin):
         excuse = _excuse(answer, syllabus)
-    return Observation(case, lesson, answer.right, reply, excuse, _pace(answer), answer.seconds)
+    variant, pace = syllabus.profile.rules.variant, _pace(answer)
+    return Observation(variant, case, lesson, answer.right, reply, excuse, pace, answer.seconds)
 
 
 _Reading = tuple[Case, TalliedReply] | None

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fsrs import Card, Rating, Scheduler, State
 
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.coach.record.evidence import Observation, Pace, observe
 from upcard.engine.training.coach.record.lessons import Lesson
@@ -92,34 +93,41 @@ class Memory:
 
 @dataclass
 class PlayerRecord:
-    """All that is known of one player, under any rules and counts: by topic, then lesson."""
+    """All that is known of one player, under any rules and counts: by game and topic, then lesson.
 
-    memories: dict[Topic, dict[Lesson, Memory]] = field(default_factory=dict)
+    Games have nothing in common, so an answer in one never moves what is due in another.
+    """
+
+    memories: dict[tuple[Variant | None, Topic], dict[Lesson, Memory]] = field(default_factory=dict)
 
     def add(self, answer: Answer, syllabus: Syllabus, origin: Origin, at: datetime) -> None:
         if seen := observe(answer, syllabus, origin):
             self.memory_of(seen).add(seen, at)
 
     def memory_of(self, seen: Observation) -> Memory:
-        return self.memories.setdefault(seen.case.topic, {}).setdefault(seen.lesson, Memory())
+        by_lesson = self.memories.setdefault((seen.variant, seen.case.topic), {})
+        return by_lesson.setdefault(seen.lesson, Memory())
 
     def holding(self, profile: Profile) -> dict[Topic, Memory]:
         """The memories of the lessons that are still right under this profile."""
         taught = syllabus_of(profile).lessons.items()
-        found = ((topic, self.memories.get(topic, {}).get(lesson)) for topic, lesson in taught)
+        found = ((topic, self._known(topic, profile).get(lesson)) for topic, lesson in taught)
         return {topic: memory for topic, memory in found if memory}
 
     def changed(self, profile: Profile) -> dict[Topic, Lesson]:
         """The topics last practised under another lesson than this profile's, with that lesson."""
         found = {}
         for topic, lesson in syllabus_of(profile).lessons.items():
-            known = self.memories.get(topic, {}).items()
+            known = self._known(topic, profile).items()
             times = {old: (m.last_at.timestamp(), old == lesson) for old, m in known if m.last_at}
             # A counter's index for insurance is no business of the basic goal, which never insures.
             is_shown = profile.is_counting or topic.skill == Skill.CHART
             if times and is_shown and (latest := max(times, key=times.__getitem__)) != lesson:
                 found[topic] = latest
         return found
+
+    def _known(self, topic: Topic, profile: Profile) -> dict[Lesson, Memory]:
+        return self.memories.get((profile.rules.variant, topic), {})
 
 
 def _midnight(day: date) -> datetime:
