@@ -22,7 +22,8 @@ from upcard.app.features.progress.coach.today import today_if_quick
 from upcard.app.features.progress.conditions import under_conditions
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table import chatter
-from upcard.app.features.table.felt import INSURANCE_ODDS, RESULTS, hand_label
+from upcard.app.features.table.felt import dealer_label, hand_label
+from upcard.app.features.table.printed import printed_lines
 from upcard.app.ui import (
     bets,
     card_art,
@@ -32,6 +33,7 @@ from upcard.app.ui import (
     clock,
     drawing,
     formats,
+    payouts,
     plays,
     rule_names,
     skills,
@@ -100,6 +102,7 @@ WORD_MODULES = (
     card_lines,
     chart_cells,
     formats,
+    payouts,
     plays,
     rule_names,
     skills,
@@ -138,9 +141,9 @@ GLOBALS: dict[str, Any] = {
     # The table and its review
     "changed_settings": changed_settings,
     "chatter": chatter,
+    "dealer_label": dealer_label,
     "hand_label": hand_label,
-    "insurance_odds": INSURANCE_ODDS,
-    "result_name": RESULTS.get,
+    "printed_lines": printed_lines,
     "seat_choices": seat_choices,
     # Drills
     "drill_of": drill_of,

@@ -4,12 +4,22 @@ from typing import NamedTuple
 
 from upcard.app.ui.bets import plan_words, wager_words
 from upcard.app.ui.formats import money
-from upcard.app.ui.plays import chart_play_name, position_title, rank_name, ranks_name, upcard_name
+from upcard.app.ui.plays import (
+    chart_play_name,
+    choice_name,
+    position_title,
+    rank_name,
+    ranks_name,
+    upcard_name,
+)
 from upcard.app.ui.true_counts import working_text
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.counting.count import TAG_PLACES, Count
 from upcard.engine.game.cards import card_text
-from upcard.engine.game.totals import DEALER_STANDS_FROM
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import DEALER_PUSHES_ON
+from upcard.engine.game.totals import DEALER_STANDS_FROM, SPADE_TRIO, SUITED_TRIO
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import Situation
@@ -44,11 +54,24 @@ CHOICE_WORDS = {
     Choice.INSURE: ChoiceWords("takes", "insuring"),
     Choice.DECLINE: ChoiceWords("declines", "declining"),
 }
+_RESCUE_WORDS = ChoiceWords("rescues", "rescuing")
 _BORDERLINE = " It was close: one step in the deck estimate changes it."
 
 
-def doing(choice: Choice) -> str:
-    return CHOICE_WORDS[choice].doing
+def choice_words(choice: Choice, hand: Hand | None) -> ChoiceWords:
+    is_rescue = hand is not None and hand.doubled and choice == Choice.SURRENDER
+    return _RESCUE_WORDS if is_rescue else CHOICE_WORDS[choice]
+
+
+def doing(choice: Choice, hand: Hand | None = None) -> str:
+    return choice_words(choice, hand).doing
+
+
+def hand_history(hand: Hand) -> str:
+    """What its cards do not show, such as `after a split`."""
+    if hand.doubled:
+        return "after a double"
+    return "on a free hand" if hand.free else "after a split" * (hand.split_hands > 1)
 
 
 def reply_text(reply: Reply, places: int = 6) -> str:
@@ -81,7 +104,17 @@ def expected_places(answer: Answer | Verdict) -> int:
 
 
 def expected_label(verdict: Verdict) -> str:
-    return reply_label(verdict.expected, expected_places(verdict))
+    return _label_in(verdict, verdict.expected, expected_places(verdict))
+
+
+def given_label(verdict: Verdict) -> str:
+    return _label_in(verdict, verdict.given)
+
+
+def _label_in(verdict: Verdict, reply: Reply, places: int = 6) -> str:
+    if verdict.situation and isinstance(reply, Choice):
+        return choice_name(reply, verdict.situation.hand.doubled)
+    return reply_label(reply, places)
 
 
 def question(verdict: Verdict) -> str:
@@ -90,7 +123,8 @@ def question(verdict: Verdict) -> str:
     match verdict.facts, verdict.item:
         case PlayFacts(_, asked), _:
             stage = "" if asked.stage == Stage.PLAY else f"{asked.stage.capitalize()}: "
-            return f"{stage}{ranks_name(asked.hand.ranks)} against {rank_name(asked.upcard)}{at}"
+            hand = f"{_stake(asked.hand).capitalize()}{ranks_name(asked.hand.ranks)}"
+            return f"{stage}{hand} against {rank_name(asked.upcard)}{at}"
         case BetFacts(), _:
             return f"The bet{at}"
         case RunningFacts(start, cards), _:
@@ -148,7 +182,20 @@ def situation_name(situation: Situation) -> str:
     if situation.stage == Stage.INSURANCE:
         return "insurance"
     hand = ranks_name(situation.hand.ranks) if situation.position.row.pair else situation.hand.label
-    return f"{hand} against {upcard_name(situation.upcard)}"
+    return f"{_stake(situation.hand)}{hand} against {upcard_name(situation.upcard)}"
+
+
+def _stake(hand: Hand) -> str:
+    return "doubled " if hand.doubled else "free " * hand.free
+
+
+def cards_that_matter(situation: Situation) -> str:
+    """Such as `with 5 cards`, where the chart looks past this hand's total; else empty."""
+    hand = situation.hand
+    if situation.hits_for_trio:
+        suits = {SUITED_TRIO: "suited ", SPADE_TRIO: "spade "}.get(hand.state.trio, "")
+        return f"with {suits}{ranks_name(sorted(hand.ranks))}"
+    return f"with {len(hand.ranks)} cards" if situation.hits_from else ""
 
 
 def declared_rule(situation: Situation) -> str:
@@ -157,11 +204,21 @@ def declared_rule(situation: Situation) -> str:
     declared, index, when = situation.declared, situation.index, ""
     if index and declared in (index.play, index.below):
         when = f" {'from' if declared == index.play else 'below'} {signed(index.start)}"
-    elif situation.hits_for_charlie:
-        when = f" with {situation.hits_from} or more cards, for the Charlie"
-    elif situation.hits_from and declared == Choice.STAND:
+    elif situation.hits_for_trio:
+        when = f" {cards_that_matter(situation)}, for the bonus"
+    elif situation.hits_for_cards:
+        when = (
+            f" with {situation.hits_from} or more cards, for the {long_hand_prize(situation.rules)}"
+        )
+    elif situation.hits_from and declared in (Choice.STAND, Choice.DOUBLE):
         when = f" with fewer than {situation.hits_from} cards"
-    return f"{who} {CHOICE_WORDS[declared].does} {situation_name(situation)}{when}."
+    does = choice_words(declared, situation.hand).does
+    return f"{who} {does} {situation_name(situation)}{when}."
+
+
+def long_hand_prize(rules: Rules) -> str:
+    """What a hand of many cards is drawn for."""
+    return "Charlie" if rules.charlie else "bonus"
 
 
 def preference(situation: Situation) -> str:
@@ -169,7 +226,8 @@ def preference(situation: Situation) -> str:
     best, declared = situation.best, situation.declared
     if not best or situation.gap(best, declared) <= 0:
         return ""
-    return f"This shoe prefers {doing(best)}, by {_amount(situation.gap(best, declared))}"
+    gap = _amount(situation.gap(best, declared))
+    return f"This shoe prefers {doing(best, situation.hand)}, by {gap}"
 
 
 def _bet_rule(bet: Wager, planned: PlannedBet) -> str:
@@ -201,7 +259,13 @@ def _amount(gap: float) -> str:
 def _comparison(situation: Situation, choice: Choice, other: Choice) -> str:
     better, worse = (choice, other) if situation.gap(choice, other) >= 0 else (other, choice)
     gap = _amount(situation.gap(better, worse))
-    return f"{doing(better)} is worth {gap} more than {doing(worse)}"
+    hand = situation.hand
+    return f"{doing(better, hand)} is worth {gap} more than {doing(worse, hand)}"
+
+
+def busts(rules: Rules) -> str:
+    """What the dealer must do for any hand still standing to win."""
+    return f"goes over {DEALER_PUSHES_ON}" if rules.flags.dealer_22_pushes else "busts"
 
 
 def _fact(situation: Situation, rival: Choice) -> str:
@@ -209,8 +273,10 @@ def _fact(situation: Situation, rival: Choice) -> str:
     play, values = situation.declared, situation.values
     if situation.stage == Stage.INSURANCE:
         return f"{situation.ten_share:.1%} of the unseen cards are tens, and it needs a third"
+    if situation.hand.free and {play, rival} == {Choice.HIT, Choice.STAND}:
+        return f"only a win counts, and {doing(play)} wins {values[play].win:.0%}"
     if play == Choice.STAND and situation.hand.total < DEALER_STANDS_FROM:
-        return f"the dealer busts {situation.dealer['bust']:.0%} of the time"
+        return f"the dealer {busts(situation.rules)} {situation.dealer['bust']:.0%} of the time"
     if play == Choice.HIT and rival == Choice.STAND:
         return f"standing loses {values[rival].lose:.0%}, a hit {values[play].lose:.0%}"
     if play == Choice.SURRENDER:

@@ -69,11 +69,14 @@ class Seat:
         bets = sum(self.own_bets(played) for played in self.hands)
         return self.bet * (bets + INSURANCE_STAKE * self.insured)
 
+    def is_free(self, played: PlayedHand) -> bool:
+        first = rank_of(played.cards[0].card)
+        return is_free_hand(self.rules.flags, first, self.hands.index(played))
+
     def own_bets(self, played: PlayedHand) -> int:
         """How many of a hand's bets the player put up. The house put up any others."""
         if len(played.cards) < 2:  # split off, and waiting for its second card
-            first, place = rank_of(played.cards[0].card), self.hands.index(played)
-            return int(not is_free_hand(self.rules.flags, first, place))
+            return int(not self.is_free(played))
         return int(at_risk(self.rules.flags, self.value_of(played).state))
 
     def value_of(self, played: PlayedHand) -> Hand:

@@ -3,22 +3,16 @@
 from typing import NamedTuple
 
 from upcard.app.features.table.seating import USUAL_COLUMNS, Chair, Place, seating
+from upcard.app.ui.payouts import Ending, ending, is_pushing_22
 from upcard.engine.game import settlement
 from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import makes_natural
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.round import Round, Stage
-from upcard.engine.play.seats import Placed, PlayedHand, Seat
+from upcard.engine.play.seats import Placed, PlayedHand, Seat, total_of
 
-RESULTS = {
-    settlement.LOST: "Lose",
-    settlement.SURRENDERED: "Surrender",
-    settlement.PUSHED: "Push",
-    settlement.WON: "Win",
-    settlement.WON_NATURAL: "Win",
-}
-INSURANCE_ODDS = settlement.insurance_profit(True) / settlement.INSURANCE_STAKE
 DEALERS_COLUMNS = 7
 _GOLDEN_RATIO = 1.618
 
@@ -47,7 +41,8 @@ class DrawnHand(NamedTuple):
     place: Place | None = None
     played: PlayedHand | None = None
     is_active: bool = False
-    result: str | None = None
+    is_free: bool = False
+    result: Ending | None = None
     sweep_step: int | None = None  # after which the dealer takes it away, without waiting
 
     @property
@@ -71,9 +66,18 @@ class DrawnSeat(NamedTuple):
     circle: Place
 
     @property
-    def stacks(self) -> list[float]:
-        """One for each bet on the felt: each hand's, and each double's."""
-        return [self.seat.bet for hand in self.seat.hands for _ in range(1 + hand.doubled)]
+    def stacks(self) -> list[float | None]:
+        """One for each bet on the felt: each hand's, and each double's. None is a free bet."""
+        seat = self.seat
+        return [
+            seat.bet if bet < seat.own_bets(hand) else None
+            for hand in seat.hands
+            for bet in range(1 + hand.doubled)
+        ]
+
+    @property
+    def free_bets(self) -> int:
+        return self.stacks.count(None)
 
     @property
     def insurance(self) -> float:
@@ -126,11 +130,20 @@ class Felt:
         self._round, self._seating, self._since = played, layout.seating, since
         self._shows_totals, self._shows_results = shows_totals, shows_results
         self.dealer = self._hand(played.dealer, DEALERS_COLUMNS)
+        if shows_totals:
+            faces = [card.face for card in self.dealer.cards]
+            self.dealer = self.dealer._replace(label=dealer_label(faces, played.rules))
         self.seats = [self._seat(seat) for seat in played.seats]
         self.spots = [drawn for drawn in self.seats if drawn.seat.is_mine]
         ranks = [rank_of(card.face) for card in self.dealer.cards if card.face is not None]
         self.shows_natural = len(ranks) == 2 and makes_natural(*ranks)
         self.has_several_hands = sum(len(spot.hands) for spot in self.spots) > 1
+
+    @property
+    def notes(self) -> list[str]:
+        """What explains the results of the player's hands, each said once."""
+        results = (hand.result for spot in self.spots for hand in spot.hands)
+        return list(dict.fromkeys(result.note for result in results if result and result.note))
 
     def name_of(self, drawn: DrawnSeat) -> str:
         if drawn.seat.is_mine:
@@ -145,15 +158,19 @@ class Felt:
                 place=place,
                 played=hand,
                 is_active=hand is active,
-                result=self._result(hand) if seat.is_mine else None,
+                is_free=seat.is_free(hand),
+                result=self._result(seat, hand) if seat.is_mine else None,
                 sweep_step=self._sweep_step(seat, hand),
             )
             for hand, place in zip(seat.hands, self._seating.hands[seat.place], strict=True)
         ]
         return DrawnSeat(seat, hands, self._seating.circles[self._seating.first + seat.place])
 
-    def _result(self, hand: PlayedHand) -> str | None:
-        return RESULTS[hand.result] if self._shows_results and hand.result is not None else None
+    def _result(self, seat: Seat, hand: PlayedHand) -> Ending | None:
+        if hand.result is None or not self._shows_results:
+            return None
+        dealer = [placed.face for placed in self._round.dealer]
+        return ending(seat.rules, seat.value_of(hand), hand.result, dealer)
 
     def _sweep_step(self, seat: Seat, hand: PlayedHand) -> int | None:
         shown = [placed.shown_at for placed in hand.cards if placed.shown_at]
@@ -199,3 +216,8 @@ def hand_label(faces: list[int | None], split_hands: int = 1) -> str:
     if hand.is_natural:
         return "Blackjack"
     return f"Bust {hand.total}" if hand.is_bust else hand.label.capitalize()
+
+
+def dealer_label(faces: list[int | None], rules: Rules) -> str:
+    total = total_of(face for face in faces if face is not None)
+    return f"{total} pushes" if is_pushing_22(rules, total) else hand_label(faces)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
-from upcard.engine.play.seats import Seat
+from upcard.engine.play.seats import Seat, hand_at
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.interruptions import Interruption
@@ -31,6 +33,12 @@ class SeatRecord:
             for hand in seat.hands
         ]
         return cls(seat.bet, seat.insured, seat.profit, hands)
+
+    def value_at(self, place: int, rules: Rules) -> Hand:
+        """Of one of its hands, once all of that hand's cards have been shown."""
+        played = self.hands[place]
+        cards = (card for card in played.cards if card is not None)
+        return hand_at(rules, cards, place, len(self.hands), played.doubled)
 
 
 class PayoutSlip(StrEnum):

@@ -1,0 +1,88 @@
+"""How a hand ended and what the table pays, in words. The figures are settlement's."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from upcard.app.ui.formats import listed
+from upcard.engine.game import settlement
+from upcard.engine.game.cards import rank_of
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.seats import total_of
+
+_RESULTS = {
+    settlement.LOST: "Lose",
+    settlement.SURRENDERED: "Surrender",
+    settlement.PUSHED: "Push",
+    settlement.WON: "Win",
+    settlement.WON_NATURAL: "Win",
+}
+_BY_CARDS = {
+    settlement.FIVE_CARDS: ("5-card 21", "Five-card 21"),
+    settlement.SIX_CARDS: ("6-card 21", "Six-card 21"),
+    settlement.SEVEN_CARDS: ("7+ card 21", "A 21 of seven cards or more"),
+}
+_BY_SUITS = {
+    settlement.TRIO: ("6-7-8 or 7-7-7", "{}"),
+    settlement.TRIO_SUITED: ("… suited", "Suited {}"),
+    settlement.TRIO_IN_SPADES: ("… in spades", "{} in spades"),
+}
+
+
+class Ending(NamedTuple):
+    """`note` explains a result that ordinary blackjack would not give, and is otherwise empty."""
+
+    word: str
+    note: str = ""
+
+
+def ending(rules: Rules, hand: Hand, result: int, dealer: list[int | None]) -> Ending:
+    """`dealer` has None for a card that was not shown."""
+    flags, word = rules.flags, _RESULTS[result]
+    shown = [card for card in dealer if card is not None]
+    if result == settlement.SURRENDERED and hand.doubled:
+        return Ending("Rescue", "Rescued: the double comes back")
+    if result == settlement.PUSHED and is_pushing_22(rules, total_of(shown)):
+        return Ending(word, f"Dealer {total_of(shown)}: push")
+    if result == settlement.LOST and not settlement.at_risk(flags, hand.state):
+        return Ending(word, "A free hand loses nothing")
+    if result == settlement.WON and flags.twenty_one_wins:
+        if bonus := settlement.bonus_of(flags, hand.state):
+            return Ending(word, bonus_sentence(bonus, hand))
+        if settlement.wins_at_once(flags, hand.state):
+            undoubled = Hand(hand.ranks, hand.split_hands).state
+            forgone = settlement.bonus_of(flags, undoubled)
+            return Ending(word, "A doubled 21 wins no bonus" if forgone else "21 always wins")
+    if result == settlement.WON_NATURAL and len(shown) == 2:
+        is_matched = Hand(tuple(map(rank_of, shown))).is_natural
+        return Ending(word, "Your blackjack beats the dealer’s" * is_matched)
+    return Ending(word)
+
+
+def is_pushing_22(rules: Rules, dealer_total: int) -> bool:
+    return rules.flags.dealer_22_pushes and dealer_total == settlement.DEALER_PUSHES_ON
+
+
+def bonus_odds(bonus: int) -> str:
+    """Such as `3:2`."""
+    pays = Fraction(settlement.BONUS_PAYS[bonus])
+    return f"{pays.numerator}:{pays.denominator}"
+
+
+def bonus_sentence(bonus: int, hand: Hand) -> str:
+    """Such as `Five-card 21 pays 3:2`, or `Suited 6-7-8 pays 2:1`."""
+    _, name = (_BY_CARDS | _BY_SUITS)[bonus]
+    return f"{name.format('-'.join(map(str, sorted(hand.ranks))))} pays {bonus_odds(bonus)}"
+
+
+def bonus_table(rules: Rules) -> dict[str, str]:
+    """The odds of each bonus that these rules pay."""
+    by_suits = _BY_SUITS if rules.flags.suit_bonuses else [settlement.TRIO]
+    paid = [*_BY_CARDS, *by_suits] if rules.flags.pays_bonuses else []
+    return {(_BY_CARDS | _BY_SUITS)[bonus][0]: bonus_odds(bonus) for bonus in paid}
+
+
+def free_totals(rules: Rules) -> str:
+    """The hard totals that double free: `9, 10 and 11`."""
+    lowest, highest = settlement.FREE_DOUBLES
+    return listed(map(str, range(max(lowest, rules.flags.lowest_double), highest + 1)))
