@@ -1,6 +1,7 @@
 """How a hand ended and what the table pays, in words. The figures are settlement's."""
 
 from fractions import Fraction
+from itertools import count
 from typing import NamedTuple
 
 from upcard.app.ui.formats import listed
@@ -8,6 +9,7 @@ from upcard.engine.game import settlement
 from upcard.engine.game.cards import rank_of
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import BEST_TOTAL, completes_trio, plain_hand
 from upcard.engine.play.seats import total_of
 
 _RESULTS = {
@@ -72,7 +74,28 @@ def bonus_odds(bonus: int) -> str:
 def bonus_sentence(bonus: int, hand: Hand) -> str:
     """Such as `Five-card 21 pays 3:2`, or `Suited 6-7-8 pays 2:1`."""
     _, name = (_BY_CARDS | _BY_SUITS)[bonus]
-    return f"{name.format('-'.join(map(str, sorted(hand.ranks))))} pays {bonus_odds(bonus)}"
+    return f"{name.format(_trio_name(hand))} pays {bonus_odds(bonus)}"
+
+
+def bonus_ahead(hand: Hand, rules: Rules) -> str:
+    """The nearest bonus for many cards: `You hold 4 cards, and a 21 of 5 cards pays 3:2`."""
+    held = len(hand.ranks)
+    paid = (
+        (cards, settlement.bonus_of(rules.flags, plain_hand(BEST_TOTAL, False, cards, 0, 1)))
+        for cards in count(held + 1)
+    )
+    cards, bonus = next(each for each in paid if each[1])
+    return f"You hold {held} cards, and a 21 of {cards} cards pays {bonus_odds(bonus)}"
+
+
+def trio_ahead(hand: Hand, rules: Rules) -> str:
+    """Such as `An 8 makes 6-7-8, which pays 3:2, or 2:1 in this suit`."""
+    third = completes_trio(*hand.ranks)
+    made = hand.with_card(third, hand.suit(0))
+    best = settlement.bonus_of(rules.flags, made.state)
+    in_suit = f", or {bonus_odds(best)} in this suit" * (best != settlement.TRIO)
+    card = f"{'An' if third == 8 else 'A'} {third}"
+    return f"{card} makes {_trio_name(made)}, which pays {bonus_odds(settlement.TRIO)}{in_suit}"
 
 
 def bonus_table(rules: Rules) -> dict[str, str]:
@@ -86,3 +109,7 @@ def free_totals(rules: Rules) -> str:
     """The hard totals that double free: `9, 10 and 11`."""
     lowest, highest = settlement.FREE_DOUBLES
     return listed(map(str, range(max(lowest, rules.flags.lowest_double), highest + 1)))
+
+
+def _trio_name(hand: Hand) -> str:
+    return "-".join(map(str, sorted(hand.ranks)))

@@ -11,10 +11,11 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import why_not
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import is_free_action
+from upcard.engine.game.totals import SPADE_TRIO, SUITED_TRIO
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, IndexInUse
 from upcard.engine.strategy.indices import IndexPlay
-from upcard.engine.strategy.position import LOWEST_DOUBLED, ChartPlay, Position, Row
+from upcard.engine.strategy.position import LOWEST_DOUBLED, ChartPlay, Position, Row, Stake
 
 TABLE_TITLES = {HARD_TABLE: "Hard totals", SOFT_TABLE: "Soft totals", PAIR_TABLE: "Pairs"}
 # As `aria-keyshortcuts` takes them. A button shows the first.
@@ -71,12 +72,22 @@ def row_title(row: Row) -> str:
     return row_name(row).title()
 
 
+def staked_row_name(row: Row, stake: Stake) -> str:
+    """`hard 16`, `free hard 16` or `doubled 16`."""
+    if stake == Stake.DOUBLED:
+        return f"doubled {doubled_label(row)}"
+    return "free " * (stake == Stake.FREE) + row_name(row)
+
+
+def trio_start(hand: Hand) -> str:
+    """Two cards of a 6-7-8 or a 7-7-7: `6,8`, `suited 6,8` or `6,8 in spades`."""
+    pattern = {SUITED_TRIO: "suited {}", SPADE_TRIO: "{} in spades"}.get(hand.state.trio, "{}")
+    return pattern.format(ranks_name(sorted(hand.ranks)))
+
+
 def position_name(position: Position) -> str:
     """Within a sentence: `hard 16 against 10`."""
-    hand = row_name(position.row)
-    if position.doubled:
-        hand = f"doubled {doubled_label(position.row)}"
-    return f"{'free ' * position.free}{hand} against {rank_name(position.upcard)}"
+    return f"{staked_row_name(position.row, position.stake)} against {rank_name(position.upcard)}"
 
 
 def position_title(position: Position) -> str:

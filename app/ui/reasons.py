@@ -1,9 +1,11 @@
 """The engine's reason for a play, and the count's bearing on it, each in a sentence or two."""
 
 from upcard.app.ui.formats import listed, percent
+from upcard.app.ui.payouts import bonus_ahead, trio_ahead
 from upcard.app.ui.plays import ranks_name
-from upcard.app.ui.verdicts import doing
+from upcard.app.ui.verdicts import busts, doing
 from upcard.engine.game.cards import ACE, TEN, rank_plural
+from upcard.engine.game.hand import Hand
 from upcard.engine.game.settlement import offers_even_money
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
 from upcard.engine.play.moves import Choice
@@ -26,10 +28,10 @@ def reason_text(reason: Reason) -> str:
     return f"{text[0].upper()}{text[1:]}{' It is a close call.' * reason.is_close}"
 
 
-def count_move_text(move: CountMove | None) -> str:
+def count_move_text(move: CountMove | None, hand: Hand) -> str:
     if not move:
         return "Your count tells you next to nothing about this choice."
-    favours, over = doing(move.favours), doing(move.over)
+    favours, over = doing(move.favours, hand), doing(move.over, hand)
     sides = (("more", move.more), ("fewer", move.fewer))
     left = listed(f"{side} {_cards(rank)}" for side, rank in sides if rank)
     effect = _EFFECTS[move.effect].format(favours=favours, over=over)
@@ -54,9 +56,11 @@ def _averages(reason: Reason) -> str:
         f"{'makes' if ev > 0 else 'costs'} {size}" if ev else "costs nothing"
         for ev, size in zip((right, wrong), sizes, strict=True)
     )
+    hand = reason.priced.hand
+    bet = " of your first bet" if hand.doubled else " of your bet"
     return (
-        f"on average, {doing(reason.right)} {first}{' of your bet' * bool(right)} "
-        f"and {doing(reason.wrong)} {second}{' of your bet' * (not right)}"
+        f"on average, {doing(reason.right, hand)} {first}{bet * bool(right)} "
+        f"and {doing(reason.wrong, hand)} {second}{bet * (not right)}"
     )
 
 
@@ -78,7 +82,8 @@ def _sentence(reason: Reason) -> str:
         case Ground.EXCEPTION:
             rule = "Your system" if priced.system else "The chart"
             here = "with these exact cards" if priced.is_exact else "at this count"
-            return f"{rule} is a rule for many hands, and {here} {doing(reason.wrong)} is no worse."
+            given = doing(reason.wrong, priced.hand)
+            return f"{rule} is a rule for many hands, and {here} {given} is no worse."
         case Ground.TENS:
             return _insurance(reason)
         case Ground.BUST_RISK if reason.wrong == Choice.DOUBLE:
@@ -87,7 +92,7 @@ def _sentence(reason: Reason) -> str:
             stands, hits = _apart(right.win, wrong.win)
             return (
                 f"A hit busts you {chance} of the time, and wins only {hits}. "
-                f"Standing wins whenever the dealer busts: {stands}."
+                f"Standing wins whenever the dealer {busts(priced.rules)}: {stands}."
             )
         case Ground.BUST_RISK:
             return f"A hit busts you {chance} of the time. {_results(reason)}"
@@ -162,7 +167,38 @@ def _sentence(reason: Reason) -> str:
         case Ground.WORTH:
             at = "" if priced.is_exact else "at this count, "
             return f"{at}{_averages(reason)}."
-    return _splitting(reason)
+    return _in_a_variant(reason) or _splitting(reason)
+
+
+def _in_a_variant(reason: Reason) -> str | None:
+    priced, right, wrong = reason.priced, reason.of_right, reason.of_wrong
+    averages = f"{_averages(reason).capitalize()}."
+    match reason.ground:
+        case Ground.FREE_BET if reason.right == Choice.DOUBLE:
+            return f"This double is free: a win pays twice, and a loss costs no more. {averages}"
+        case Ground.FREE_BET:
+            return f"This split is free: the extra hand can win, but costs you nothing. {averages}"
+        case Ground.ONLY_WINS_COUNT:
+            ours, theirs = _apart(right.win, wrong.win)
+            return (
+                "On a free hand a loss costs nothing and a push pays nothing, so only wins count. "
+                f"{doing(reason.right).capitalize()} wins {ours} of the time, "
+                f"{doing(reason.wrong)} {theirs}."
+            )
+        case Ground.STAKES_A_FREE_HAND if reason.right == Choice.DOUBLE:
+            return f"Doubling a free hand risks one bet of yours to win two. {averages}"
+        case Ground.STAKES_A_FREE_HAND:
+            return f"This double is not free, and the hand had nothing to lose. {averages}"
+        case Ground.BONUS_FOR_CARDS | Ground.BONUS_FOR_TRIO:
+            is_trio = reason.ground == Ground.BONUS_FOR_TRIO
+            ahead = (trio_ahead if is_trio else bonus_ahead)(priced.hand, priced.rules)
+            forgone = ", but not after a double" * (reason.wrong == Choice.DOUBLE)
+            return f"{ahead}{forgone}. {averages}"
+        case Ground.RESCUE:
+            return f"Standing loses both bets {percent(wrong.lose, 0)} of the time. {averages}"
+        case Ground.KEEPS_THE_DOUBLE:
+            return f"A rescue gives up one bet for certain. {averages}"
+    return None
 
 
 def _stands_ahead(reason: Reason) -> bool:

@@ -10,6 +10,7 @@ from upcard.app.ui.plays import (
     position_title,
     rank_name,
     ranks_name,
+    trio_start,
     upcard_name,
 )
 from upcard.app.ui.true_counts import working_text
@@ -19,7 +20,7 @@ from upcard.engine.game.cards import card_text
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import DEALER_PUSHES_ON
-from upcard.engine.game.totals import DEALER_STANDS_FROM, SPADE_TRIO, SUITED_TRIO
+from upcard.engine.game.totals import DEALER_STANDS_FROM
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import Situation
@@ -191,11 +192,9 @@ def _stake(hand: Hand) -> str:
 
 def cards_that_matter(situation: Situation) -> str:
     """Such as `with 5 cards`, where the chart looks past this hand's total; else empty."""
-    hand = situation.hand
     if situation.hits_for_trio:
-        suits = {SUITED_TRIO: "suited ", SPADE_TRIO: "spade "}.get(hand.state.trio, "")
-        return f"with {suits}{ranks_name(sorted(hand.ranks))}"
-    return f"with {len(hand.ranks)} cards" if situation.hits_from else ""
+        return f"with {trio_start(situation.hand)}"
+    return f"with {len(situation.hand.ranks)} cards" if situation.hits_from else ""
 
 
 def declared_rule(situation: Situation) -> str:

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from upcard.app.ui.plays import row_title, upcard_ranges
+from upcard.app.ui.plays import choice_name, staked_row_name, trio_start, upcard_ranges
 from upcard.app.ui.reasons import count_move_text, reason_text
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE
+from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
@@ -18,17 +19,17 @@ from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.reasons.count_moves import count_move
 from upcard.engine.training.reasons.plays import (
-    fresh_situation,
     reason_for,
     reason_in_cell,
     rival_of,
 )
-from upcard.engine.training.reasons.rows import HandRow, Limit, row_of
+from upcard.engine.training.reasons.rows import HandRow, Limit, printed_row, row_of
 
 _LIMITS = {
     None: "",
     Limit.MORE_CARDS: " with three or more cards",
-    Limit.NEAR_CHARLIE: " with {cards} cards",
+    Limit.THESE_CARDS: " with {cards} cards",
+    Limit.TRIO: " with {start}",
     Limit.AFTER_SPLIT: " after a split",
     Limit.AFTER_PEEK: " once the dealer has checked",
 }
@@ -62,7 +63,7 @@ def explain(
     if situation.stage == Stage.INSURANCE:
         return Why(_insurance_rule(situation), said, note, {}, ACE)
     row, upcard = row_of(situation), situation.upcard
-    rule, codes = _rule(row, upcard, len(situation.hand.ranks)), _codes(row)
+    rule, codes = _rule(row, upcard, situation.hand), _codes(row)
     if by_index := right != situation.chart:
         rule += f" At this count your index overrules that: {right}."
         codes[upcard] = "–" if right.action is None else right.action.letter
@@ -74,11 +75,11 @@ def explain_cell(verdict: Verdict, rules: Rules) -> Why:
     cell, expected, given = verdict.item, verdict.expected, verdict.given
     assert isinstance(cell, Position)
     assert isinstance(expected, ChartPlay)
-    row = row_of(fresh_situation(rules, cell.row.example, cell.upcard))
-    rule, reason = _rule(row, cell.upcard), None
+    row = printed_row(rules, cell)
+    rule, reason = _rule(row, cell.upcard, cell.example), None
     if isinstance(given, ChartPlay):
         reason = reason_in_cell(rules, cell, expected, given)
-    if expected.otherwise is not None:
+    if expected.otherwise is not None and not cell.doubled:
         rule += f" If you may not {expected.action} here, {expected.otherwise}."
     return Why(rule, reason_text(reason) if reason else "", "", _codes(row), cell.upcard)
 
@@ -86,7 +87,7 @@ def explain_cell(verdict: Verdict, rules: Rules) -> Why:
 def index_note(situation: Situation, count: Count, below: Choice, play: Choice) -> str:
     """Nothing where this hand's cards lean against the index, which is for its whole row."""
     move = count_move(situation, count, below, play)
-    return count_move_text(move) if move and move.favours == play else ""
+    return count_move_text(move, situation.hand) if move and move.favours == play else ""
 
 
 def _count_note(situation: Situation, count: Count, right: Choice, wrong: Choice) -> str:
@@ -95,33 +96,39 @@ def _count_note(situation: Situation, count: Count, right: Choice, wrong: Choice
     if (index := situation.index) and {right, wrong} == {index.below, index.play}:
         return index_note(situation, count, index.below, index.play)
     move = count_move(situation, count, right, wrong)
+    said = count_move_text(move, situation.hand)
     if move and not move.can_decide and situation.declared == situation.chart:
         if move.favours == wrong:
             return "A higher count narrows the gap, but no usual count changes the play."
-        return f"{count_move_text(move)} No usual count changes the play."
+        return f"{said} No usual count changes the play."
     lacks_index = bool(move and situation.system and not index)
-    return count_move_text(move) + " You have no index here, so keep to the chart." * lacks_index
+    return said + " You have no index here, so keep to the chart." * lacks_index
 
 
 def _codes(row: HandRow) -> dict[int, str]:
     return {upcard: play.letter for upcard, play in row.plays.items()}
 
 
-def _rule(row: HandRow, upcard: int, cards: int = 2) -> str:
+def _rule(row: HandRow, upcard: int, hand: Hand) -> str:
     """Such as `Soft 18: hit against 9, 10 and ace; …`, led by the play against this upcard."""
     against: dict[Action, list[int]] = {row.plays[upcard]: []}
     for up, play in row.plays.items():
         against.setdefault(play, []).append(up)
     first, *others = against
-    title = row_title(row.row) + _LIMITS[row.limit].format(cards=cards)
+    name = staked_row_name(row.row, row.stake)
+    limit = _LIMITS[row.limit].format(cards=len(hand.ranks), start=trio_start(hand))
+    title, words = (
+        name[0].upper() + name[1:] + limit,
+        {p: choice_name(p, hand.doubled) for p in against},
+    )
     if not others:
-        return f"{title}: always {first}."
+        return f"{title}: always {words[first]}."
     *named, rest = (
         first,
         *sorted(others, key=lambda play: (play in HIT_OR_STAND, len(against[play]))),
     )
-    parts = "; ".join(f"{play} against {upcard_ranges(against[play])}" for play in named)
-    return f"{title}: {parts}; otherwise {rest}."
+    parts = "; ".join(f"{words[play]} against {upcard_ranges(against[play])}" for play in named)
+    return f"{title}: {parts}; otherwise {words[rest]}."
 
 
 def _insurance_rule(situation: Situation) -> str:

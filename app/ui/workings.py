@@ -2,11 +2,12 @@
 
 from upcard.app.ui.bets import wager_words
 from upcard.app.ui.formats import plural
-from upcard.app.ui.plays import index_condition, position_title, rank_name, ranks_name
+from upcard.app.ui.plays import choice_name, index_condition, position_title, rank_name, ranks_name
 from upcard.app.ui.true_counts import working_text
+from upcard.app.ui.verdicts import cards_that_matter, long_hand_prize
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.counting.count import TAG_PLACES, DeckEstimate
-from upcard.engine.game.cards import CARDS_PER_DECK, is_red, rank_of
+from upcard.engine.game.cards import is_red, rank_of
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
@@ -98,8 +99,8 @@ def _play_answer(situation: Situation) -> str:
         return f"{title} at {signed(situation.count)}: {situation.system}."
     if is_insurance:
         return "The chart never takes insurance."
-    size = f", with {len(situation.hand.ranks)} cards" if situation.hits_from else ""
-    return f"{title}{size}: the chart says {situation.chart}."
+    title = ", ".join(filter(None, (title, cards_that_matter(situation))))
+    return f"{title}: the chart says {choice_name(situation.chart, situation.hand.doubled)}."
 
 
 def _chart_steps(verdict: Verdict, situation: Situation, profile: Profile) -> list[str]:
@@ -108,8 +109,9 @@ def _chart_steps(verdict: Verdict, situation: Situation, profile: Profile) -> li
     position, found = situation.position, []
     if situation.hits_from and position.cards > 2:
         cards = f"{situation.hits_from} or more cards"
-        found.append(f"For the Charlie, the chart hits this total with {cards}.")
-    first = profile.system.chart.cell(position).ranking(position.cards)[0]
+        prize = long_hand_prize(situation.rules)
+        found.append(f"For the {prize}, the chart hits this total with {cards}.")
+    first = profile.system.chart.cell(position).ranking(position.cards, position.trio)[0]
     if first not in situation.legal:
         found.append(
             f"The chart would {first}, but that is not allowed here, so {situation.chart}."
@@ -162,11 +164,11 @@ def _tray(cards: int | None, judged: float, profile: Profile) -> list[str]:
     """From the cards in the tray to the decks that are judged to be left."""
     if cards is None:
         return []
-    size = Shoe.full(profile.rules).size
-    left = (size - cards) / CARDS_PER_DECK
+    size, deck = Shoe.full(profile.rules).size, profile.rules.deck.size
+    left = (size - cards) / deck
     text = (
-        f"The tray holds {cards} cards, which is {plain(cards / CARDS_PER_DECK, 2)} of the "
-        f"{plural(size / CARDS_PER_DECK, 'deck')}. That leaves {plain(left, 2)}"
+        f"The tray holds {cards} cards, which is {plain(cards / deck, 2)} of the "
+        f"{plural(size / deck, 'deck')}. That leaves {plain(left, 2)}"
     )
     step = _STEP_NAMES.get(profile.count.deck_estimate)
     if step and judged != left:

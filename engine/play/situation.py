@@ -76,7 +76,7 @@ class Situation:
     peeked: bool  # the chance to surrender early has passed
     bet: float
     chart: Choice
-    hits_from: int | None  # near a Charlie: this many cards hit, where fewer might stand
+    hits_from: int | None  # this many cards hit, where fewer might stand or double
     values: dict[Choice, ActionValue] = field(default_factory=dict)  # per unit bet, best first
     dealer: dict[str, float] = field(default_factory=dict)
     priced_on: PricedOn = PricedOn.UNSEEN
@@ -165,8 +165,16 @@ class Situation:
         return next(iter(self.values)) if self.is_exact else None
 
     @property
-    def hits_for_charlie(self) -> bool:
+    def hits_for_cards(self) -> bool:
+        """Whether the chart hits for the number of cards: toward a Charlie, or a bonus."""
         return self.hits_from is not None and len(self.hand.ranks) >= self.hits_from
+
+    @property
+    def hits_for_trio(self) -> bool:
+        """Whether it hits toward 6-7-8 or 7-7-7, where other cards of this total would not."""
+        if not (self.rules.flags.pays_bonuses and self.chart == Choice.HIT and self.position.trio):
+            return False
+        return basic_chart(self.rules).action(self.position.cell, self.legal) != Action.HIT
 
     @property
     def before_peek(self) -> bool:

@@ -104,7 +104,7 @@ def as_text(situation: Situation, bet: float, notes: list[str]) -> str:
 def against_chart(situation: Situation, bet: float) -> str:
     (best, *_), basic = situation.values, situation.chart
     if situation.cause is None:
-        if situation.hits_for_charlie and best == basic:
+        if situation.hits_for_cards and best == basic:
             return f"The chart agrees: it hits this total with {situation.hits_from} or more cards."
         return "The chart agrees." if best == basic else f"The chart says {basic}, which ties."
     says = f"The chart says {basic}, which gives up {amount(situation.cost(basic), bet)} here."

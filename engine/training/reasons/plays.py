@@ -10,6 +10,7 @@ from upcard.engine.errors import ShoeTooShortError
 from upcard.engine.game.cards import TEN
 from upcard.engine.game.hand import Hand, make_ups
 from upcard.engine.game.rules import HoleCard, Rules
+from upcard.engine.game.settlement import is_free_action
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.totals import DEALER_STANDS_FROM
 from upcard.engine.odds.pricing import ActionValue
@@ -49,6 +50,13 @@ class Ground(Enum):
     ESCAPES_NATURAL = auto()  # that the dealer has a natural, still to be checked for
     HOPELESS = auto()
     WORTH_PLAYING = auto()
+    FREE_BET = auto()  # the house stakes the double or the split
+    ONLY_WINS_COUNT = auto()  # on a free hand
+    STAKES_A_FREE_HAND = auto()  # a paid double on one, right or wrong
+    BONUS_FOR_CARDS = auto()
+    BONUS_FOR_TRIO = auto()
+    RESCUE = auto()
+    KEEPS_THE_DOUBLE = auto()
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,8 @@ def reason_between(priced: Situation, right: Choice, wrong: Choice) -> Reason:
         return replace(found, ground=Ground.EXCEPTION)
     if not priced.is_exact:
         return found
+    if ground := _variant_ground(found):
+        return replace(found, ground=ground)
     ground, chance = _rule_that_decides(found) or _ground(found)
     return replace(found, ground=ground, chance=chance)
 
@@ -163,6 +173,29 @@ def _repriced(priced: Situation, **changes: Any) -> Situation | None:
     return None
 
 
+def _variant_ground(found: Reason) -> Ground | None:
+    """Where a free bet, a bonus or a rescue breaks the usual link from chances to money."""
+    priced, right, plays = found.priced, found.right, {found.right, found.wrong}
+    hand, flags = priced.hand, priced.rules.flags
+    if hand.doubled:
+        return Ground.RESCUE if right == Choice.SURRENDER else Ground.KEEPS_THE_DOUBLE
+    free = {p for p in plays if p.action and is_free_action(flags, p.action, hand.state)}
+    if free:
+        return Ground.FREE_BET if free == {right} else Ground.WORTH
+    if hand.free:
+        return Ground.STAKES_A_FREE_HAND if Choice.DOUBLE in plays else Ground.ONLY_WINS_COUNT
+    if right == Choice.HIT and flags.pays_bonuses and Choice.SURRENDER not in plays:
+        if priced.hits_for_trio:
+            return Ground.BONUS_FOR_TRIO
+        if priced.hits_for_cards:
+            return Ground.BONUS_FOR_CARDS
+    if priced.rules.variant and plays == {Choice.HIT, Choice.STAND}:
+        better, worse = found.of_right, found.of_wrong
+        is_plain = better.lose < worse.lose if right == Choice.HIT else better.win > worse.win
+        return None if is_plain else Ground.WORTH
+    return None
+
+
 def _rule_that_decides(found: Reason) -> tuple[Ground, float | None] | None:
     """A rule of the table, where that is what decides."""
     priced, right, wrong = found.priced, found.right, found.wrong
@@ -208,7 +241,7 @@ def _ground(found: Reason) -> tuple[Ground, float | None]:
         return _doubling(found), None
     if right == Choice.STAND:
         return Ground.MADE_HAND, None
-    if priced.hits_for_charlie:
+    if priced.hits_for_cards:
         return Ground.CHARLIE, None
     if hand.total > DEALER_STANDS_FROM:
         return Ground.OUTDRAWN, found.of_wrong.lose
