@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS
+from upcard.engine.game.cards import FACES, SUITS
 
 FACE_NAMES = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
 SUIT_NAMES = ("spades", "hearts", "clubs", "diamonds")
@@ -54,7 +54,7 @@ class TrayDrawing(NamedTuple):
 
 
 @lru_cache(maxsize=512)  # a shoe's every depth
-def tray_drawing(cards: int, decks: int, turn: float, tilt: float) -> TrayDrawing:
+def tray_drawing(cards: int, decks: int, deck_size: int, turn: float, tilt: float) -> TrayDrawing:
     """A tray for `decks`, to scale, seen `turn` degrees from the side and `tilt` from above."""
     across, down = radians(turn), radians(tilt)
 
@@ -72,12 +72,12 @@ def tray_drawing(cards: int, decks: int, turn: float, tilt: float) -> TrayDrawin
     x, y = (CARD_LENGTH if turn >= 0 else -CARD_LENGTH) / 2, CARD_WIDTH / 2
     outer, near, inner, far = corners = (-x, -y), (x, -y), (x, y), (-x, y)
     stack = cards * CARD_THICKNESS
-    rim = decks * CARDS_PER_DECK * CARD_THICKNESS + TRAY_HEADROOM
+    rim = decks * deck_size * CARD_THICKNESS + TRAY_HEADROOM
     xs, ys = zip(*(project(*corner, z) for corner in corners for z in (0, rim)), strict=True)
     box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
     margins = (-TRAY_MARGIN, -TRAY_MARGIN, 2 * TRAY_MARGIN, 2 * TRAY_MARGIN)
     heights = [card * CARD_THICKNESS for card in range(0, cards, 4)]
-    levels = [deck * CARDS_PER_DECK * CARD_THICKNESS for deck in range(1, decks + 1)]
+    levels = [deck * deck_size * CARD_THICKNESS for deck in range(1, decks + 1)]
     return TrayDrawing(
         view_box=" ".join(f"{a + b:.1f}" for a, b in zip(box, margins, strict=True)),
         floor=points(*((*corner, 0) for corner in corners)),

@@ -59,7 +59,7 @@ def _note(verdict: Verdict, profile: Profile) -> str | None:
         case RunningFacts() as facts, Stated():
             return _running_note(facts, verdict.error or 0, profile)
         case DepthFacts(_, int(tray)), Stated(said) if verdict.skill == Skill.DECKS:
-            return _decks_note(said, tray, verdict.error or 0)
+            return _decks_note(said, tray, verdict.error or 0, profile)
         case DepthFacts(working), Stated(said) if verdict.skill == Skill.TRUE_COUNT:
             slip = conversion_slip(said, working, profile.count, profile.rules)
             return _CONVERSION_SLIPS[slip] if slip else None
@@ -91,8 +91,8 @@ def _running_note(facts: RunningFacts, error: float, profile: Profile) -> str | 
     return "No one card explains that, so it slipped more than once. Try a slower pace."
 
 
-def _decks_note(said: float, tray: int, error: float) -> str:
-    if decks_slip(said, tray):
+def _decks_note(said: float, tray: int, error: float, profile: Profile) -> str:
+    if decks_slip(said, tray, profile.rules):
         return "Your answer is the decks in the tray. Take those from the whole shoe."
     seen, counts = ("lower", "too near 0") if error > 0 else ("higher", "too far from 0")
     return f"You took the stack for {seen} than it is, which puts true counts {counts}."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from upcard.engine.common.validation import Frozen
-from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.counting.count import DeckEstimate
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
@@ -65,7 +65,7 @@ def depth_at(request: DrillRequest, unseen: int) -> Depth:
 
 def askable_points(request: DrillRequest) -> Sequence[ShoePoint]:
     """Points of real shoes. If the decks left will be stated, those exact to two decimal places."""
-    points, quarter = request.shoe_points(), CARDS_PER_DECK // 4
-    if shows_a_tray(request) or request.profile.count.deck_estimate.cards >= quarter:
+    points, quarter = request.shoe_points(), request.rules.deck.size // 4
+    if shows_a_tray(request) or request.profile.count.deck_estimate != DeckEstimate.EXACT:
         return points
     return [point for point in points if point.unseen % quarter == 0] or points

@@ -7,9 +7,13 @@ from upcard.engine.counting.count import DeckEstimate, Working
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 
-# Nobody sees a tray to the card. These say how much may be missed by eye, in cards.
-FINEST_STEP = DeckEstimate.QUARTER.cards
-BORDERLINE_CARDS = 3
+BORDERLINE_CARDS = 3  # nobody sees a tray to the card, so this many may be missed by eye
+
+
+def eye_step(profile: Profile) -> int:
+    """In cards: the player's own step, but no finer than a quarter deck."""
+    deck = profile.rules.deck
+    return max(profile.count.deck_estimate.cards_in(deck), DeckEstimate.QUARTER.cards_in(deck))
 
 
 class Tolerance(Enum):
@@ -35,10 +39,10 @@ class CountReading(NamedTuple):
 
     def misjudged(self, profile: Profile) -> list[Working]:
         """The workings of the other deck estimates that the tolerance allows."""
-        step = profile.count.deck_estimate.cards
+        step = profile.count.deck_estimate.cards_in(profile.rules.deck)
         reach = {
             Tolerance.NONE: 0,
             Tolerance.STRICT: BORDERLINE_CARDS // step,
-            Tolerance.STEP: max(FINEST_STEP // step, 1),
+            Tolerance.STEP: eye_step(profile) // step,
         }[self.tolerance]
         return [self.working(profile, off) for off in range(-reach, reach + 1) if off]

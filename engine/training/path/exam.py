@@ -106,7 +106,7 @@ class ExamOptions(Frozen):
         if profile.is_counting:
             skills += [Skill.DEVIATION] * bool(profile.indices.plays)
             skills += [Skill.BET, Skill.RUNNING_COUNT]
-            skills += [Skill.TRUE_COUNT] * profile.count.is_balanced
+            skills += [Skill.TRUE_COUNT] * profile.divides_count
         return skills + [PAYOUTS] * self.mispays + [INTERRUPTIONS] * self.casino
 
     def game(self, profile: Profile, seed: int) -> Game:

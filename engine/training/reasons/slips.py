@@ -6,7 +6,6 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from upcard.engine.counting.count import Count, Working
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.setup import Stakes
 from upcard.engine.strategy.edges.count_edges import count_edges
@@ -55,8 +54,8 @@ def conversion_slip(said: float, working: Working, count: Count, rules: Rules) -
     return next((slip for slip, replies in would_give.items() if said in replies), None)
 
 
-def decks_slip(said: float, tray: int) -> DepthSlip | None:
-    return DepthSlip.DECKS_PLAYED if abs(said - tray / CARDS_PER_DECK) <= _NEARLY else None
+def decks_slip(said: float, tray: int, rules: Rules) -> DepthSlip | None:
+    return DepthSlip.DECKS_PLAYED if abs(said - tray / rules.deck.size) <= _NEARLY else None
 
 
 def usual_edge(rules: Rules, count: Count, at: float) -> float | None:

@@ -4,7 +4,7 @@ from random import Random
 
 from upcard.engine.counting.count import MAX_TAG
 from upcard.engine.errors import InputError
-from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.deck import STANDARD_DECK
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.table import Table
@@ -14,13 +14,13 @@ from upcard.engine.training.table import grades
 from upcard.engine.training.table.options import Checks, Feedback, Readout, Visibility
 from upcard.engine.training.table.state import GameState
 
-MAX_STATED = MAX_TAG * MAX_DECKS * CARDS_PER_DECK * CARDS_PER_DECK
+MAX_STATED = MAX_TAG * MAX_DECKS * STANDARD_DECK.size**2
 CHANCE_AFTER_INTERRUPTION = 0.6
 
 
 def can_ask(table: Table, readout: Readout) -> bool:
     profile = table.profile
-    return profile.is_counting and (readout != Readout.TRUE_COUNT or profile.count.is_balanced)
+    return profile.is_counting and (readout != Readout.TRUE_COUNT or profile.divides_count)
 
 
 def question(table: Table, checks: Checks, was_interrupted: bool = False) -> Readout | None:

@@ -6,7 +6,14 @@ from datetime import date
 
 from upcard.app.ui import clock
 from upcard.app.ui.formats import listed, money, number
-from upcard.app.ui.plays import chart_play_name, position_name, position_title, rank_name, row_name
+from upcard.app.ui.plays import (
+    chart_play_name,
+    position_name,
+    position_title,
+    rank_name,
+    row_name,
+    staked_row_name,
+)
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.common.numbers import plain, signed
 from upcard.engine.game.cards import parse_upcard
@@ -39,22 +46,27 @@ _HABITS = {
     Habit.HITS_STIFFS: "Hitting 12 to 16 against a weak card",
     Habit.STANDS_ON_SOFT: "Standing on soft 17 and 18",
     Habit.NO_DEVIATIONS: "Missing your deviations",
+    Habit.FREE_AS_REAL: "Playing free hands like real ones",
+    Habit.NO_RESCUES: "Not rescuing a poor double",
+    Habit.NO_BONUS_DRAWS: "Not drawing for a bonus",
 }
 _MOST_NAMED = 3
 _SMALL_RATE = 0.001
 
 
-def topic_words(skill: Skill, item: Item | Row) -> str:
+def topic_words(skill: Skill, item: Item | topics.ChartRow) -> str:
     """Inside a sentence: `soft 18 against 9`, `the tag of 5`, `the tray`."""
     if isinstance(item, TagItem):
         return f"the tag of {rank_name(item.rank)}"
+    if isinstance(item, topics.StakedRow):
+        return staked_row_name(item.row, item.stake)
     if isinstance(item, Position | Row):
         hand = position_name(item) if isinstance(item, Position) else row_name(item)
         return f"the index for {hand}" if skill == Skill.DEVIATION else hand
     return SKILL_LABELS[skill].phrase
 
 
-def topic_title(skill: Skill, item: Item | Row) -> str:
+def topic_title(skill: Skill, item: Item | topics.ChartRow) -> str:
     words = topic_words(skill, item)
     return words[0].upper() + words[1:]
 
@@ -129,7 +141,7 @@ def plan_words(
             elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
                 names[leak_title(leak)] += questions
             else:
-                item = topic.cell.row if topic.table and topic.cell else topic.item
+                item = topic.row if topic.table else topic.item
                 names[topic_title(topic.skill, item)] += questions
         focus = max(names, key=lambda name: (name not in named, names[name]), default="New hands")
         named.add(focus)

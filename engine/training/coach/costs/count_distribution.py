@@ -33,7 +33,7 @@ class CountDistribution:
 
     def __init__(self, profile: Profile) -> None:
         self.profile, self.flags = profile, profile.count.flags(profile.rules)
-        self.tags = card_tags(profile.count)
+        self.tags = card_tags(profile.count, profile.rules.deck)
         self.tag_variance = max(float(self.tags.var()), 10.0**-TAG_PLACES)
         size = Shoe.full(profile.rules).size
         self.cards_per_round = profile.cards_per_round

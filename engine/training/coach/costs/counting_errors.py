@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.counting.count import TAG_PLACES, Count, DeckEstimate
-from upcard.engine.game.cards import CARDS_PER_DECK
-from upcard.engine.strategy.by_count import Floats, card_tags, tag_grain
+from upcard.engine.strategy.by_count import Floats, tag_grain
 from upcard.engine.training.coach.costs.miscount_costs import missed_sums
 from upcard.engine.training.coach.costs.miss_rates import DRAWS
 from upcard.engine.training.coach.record.evidence import MOST_COUNT_ERROR
@@ -27,7 +26,7 @@ class TrayErrors(NamedTuple):
     spreads: Floats
 
 
-def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator) -> Floats:
+def dropped_cards(tally: ReplyWeights, tags: Floats, random: np.random.Generator) -> Floats:
     """Draws of the share of cards left out that would explain the counts stated.
 
     A dropped card with no tag goes unnoticed and two others may cancel, so this is well above
@@ -36,7 +35,6 @@ def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator
     checks = {**tally.right, **tally.wrong}
     cards, errors = np.array(list(checks), int).T
     lengths, length_of = np.unique(cards, return_inverse=True)
-    tags = card_tags(count)
     step = max(tag_grain(tags), abs(tags).max() / _FINEST_STEPS)
     chances = missed_sums(tags / step, _MISS_RATES, lengths, _SUMS)
     sizes = abs(np.fft.fftfreq(_SUMS, 1 / _SUMS)) * step / abs(tags).max()
@@ -48,9 +46,8 @@ def dropped_cards(tally: ReplyWeights, count: Count, random: np.random.Generator
     return random.choice(_MISS_RATES, DRAWS, p=belief / belief.sum())
 
 
-def drops_per_wrong_tag(count: Count) -> float:
+def drops_per_wrong_tag(tags: Floats) -> float:
     """How many dropped cards blur the count as much as one card taken for another."""
-    tags = card_tags(count)
     gaps = np.subtract.outer(tags, tags)
     squares = (gaps**2).sum(axis=1) / np.maximum((gaps != 0).sum(axis=1), 1)
     return float(squares.mean() / (tags**2).mean())
@@ -63,6 +60,6 @@ def tray_errors(tally: ReplyWeights, count: Count, random: np.random.Generator) 
     answers, bias = weights.sum(), np.average(errors, weights=weights)
     squares = weights @ (errors - bias) ** 2 + _PRIOR_ANSWERS * _PRIOR_SPREAD**2
     variances = squares / random.chisquare(answers + _PRIOR_ANSWERS, DRAWS)
-    step = max(count.deck_estimate.cards, DeckEstimate.QUARTER.cards) / CARDS_PER_DECK
+    step = max(count.deck_estimate.cards, DeckEstimate.QUARTER.cards) / DeckEstimate.FULL.cards
     biases = random.normal(bias, np.sqrt(variances / answers))
     return TrayErrors(biases, np.sqrt(np.maximum(variances - step**2 / 12, 0)))

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from upcard.engine.play.moves import Choice
-from upcard.engine.strategy.position import Row
+from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.grid import opening_actions
 from upcard.engine.training.coach.costs.prices import LISTS_KEPT, Price, PriceList
 from upcard.engine.training.coach.record.tallies import ReplyWeights
-from upcard.engine.training.coach.record.topics import Case, CasePart
+from upcard.engine.training.coach.record.topics import Case, CasePart, ChartRow, row_of
 from upcard.engine.training.grading.answers import Skill
 
 REPEATED = (
@@ -44,12 +45,15 @@ class Habit(StrEnum):
     HITS_STIFFS = "hits stiffs"
     STANDS_ON_SOFT = "stands on soft"
     NO_DEVIATIONS = "no deviations"
+    FREE_AS_REAL = "free as real"  # a free hand is played as a real one would be
+    NO_RESCUES = "no rescues"
+    NO_BONUS_DRAWS = "no bonus draws"
 
 
 class Pattern(NamedTuple):
     """The cases that a habit gets wrong, and the reply that it gives: None for any wrong one."""
 
-    name: Habit | Row
+    name: Habit | ChartRow
     reply: Choice | None
     cases: tuple[Case, ...]
 
@@ -74,14 +78,15 @@ def habits_shown(tallies: Mapping[Case, ReplyWeights], prices: PriceList) -> lis
 @lru_cache(maxsize=LISTS_KEPT)
 def patterns(prices: PriceList) -> list[Pattern]:
     """Every habit that this game allows: the common ones, and each wrong play within a row."""
-    found: dict[tuple[Habit | Row, Choice | None], list[Case]] = defaultdict(list)
+    found: dict[tuple[Habit | ChartRow, Choice | None], list[Case]] = defaultdict(list)
     for case, price in prices.cases.items():
-        for key in _habits_that_miss(case, price):
+        variant = [(habit, None) for habit in _variant_habits(case, prices)]
+        for key in [*_habits_that_miss(case, price), *variant]:
             found[key].append(case)
     return [Pattern(*key, tuple(cases)) for key, cases in found.items()]
 
 
-def _habits_that_miss(case: Case, price: Price) -> Iterator[tuple[Habit | Row, Choice | None]]:
+def _habits_that_miss(case: Case, price: Price) -> Iterator[tuple[Habit | ChartRow, Choice | None]]:
     if not (cell := case.topic.cell):
         return
     if case.topic.skill == Skill.DEVIATION:
@@ -89,7 +94,9 @@ def _habits_that_miss(case: Case, price: Price) -> Iterator[tuple[Habit | Row, C
             yield Habit.NO_DEVIATIONS, None
         return
     row, right = cell.row, price.right
-    yield from ((row, reply) for reply in price.losses if isinstance(reply, Choice))
+    yield from ((row_of(cell), reply) for reply in price.losses if isinstance(reply, Choice))
+    if cell.doubled:
+        return
     is_soft = row.soft and not row.pair
     is_stiff = row.total in _STIFFS and not row.soft and not row.pair
     if right == Choice.DOUBLE:
@@ -111,6 +118,18 @@ def _habits_that_miss(case: Case, price: Price) -> Iterator[tuple[Habit | Row, C
         yield Habit.STANDS_ON_SOFT, Choice.STAND
 
 
+def _variant_habits(case: Case, prices: PriceList) -> Iterator[Habit]:
+    rules, cell, right = prices.profile.rules, case.topic.cell, prices.cases[case].right
+    if cell and cell.doubled and right == Choice.SURRENDER:
+        yield Habit.NO_RESCUES
+    if cell and cell.free and case.part == CasePart.USUAL:
+        as_real = basic_chart(rules).action(cell._replace(free=False), opening_actions(rules, cell))
+        if Choice.of(as_real) != right:
+            yield Habit.FREE_AS_REAL
+    if rules.flags.pays_bonuses and case.part in (CasePart.CHARLIE, CasePart.TRIO):
+        yield Habit.NO_BONUS_DRAWS
+
+
 def _may_explain(pattern: Pattern, tally: ReplyWeights | None) -> bool:
     """A hand that is usually missed in another way is no part of the habit."""
     if pattern.reply is None or not tally or not tally.shows_a_mistake:
@@ -125,10 +144,10 @@ def _log_odds(pattern: Pattern, tallies: Mapping[Case, ReplyWeights]) -> float:
         case: tally.mistakes if pattern.reply is None else tally.wrong.get(pattern.reply, 0.0)
         for case, tally in answered.items()
     }
-    by_row: dict[Row, float] = defaultdict(float)
+    by_row: dict[ChartRow, float] = defaultdict(float)
     for case, mistakes in made.items():
         if cell := case.topic.cell:
-            by_row[cell.row] += mistakes
+            by_row[row_of(cell)] += mistakes
     is_common = isinstance(pattern.name, Habit)
     # A common habit has to show in more than its worst row, or a slip would widen a row's habit.
     beyond = max(by_row.values(), default=0.0) if is_common else 0.0

@@ -14,7 +14,7 @@ from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import ACE, RANKS, UPCARDS
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions
-from upcard.engine.game.settlement import INSURANCE_STAKE
+from upcard.engine.game.settlement import INSURANCE_STAKE, splits_free
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.profile import Profile
@@ -22,14 +22,16 @@ from upcard.engine.strategy.by_count import (
     Floats,
     Length,
     Tilted,
+    ValuesByCount,
     insurance_by_tilt,
     values_by_count,
 )
 from upcard.engine.strategy.chart import basic_chart
-from upcard.engine.strategy.position import Position, Row
-from upcard.engine.strategy.row_values import row_values
+from upcard.engine.strategy.position import Position, Row, Stake
+from upcard.engine.strategy.row_values import PricedUpcard
 from upcard.engine.training.coach.costs.count_distribution import CountDistribution
-from upcard.engine.training.coach.record.syllabus import Syllabus
+from upcard.engine.training.coach.costs.variant_hands import hands_per_split, variant_hands
+from upcard.engine.training.coach.record.syllabus import HandKind, Syllabus
 from upcard.engine.training.coach.record.topics import Case, counts_cards
 
 _ONLY_AS_PAIRS = (Row(4), Row(20), Row(12, soft=True))
@@ -43,7 +45,7 @@ class HandGroup(NamedTuple):
     """
 
     cell: Position | None
-    length: Length
+    length: HandKind
     values: Tilted  # for a player who does not count, of the fresh shoe alone
 
     def right_play(self, syllabus: Syllabus, count: float | None) -> Action:
@@ -71,12 +73,15 @@ def hand_groups(syllabus: Syllabus) -> Iterator[HandGroup]:
     profile = syllabus.profile
     rules, chart = profile.rules, basic_chart(profile.rules)
     by_count = values_by_count(rules, profile.count) if syllabus.counts_cards else None
-    hits_from = chart.playbook.hits_from
     for upcard in UPCARDS:
-        fresh = row_values(rules, Shoe.full(rules).counts, upcard, chart.plays, hits_from=hits_from)
-        from_splits = _from_splits(profile, upcard, fresh.dealt.chance)
+        priced = PricedUpcard(rules, Shoe.full(rules).counts, upcard, chart.plays)
+        fresh = priced.real(chart.playbook.hits_from)
         cells = [cell for cell in syllabus.cells if cell.upcard == upcard]
-        for cell, length in [(c, each) for c in cells for each in syllabus.lengths(c)]:
+        for cell, kind, chance, evs in variant_hands(syllabus, cells, priced):
+            yield HandGroup(cell, kind, _at_every_count(chance, evs, by_count))
+        from_splits = _from_splits(profile, upcard, fresh.dealt.chance)
+        real = (cell for cell in cells if cell.stake == Stake.REAL)
+        for cell, length in [(c, each) for c in real for each in syllabus.lengths(c)]:
             row = cell.row
             place, means = row.number, getattr(fresh, length)
             chance = means.chance[place] * (is_dealt(profile, row) or length != "dealt")
@@ -85,12 +90,18 @@ def hand_groups(syllabus: Syllabus) -> Iterator[HandGroup]:
             if by_count:
                 values = by_count.tilted(cell, length)
             else:
-                values = Tilted(np.ones(1), means.evs[[place]], np.zeros(1), 0, 0)
+                values = _at_every_count(1, means.evs[place], None)
             if usual := values.chance[len(values.chance) // 2]:
                 scale = (chance + from_splits[row, length]) / usual
                 scaled = values._replace(chance=scale * values.chance)
                 yield HandGroup(cell, length, scaled)
     yield HandGroup(None, "dealt", _insurance(profile))
+
+
+def _at_every_count(chance: float, evs: Floats, by_count: ValuesByCount | None) -> Tilted:
+    """A fresh shoe's values, taken for those of every shoe."""
+    tags = by_count.mean_tags if by_count else np.zeros(1)
+    return Tilted(np.full(len(tags), float(chance)), np.tile(evs, (len(tags), 1)), tags, 0, 0)
 
 
 def is_dealt(profile: Profile, row: Row) -> bool:
@@ -151,17 +162,17 @@ def evs_at(values: Tilted, mean_tags: Floats) -> Floats:
 
 
 def _from_splits(profile: Profile, upcard: int, dealt: Floats) -> dict[tuple[Row, Length], float]:
-    """How often splitting makes a hand of each row; as "longer", if barred from its play."""
+    """How often splitting makes a real hand of each row; as "longer", if barred from its play."""
     rules, chart, full = profile.rules, basic_chart(profile.rules), Shoe.full(profile.rules)
     found: dict[tuple[Row, Length], float] = defaultdict(float)
     for pair, second in permutations(RANKS, 2):
         hand = Hand((pair, second), split_hands=2)
         legal = legal_actions(rules.flags, hand.state, upcard)
         if chart.pairs[pair][upcard].actions[0] == Action.SPLIT and Action.HIT in legal:
-            with_resplits = 2 / (1 - 2 * full[pair] / full.size) if rules.max_hands > 2 else 2
-            times = dealt[Row.of_pair(pair).number] * with_resplits * full[second] / full.size
-            is_free = chart.cell(Position.of(hand, upcard, can_split=True)).actions[0] in legal
-            found[Row(hand.total, hand.is_soft), "dealt" if is_free else "longer"] += times
+            real, _ = hands_per_split(rules, full[pair] / full.size, splits_free(rules.flags, pair))
+            times = dealt[Row.of_pair(pair).number] * real * full[second] / full.size
+            is_usual = chart.cell(Position.of(hand, upcard, can_split=True)).actions[0] in legal
+            found[Row(hand.total, hand.is_soft), "dealt" if is_usual else "longer"] += times
     return found
 
 

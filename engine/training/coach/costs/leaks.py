@@ -12,7 +12,7 @@ import numpy as np
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.position import Position, Row
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.case_errors import CaseError, Uncertain
 from upcard.engine.training.coach.costs.habits import REPEATED, Habit
 from upcard.engine.training.coach.costs.measured_errors import MeasuredErrors, measure_errors
@@ -22,7 +22,7 @@ from upcard.engine.training.coach.record.evidence import TalliedReply
 from upcard.engine.training.coach.record.lessons import Lesson
 from upcard.engine.training.coach.record.memory import Memory, PlayerRecord
 from upcard.engine.training.coach.record.syllabus import Syllabus, syllabus_of
-from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
+from upcard.engine.training.coach.record.topics import Case, CasePart, ChartRow, Topic
 from upcard.engine.training.grading.answers import HALF_A_CENT, Skill
 
 NAMED_LEAKS = 5
@@ -77,7 +77,7 @@ class Leak:
     """A common habit, a row of the chart, one deviation, or a whole skill."""
 
     skill: Skill
-    item: Habit | Row | Position | None
+    item: Habit | ChartRow | Position | None
     errors: dict[Case, CaseError]
 
     @cached_property
@@ -249,10 +249,10 @@ class Assessment:
     @cached_property
     def _candidates(self) -> list[Leak]:
         """The errors as they would be gathered into leaks, with a mistake on record or not."""
-        gathered: dict[tuple[Skill, Habit | Row | Position | None], dict[Case, CaseError]] = {}
+        gathered: dict[tuple[Skill, Habit | ChartRow | Position | None], dict[Case, CaseError]] = {}
         for case, error in self.errors.cases.items():
             skill, cell = case.topic.skill, case.topic.cell
-            item = self.errors.habits.get(case, cell.row if cell and skill == Skill.CHART else cell)
+            item = self.errors.habits.get(case, case.topic.row if skill == Skill.CHART else cell)
             gathered.setdefault((skill, item), {})[case] = error
         return [Leak(*name, errors) for name, errors in gathered.items()]
 

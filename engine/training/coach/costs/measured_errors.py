@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from upcard.engine.play.profile import Profile
+from upcard.engine.strategy.by_count import card_tags
 from upcard.engine.training.coach.costs import counting_errors
 from upcard.engine.training.coach.costs.case_errors import (
     CaseError,
@@ -141,10 +142,11 @@ def _add_count_keeping(
 ) -> None:
     """Stated counts measure all error in the count. Wrong tags take what they explain of it."""
     case, count = Case(topics.RUNNING_COUNT), prices.profile.count
-    per_tag = counting_errors.drops_per_wrong_tag(count)
+    deck_tags = card_tags(count, prices.profile.rules.deck)
+    per_tag = counting_errors.drops_per_wrong_tag(deck_tags)
     by_tags = in_all = Uncertain(tag_rates.value * per_tag, tag_rates.draws * per_tag)
     if tally := tallies.get(case):
-        draws = counting_errors.dropped_cards(tally, count, random)
+        draws = counting_errors.dropped_cards(tally, deck_tags, random)
         in_all = Uncertain.of(draws, tally.shows_a_mistake)
         by_tags = Uncertain(min(by_tags.value, in_all.value), np.minimum(by_tags.draws, draws))
     if not by_tags.value and tally:

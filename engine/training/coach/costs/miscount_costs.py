@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upcard.engine.game.cards import CARDS_PER_DECK, UPCARDS
+from upcard.engine.game.cards import UPCARDS
 from upcard.engine.strategy.by_count import Floats, values_by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.house_edge import house_edge
@@ -46,7 +46,8 @@ class MiscountCosts:
 
     def tray_cost(self, decks: float) -> float:
         """Of judging this many more decks to be left than there are."""
-        return self.faultless - self._win(self.starts.places(decks * CARDS_PER_DECK))
+        cards = decks * self.starts.profile.rules.deck.size
+        return self.faultless - self._win(self.starts.places(cards))
 
     def conversion_cost(self, error: int, negative: bool) -> float:
         """Of being this far out at every count below zero, or at every other."""

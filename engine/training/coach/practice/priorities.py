@@ -63,7 +63,7 @@ def standings(assessment: Assessment) -> list[Standing]:
     for case, price in prices.cases.items():
         topic, error = case.topic, errors.get(case)
         if topic not in found:
-            family = (topic.skill, topic.cell.row, price.right) if topic.cell else topic.skill
+            family = (topic.skill, topic.row, price.right) if topic.cell else topic.skill
             memory, is_changed = memories.get(topic) or Memory(), topic in assessment.changed
             found[topic] = Standing(topic, memory, family=family, is_changed=is_changed)
         standing = found[topic]

@@ -116,12 +116,12 @@ def leak_practice(assessment: Assessment, leak: Leak) -> Practice:
         usual = usual_kind(leak.skill).questions
         return Practice([planner.exercise(missed[0], Reason.LEAK, usual)])
     times = Counter((missed * _LEAK_QUESTIONS)[:_LEAK_QUESTIONS])
-    rows = {topic.cell and topic.cell.row for topic in missed}
+    rows = {topic.row for topic in missed}
     alike = [
         each
         for topic, each in planner.standings.items()
         if topic.skill == leak.skill and topic not in times
-        if (topic.cell and topic.cell.row) in rows
+        if topic.row in rows
     ]
     own = {case.topic for case in leak.errors}
     alike.sort(key=lambda each: (each.topic in own, -each.at_risk))

@@ -16,7 +16,7 @@ from upcard.engine.training.coach.practice.days import PracticeDay
 from upcard.engine.training.coach.practice.schedule import Exercise, Practice, days_of_practice
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.deviations import hand_at_count
-from upcard.engine.training.drills.hands import any_hand, hand_in, hand_of_length
+from upcard.engine.training.drills.hands import any_hand, hand_in, hand_of_length, hand_toward_trio
 from upcard.engine.training.drills.kinds import DrillRequest, Question
 from upcard.engine.training.drills.registry import usual_kind
 from upcard.engine.training.drills.sheets import Sheet
@@ -88,7 +88,7 @@ class _QuestionDealer:
         if skill == Skill.DEVIATION:
             lines = syllabus.index_lessons[cell].by_length
             counts = [at for line in lines for index, _ in line.changes for at in self._near(index)]
-        ways = list(product(syllabus.lengths(cell), counts))
+        ways = list(product(syllabus.hand_kinds(cell), counts))
         cases = {way: syllabus.play_case(cell, *way) for way in ways}
         # Longer hands are asked for where they have a play of their own.
         weights = [
@@ -99,8 +99,13 @@ class _QuestionDealer:
         ]
         length, at = self.random.choices(list(cases), weights)[0] if any(weights) else ways[0]
         hand = hand_in(request, cell, length != "dealt")
-        hits_from = syllabus.system.chart.cell(cell).hits_from
-        if hits_from and length == "near_charlie":
+        entry = syllabus.system.chart.cell(cell)
+        hits_from, trio = entry.hits_from, entry.trio_exception
+        if trio and length == "trio":
+            hand = hand_toward_trio(request, cell.row, trio)
+        elif trio and hand.state.trio >= trio:
+            hand = cell.example
+        elif hits_from and length == "near_charlie":
             hand = hand_of_length(request, cell, hits_from)
         elif hits_from and len(hand.ranks) >= hits_from:
             hand = hand_of_length(request, cell, hits_from - 1)

@@ -5,6 +5,8 @@ from functools import lru_cache
 from math import ceil, log2
 from typing import NamedTuple
 
+from upcard.engine.game.cards import parse_written_cards
+from upcard.engine.game.hand import Hand
 from upcard.engine.game.variants import Variant
 from upcard.engine.play.moves import Choice
 from upcard.engine.strategy.by_count import Length
@@ -12,7 +14,7 @@ from upcard.engine.strategy.position import ChartPlay, Position
 from upcard.engine.strategy.system import HIT_OR_STAND
 from upcard.engine.training.coach.record import topics
 from upcard.engine.training.coach.record.lessons import Lesson
-from upcard.engine.training.coach.record.syllabus import Syllabus
+from upcard.engine.training.coach.record.syllabus import HandKind, Syllabus
 from upcard.engine.training.coach.record.topics import Case, CasePart, Topic
 from upcard.engine.training.drills.registry import KINDS, usual_kind
 from upcard.engine.training.grading.answers import Answer, Origin, Skill
@@ -93,7 +95,7 @@ def _play(answer: Answer, syllabus: Syllabus) -> _Reading:
     if expected == Choice.PLAY_ON and answer.right:
         return None  # after playing on, the play itself is asked for
     count = answer.count if syllabus.counts_cards else None
-    length = _length(syllabus, cell, answer.hand_size, expected, count)
+    length = _hand_kind(answer, syllabus, cell, count)
     if answer.right:
         return _play_case(syllabus, cell, length, count), None
     action = given.action if isinstance(given, Choice | ChartPlay) else None
@@ -157,11 +159,25 @@ _READERS = {
 }
 
 
+def _hand_kind(answer: Answer, syllabus: Syllabus, cell: Position, count: float | None) -> HandKind:
+    rules = syllabus.profile.rules
+    if rules.flags.pays_bonuses and answer.hand_size == 2:
+        least = syllabus.system.chart.cell(cell).trio_exception
+        if (
+            least
+            and Hand.of(parse_written_cards(answer.details["cards"]), rules).state.trio >= least
+        ):
+            return "trio"
+    return _length(syllabus, cell, answer.hand_size, answer.expected, count)
+
+
 @lru_cache(maxsize=16_384)
 def _length(
     syllabus: Syllabus, cell: Position, cards: int, expected: Reply, count: float | None
 ) -> Length:
     """Two cards that a split has barred from their cell's play count as a longer hand."""
+    if cell.doubled:
+        return "dealt"
     if cards > 2:
         return "near_charlie" if syllabus.system.chart.cell(cell).hits_with(cards) else "longer"
     if cell.row.pair or expected not in (Choice.HIT, Choice.STAND):
@@ -199,7 +215,7 @@ def _is_right_at_any(counts: list[float], answer: Answer, syllabus: Syllabus) ->
         case Skill.BET:
             return not all(bets.plays(at, was_playing=False) for at in counts)
         case Skill.DEVIATION if isinstance(cell, Position):
-            length = _length(syllabus, cell, answer.hand_size, answer.expected, answer.count)
+            length = _hand_kind(answer, syllabus, cell, answer.count)
             return any(given == Choice.of(syllabus.play(cell, length, at)) for at in counts)
     return answer.skill == Skill.TRUE_COUNT
 

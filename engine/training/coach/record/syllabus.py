@@ -2,12 +2,13 @@
 
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import Literal
 
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import RANKS, rank_of
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.by_count import Length, card_tags
-from upcard.engine.strategy.grid import SHOWN_CELLS, chart_grid, opening_actions
+from upcard.engine.strategy.grid import chart_grid, opening_actions, shown_cells
 from upcard.engine.strategy.playbook import CountStep
 from upcard.engine.strategy.position import Position
 from upcard.engine.strategy.system import HIT_OR_STAND
@@ -20,6 +21,8 @@ from upcard.engine.training.grading.items import TagItem
 _NEAR = 2  # counts short of an index at which a player may deviate too soon
 _NEARBY = range(-_NEAR, _NEAR + 1)
 
+HandKind = Length | Literal["trio"]  # two cards that hit toward 6-7-8 or 7-7-7
+
 
 class Syllabus:
     """Get one from `syllabus_of`. A count of None stands for a player who has none."""
@@ -30,7 +33,7 @@ class Syllabus:
         self.insurance_index = _tidy(profile.indices.insurance) if self.counts_cards else None
         self.tags = tuple((card_tags(profile.count) + 0.0).tolist())  # adding 0 leaves no -0
         can_split = profile.rules.max_hands > 1
-        self.cells = [cell for cell in SHOWN_CELLS if can_split or not cell.row.pair]
+        self.cells = [cell for cell in shown_cells(profile.rules) if can_split or not cell.row.pair]
 
     @cached_property
     def lessons(self) -> dict[Topic, Lesson]:
@@ -56,16 +59,20 @@ class Syllabus:
                 found[cell] = IndexLesson(tuple(dict.fromkeys(changing)))
         return found
 
+    def hand_kinds(self, cell: Position) -> tuple[HandKind, ...]:
+        has_trio = self.system.chart.cell(cell).trio_exception
+        return (*self.lengths(cell), "trio") if has_trio else self.lengths(cell)
+
     def lengths(self, cell: Position) -> tuple[Length, ...]:
-        """The lengths of hand that a cell has: as dealt, longer, and near a Charlie."""
-        if cell.row.pair:
+        """The lengths of hand that a cell has: as dealt, longer, and near a Charlie or a bonus."""
+        if cell.row.pair or cell.doubled:
             return ("dealt",)
         is_near = self.system.chart.cell(cell).hits_from is not None
         return ("dealt", "longer", "near_charlie") if is_near else ("dealt", "longer")
 
-    def play(self, cell: Position, length: Length, count: float | None = None) -> Action:
+    def play(self, cell: Position, length: HandKind, count: float | None = None) -> Action:
         """The right play, by the indices at this count or else by the chart."""
-        if length == "near_charlie":
+        if length in ("near_charlie", "trio"):
             return Action.HIT
         if count is None:
             return self.system.chart.action(cell, self._legal(cell, length))
@@ -78,8 +85,10 @@ class Syllabus:
         """A bet in units, so that the record outlives a change of stakes."""
         return round(amount / self.profile.bets.unit, 2)
 
-    def play_case(self, cell: Position, length: Length, count: float | None) -> Case:
+    def play_case(self, cell: Position, length: HandKind, count: float | None) -> Case:
         """It is a deviation at or near a count that leaves the chart, and else a chart play."""
+        if length == "trio":
+            return Case(Topic(Skill.CHART, cell), CasePart.TRIO)
         if length == "near_charlie" and self.system.chart.cell(cell).exception:
             return Case(Topic(Skill.CHART, cell), CasePart.CHARLIE)
         by_chart = self.play(cell, length)
@@ -104,8 +113,14 @@ class Syllabus:
         part = CasePart.EDGE if len(plans) > 1 else CasePart.USUAL
         return Case(topics.BETS, part, self.units(amount))
 
-    def _legal(self, cell: Position, length: Length) -> frozenset[Action]:
-        return opening_actions(self.profile.rules, cell) if length == "dealt" else HIT_OR_STAND
+    def _legal(self, cell: Position, length: HandKind) -> frozenset[Action]:
+        rules = self.profile.rules
+        opening = opening_actions(rules, cell)
+        if length == "dealt":
+            return opening
+        return HIT_OR_STAND | (
+            opening & {Action.DOUBLE} if rules.flags.doubles_any_cards else set()
+        )
 
     def _steps(self, cell: Position, length: Length) -> tuple[CountStep, ...]:
         return self.system.steps(cell, self._legal(cell, length))
@@ -117,7 +132,7 @@ class Syllabus:
             found[Topic(Skill.TAGS, TagItem(rank))] = lessons.TagLesson(tuple(sorted(tags)))
         found[topics.RUNNING_COUNT] = lessons.TagLesson(self.tags)
         allowance = (count.depth_base + 0.0, count.depth_multiplier + 0.0)
-        if count.is_balanced:
+        if self.profile.divides_count:
             found[topics.CONVERSION] = lessons.ConversionLesson(count.rounding, count.per_decks)
         elif any(allowance):
             found[topics.CONVERSION] = lessons.ConversionLesson(count.rounding, None, allowance)

@@ -9,10 +9,27 @@ from typing import NamedTuple
 
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.kinds import Focus
+from upcard.engine.strategy.position import Position, Row, Stake
+from upcard.engine.training.drills.kinds import Focus, table_of
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import Item
+
+
+class StakedRow(NamedTuple):
+    """A row of the chart for a free hand, or for a doubled one."""
+
+    stake: Stake
+    row: Row
+
+    def __str__(self) -> str:
+        return f"{self.stake} {self.row}"
+
+
+ChartRow = Row | StakedRow
+
+
+def row_of(cell: Position) -> ChartRow:
+    return cell.row if cell.stake == Stake.REAL else StakedRow(cell.stake, cell.row)
 
 
 class Topic(NamedTuple):
@@ -26,16 +43,19 @@ class Topic(NamedTuple):
 
     @property
     def table(self) -> Focus | None:
-        """For a chart play: hard totals, soft totals or pairs."""
-        if self.skill != Skill.CHART or not (cell := self.cell):
-            return None
-        return Focus.PAIRS if cell.row.pair else Focus.SOFT if cell.row.soft else Focus.HARD
+        """For a chart play: the table of the chart that it is in."""
+        return table_of(self.cell) if self.skill == Skill.CHART and self.cell else None
+
+    @property
+    def row(self) -> ChartRow | None:
+        return row_of(self.cell) if self.cell else None
 
 
 class CasePart(StrEnum):
     USUAL = "usual"
     FALLBACK = "fallback"  # the hand may not double or surrender as its cell says
-    CHARLIE = "charlie"  # the hand hits for its number of cards, where a shorter one stands
+    CHARLIE = "charlie"  # the hand hits for its number of cards, where a shorter one would not
+    TRIO = "trio"  # it hits toward 6-7-8 or 7-7-7, where other cards would not
     SHORT = "short"  # the count has not quite reached an index
     EDGE = "edge"  # it has only just reached it; or it is next to a step of the ramp
     BEYOND = "beyond"  # it is well past the index

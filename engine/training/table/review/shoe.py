@@ -60,8 +60,8 @@ class Review:
         return any(map(self.has_true_count_in, self.records))
 
     def has_true_count_in(self, record: RoundRecord) -> bool:
-        is_balanced = record.dealt_under(self.profile).count.is_balanced
-        return record.was_counting and (is_balanced or record.true_count != record.running_count)
+        divides = record.dealt_under(self.profile).divides_count
+        return record.was_counting and (divides or record.true_count != record.running_count)
 
     def profiles_around(self, record: RoundRecord) -> tuple[Profile, Profile]:
         """The profile at the end of the previous round, and at the end of this one."""
