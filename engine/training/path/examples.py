@@ -11,13 +11,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from upcard.engine.counting.count import Working
 from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import ACE, UPCARDS, parse_cards, rank_text
+from upcard.engine.game.cards import ACE, RANKS, UPCARDS, parse_cards, rank_text
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import insurance_ev
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
+from upcard.engine.strategy.edges.effects import effects_of_removal
 from upcard.engine.strategy.edges.house_edge import house_edge
 from upcard.engine.strategy.grid import GridCell, IndexInUse, chart_grid, indices_in_use
 from upcard.engine.strategy.indices import IndexPlay
@@ -32,8 +33,9 @@ from upcard.engine.training.drills import (
 )
 from upcard.engine.training.drills.kinds import FOCUS_ROWS, DrillRequest, Focus, Kind, Question
 from upcard.engine.training.drills.runs import Attempt
+from upcard.engine.training.path.changes import VariantChanges
 from upcard.engine.training.path.money import MoneyFigures
-from upcard.engine.training.path.quizzes import signalled_actions
+from upcard.engine.training.path.quizzes import cards_in, signalled_actions
 from upcard.engine.training.table.records import RoundRecord
 
 _SEED = 21  # so that a lesson reads the same each time
@@ -91,6 +93,10 @@ class Examples:
     def money(self) -> MoneyFigures:
         return MoneyFigures(self.profile)
 
+    @property
+    def changes(self) -> VariantChanges:
+        return VariantChanges(self.profile)
+
     def opening_round(self) -> RoundRecord:
         table = Table(self.profile.changed(burn_cards=0), _SEED)
         record = RoundRecord.before(table, (self.bet,), is_practice=True)
@@ -104,11 +110,17 @@ class Examples:
 
     def stands_instead(self, focus: Focus) -> dict[Row, list[int]]:
         """Where a hand that may not double or surrender stands. Everywhere else it hits."""
-        lines = self._lines(focus, _stands_with_three_cards)
+        may_double = self.profile.rules.flags.doubles_any_cards
+
+        def stands(entry: GridCell) -> bool:
+            is_barred = entry.play.action == Action.SURRENDER or not may_double
+            return is_barred and entry.play.otherwise == Action.STAND and entry.hits_from != 3
+
+        lines = self._lines(focus, stands)
         return {row: ups[True] for rows, ups in lines if True in ups for row in rows}
 
     def charlie_lines(self, focus: Focus) -> list[ChartLine[int]]:
-        """Where a hand that would stand hits for a Charlie, by the cards that it then needs."""
+        """Where a hand hits only for a Charlie or a bonus, by the cards that it then needs."""
         return [line for line in self._lines(focus, lambda cell: cell.hits_from) if line.upcards]
 
     def chart_plays(self, slug: str) -> list[Attempt]:
@@ -116,17 +128,22 @@ class Examples:
             self._worked(
                 strategy.FlashHand(kind=strategy.HANDS, level=1, cards=tuple(cards), upcard=up)
             )
-            for *cards, up in map(parse_cards, _HANDS_TO_TRY[slug])
+            for *cards, up in (cards_in(self.profile.rules, text) for text in _HANDS_TO_TRY[slug])
         ]
 
     def tag_groups(self) -> dict[float, list[int]]:
         """A card of each rank by its tag, highest first; a red one too where colour matters."""
         count, groups = self.profile.count, dict[float, list[int]]()
         for rank in UPCARDS:
-            black, red = parse_cards(f"{rank_text(rank)}s {rank_text(rank)}h")
+            black, red = cards_in(self.profile.rules, f"{rank_text(rank)}s {rank_text(rank)}h")
             for card in (black, red) if count.tag(black) != count.tag(red) else (black,):
                 groups.setdefault(count.tag(card), []).append(card)
         return dict(sorted(groups.items(), reverse=True))
+
+    def ranks_by_effect(self) -> list[int]:
+        """From the rank whose removal costs the player most to the one that helps most."""
+        effects = effects_of_removal(self.profile.rules).edge
+        return sorted(RANKS, key=lambda rank: effects[rank - 1])
 
     def tagged_cards(self) -> list[CountedCard]:
         return counted_cards(self.profile.count, parse_cards(_TAGGED_CARDS))
@@ -228,7 +245,3 @@ def _is_borne_out(worked: Attempt) -> bool:
     """Whether the play that is taught is also the one that is worth most."""
     situation = worked.verdict.situation
     return bool(situation and next(iter(situation.values), None) == worked.verdict.expected)
-
-
-def _stands_with_three_cards(entry: GridCell) -> bool:
-    return entry.play.otherwise == Action.STAND and entry.hits_from != 3

@@ -11,6 +11,7 @@ from upcard.engine.game.cards import parse_cards, rank_of
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.totals import dealer_draws
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.seats import hard_sum_and_ace, total_of
 from upcard.engine.strategy.position import Row
@@ -33,6 +34,10 @@ _SHOWDOWNS = (
     (("Kc 8d", "9s 9h"), ("7h 5c 7s", "Td 9c"), ("Ah 9d", "Qs Kh")),
     (("Td 6s 9h", "Kc 7d"), ("9c 4d Qs", "8h Jc"), ("8s 5h", "6d Tc 9s")),
 )
+_VARIANT_SHOWDOWNS = {
+    Variant.FREE_BET: (("Kc Qd", "9s 3h Jc"), ("9h Kd", "6c 7d 9s")),
+    Variant.SPANISH: (("9c 5d 7h", "Ks 4h 7c"), ("2d 3s 4h 5c 7d", "Kc Qh")),
+}
 _TABLES = (
     ((("6:5", 15), ("3:2", 25)), (("6:5", 10), ("3:2", 15)), (("6:5", 10), ("3:2", 25))),
     ((("1D 6:5", 10), ("6D", 10)), (("2D 6:5", 25), ("8D", 25))),
@@ -97,6 +102,10 @@ class Puzzle:
     def dealers_hand(self) -> Hand:
         return _hand(self.dealer)
 
+    def result(self, rules: Rules) -> int:
+        """Of a showdown: one of settlement's outcomes."""
+        return settlement.outcome(rules.flags, self.hand.state, False, total_of(self.dealer), False)
+
     def is_answered_by(self, reply: str | None) -> bool:
         return reply == str(self.answer)
 
@@ -140,12 +149,12 @@ def signalled_actions(rules: Rules) -> list[Action]:
 def _rules(profile: Profile, random: Random) -> Iterator[Puzzle]:
     rules, bet = profile.rules, profile.bets.flat_bet
     for hands in _TOTALS:
-        yield _total(_cards(random.choice(hands)))
+        yield _total(cards_in(rules, random.choice(hands)))
     for dealt in _DEALER_HANDS:
-        yield _dealers_turn(_cards(random.choice(dealt)), rules)
-    for showdowns in _SHOWDOWNS:
+        yield _dealers_turn(cards_in(rules, random.choice(dealt)), rules)
+    for showdowns in [*_SHOWDOWNS, *([_VARIANT_SHOWDOWNS[rules.variant]] if rules.variant else [])]:
         mine, dealers = random.choice(showdowns)
-        yield _payout(_cards(mine), _cards(dealers), rules, bet)
+        yield _payout(cards_in(rules, mine), cards_in(rules, dealers), rules, bet)
 
 
 def _total(cards: tuple[int, ...]) -> Puzzle:
@@ -162,9 +171,9 @@ def _dealers_turn(cards: tuple[int, ...], rules: Rules) -> Puzzle:
 
 def _payout(cards: tuple[int, ...], dealer: tuple[int, ...], rules: Rules, bet: float) -> Puzzle:
     result = settlement.outcome(rules.flags, _hand(cards).state, False, total_of(dealer), False)
-    won = float(bet * settlement.hand_profit(rules.flags, _hand(cards).state, result))
-    options = tuple(bet * each for each in sorted({-1.0, 0.0, 1.0, rules.flags.natural_pays}))
-    return Puzzle(PuzzleKind.PAYOUT, options, won, cards, dealer)
+    won = float(settlement.hand_profit(rules.flags, _hand(cards).state, result))
+    options = tuple(bet * each for each in sorted({-1.0, 0.0, 1.0, rules.flags.natural_pays, won}))
+    return Puzzle(PuzzleKind.PAYOUT, options, float(bet * won), cards, dealer)
 
 
 def _signals(profile: Profile, random: Random) -> Iterator[Puzzle]:
@@ -207,8 +216,9 @@ def _shuffled(
     return Puzzle(kind, tuple(random.sample(options, len(options))), options[0], topic=topic)
 
 
-def _cards(text: str) -> tuple[int, ...]:
-    return tuple(parse_cards(text))
+def cards_in(rules: Rules, text: str) -> tuple[int, ...]:
+    """These cards, with a jack for each 10 if the game's decks have none."""
+    return tuple(parse_cards(text if "T" in rules.deck.faces else text.replace("T", "J")))
 
 
 def _hand(cards: tuple[int, ...]) -> Hand:

@@ -7,6 +7,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from upcard.engine.game.cards import UPCARDS
+from upcard.engine.game.deck import STANDARD_DECK
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.grid import GridCell, chart_grid
 from upcard.engine.strategy.position import Position
@@ -48,10 +51,22 @@ class PathStep:
     parts: tuple[CheckQuestions, ...] = ()
     is_counting: bool = False
     is_practical: bool = False  # about money and casinos: no other step or test rests on it
+    variant: Variant | None = None  # the game whose changes it teaches
 
     @property
     def questions(self) -> int:
         return sum(part.in_check for part in self.parts)
+
+    def taken_by(self, profile: Profile) -> Profile:
+        """The player, at a usual table of the step's game if that is not their own."""
+        if self.variant in (None, profile.rules.variant):
+            return profile
+        return Profile(name=profile.name, rules=Rules.parse(str(self.variant)), bets=profile.bets)
+
+
+def _variant_step(slug: str, variant: Variant, *parts: tuple[int, int, Focus]) -> PathStep:
+    asked = (CheckQuestions(strategy.HANDS, 2, *part) for part in parts)
+    return PathStep(slug, parts=tuple(asked), variant=variant)
 
 
 def _counting_step(slug: str, *parts: CheckQuestions) -> PathStep:
@@ -89,11 +104,19 @@ STEPS = (
     _practical_step("heat", is_counting=True),
     PathStep("table", CheckKind.TABLE),
 )
-STEPS_BY_SLUG = {step.slug: step for step in STEPS}
+VARIANT_STEPS = (
+    _variant_step("free-bet", Variant.FREE_BET, (20, 7, Focus.CHANGES)),
+    _variant_step("spanish-21", Variant.SPANISH, (16, 5, Focus.CHANGES), (4, 2, Focus.RESCUES)),
+)
+STEPS_BY_SLUG = {step.slug: step for step in (*STEPS, *VARIANT_STEPS)}
 
 
 def steps_for(profile: Profile) -> list[PathStep]:
-    return [step for step in STEPS if profile.is_counting or not step.is_counting]
+    """A variant's own step comes once the chart's three tables are known."""
+    steps = [step for step in STEPS if profile.is_counting or not step.is_counting]
+    after = steps.index(STEPS_BY_SLUG[Focus.PAIRS]) + 1
+    steps[after:after] = [step for step in VARIANT_STEPS if step.variant == profile.rules.variant]
+    return steps
 
 
 def is_optional(step: PathStep, profile: Profile) -> bool:
@@ -125,21 +148,28 @@ def bases(profile: Profile) -> dict[str, str]:
         "tags": _numbers(*count.tags, *(count.red_tags or ())),
         "running-count": _numbers(*count.tags, *(count.red_tags or ())),
         "tray": (rules.decks, *map(str, judging)),
-        "true-count": (count.is_balanced, str(count.rounding), converting),
+        "true-count": (profile.divides_count, str(count.rounding), converting),
         "bets": (str(bets.ramp), bets.enter_at, bets.leave_at, *spread),
         "deviations": _index_plays(profile),
     }
     rests_on |= {step.slug: () for step in STEPS if step.is_practical}
     for focus, rows in FOCUS_ROWS.items():
         rests_on[focus.value] = [_taught(grid[Position(row, up)]) for row in rows for up in UPCARDS]
+    if rules.variant:
+        own = next(step.slug for step in VARIANT_STEPS if step.variant == rules.variant)
+        rests_on[own] = [_taught(entry) for entry in grid.values()]
+        played = ["rules", *FOCUS_ROWS, "bets", "deviations"]
+        for slug in played + ["tray"] * (rules.deck != STANDARD_DECK):
+            rests_on[slug] = (rules.variant.value, rests_on[slug])
     found = {slug: digest(value) for slug, value in rests_on.items()}
+    charted = [*FOCUS_ROWS, *(s.slug for s in VARIANT_STEPS if s.slug in found)]
     counted = [s.slug for s in steps_for(profile) if s.is_counting and not s.is_practical]
     covered = digest(tuple(cover.flags)) if profile.is_counting and cover.is_used else ""
-    return found | {"table": "".join(found[slug] for slug in (*FOCUS_ROWS, *counted)) + covered}
+    return found | {"table": "".join(found[slug] for slug in (*charted, *counted)) + covered}
 
 
 def _taught(entry: GridCell) -> str:
-    return f"{entry.play}{entry.hits_from or ''}"
+    return f"{entry.play}{entry.hits_from or ''}{f'/{entry.hits_for}' if entry.hits_for else ''}"
 
 
 def _index_plays(profile: Profile) -> list[str]:

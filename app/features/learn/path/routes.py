@@ -71,7 +71,7 @@ def lesson(slug: str) -> str:
     step, profile = _step(slug), current_profile()
     kind = step.parts[-1].kind if step.parts else BETS if step.is_counting else None
     rehearsal = ExamOptions(length=Length.REHEARSAL)
-    dealt = rehearsal.seated(profile) if step.check == CheckKind.TABLE else profile
+    dealt = rehearsal.seated(profile) if step.check == CheckKind.TABLE else step.taken_by(profile)
     return render_template(
         "path/lesson.html",
         step=step,
@@ -87,13 +87,14 @@ def lesson(slug: str) -> str:
 @bp.post("/path/<slug>/practice")
 def practise(slug: str) -> ResponseReturnValue:
     step = _step(slug, CheckKind.DRILL)
-    sheet = sheets.practice_sheet(step, current_profile(), Random())
+    sheet = sheets.practice_sheet(step, step.taken_by(current_profile()), Random())
     return begin(sheet, kind_words(step.parts[0].kind)["name"], url_for(".lesson", slug=slug))
 
 
 @bp.post("/path/<slug>/check")
 def check(slug: str) -> ResponseReturnValue:
-    step, profile, try_id = _step(slug, CheckKind.DRILL), current_profile(), _new_id()
+    step, try_id = _step(slug, CheckKind.DRILL), _new_id()
+    profile = step.taken_by(current_profile())
     sheet = sheets.check_sheet(step, profile, Random())
     with database().write() as db:
         run = drills.start_run(db, sheet, step_title(step), url_for(".lesson", slug=slug))

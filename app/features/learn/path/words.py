@@ -29,6 +29,8 @@ _STEPS = {
     "hard": StepWords("Hard totals", "Most of your hands: when to hit, stand and double."),
     "soft": StepWords("Soft totals", "Hands with an ace that can still drop from 11 to 1."),
     "pairs": StepWords("Pairs", "When two hands are better than one."),
+    "free-bet": StepWords("Free Bet: what changes", "Free doubles and splits, and a dealer’s 22."),
+    "spanish-21": StepWords("Spanish 21: what changes", "No 10s, bonuses for 21, and the rescue."),
     "signals": StepWords("Hand signals", "How to tell a real dealer what you want."),
     "choosing": StepWords("Choosing a table", "The lowest minimum is not always the cheapest."),
     "money": StepWords("How much to bring", "What a visit costs, and how far luck can swing it."),
