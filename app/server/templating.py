@@ -149,6 +149,7 @@ GLOBALS: dict[str, Any] = {
     "drill_of": drill_of,
     "drill_words": drills_view.drill_words,
     "each_level": drills_view.each_level,
+    "focus_names": drills_view.FOCUS_NAMES,
     "kind_words": drills_view.kind_words,
     "pass_mark": PASS_MARK,
     "setup_address": drills_view.setup_address,

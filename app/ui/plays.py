@@ -115,8 +115,10 @@ def play_label(choice: Choice | Action, hand: Hand, rules: Rules) -> str:
     return choice_label(choice, hand.doubled)
 
 
-def chart_play_name(play: ChartPlay) -> str:
-    """`split`, or `double, else hit`."""
+def chart_play_name(play: ChartPlay, doubled: bool = False) -> str:
+    """`split`, or `double, else hit`; for a `doubled` hand, `rescue` or `stand`."""
+    if doubled:
+        return choice_name(play.action, doubled)
     return str(play.action) + ("" if play.otherwise is None else f", else {play.otherwise}")
 
 

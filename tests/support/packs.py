@@ -8,13 +8,16 @@ from datetime import UTC, datetime
 from io import BytesIO
 
 from upcard.app.features.pocket import pack
+from upcard.engine.game.rules import Rules
 from upcard.engine.training.drills import packs
 
 
 def deal_small_packs(patch, *kinds):
     """With two days of practice, and only level 1 of these kinds."""
-    plans = [plan for plan in packs.every_plan() if plan.kind.code in kinds and plan.level == 1]
-    patch.setattr(packs, "every_plan", lambda: [p for p in plans if not (p.item or p.strict)])
+    plans = [
+        plan for plan in packs.every_plan(Rules()) if plan.kind.code in kinds and plan.level == 1
+    ]
+    patch.setattr(packs, "every_plan", lambda _: [p for p in plans if not (p.item or p.strict)])
     patch.setattr(packs, "_RUNS_OF_HANDS", 1)
     patch.setattr(pack, "DAYS", 2)
 

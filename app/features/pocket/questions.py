@@ -61,7 +61,7 @@ class QuestionPacker:
         # A flash hand is graded alike for a counter, whose aside on the count is slow to work out.
         profile = self._basic if isinstance(question, FlashHand) else self.profile
         unanswered, words = Attempt(question, profile), kind_words(question.kind)
-        view, alike = PackedView(question, unanswered.profile), _as_graded(question, self.profile)
+        view, alike = PackedView(question, unanswered.profile), _as_graded(question)
         if alike not in self._keys:
             self._keys[alike] = self._key(question, unanswered)
         return {
@@ -150,11 +150,11 @@ class QuestionPacker:
         return self.markup.add(self._working(attempt))
 
 
-def _as_graded(question: Question[Any], profile: Profile) -> object:
+def _as_graded(question: Question[Any]) -> object:
     """Questions that differ only in their level, or in suits that pay nothing, share a key."""
     if isinstance(question, BlankChart):
         return question
     alike: dict[str, object] = {"level": 1}
-    if isinstance(question, FlashHand) and not profile.rules.flags.suit_bonuses:
+    if isinstance(question, FlashHand) and not question.by_suit:
         alike |= {"cards": tuple(sorted(question.hand.ranks)), "upcard": question.up}
     return question.model_copy(update=alike)

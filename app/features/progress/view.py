@@ -10,7 +10,7 @@ from upcard.app.store.totals.progress import AnswerTotals
 from upcard.app.ui.figures import Figure, axis, figure, line
 from upcard.app.ui.skills import SKILL_LABELS, skill_name
 from upcard.engine.play.profile import Profile
-from upcard.engine.strategy.grid import SHOWN_CELLS
+from upcard.engine.strategy.grid import shown_cells
 from upcard.engine.strategy.position import Position
 from upcard.engine.training.drills.kinds import Kind
 from upcard.engine.training.drills.registry import usual_kind
@@ -105,7 +105,7 @@ def heat_map(
 ) -> dict[Position, HeatCell]:
     """A cell starts a deviation drill if that is where most of its mistakes were made."""
     cells = {}
-    for cell in SHOWN_CELLS:
+    for cell in shown_cells(profile.rules):
         plain, counted = (by.get(item_code(cell), AnswerTotals()) for by in (by_chart, by_index))
         totals = summed((plain, counted))
         deviates = counted.wrong > plain.wrong and profile.indices.plays_for(cell)

@@ -18,7 +18,7 @@ from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.index_sets.published import has_published_indices, published_indices
 from upcard.engine.strategy.indices import IndexPlay, Source
 from upcard.engine.strategy.position import Position
-from upcard.engine.training.drills.hands import HandQuestion, any_hand, cards_for, hand_in
+from upcard.engine.training.drills.hands import HandQuestion, any_hand, dealt_as, hand_in
 from upcard.engine.training.drills.kinds import DrillRequest, Kind, NumberQuestion
 from upcard.engine.training.drills.shoes import ShoePoint
 from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
@@ -74,10 +74,8 @@ class IndexQuestion(NumberQuestion):
 def hand_at_count(
     request: DrillRequest, hand: Hand, upcard: int, count: float, **fields: Any
 ) -> DeviationQuestion:
-    *cards, up = cards_for(request, (*hand.ranks, upcard))
-    return DeviationQuestion(
-        kind=DEVIATIONS, level=request.level, cards=tuple(cards), upcard=up, count=count, **fields
-    )
+    dealt = dealt_as(request, hand, upcard)
+    return DeviationQuestion(kind=DEVIATIONS, level=request.level, count=count, **dealt, **fields)
 
 
 def hand_it_decides(request: DrillRequest, play: IndexPlay) -> Hand | None:

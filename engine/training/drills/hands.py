@@ -1,20 +1,30 @@
 """Hands made to order, for the drills that ask how to play one."""
 
-from functools import lru_cache
-from itertools import permutations
+from functools import cache, lru_cache
+from itertools import combinations, combinations_with_replacement
+from typing import Any
 
+from upcard.engine.common.validation import written_if_set
 from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, TEN, rank_of
-from upcard.engine.game.hand import Hand, make_ups
-from upcard.engine.game.legality import surrenders_before_peek, why_not
+from upcard.engine.game.cards import ACE, RANKS, SPADES, SUITS, TEN, WrittenCard, rank_of, suit_of
+from upcard.engine.game.deck import Deck
+from upcard.engine.game.hand import Hand
+from upcard.engine.game.legality import legal_actions, surrenders_before_peek, why_not
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.game.totals import DEALER_STANDS_FROM
+from upcard.engine.game.totals import (
+    DEALER_STANDS_FROM,
+    MIXED_TRIO,
+    SPADE_TRIO,
+    TRIO_RANKS,
+    is_soft,
+)
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
-from upcard.engine.strategy.position import Position, Row
+from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.position import Position, Row, Stake
 from upcard.engine.training.drills.kinds import Card, DrillRequest, Question, chosen
 
 ACTIONS = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURRENDER)
@@ -22,7 +32,7 @@ ACTIONS = (Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT, Action.SURREND
 _MOST_CARDS = 5
 _HIGHEST_SOFT_HIT = 18
 _ATTEMPTS = 400
-_CARDS_OF_RANK = {r: [c for c in range(CARDS_PER_DECK) if rank_of(c) == r] for r in RANKS}
+_USUAL_DOUBLES = (9, 10, 11)
 
 
 class HandQuestion(Question[Choice]):
@@ -31,10 +41,14 @@ class HandQuestion(Question[Choice]):
     cards: tuple[Card, ...]
     upcard: Card
     insurance: bool = False
+    stake: Stake = written_if_set(Stake.REAL)
+    by_suit: bool = written_if_set(False)  # the cards' suits bear on what the hand is paid
 
     @property
     def hand(self) -> Hand:
-        return Hand(tuple(map(rank_of, self.cards)))
+        free, suits = self.stake == Stake.FREE, map(suit_of, self.cards) if self.by_suit else ()
+        ranks, doubled = tuple(map(rank_of, self.cards)), self.stake == Stake.DOUBLED
+        return Hand(ranks, 1 + free, free, doubled, tuple(suits))
 
     @property
     def up(self) -> int:
@@ -53,7 +67,7 @@ class HandQuestion(Question[Choice]):
         """Every play that the game has, even if this hand may not make it."""
         if self.insurance:
             return [Choice.INSURE, Choice.DECLINE]
-        has_surrender = profile.rules.flags.surrender
+        has_surrender = profile.rules.flags.surrender or self.stake == Stake.DOUBLED
         return [Choice.of(each) for each in ACTIONS if each != Action.SURRENDER or has_surrender]
 
     def refusal(self, choice: Choice, rules: Rules) -> str | None:
@@ -74,48 +88,108 @@ def any_hand(request: DrillRequest) -> Hand:
 
 
 def hand_in(request: DrillRequest, position: Position, many_cards: bool) -> Hand:
-    """A hand of the position's row. It has the length wanted, if the row has such hands."""
+    """A hand of the position's cell. It has the length wanted, if the cell has such hands."""
     row, rules, random = position.row, request.rules, request.random
+    if position.doubled:
+        return _doubled_hand(request, position)
     if row.pair:
-        return row.example
+        return position.example
     longest = min(_MOST_CARDS, (rules.charlie or _MOST_CARDS + 1) - 1)
     hard_sum, full = row.total - TEN * row.soft, Shoe.full(rules)
     for is_long in [many_cards] * _ATTEMPTS + [not many_cards] * _ATTEMPTS:
         size = random.randint(3, longest) if is_long else 2
         ranks = random.choices(RANKS, k=size - 1)
         ranks.append(hard_sum - sum(ranks))
-        if ranks[-1] not in RANKS or not _fits(full, tuple(ranks), position.upcard):
+        seen = (*ranks, *ranks[: position.free])
+        if ranks[-1] not in RANKS or not _fits(full, seen, position.upcard):
             continue
-        hand = Hand(tuple(ranks))
+        if position.free and ranks[0] in (ACE, TEN):
+            continue  # tens are not split free, and split aces may be barred from drawing
+        hand = Hand(tuple(ranks), 1 + position.free, position.free)
         if (hand.total, hand.is_soft, hand.pair) == row and _is_plausible(hand):
             return hand
-    return row.example
+    return position.example
 
 
 def hand_of_length(request: DrillRequest, position: Position, cards: int) -> Hand:
     """A hand of the position's total with this many cards, in an order that a player could draw."""
-    full = Shoe.full(request.rules)
-    hands = [h for h in _make_ups(position.row, cards) if _fits(full, h.ranks, position.upcard)]
-    if not hands:
+    full, random = Shoe.full(request.rules), request.random
+    made = [each for each in _make_ups(position.row, cards) if _fits(full, each, position.upcard)]
+    if not made:
         return position.row.example
-    ranks = request.random.choice(hands).ranks
-    orders = [Hand(order) for order in sorted(set(permutations(ranks)))]
-    return request.random.choice([*filter(_is_plausible, orders)] or orders)
+    ranks = random.choice(made)
+    orders = (Hand(tuple(random.sample(ranks, cards))) for _ in range(_ATTEMPTS))
+    return next(filter(_is_plausible, orders), Hand(ranks))
+
+
+def trio_ranks(row: Row) -> tuple[int, int]:
+    """The row's two cards that one more makes 6-7-8 or 7-7-7."""
+    starts = combinations_with_replacement(TRIO_RANKS, 2)
+    return next(
+        (first, second)
+        for first, second in starts
+        if first + second == row.total and (first == second) == bool(row.pair)
+    )
+
+
+def hand_toward_trio(request: DrillRequest, row: Row, trio: int) -> Hand:
+    """Those two cards, in suits that can make this kind of trio, if the shoe holds such cards."""
+    ranks, others = trio_ranks(row), [suit for suit in range(len(SUITS)) if suit != SPADES]
+    if trio == MIXED_TRIO or (row.pair and request.rules.decks == 1):
+        return Hand(ranks)
+    return Hand(ranks, suits=(SPADES if trio == SPADE_TRIO else request.random.choice(others),) * 2)
+
+
+def dealt_as(request: DrillRequest, hand: Hand, upcard: int) -> dict[str, Any]:
+    """The fields of a `HandQuestion` on this hand. Suits that pay are the hand's, not chance's."""
+    rules, ranks, suit = request.rules, (*hand.ranks, upcard), hand.suit(0)
+    *cards, up = cards_for(request, ranks)
+    if suit is not None:
+        cards = [WrittenCard(rank - 1, suit).card for rank in hand.ranks]
+        while rules.decks and cards.count(up) >= rules.decks:
+            (up,) = cards_for(request, (upcard,))
+    elif rules.flags.suit_bonuses and hand.state.trio:
+        while suit_of(cards[0]) == suit_of(cards[1]):
+            *cards, up = cards_for(request, ranks)
+    stake = Position.of(hand, upcard, can_split=False).stake
+    return {"cards": tuple(cards), "upcard": up, "stake": stake, "by_suit": suit is not None}
 
 
 def cards_for(request: DrillRequest, ranks: tuple[int, ...]) -> tuple[int, ...]:
     """Cards of these ranks, from a fresh shoe."""
-    copies = request.rules.decks or len(ranks)
+    copies, deck = request.rules.decks or len(ranks), request.rules.deck
     drawn = {
-        rank: request.random.sample(_CARDS_OF_RANK[rank] * copies, ranks.count(rank))
+        rank: request.random.sample(_cards_of_rank(deck, rank) * copies, ranks.count(rank))
         for rank in dict.fromkeys(ranks)
     }
     return tuple(drawn[rank].pop() for rank in ranks)
 
 
+def _doubled_hand(request: DrillRequest, position: Position) -> Hand:
+    """Two cards, which the chart doubles if any such can make this total, and their third."""
+    rules, upcard, chart = request.rules, position.upcard, basic_chart(request.rules)
+    allowed, advised = [], []
+    for ranks in combinations(range(ACE + 1, TEN), 2):
+        before, last = Hand(ranks), position.row.total - sum(ranks)
+        legal = legal_actions(rules.flags, before.state, upcard)
+        if before.total in _USUAL_DOUBLES and last in RANKS and Action.DOUBLE in legal:
+            hand = Hand((*ranks, last), doubled=True)
+            if hand.total == position.row.total:
+                allowed.append(hand)
+                advised += [hand] * (chart.play(before, upcard, legal) == Action.DOUBLE)
+    return request.random.choice(advised or allowed or [position.example])
+
+
+@cache
+def _cards_of_rank(deck: Deck, rank: int) -> list[int]:
+    return [card for card in deck.cards if rank_of(card) == rank]
+
+
 @lru_cache(maxsize=64)
-def _make_ups(row: Row, cards: int) -> list[Hand]:
-    return [hand for hand in make_ups(row.total, row.soft, cards) if len(hand.ranks) == cards]
+def _make_ups(row: Row, cards: int) -> list[tuple[int, ...]]:
+    hard_sum = row.total - TEN * row.soft
+    every = combinations_with_replacement(RANKS, cards)
+    return [r for r in every if sum(r) == hard_sum and is_soft(hard_sum, ACE in r) == row.soft]
 
 
 def _fits(shoe: Shoe, ranks: tuple[int, ...], upcard: int) -> bool:

@@ -13,11 +13,12 @@ from pydantic_core import CoreSchema, core_schema
 
 from upcard.engine.common.validation import Frozen
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.cards import CARD_CODES
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import MAX_SEED, DealingShoe
 from upcard.engine.play.profile import Goal, Profile
-from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE
+from upcard.engine.strategy.grid import HARD_TABLE, PAIR_TABLE, SOFT_TABLE, shown_rows
+from upcard.engine.strategy.position import Position, Stake
 from upcard.engine.training.drills.shoes import ShoePoint, sampled_points
 from upcard.engine.training.drills.stand_ins import ORDINARY_SHOE, StandIn
 from upcard.engine.training.grading.answers import Skill
@@ -28,7 +29,7 @@ from upcard.engine.training.grading.verdict import Verdict
 
 LEVELS = (1, 2, 3, 4)
 
-Card = Annotated[int, Field(ge=0, lt=CARDS_PER_DECK)]
+Card = Annotated[int, Field(ge=0, lt=CARD_CODES)]
 Level = Annotated[int, Field(ge=min(LEVELS), le=max(LEVELS))]
 Given = TypeVar("Given")
 Offered = TypeVar("Offered", bound=Reply)
@@ -42,9 +43,29 @@ class Focus(StrEnum):
     SOFT = "soft"
     PAIRS = "pairs"
     MANY_CARDS = "many"
+    FREE_HANDS = "free"
+    RESCUES = "rescues"
+    CHANGES = "changes"  # where a variant's chart is not ordinary blackjack's
 
 
 FOCUS_ROWS = {Focus.HARD: HARD_TABLE, Focus.SOFT: SOFT_TABLE, Focus.PAIRS: PAIR_TABLE}
+FOCUS_STAKES = {Focus.FREE_HANDS: Stake.FREE, Focus.RESCUES: Stake.DOUBLED}
+
+
+def tables_in(rules: Rules) -> list[Focus]:
+    """The tables of this game's chart. Each cell is in one."""
+    stakes = shown_rows(rules)
+    return [*FOCUS_ROWS, *(focus for focus, stake in FOCUS_STAKES.items() if stake in stakes)]
+
+
+def focuses_in(rules: Rules) -> list[Focus]:
+    return [*tables_in(rules), Focus.MANY_CARDS, *[Focus.CHANGES] * bool(rules.variant)]
+
+
+def table_of(cell: Position) -> Focus:
+    if cell.free or cell.doubled:
+        return Focus.FREE_HANDS if cell.free else Focus.RESCUES
+    return Focus.PAIRS if cell.row.pair else Focus.SOFT if cell.row.soft else Focus.HARD
 
 
 class ItemRecord(NamedTuple):

@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from upcard.engine.errors import InputError
+from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.kinds import FOCUS_ROWS, LEVELS, Focus, History, Question
+from upcard.engine.training.drills.kinds import LEVELS, History, Question, focuses_in, tables_in
 from upcard.engine.training.drills.registry import KINDS
 from upcard.engine.training.drills.sheets import DrillPlan
 from upcard.engine.training.drills.shoes import ShoePoint, sampled_points
@@ -16,7 +17,7 @@ from upcard.engine.training.drills.strategy import CHART, HANDS
 
 _RUNS, _RUNS_OF_HANDS = 2, 5  # of each level, before its questions come round again
 _SAMPLED_SHOES = 6
-_FOCUSES = {HANDS: tuple(Focus), CHART: tuple(FOCUS_ROWS)}
+_FOCUSES = {HANDS: focuses_in, CHART: tables_in}
 # What a profile keeps when it is put where anyone may read it.
 _PUBLISHED = ("goal", "rules", "count", "indices", "bets", "penetration", "burn_cards")
 UNNAMED = "Offline trainer"
@@ -30,11 +31,11 @@ class Pool(NamedTuple):
     refusal: str | None = None  # why this profile has none
 
 
-def every_plan() -> Iterator[DrillPlan]:
+def every_plan(rules: Rules) -> Iterator[DrillPlan]:
     """One for each choice that changes which questions are dealt, or how they are graded."""
     for kind, level in product(KINDS.values(), LEVELS):
         yield DrillPlan(kind=kind, level=level)
-        for focus in _FOCUSES.get(kind, ()):
+        for focus in _FOCUSES[kind](rules) if kind in _FOCUSES else ():
             yield DrillPlan(kind=kind, level=level, item=focus)
         if level in kind.tray_levels:
             yield DrillPlan(kind=kind, level=level, strict=True)
@@ -42,7 +43,7 @@ def every_plan() -> Iterator[DrillPlan]:
 
 def deal_pools(profile: Profile, history: History, random: Random) -> Iterator[Pool]:
     points: dict[Profile, list[ShoePoint]] = {}
-    for plan in every_plan():
+    for plan in every_plan(profile.rules):
         kind, fitted = plan.kind, plan.kind.fitted(profile)
         if ORDINARY_SHOE in kind.stand_ins and fitted not in points:
             points[fitted] = sampled_points(fitted, random, _SAMPLED_SHOES)
@@ -51,7 +52,7 @@ def deal_pools(profile: Profile, history: History, random: Random) -> Iterator[P
             profile, plan.level, random, shared_points=points.get(fitted, ()), **options
         )
         try:
-            yield Pool(plan, list(islice(stream, plan.size * _runs(plan))))
+            yield Pool(plan, list(islice(stream, plan.size(profile.rules) * _runs(plan))))
         except InputError as error:
             yield Pool(plan, [], str(error))
 

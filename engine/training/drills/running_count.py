@@ -8,7 +8,6 @@ from operator import mul
 from upcard.engine.common.validation import Frozen
 from upcard.engine.counting.counted_cards import CountedCard, counted_cards
 from upcard.engine.errors import InputError
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Round
@@ -38,7 +37,6 @@ HELD_OUT = (1, 2, 2, 4)
 
 _FLASHED_ROUNDS = 2
 _BEATS_AFTER_A_ROUND = 2
-_ONE_DECK = Rules(decks=1)
 
 
 class Frame(Frozen):
@@ -133,7 +131,7 @@ def _countdowns(request: DrillRequest) -> Iterator[CountQuestion]:
         yield CountQuestion(
             kind=request.kind,
             level=request.level,
-            start=request.profile.count.starting_count(_ONE_DECK),
+            start=request.profile.count.starting_count(_one_deck(request.rules)),
             is_fresh=True,
             frames=tuple(_frames(deck[held:], request.at_level(CARDS_PER_TURN))),
             pace=None,
@@ -151,8 +149,12 @@ def _tags(request: DrillRequest) -> Iterator[TagQuestion]:
 
 
 def _shuffled_deck(request: DrillRequest) -> list[int]:
-    shoe = request.new_shoe(_ONE_DECK)
-    return [shoe.draw() for _ in range(CARDS_PER_DECK)]
+    shoe = request.new_shoe(_one_deck(request.rules))
+    return [shoe.draw() for _ in range(request.rules.deck.size)]
+
+
+def _one_deck(rules: Rules) -> Rules:
+    return rules.changed("1D")
 
 
 def _frames(cards: Sequence[int], size: int) -> list[Frame]:

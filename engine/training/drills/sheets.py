@@ -9,8 +9,9 @@ from typing import Annotated, Any
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from upcard.engine.common.validation import Frozen, RequirementError
+from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.kinds import Focus, History, Kind, Level, Question
+from upcard.engine.training.drills.kinds import Focus, History, Kind, Level, Question, tables_in
 from upcard.engine.training.drills.registry import KINDS
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.grading.items import Item, item_code, parse_item
@@ -70,10 +71,9 @@ class DrillPlan(Frozen):
     def has_one_item(self) -> bool:
         return not isinstance(self.item, Focus | None)
 
-    @property
-    def size(self) -> int:
+    def size(self, rules: Rules) -> int:
         if self.kind.is_a_whole_table:
-            return 1 if self.item else self.kind.questions
+            return 1 if self.item else len(tables_in(rules))
         return self.length or (_ITEM_QUESTIONS if self.has_one_item else self.kind.questions)
 
     @property
@@ -128,10 +128,10 @@ def planned_sheet(
 ) -> Sheet:
     """A run on one item gives half of its questions to the kind's decoys, if it has any."""
     options = {"history": history or {}, "pace": plan.pace, "tolerant": not plan.strict}
-    kind, item = plan.kind, plan.item
-    dealt = list(islice(kind.stream(profile, plan.level, random, item=item, **options), plan.size))
+    kind, item, size = plan.kind, plan.item, plan.size(profile.rules)
+    dealt = list(islice(kind.stream(profile, plan.level, random, item=item, **options), size))
     if kind.decoys and not isinstance(item, Focus | None) and (decoys := kind.decoys(item)):
-        for place in random.sample(range(1, plan.size), plan.size // 2):
+        for place in random.sample(range(1, size), size // 2):
             decoy = random.choice(decoys)
             dealt[place] = next(kind.stream(profile, plan.level, random, item=decoy, **options))
     return Sheet(profile=profile, questions=tuple(dealt), timed=plan.timed, plan=plan)

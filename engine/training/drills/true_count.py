@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from upcard.engine.counting.count import Working
-from upcard.engine.counting.presets import HI_LO
+from upcard.engine.counting.presets import HI_LO, better_suited
 from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.training.drills.kinds import LEVELS, DrillRequest, Kind, NumberQuestion
@@ -67,11 +67,12 @@ def _weight(working: Working, turning_points: set[float]) -> float:
 
 def has_nothing_to_convert(profile: Profile) -> bool:
     count = profile.count
-    return not (count.is_balanced or count.depth_base or count.depth_multiplier)
+    return not (profile.divides_count or count.depth_base or count.depth_multiplier)
 
 
 def _with_hi_lo(profile: Profile) -> Profile:
-    count = HI_LO.judged(profile.count.deck_estimate, profile.count.rounding)
+    usual = better_suited(HI_LO, profile.rules.deck) or HI_LO
+    count = usual.judged(profile.count.deck_estimate, profile.count.rounding)
     return profile.changed(count=count, indices=NO_INDICES, bets=Bets())
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from upcard.engine.counting.count import TAG_PLACES, Count, Rounding
-from upcard.engine.game.cards import CARDS_PER_DECK, rank_of
+from upcard.engine.game.cards import rank_of
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.bands import Band, mark_in
 from upcard.engine.training.grading.items import TagItem
 from upcard.engine.training.grading.readings import (
     BORDERLINE_CARDS,
-    FINEST_STEP,
     CountReading,
     Tolerance,
+    eye_step,
 )
 from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import DepthFacts, Mark, RunningFacts, TagFacts, Verdict
@@ -59,7 +59,7 @@ def grade_decks(
     """Its error is from the exact number of decks."""
     facts = _depth(profile, CountReading(0, unseen, Tolerance.STRICT))
     mark = mark_in(decks_bands(profile, unseen, tolerance), given)
-    error = given.number - unseen / CARDS_PER_DECK if given else None
+    error = given.number - unseen / profile.rules.deck.size if given else None
     return Verdict(
         skill=Skill.DECKS,
         mark=mark,
@@ -98,10 +98,10 @@ def running_bands(count: Count, start: float, cards: Iterable[int]) -> list[Band
 
 def decks_bands(profile: Profile, unseen: int, tolerance: Tolerance) -> list[Band]:
     """Right within half of the player's step."""
-    judged, exact = CountReading(0, unseen).working(profile).decks, unseen / CARDS_PER_DECK
-    reach = max(profile.count.deck_estimate.cards, FINEST_STEP) / 2
-    bands = [Band.around(judged), Band.around(exact, reach / CARDS_PER_DECK)]
-    close = Band.around(exact, (reach + BORDERLINE_CARDS) / CARDS_PER_DECK, Mark.CLOSE)
+    deck, reach = profile.rules.deck.size, eye_step(profile) / 2
+    judged, exact = CountReading(0, unseen).working(profile).decks, unseen / deck
+    bands = [Band.around(judged), Band.around(exact, reach / deck)]
+    close = Band.around(exact, (reach + BORDERLINE_CARDS) / deck, Mark.CLOSE)
     return bands + [close] * (tolerance == Tolerance.STEP)
 
 

@@ -179,8 +179,9 @@ def _counted(situation: Situation, profile: Profile, reading: CountReading) -> S
 
 def _evs(profile: Profile, situation: Situation, count: float) -> dict[Choice, float]:
     position, values = situation.position, values_by_count(profile.rules, profile.count)
-    if profile.system.chart.cell(position).hits_with(position.cards):
-        return {}  # the curves leave out the hands that a Charlie decides
+    is_trio = profile.rules.flags.pays_bonuses and position.trio and not position.row.pair
+    if is_trio or profile.system.chart.overrules(position, situation.legal):
+        return {}  # the curves leave out the hands that a Charlie or a bonus decides
     curves = values.curves(position.cell, drawn=position.cards > 2)
     places = np.flatnonzero((values.counts == round(count)) & (curves.chance > 0)).tolist()
     means = Means(curves.chance, curves.evs.T, curves.natural, np.empty(0))

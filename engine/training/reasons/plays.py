@@ -17,7 +17,7 @@ from upcard.engine.odds.pricing import ActionValue
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import PricedOn, Situation
-from upcard.engine.strategy.position import ChartPlay, Position, Row
+from upcard.engine.strategy.position import ChartPlay, Position, Row, Stake
 from upcard.engine.training.grading.answers import NOISE
 
 CLOSE_CALL = 0.015  # of the bet
@@ -134,11 +134,11 @@ def reason_in_cell(
     right, wrong = next(pair for pair in pairs if pair[0] != pair[1])
     if right is None or wrong is None:
         return None
-    for hand in _hands_of(cell.row):
+    for hand in _hands_of(cell.row) if cell.stake == Stake.REAL else [cell.example]:
         priced = fresh_situation(rules, hand, cell.upcard)
         if right in priced.legal and wrong in priced.legal:
             found = reason_between(priced, Choice.of(right), Choice.of(wrong))
-            if found.ground != Ground.EXCEPTION:
+            if found.ground not in (Ground.EXCEPTION, Ground.BONUS_FOR_TRIO):
                 return found
     return None
 

@@ -10,13 +10,23 @@ from jinja2 import Template
 
 from upcard.app.store.history.drills import StoredRun
 from upcard.engine.play.profile import Profile
-from upcard.engine.training.drills.kinds import Kind, Question
+from upcard.engine.training.drills.kinds import Focus, Kind, Question
 from upcard.engine.training.drills.registry import Drill, drill_of
 from upcard.engine.training.drills.runs import Attempt
 from upcard.engine.training.drills.trays import Tray
 
 # The range of degrees from the side, and from above.
 _USUAL_SEAT, _ANY_SEAT = ((18, 30), (10, 16)), ((-45, 45), (4, 36))
+
+FOCUS_NAMES = {
+    Focus.HARD: "Hard totals",
+    Focus.SOFT: "Soft totals",
+    Focus.PAIRS: "Pairs",
+    Focus.FREE_HANDS: "Free hands",
+    Focus.RESCUES: "Rescues",
+    Focus.MANY_CARDS: "Hands of many cards",
+    Focus.CHANGES: "Plays unlike ordinary blackjack’s",
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ def kind_words(kind: Kind) -> Any:
     """Its entry in `kinds`: `name`, `about`, `levels`, and the macros that show a question.
 
     Those are `scene(view)`, `controls(view)`, `headline(attempt)` and `explanation(attempt)`. It
-    may add fields to the set-up page with `options(plan)`, and a condition with `to_pass`.
+    may add fields to the set-up page with `options(plan, profile)`, and a condition in `to_pass`.
     """
     return drill_words(drill_of(kind)).kinds[kind.code]
 

@@ -75,12 +75,12 @@ def skills_words(skills: list[Skill]) -> str:
     return listed(SKILL_LABELS[skill].phrase for skill in skills)
 
 
-def lesson_words(lesson: lessons.Lesson) -> str:
+def lesson_words(lesson: lessons.Lesson, cell: Position | None = None) -> str:
     """Such as `double, else hit`, or `stand from +4, else hit`."""
     match lesson:
         case lessons.ChartLesson(play, hits_from):
             charlie = f"; hit with {hits_from} or more cards" if hits_from else ""
-            return chart_play_name(play) + charlie
+            return chart_play_name(play, bool(cell and cell.doubled)) + charlie
         case lessons.IndexLesson(by_length):
             return "; with more cards, ".join(
                 "".join(f"{play} from {signed(at)}, " for at, play in changes) + f"else {lowest}"
@@ -107,7 +107,7 @@ def changes(assessment: Assessment) -> list[tuple[str, str, str]]:
     """Each topic whose right answer has changed, with the old answer and the new."""
     new = assessment.syllabus.lessons
     return [
-        (topic_title(*topic), lesson_words(old), lesson_words(new[topic]))
+        (topic_title(*topic), lesson_words(old, topic.cell), lesson_words(new[topic], topic.cell))
         for topic, old in assessment.changed.items()
         if topic != topics.RUNNING_COUNT  # the tags that have changed say it all
     ]
