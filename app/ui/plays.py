@@ -25,7 +25,7 @@ CHOICE_KEYS = {Choice.of(action): action.letter for action in Action} | {
     Choice.PLAY_ON: "N",
 }
 GAIN_ROUNDS = 10_000
-_FALLBACK_KEYS = {"Ds": "X", "Rs": "T", "Rp": "Y", "Rd": "U"}
+_FALLBACK_KEYS = {"Ds": "X", "Rs": "T", "Rp": "Y", "Rd": "U", "Dp": "Z"}
 
 
 def rank_name(rank: int) -> str:

@@ -274,8 +274,11 @@ def _fact(situation: Situation, rival: Choice) -> str:
         return f"{situation.ten_share:.1%} of the unseen cards are tens, and it needs a third"
     if situation.hand.free and {play, rival} == {Choice.HIT, Choice.STAND}:
         return f"only a win counts, and {doing(play)} wins {values[play].win:.0%}"
-    if play == Choice.STAND and situation.hand.total < DEALER_STANDS_FROM:
-        return f"the dealer {busts(situation.rules)} {situation.dealer['bust']:.0%} of the time"
+    if situation.rules.flags.pays_bonuses and (situation.hits_for_cards or situation.hits_for_trio):
+        return "a bonus is within reach"
+    any_bust_pays = not situation.rules.flags.dealer_22_pushes
+    if play == Choice.STAND and situation.hand.total < DEALER_STANDS_FROM and any_bust_pays:
+        return f"the dealer busts {situation.dealer['bust']:.0%} of the time"
     if play == Choice.HIT and rival == Choice.STAND:
         return f"standing loses {values[rival].lose:.0%}, a hit {values[play].lose:.0%}"
     if play == Choice.SURRENDER:

@@ -165,7 +165,7 @@ def test_every_kind_has_a_page_in_words_of_its_own(client):
         ({"kind": "hands", "length": "100000"}, "200"),
         ({"kind": "hands", "item": "hard 99 v T"}, "totals go from"),
         ({"kind": "hands", "item": "soft 21 v T"}, "nothing to decide"),
-        ({"kind": "chart", "item": "many"}, "hard totals, soft totals or pairs"),
+        ({"kind": "chart", "item": "many"}, "such as hard totals"),
         ({"kind": "indices", "item": "hard 5 v 2"}, "no index for hard 5 v 2"),
         ({"kind": "tags", "item": "hard"}, "not a card"),
         ({"kind": "pairs", "pace": "0"}, "Seconds a card"),

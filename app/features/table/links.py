@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from upcard.app.features.table.felt import DrawnHand, DrawnSeat
 from upcard.engine.common.numbers import plain
 from upcard.engine.counting.notation import count_text
-from upcard.engine.game.cards import ranks_text
+from upcard.engine.game.cards import WrittenCard, card_text, ranks_text
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.situation import Situation
@@ -43,13 +43,28 @@ class CalculatorLinks:
 
     def _link(self, hand: Hand, upcard: int, unseen: Shoe, peeked: bool, bet: float) -> str:
         profile = self.game.table.profile
-        query = {"cards": hand, "up": ranks_text([upcard]), "rules": profile.rules, "bet": bet}
+        cards, up = _written(hand), ranks_text([upcard])
+        query = {"cards": cards, "up": up, "rules": profile.rules, "bet": bet}
+        if hand.free:
+            query["free"] = 1
+        if hand.doubled and profile.rules.flags.rescue:
+            query["doubled"] = 1
         if hand.split_hands > 1:
             query["split_hands"] = hand.split_hands
         if peeked and profile.rules.flags.early_surrender:
             query["peeked"] = 1
         if self.shows_unseen:
             query["shoe"] = unseen
+            if unseen.suits:
+                query["suits"] = " ".join(str(cards) for rank in unseen.suits for cards in rank)
             if profile.is_counting:
                 query |= {"count": count_text(profile.count), "indices": "profile"}
         return f"/calculator?{urlencode(query, safe=',:')}"
+
+
+def _written(hand: Hand) -> str:
+    """With the suits of the cards that can be paid for them."""
+    if not (hand.state.trio and hand.suits):
+        return str(hand)
+    cards = zip(hand.ranks, hand.suits, strict=True)
+    return ",".join(card_text(WrittenCard(rank - 1, suit).card) for rank, suit in cards)

@@ -23,7 +23,6 @@ from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.grid import (
     RESCUE_TABLE,
     SHOWN_ROWS,
-    chart_grid,
     opening_actions,
     shown_cells,
     unlike_blackjack,
@@ -51,7 +50,7 @@ from upcard.engine.training.drills.kinds import (
 )
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import Item
-from upcard.engine.training.grading.plays import grade_cell, grade_play, situation_in_shoe
+from upcard.engine.training.grading.plays import grade_cell, grade_play, grid_for, situation_in_shoe
 from upcard.engine.training.grading.verdict import Verdict
 
 # By level.
@@ -96,7 +95,9 @@ class BlankChart(Question[FilledCells]):
         """The plays that the rules allow somewhere in its rows."""
         firsts = self.cells[:: len(UPCARDS)]
         legal = {action for cell in firsts for action in opening_actions(profile.rules, cell)}
-        plays = CHART_PLAYS if self.with_fallbacks else map(ChartPlay, ACTIONS)
+        grid = grid_for(profile.rules)
+        coded = dict.fromkeys((*CHART_PLAYS, *(grid[cell].play for cell in self.cells)))
+        plays = coded if self.with_fallbacks else map(ChartPlay, ACTIONS)
         return [play for play in plays if set(play) - {None} <= legal]
 
     def read(self, typed: str, profile: Profile) -> FilledCells:
@@ -225,7 +226,7 @@ def _rows_in(table: Focus, rules: Rules) -> list[Row]:
     """Of a free hand's, only those that are not played as a real hand's."""
     if table != Focus.FREE_HANDS:
         return list(FOCUS_ROWS.get(table, RESCUE_TABLE))
-    grid = chart_grid(rules)
+    grid = grid_for(rules)
     free = (at for at in grid if at.free and Action.HIT in opening_actions(rules, at))
     plays = {at: entry.play.action for at, entry in grid.items()}
     return list(dict.fromkeys(at.row for at in free if plays[at] != plays[at._replace(free=False)]))

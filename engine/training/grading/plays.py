@@ -31,7 +31,7 @@ from upcard.engine.training.grading.replies import Stated
 from upcard.engine.training.grading.verdict import IndexFacts, Mark, PlayFacts, Verdict
 
 _INDEX_TOLERANCE = 0.05  # a fractional index is shown, and may be recalled, a little rounded
-_grid_for = lru_cache(maxsize=64)(chart_grid)
+grid_for = lru_cache(maxsize=64)(chart_grid)
 
 
 def situation_in_shoe(
@@ -106,7 +106,7 @@ def grade_cell(
 ) -> Verdict:
     """One cell of a blank chart. `with_fallback` also asks what to do where a play is barred."""
     rules, stake = profile.rules, profile.bets.flat_bet
-    play = _grid_for(rules)[position].play
+    play = grid_for(rules)[position].play
     expected = play if with_fallback else ChartPlay(play.action)
     legal, values = opening_actions(rules, position), basic_chart(rules).cell(position).values
     possible = [action for action in given or () if action in legal]

@@ -42,9 +42,10 @@ def row_of(situation: Situation) -> HandRow:
 
 def printed_row(rules: Rules, cell: Position) -> HandRow:
     """The cell's row as the chart prints it."""
-    chart, cells = basic_chart(rules), (cell._replace(upcard=up) for up in UPCARDS)
+    chart, cells = basic_chart(rules), [cell._replace(upcard=up) for up in UPCARDS]
     plays = {at.upcard: chart.action(at, opening_actions(rules, at)) for at in cells}
-    return HandRow(cell.row, cell.stake, plays, None)
+    goes_by_cards = rules.flags.pays_bonuses and any(chart.cell(at).exception for at in cells)
+    return HandRow(cell.row, cell.stake, plays, Limit.THESE_CARDS if goes_by_cards else None)
 
 
 @lru_cache(maxsize=2048)
@@ -52,15 +53,14 @@ def _row(rules: Rules, hand: Hand, row: Row, stake: Stake, peeked: bool) -> Hand
     chart, cells = basic_chart(rules), {up: Position.staked(row, up, stake) for up in UPCARDS}
     legal = {up: legal_actions(rules.flags, hand.state, up, peeked) for up in UPCARDS}
     plays = {up: chart.play(hand, up, legal[up]) for up in UPCARDS}
-    limit = None
-    if plays != printed_row(rules, cells[ACE]).plays:
+    printed, limit = printed_row(rules, cells[ACE]), None
+    if plays != printed.plays:
         limit = Limit.AFTER_SPLIT if hand.split_hands > 1 else Limit.AFTER_PEEK
         is_usual = all(plays[up] == chart.action(at, legal[up]) for up, at in cells.items())
         if len(hand.ranks) > 2:
             limit = Limit.MORE_CARDS if is_usual else Limit.THESE_CARDS
         elif not is_usual:
             limit = Limit.TRIO
-    has_exceptions = any(chart.cell(at).exception for at in cells.values())
-    if rules.flags.pays_bonuses and has_exceptions and len(hand.ranks) > 2:
-        limit = Limit.THESE_CARDS
+    if limit in (None, Limit.MORE_CARDS):
+        limit = printed.limit or limit
     return HandRow(row, stake, plays, limit)
