@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, time, timedelta, timezone
 from io import BytesIO
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -96,6 +97,7 @@ def test_a_bad_answer_holds_up_no_other(client, database, pack):
     faults = [
         {"reply": "dance"},
         {"at": "yesterday"},
+        {"at": "2025-01-01T00:00:00+23:00"},
         {"profile": "unknown"},
         {"origin": "test-out"},
         {"question": asked | {"kind": "poker"}},
@@ -120,6 +122,14 @@ def test_late_practice_counts_for_the_phones_day_and_in_order(client, database, 
     assert client.get("/pocket/status").json["efforts"] == {str(day): 180}
     with database.read() as db:
         assert load_record(db) == record_of_answers(db)
+
+
+def test_a_file_of_the_first_version_is_still_graded_as_it_was(database):
+    """It has a right answer to each kind of question, and must never be written again."""
+    content = (Path(__file__).parents[1] / "data/offline_answers_1.json").read_bytes()
+    receipt = offline_answers.take_answers(database, content)
+    assert (len(receipt.stored), receipt.refused) == (13, {})
+    assert set(stored(database, "is_right")) == {(1,)}
 
 
 def test_a_pack_is_stale_once_the_settings_change(client, database):

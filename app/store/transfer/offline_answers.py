@@ -7,6 +7,7 @@ that the trainer gave it, so however it arrives, and however often, it is stored
 import json
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from sqlite3 import Connection, IntegrityError
 from typing import IO, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
@@ -33,6 +34,7 @@ MAX_MEGABYTES = 64
 _HEAD_BYTES = 200  # the format is named first
 _ANSWERS_A_WRITE = 50
 _EARLIEST = datetime(2020, 1, 1, tzinfo=UTC)
+_NOT_OURS = "It is not an answer that the offline trainer could have given."
 # A question that was edited can be well formed, and still be one that no shoe could deal.
 _IMPOSSIBLE = (ValueError, LookupError, ArithmeticError, AssertionError, TypeError, AttributeError)
 
@@ -127,7 +129,7 @@ def _new_answers(database: Database, file: _AnswerFile, receipt: Receipt) -> lis
         except InputError as error:
             receipt.refused[name] = str(error)
         except _IMPOSSIBLE:
-            receipt.refused[name] = "Its question is not one that Upcard asks."
+            receipt.refused[name] = _NOT_OURS
     return graded
 
 
@@ -144,15 +146,27 @@ def _graded(sent: _OfflineAnswer, profile: Profile) -> _Graded:
 
 def _store(database: Database, graded: list[_Graded], receipt: Receipt) -> None:
     with database.write() as db:
-        for sent, profile, parts in graded:
-            receipt.stored.append(sent.id)
-            if has_row(db, "answers", "uid = ?", sent.uid()):  # another tab has just sent it
-                continue
-            at, origin = sent.believable_time, Origin(sent.origin)
-            later = "uid >= ? AND julianday(at) > julianday(?)"
-            if has_row(db, "answers", later, f"{int(at.timestamp()):08x}", at.isoformat()):
-                mark_stale(db, Derived.COACH)  # the schedule follows the order of the answers
-            for part, (answer, asked) in enumerate(parts):
-                place = f"offline/{sent.id}/{part}"
-                record_answer(db, answer, asked, profile, origin, place, at, uid=sent.uid(part))
-            receipt.added += len(parts)
+        for each in graded:
+            db.execute("SAVEPOINT one_answer")
+            try:
+                receipt.added += _record(db, *each)
+                receipt.stored.append(each.sent.id)
+            except (IntegrityError, *_IMPOSSIBLE):
+                db.execute("ROLLBACK TO one_answer")
+                receipt.refused[each.sent.id] = _NOT_OURS
+            db.execute("RELEASE one_answer")
+
+
+def _record(
+    db: Connection, sent: _OfflineAnswer, profile: Profile, parts: list[tuple[Answer, str]]
+) -> int:
+    if has_row(db, "answers", "uid = ?", sent.uid()):  # another tab has just sent it
+        return 0
+    at, origin = sent.believable_time, Origin(sent.origin)
+    later = "uid >= ? AND julianday(at) > julianday(?)"
+    if has_row(db, "answers", later, f"{int(at.timestamp()):08x}", at.isoformat()):
+        mark_stale(db, Derived.COACH)  # the schedule follows the order of the answers
+    for part, (answer, asked) in enumerate(parts):
+        place = f"offline/{sent.id}/{part}"
+        record_answer(db, answer, asked, profile, origin, place, at, uid=sent.uid(part))
+    return len(parts)
