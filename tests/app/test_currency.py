@@ -23,15 +23,20 @@ def use():
 
 def test_the_sign_goes_between_the_minus_and_the_digits(use):
     use("$")
-    assert [money(-12.5), money(1000, signed=True), money(None)] == ["−$12.50", "+$1,000", "–"]
-    assert money_give_or_take(Estimate(-2, 1)) == "−$2.00 ± $1.96"
+    assert [money(-12.5), money(1000, signed=True), money(None)] == [
+        "−\u2060$12.50",
+        "+\u2060$1,000",
+        "–",
+    ]
+    assert money_give_or_take(Estimate(-2, 1)) == "−\u2060$2.00 ± $1.96"
     use("kr")
-    assert money(-5) == "−kr\u00a05"
+    assert money(-5) == "−\u2060kr\u00a05"
 
 
 def test_what_a_page_writes_a_field_reads(use):
     for sign in CURRENCIES:
         use(sign)
+        assert parse_amount(money(-5), "a result") == -5
         for typed in (money(1234.5), f"1.234,50 {sign.upper()}", "€1234.5", "US$ 1,234.50"):
             assert (
                 parse_amount(typed, "a bet") == Bets(unit=typed, table_maximum=5000).unit == 1234.5

@@ -358,7 +358,7 @@ def test_the_editor_values_a_step_between_counts_or_asks_for_a_run(client, finis
     editor = client.get(f"{RUN}/ramp").text
     fields = dict(re.findall(r'name="(bet\..*?)"\s+value="(.*?)"', editor))
     shown = text_of(client.get(f"{RUN}/ramp/figures", query_string=WISHES | fields))
-    real = f"+${simulate(plan).earnings.money_per_hour.value:.2f}"
+    real = f"+\u2060${simulate(plan).earnings.money_per_hour.value:.2f}"
     assert (real in shown, "need a run" in shown) == (is_valued, not is_valued)
 
 

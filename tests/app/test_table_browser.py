@@ -69,7 +69,7 @@ def test_on_a_phone_nothing_scrolls_or_moves_and_the_odds_are_a_tap_away(
     parts = [phone.locator(part) for part in (".felt", "#coach", "#moves")]
     boxes = [part.bounding_box() for part in parts]
     press(phone, "n")
-    expect(phone.locator("#play-hit")).to_contain_text(re.compile(r"−\$\d\.\d\d"))
+    expect(phone.locator("#play-hit")).to_contain_text(re.compile(r"−\u2060\$\d\.\d\d"))
     check_accessible(phone)
     phone.get_by_role("button", name="Odds").click()
     expect(phone.get_by_text("The dealer ends on")).to_be_visible()

@@ -92,10 +92,10 @@ def test_no_response_depends_on_the_hole_card(client, database, profile):
 
 def test_quiz_shows_the_odds_only_after_the_choice_and_is_remembered(client, database):
     store(database, game_with("A8", "T9"))
-    assert "+$0.63" in client.get("/").text
+    assert "+\u2060$0.63" in client.get("/").text
     set_options(client, mode="quiz")
-    assert "+$0.63" not in client.get("/").text
-    assert "+$0.63" in move(client, "play:stand").text
+    assert "+\u2060$0.63" not in client.get("/").text
+    assert "+\u2060$0.63" in move(client, "play:stand").text
 
 
 def test_quiz_is_offered_after_ten_hands_until_it_is_turned_down(client, database):

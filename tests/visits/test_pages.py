@@ -172,7 +172,7 @@ def test_a_visit_is_entered_on_a_phone_and_a_trip_is_priced(phone, check_accessi
     phone.locator(".visit-list a").click()
     phone.get_by_role("button", name="Delete this visit").click()
     phone.get_by_role("button", name="Undo").click()
-    phone.get_by_text("Saved: −$250").wait_for()
+    phone.get_by_text("Saved: −\u2060$250").wait_for()
     phone.get_by_role("link", name="Cash to bring").click()
     phone.get_by_label("Hours of game 2").fill("5")
     phone.get_by_text("in its 15 hours").wait_for()
