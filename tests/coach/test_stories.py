@@ -81,6 +81,18 @@ def test_a_tray_that_is_misjudged_either_way():
     assert story(COUNTER, high, low) == "Your estimates of the decks left scatter by about 1."
 
 
+def test_one_wild_look_at_the_tray_is_not_priced_as_a_habit():
+    def cost(*errors):
+        learner = Learner(COUNTER)
+        for error in errors:
+            answer = wrong("decks", "", str(3 + error), "3", error=error)
+            learner.note(answer, COUNTER, Origin.DRILL)
+        return learner.assessment().seen.value
+
+    assert cost(3) == 0
+    assert cost(1, 1, 3) == cost(1, 1, 1) < cost(1, 3, 3)
+
+
 def test_the_next_thing_to_practise_comes_with_its_reason():
     def told(learner):
         return next_story(learner.practice(), learner.assessment())

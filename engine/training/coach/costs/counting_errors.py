@@ -17,6 +17,7 @@ _SUMS = 256
 _FINEST_STEPS = 4  # to the largest tag
 _UNLIKELY = 1e-6
 _PRIOR_ANSWERS, _PRIOR_SPREAD = 2, 0.3  # in decks
+_WILD_ERROR = 1.0  # decks
 
 
 class TrayErrors(NamedTuple):
@@ -56,10 +57,18 @@ def drops_per_wrong_tag(tags: Floats) -> float:
 def tray_errors(tally: ReplyWeights, count: Count, random: np.random.Generator) -> TrayErrors:
     """The errors are taken as normal. The spread leaves out what comes of rounding to a step."""
     replies = [*tally.right.items(), *tally.wrong.items()]
-    errors, weights = np.array(replies, float).T
+    errors, weights = _without_one_wild_answer(*np.array(replies, float).T)
     answers, bias = weights.sum(), np.average(errors, weights=weights)
     squares = weights @ (errors - bias) ** 2 + _PRIOR_ANSWERS * _PRIOR_SPREAD**2
     variances = squares / random.chisquare(answers + _PRIOR_ANSWERS, DRAWS)
     step = max(count.deck_estimate.cards, DeckEstimate.QUARTER.cards) / DeckEstimate.FULL.cards
     biases = random.normal(bias, np.sqrt(variances / answers))
     return TrayErrors(biases, np.sqrt(np.maximum(variances - step**2 / 12, 0)))
+
+
+def _without_one_wild_answer(errors: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The worst answer counts as no worse than the next, since it may be a slip of the finger."""
+    worst_first = np.argsort(-abs(errors))
+    repeated = abs(errors[worst_first])[weights[worst_first].cumsum() > 1]
+    most = repeated.max(initial=_WILD_ERROR)
+    return errors.clip(-most, most), weights
