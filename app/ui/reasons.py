@@ -122,7 +122,7 @@ def _sentence(reason: Reason) -> str:
             )
         case Ground.DOUBLE_AHEAD:
             wins, loses = _apart(right.win, right.lose)
-            good = "Standing is good too, but with" if _stands_ahead(reason) else "With"
+            good = "Standing makes money, but less. With" if _stands_ahead(reason) else "With"
             return (
                 f"{good} just one more card you win {wins} of the time and lose {loses}, "
                 "so it pays to have twice the bet out."

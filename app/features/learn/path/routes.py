@@ -45,7 +45,12 @@ class PathStanding(NamedTuple):
 
     @property
     def done(self) -> int:
-        return sum(not status.is_due for status in self.statuses.values())
+        return sum(status.is_passed for status in self.statuses.values())
+
+    @property
+    def lessons(self) -> int:
+        """Those that the player's count and bets have any use for."""
+        return sum(status != path.Status.OPTIONAL for status in self.statuses.values())
 
 
 def path_standing() -> PathStanding:
