@@ -23,6 +23,7 @@ from upcard.engine.training.coach.costs.habits import Habit
 from upcard.engine.training.coach.costs.leaks import Area, Assessment, Leak
 from upcard.engine.training.coach.practice.schedule import Practice
 from upcard.engine.training.coach.record import lessons, topics
+from upcard.engine.training.drills.kinds import Focus
 from upcard.engine.training.drills.sheets import Reason
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.grading.items import Item, TagItem
@@ -50,6 +51,7 @@ _HABITS = {
     Habit.NO_RESCUES: "Not rescuing a poor double",
     Habit.NO_BONUS_DRAWS: "Not drawing for a bonus",
 }
+_TABLES = {Focus.HARD: "Hard totals", Focus.SOFT: "Soft totals", Focus.PAIRS: "Pairs"}
 _MOST_NAMED = 3
 _SMALL_RATE = 0.001
 
@@ -118,6 +120,8 @@ def leak_title(leak: Leak) -> str:
         return _HABITS[leak.item]
     if isinstance(leak.item, Position):
         return f"Deviation: {position_name(leak.item)}"
+    if isinstance(leak.item, Row) and leak.item.pair:
+        return f"The pair {row_name(leak.item)}"
     return SKILL_LABELS[leak.skill].leak or topic_title(leak.skill, leak.item)
 
 
@@ -140,9 +144,10 @@ def plan_words(
                 new += questions
             elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
                 names[leak_title(leak)] += questions
+            elif topic.table:
+                names[_TABLES[topic.table]] += questions
             else:
-                item = topic.row if topic.table else topic.item
-                names[topic_title(topic.skill, item)] += questions
+                names[topic_title(topic.skill, topic.item)] += questions
         focus = max(names, key=lambda name: (name not in named, names[name]), default="New hands")
         named.add(focus)
         mix = {"new": new, "to review": names.total()}
