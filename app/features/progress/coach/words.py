@@ -144,10 +144,11 @@ def plan_words(
                 new += questions
             elif reason == Reason.LEAK and (leak := assessment.leak_in(topic)):
                 names[leak_title(leak)] += questions
-            elif topic.table:
+            elif topic.table and topic.table in _TABLES:
                 names[_TABLES[topic.table]] += questions
             else:
-                names[topic_title(topic.skill, topic.item)] += questions
+                item = topic.row if topic.table else topic.item
+                names[topic_title(topic.skill, item)] += questions
         focus = max(names, key=lambda name: (name not in named, names[name]), default="New hands")
         named.add(focus)
         mix = {"new": new, "to review": names.total()}
