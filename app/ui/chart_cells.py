@@ -55,7 +55,7 @@ def cell_play_name(cell: GridCell) -> str:
 
 
 def trio_exception_name(kind: int, trio: str = "6-7-8") -> str:
-    return f"hit if one card can make a {_TRIO_SUITS[kind]}{trio}"
+    return f"hit for a possible {_TRIO_SUITS[kind]}{trio}"
 
 
 def cell_exceptions(cell: GridCell) -> list[str]:
