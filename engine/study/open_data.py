@@ -11,12 +11,14 @@ from upcard.engine.game.cards import ACE, RANKS, TEN, UPCARDS, rank_text
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rule_changes import single_changes
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import splits_free
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import DEALER_OUTCOMES, price_hand
 from upcard.engine.odds.round import price_round
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.edges.effects import effects_of_removal
 from upcard.engine.strategy.index_sets.generate import generate_indices
+from upcard.engine.strategy.position import TRIO_CODES
 
 
 class DataSet(NamedTuple):
@@ -38,13 +40,19 @@ def dealer_outcomes(upcard: int, unseen: Shoe, rules: Rules) -> dict[str, float]
 
 def _chart(rules: Rules, count: Count) -> Iterator[tuple[object, ...]]:
     chart = basic_chart(rules)
-    for kind, rows in (("hard", chart.hard), ("soft", chart.soft), ("pair", chart.pairs)):
+    tables = [("hard", chart.hard), ("soft", chart.soft), ("pair", chart.pairs)]
+    if free := chart.free:
+        pairs = {
+            rank: cells for rank, cells in free.pairs.items() if splits_free(rules.flags, rank)
+        }
+        tables += [("free hard", free.hard), ("free soft", free.soft), ("free pair", pairs)]
+    for kind, rows in (*tables, ("doubled hard", chart.doubled)):
         for row, cells in rows.items():
-            hand = f"{kind} {rank_text(row) if kind == 'pair' else row}"
+            hand = f"{kind} {rank_text(row) if kind.endswith('pair') else row}"
             for upcard, cell in cells.items():
                 order = " ".join(map(str, cell.actions))
-                evs = map(cell.values.get, Action)
-                figures = (*evs, cell.frequency, cell.exception)
+                evs, trio = map(cell.values.get, Action), TRIO_CODES.get(cell.trio_exception or 0)
+                figures = (*evs, cell.frequency, cell.exception, trio)
                 yield hand, rank_text(upcard), str(cell.actions[0]), order, *figures
 
 
@@ -82,9 +90,10 @@ def _indices(rules: Rules, count: Count) -> Iterator[tuple[object, ...]]:
     return (tuple(entry.values()) for entry in generate_indices(rules, count).entries())
 
 
+_EXCEPTIONS = ("hits_from_cards", "hits_for_678")
 DATA_SETS = {
     "chart": DataSet(
-        ("hand", "up", "play", "order", *map(str, Action), "frequency", "hits_from_cards"), _chart
+        ("hand", "up", "play", "order", *map(str, Action), "frequency", *_EXCEPTIONS), _chart
     ),
     "actions": DataSet(
         ("first", "second", "up", "action", "ev", "win", "push", "lose", "best", "before_peek"),

@@ -155,3 +155,16 @@ def test_the_focus_stays_near_a_button_that_its_answer_replaces(chart):
     chart.goto("/chart")
     chart.get_by_role("button", name="Simulate it to the cut card").press("Enter")
     expect(chart.locator(":focus")).to_have_text("Simulated.")
+
+
+@pytest.mark.slow
+def test_a_variants_charts_are_shown_marked_and_opened(client):
+    def text(address):
+        return " ".join(re.sub(r"<[^>]+>", " ", client.get(address).text).split())
+
+    assert "Soft totals, free hand" in text("/chart?rules=FREEBET")
+    assert "S 4* , not as in ordinary blackjack" in text("/chart?rules=SPANISH&differences=1")
+    assert "not as in ordinary" not in text("/chart?rules=SPANISH")
+    doubled = text("/chart/cell?rules=SPANISH&hand=16&up=8&stake=doubled")
+    assert "Doubled 16 against 8: rescue" in doubled
+    assert client.get("/chart/cell?rules=SPANISH&hand=16&up=8&stake=free").status_code == 400

@@ -37,6 +37,9 @@ class IndexText:
 
     def indices(self, rules: Rules, count: Count) -> Indices:
         """A missing insurance index is generated for this count and game."""
+        if self.rules and self.rules.variant != rules.variant:
+            games = f"{self.rules.game.name}, not {rules.game.name}"
+            raise InputError(f"These indices are for {games}. Use generated ones.")
         own = count if self.count is None or self.suits(count) else self.count.count
         return replace(
             self.stated,

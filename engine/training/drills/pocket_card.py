@@ -35,7 +35,7 @@ def card_sheet(
     """
     origin = Origin.DRILL
     if rules != profile.rules:
-        profile, origin = Profile(name=profile.name).changed(rules=rules), Origin.RETRY
+        profile, origin = Profile(name=profile.name, rules=rules), Origin.RETRY
     chart = basic_chart(rules)
 
     def fair_hands(cells: list[Position]) -> Iterator[FlashHand]:
