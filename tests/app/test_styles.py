@@ -152,7 +152,7 @@ def test_the_checks_see_what_they_look_for():
 
 def test_every_class_in_a_sheet_is_used():
     """Some are made of a value: `chip-25`, `action-hit`, `bets-stage`, a verdict's mark."""
-    made = r"(action|chip|heat|paint)-\w+|\w+-stage|htmx-.*|"
+    made = r"(action|chip|heat|paint)-\w+|\w+-(stage|hands)|htmx-.*|"
     made += "|".join([*Mark, *SUIT_NAMES, *SWITCHES, "win"])
     words = set(re.findall(r"[\w-]+", sources("templates/**/*.html", "static/js/**/*.js")))
     named = set(re.findall(r"\.([a-z][\w-]*)", " ".join(selectors("\n".join(SHEETS.values())))))
