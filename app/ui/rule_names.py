@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from upcard.engine.game.rules import MAX_DECKS, Rules
+from upcard.engine.game.variants import GAMES, Variant
 
 COMMON_GAMES = {
     name: Rules.parse(line)
@@ -15,6 +16,9 @@ COMMON_GAMES = {
         "Reno single deck": "1D H17 D10 NDAS",
         "Single deck 6:5": "1D H17 6:5",
         "European, no hole card": "6D S17 D9 SP2 ENHC",
+        "Free Bet": "6D H17 FREEBET",
+        "Spanish 21": "6D H17 SPANISH",
+        "Spanish 21, dealer stands on 17": "6D S17 SPANISH",
     }.items()
 }
 
@@ -34,7 +38,9 @@ def _pays(payout: str) -> str:
     return f"Blackjack pays {payout.replace(':', ' to ')}"
 
 
+_GAME = RuleMenu("Game", {"": "Blackjack"} | {v.value: GAMES[v].name for v in Variant}, True)
 CHOICES = (
+    _GAME,
     RuleMenu(
         "Decks",
         {f"{n}D": f"{n} deck{'s' * (n > 1)}" for n in range(1, MAX_DECKS + 1)}
@@ -87,8 +93,12 @@ CHOICES = (
         {"": "No Charlie"} | {f"CHARLIE{n}": f"{n}-card Charlie wins" for n in (5, 6, 7)},
     ),
     RuleMenu("Shuffling", {"": "Dealt to a cut card", "CSM": "Shuffled after every round"}),
+    RuleMenu("Suit bonuses", {"": "Suited 6-7-8 and 7-7-7 pay more", "NSB": "No bonus for suits"}),
 )
 _NAMES = {token: words for choice in CHOICES for token, words in choice.tokens.items()}
+# A variant's own rules that are turned off by a token, where blackjack just leaves one out.
+_DENIED = {"HSA": "NHSA", "DSA": "NDSA"}
+_NAMES |= {_DENIED[t]: c.tokens[""] for c in CHOICES for t in c.tokens if t in _DENIED}
 
 
 def rule_name(token: str) -> str:
@@ -107,14 +117,37 @@ def menu_choices(rules: Rules) -> dict[str, tuple[str, str]]:
     return {c.label: (token, c.tokens.get(token) or rule_name(token)) for c, token in tokens}
 
 
-def rule_names(rules: Rules) -> list[str]:
-    """The common rules, and any other that is not the default."""
-    usual = Rules()
-    return [
-        rule_name(chosen_token(choice, rules))
+def game_menus(token: str) -> dict[str, tuple[str, str]]:
+    """What picking this game shows in each menu that some game sets."""
+    tokens = {"NSB", *(token for game in GAMES.values() for token in game.usual_tokens)}
+    choices = menu_choices(Rules.parse(token))
+    return {c.label: choices[c.label] for c in CHOICES if tokens & c.tokens.keys()}
+
+
+def game_spellings(token: str) -> dict[str, dict[str, str]]:
+    """By menu and choice, what this game's rule line says in place of the choice's token.
+
+    A rule that the game sets goes unsaid, so that NDAS can clear its DSA.
+    """
+    return {
+        choice.label: {usual: "", "": _DENIED[usual]}
+        for usual in Rules.parse(token).game.usual_tokens
         for choice in CHOICES
-        if choice.is_common or chosen_token(choice, rules) != chosen_token(choice, usual)
-    ]
+        if usual in choice.tokens and usual in _DENIED
+    }
+
+
+def rule_names(rules: Rules) -> list[str]:
+    """The common rules, and any other that is not the default. A variant's name is in the first."""
+    usual = {Rules(), Rules.parse(rules.variant or "")}
+    decks, *names = (
+        choice.tokens.get(token) or rule_name(token)
+        for choice in CHOICES
+        if choice != _GAME
+        for token in [chosen_token(choice, rules)]
+        if choice.is_common or any(token != chosen_token(choice, other) for other in usual)
+    )
+    return [f"{rules.game.name}, {decks.lower()}" if rules.variant else decks, *names]
 
 
 def pays_short(rules: Rules) -> bool:

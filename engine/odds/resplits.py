@@ -16,12 +16,12 @@ from upcard.engine.game.rules import MAX_HANDS
 DEPTHS = 2 * MAX_HANDS - 3  # the numbers of extra pair cards gone that a split can need
 UNPAIRED, PAIRED = range(2)  # a split hand's second card
 CASES = 2 * DEPTHS  # by second card, then depth
-# A hand's place. The first and the last hold the two cards that were split.
-FIRST, BETWEEN, LAST = range(3)
+# A hand's place: it holds the first card of the pair that was split, the second, or a later one.
+FIRST, SECOND, LATER = range(3)
 
 
 def _weights() -> NDArray[np.float64]:
-    weights = np.zeros((LAST + 1, 2, DEPTHS, MAX_HANDS + 1))
+    weights = np.zeros((LATER + 1, 2, DEPTHS, MAX_HANDS + 1))
 
     def add(limit: int, place: int, kinds: list[int], pair_cards: int, others: int) -> None:
         for swapped in range(others + 1):
@@ -29,21 +29,22 @@ def _weights() -> NDArray[np.float64]:
                 others, swapped
             )
 
-    def deal_second_card(limit: int, pair_cards: int, others: int) -> None:
-        hands = 2 + pair_cards
-        if hands not in (limit, others):
-            deal_second_card(limit, pair_cards + 1, others)
-            deal_second_card(limit, pair_cards, others + 1)
+    def deal_second_card(limit: int, places: list[int], others: int) -> None:
+        """To the next hand, after `others` were dealt no pair card. A resplit goes behind it."""
+        if len(places) not in (limit, others):
+            deal_second_card(limit, [*places[: others + 1], LATER, *places[others + 1 :]], others)
+            deal_second_card(limit, places, others + 1)
             return
-        for number, place in enumerate((FIRST, *[BETWEEN] * pair_cards, LAST)):
+        pair_cards = places.count(LATER)
+        for number, place in enumerate(places):
             if number < others:
                 add(limit, place, [UNPAIRED], pair_cards, others - 1)
             else:
                 add(limit, place, [UNPAIRED, PAIRED], pair_cards, others)
 
     for limit in range(2, MAX_HANDS + 1):
-        deal_second_card(limit, 0, 0)
-    return weights.reshape(LAST + 1, CASES, MAX_HANDS + 1)
+        deal_second_card(limit, [FIRST, SECOND], 0)
+    return weights.reshape(LATER + 1, CASES, MAX_HANDS + 1)
 
 
 WEIGHTS = _weights()

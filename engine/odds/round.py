@@ -34,7 +34,7 @@ class PricedRound(NamedTuple):
 
 
 def perfect_edge(shoe: Shoe, rules: Rules) -> float:
-    return price_round(shoe, rules).perfect
+    return _round_evs(shoe, rules, [Plays.new(TEN + 1)], perfect=True)[0][0]
 
 
 def price_round(shoe: Shoe, rules: Rules, strategies: Sequence[Plays] = ()) -> PricedRound:

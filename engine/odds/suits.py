@@ -104,7 +104,7 @@ class Suits(NamedTuple):
 
     def splitting(self, pair: int, first: int | None, last: int | None) -> Suited:
         """By place, for the hands that come of two cards in these suits, which are already out."""
-        return np.array([self.holding(pair, first), self.drawing(pair), self.holding(pair, last)])
+        return np.array([self.holding(pair, first), self.holding(pair, last), self.drawing(pair)])
 
 
 @lru_cache(maxsize=64)

@@ -31,8 +31,11 @@ function followRules(form, changed) {
   if (changed === line) {
     followLine(form, line);
   } else if (changed.matches("[data-rule]")) {
-    line.value = menusOf(form).map((menu) => menu.value).filter(Boolean).join(" ");
-    showChoices(form, {});
+    showChoices(form, choicesOf(changed.selectedOptions[0]));
+    const spellings = JSON.parse(form.querySelector("[data-spellings]:checked").dataset.spellings);
+    const said = (menu) => spellings[menu.dataset.rule]?.[menu.value] ?? menu.value;
+    line.value = menusOf(form).map(said).filter(Boolean).join(" ");
+    if (Object.keys(spellings).length) followLine(form, line); // one choice may have cleared another
   } else if (changed.value) {
     line.value = changed.value;
     showChoices(form, choicesOf(changed.selectedOptions[0]));

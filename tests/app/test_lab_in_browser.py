@@ -121,7 +121,7 @@ def test_the_ramp_follows_the_count_and_back_keeps_the_form(page):
     page.wait_for_url("**/lab/simulation/1", timeout=COMPILED_BY)
     page.go_back()
     expect(page.locator("[name=rounds]")).to_have_value("20,000")
-    expect(page.locator("[data-rule]").first).to_have_value("8D")
+    expect(page.locator("[data-rule=Decks]")).to_have_value("8D")
     expect(ramp).to_have_value(fitted)
     page.locator("summary", has_text="index plays").click()
     count.select_option("hi-lo")

@@ -134,6 +134,10 @@ def test_known_suits(cards, upcard):
     assert check_hand("SPANISH SP3", cards, upcard, (1, 0, 0, 0, 0, 1, 2, 1, 0, 9, 1, 1, 2))
 
 
+def test_a_pair_card_keeps_its_suit_through_resplits():
+    assert check_hand("SPANISH", (11, 11), 4, (0, 0, 0, 0, 0, 1, 1, 1, 0, 7, 2, 1, 0))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "shoe"),

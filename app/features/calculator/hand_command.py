@@ -12,10 +12,13 @@ from upcard.app.terminal import options
 @click.argument("up")
 @options.rules_option
 @options.shoe_option
+@click.option("--suits", metavar="COUNTS", help="With --shoe: its 6s, 7s and 8s by suit, s h c d.")
 @options.seen_option
 @click.option(
     "--split-hands", metavar="N", help="The hand is one of N from splitting its first card."
 )
+@click.option("--free", is_flag=True, help="Free Bet: the hand has no real bet on it.")
+@click.option("--doubled", is_flag=True, help="Spanish 21: its last card came from a double.")
 @click.option("--peeked", is_flag=True, help="The chance to surrender early has passed.")
 @options.count_option
 @options.indices_option

@@ -41,6 +41,8 @@ def hand_answer(query: CalculatorQuery) -> JsonObject:
         "basic": str(situation.chart),
         "dealer": situation.dealer,
     }
+    if query.rules.variant:
+        answer |= {"free": situation.hand.free, "doubled": situation.hand.doubled}
     if situation.insurance_ev is not None:
         answer["insurance_ev"] = situation.insurance_ev
     if counted := query.counted:

@@ -1,13 +1,18 @@
 """The cards that the calculator's page lays out: the hand, the dealer's and those seen."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle, zip_longest
+from operator import add
 
 from upcard.app.features.calculator.query import TypedOptions
 from upcard.engine.errors import InputError
-from upcard.engine.game.cards import parse_ranks
-from upcard.engine.game.hand import parse_total
+from upcard.engine.game.cards import SUITS, WrittenCard, parse_written_cards, rank_text
+from upcard.engine.game.hand import Hand, parse_total
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import MIXED_TRIO, SPADE_TRIO, SUITED_TRIO
 from upcard.engine.strategy.position import Row
 
 
@@ -15,22 +20,55 @@ from upcard.engine.strategy.position import Row
 class LaidOut:
     """Whatever can be read of each field, so that a refused card can still be taken away."""
 
-    hand: tuple[int, ...]
+    hand: list[WrittenCard]
     total: Row | None  # if the hand was given as one
     dealer: tuple[int, ...]  # the upcard, and then any that the dealer turned or drew
     seen: Counter[int]
 
     @classmethod
-    def of(cls, options: TypedOptions) -> "LaidOut":
+    def of(cls, options: TypedOptions, rules: Rules) -> "LaidOut":
         total = None
         with suppress(InputError):
             total = parse_total(options.cards or "")
-        hand = () if total else _readable(options.cards)
-        seen = Counter(_readable(options.seen))
-        return cls(hand, Row(*total) if total else None, _readable(options.up), seen)
+        hand, dealer, seen = map(
+            _readable, (None if total else options.cards, options.up, options.seen)
+        )
+        return cls(
+            drawn_cards([card.rank for card in hand], [card.suit for card in hand], rules),
+            Row(*total) if total else None,
+            tuple(card.rank for card in dealer),
+            Counter(card.rank for card in seen),
+        )
 
 
-def _readable(text: str | None) -> tuple[int, ...]:
+def drawn_cards(
+    ranks: Sequence[int], suits: Sequence[int | None], rules: Rules
+) -> list[WrittenCard]:
+    """A hand's cards to draw. Where suits pay, those that are not known must not seem to match."""
+    if not rules.flags.suit_bonuses:
+        return [WrittenCard(rank - 1, rank % len(SUITS)) for rank in ranks]
+    spare = cycle([suit for suit in (1, 2, 3, 0) if suit not in suits] or [0])
+    return [
+        WrittenCard(r - 1, next(spare) if s is None else s) for r, s in zip_longest(ranks, suits)
+    ]
+
+
+def suit_choices(hand: Hand, rules: Rules) -> dict[str, tuple[str, bool]]:
+    """Where its suits change a hand's value: by name, how to type it and whether it is so now."""
+    if not (rules.flags.suit_bonuses and hand.state.trio):
+        return {}
+    kinds = {
+        "Mixed": (MIXED_TRIO, "hcd"),
+        "Suited": (SUITED_TRIO, "hhh"),
+        "Spades": (SPADE_TRIO, "sss"),
+    }
+    return {
+        name: (",".join(map(add, map(rank_text, hand.ranks), suits)), hand.state.trio == trio)
+        for name, (trio, suits) in kinds.items()
+    }
+
+
+def _readable(text: str | None) -> list[WrittenCard]:
     with suppress(InputError):
-        return parse_ranks(text or "")
-    return ()
+        return parse_written_cards(text or "")
+    return []

@@ -7,6 +7,7 @@ from upcard.app.terminal.layout import plain_console, plain_table
 from upcard.app.ui.formats import number, percent, signed
 from upcard.app.ui.plays import (
     GAIN_ROUNDS,
+    play_label,
     shown_gain,
 )
 from upcard.engine.common import numbers
@@ -22,7 +23,8 @@ def print_hand(query: CalculatorQuery) -> None:
     for action, value in situation.values.items():
         chances = (percent(chance) for chance in (value.win, value.push, value.lose))
         style = "bold" if action == situation.best else None
-        actions.add_row(action.name.title(), signed(value.ev, 6), *chances, style=style)
+        label = play_label(action, situation.hand, query.rules)
+        actions.add_row(label, signed(value.ev, 6), *chances, style=style)
     dealer = plain_table("Dealer", *(name.title() for name in situation.dealer))
     dealer.add_row("ends on", *map(percent, situation.dealer.values()))
 

@@ -1,7 +1,6 @@
 """What the command line, the API and the calculator ask, from text to checked values."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
@@ -9,11 +8,19 @@ from functools import cached_property
 from typing import Any
 
 from upcard.app.features.calculator.linked_indices import PREFIX, link_text, linked_indices
+from upcard.app.features.calculator.typed_shoe import typed_shoe
 from upcard.app.terminal.resolving import is_path, resolve_count, resolve_system
 from upcard.engine.common.numbers import parse_number
 from upcard.engine.counting.count import MAX_COUNT, Count
 from upcard.engine.errors import InputError, quoted
-from upcard.engine.game.cards import parse_ranks, parse_upcard
+from upcard.engine.game.cards import (
+    ACE,
+    TEN,
+    WrittenCard,
+    parse_ranks,
+    parse_upcard,
+    parse_written_cards,
+)
 from upcard.engine.game.hand import Hand, make_ups, parse_total
 from upcard.engine.game.rules import MAX_HANDS, Rules
 from upcard.engine.game.shoe import Shoe
@@ -36,8 +43,11 @@ class TypedOptions:
     first: str | None = None
     rules: str | None = None
     shoe: str | None = None
+    suits: str | None = None
     seen: str | None = None
     split_hands: str | None = None
+    free: str | None = None
+    doubled: str | None = None
     peeked: str | None = None
     strategy: str | None = None
     count: str | None = None
@@ -107,22 +117,29 @@ class CalculatorQuery:
         """The total and whether it is soft, if the hand was given as one."""
         return parse_total(self.options.cards or "")
 
-    def unseen(self, hand: Hand | None = None, upcard: int | None = None) -> Shoe:
-        """The shoe as given, or else a full one less the cards seen and those in play."""
-        if self.options.shoe and self.options.seen:
+    def unseen(self, hand: Hand | None = None) -> Shoe:
+        """The shoe as given, or else a full one less the cards seen and any hand and upcard."""
+        given = self.options
+        if given.shoe and given.seen:
             raise InputError("Give either the shoe or the cards seen, not both.")
-        gone = Counter(parse_ranks(self.options.seen or ""))
-        if hand and upcard:
-            gone |= Counter({hand.ranks[0]: hand.split_hands - 1})
-            gone += Counter((*hand.ranks, upcard))
-        left = Shoe.after(self.rules, gone.elements())  # refuses a hand that no shoe could deal
-        return Shoe.parse(self.options.shoe) if self.options.shoe else left
+        if given.suits and not given.shoe:
+            raise InputError("Suits go with a shoe. Otherwise, type each card seen with its suit.")
+        gone = parse_written_cards(given.seen or "")
+        if hand:
+            pair = hand.ranks[0]
+            unlisted = hand.split_hands - 1 - sum(card.rank == pair for card in gone)
+            gone += [WrittenCard(pair - 1, None)] * unlisted + parse_written_cards(given.up or "")
+            gone += [WrittenCard(rank - 1, hand.suit(n)) for n, rank in enumerate(hand.ranks)]
+        left = Shoe.after_cards(self.rules, gone)  # refuses a hand that no shoe could deal
+        return typed_shoe(given.shoe, given.suits, self.rules) if given.shoe else left
 
     def unseen_beside(self, *in_play: int) -> Shoe:
         """For a round that is half dealt. A shoe that is given already lacks the cards in play."""
-        if self.options.shoe:
-            return self.unseen()
-        return Shoe.after(self.rules, (*parse_ranks(self.options.seen or ""), *in_play))
+        left = self.unseen()
+        if self.options.shoe or self.rules.is_infinite:
+            return left
+        seen = parse_ranks(self.options.seen or "")
+        return replace(left, counts=Shoe.after(self.rules, (*seen, *in_play)).counts)
 
     @cached_property
     def unseen_so_far(self) -> Shoe:
@@ -134,18 +151,30 @@ class CalculatorQuery:
                     left = left.without(parse_ranks(cards or ""))
         return left
 
-    def situation_of(self, hand: Hand) -> Situation:
-        upcard = parse_upcard(self.options.up or "")
-        unseen = self.unseen(hand, upcard)
+    def situation_of(self, cards: Hand) -> Situation:
+        upcard, hand = parse_upcard(self.options.up or ""), self._as_played(cards)
+        unseen = self.unseen(hand)
         return Situation.of(hand, upcard, unseen, self.rules, peeked=self.peeked).priced()
+
+    def _as_played(self, cards: Hand) -> Hand:
+        """With no number of hands, a free hand is one of two, split from any card that can be."""
+        hand = replace(cards, split_hands=self.split_hands, free=self.free, doubled=self.doubled)
+        if hand.free and hand.split_hands == 1:
+            ranks = sorted(hand.ranks, key=lambda rank: (rank == TEN, rank == ACE))
+            return replace(hand, ranks=tuple(ranks), split_hands=2)
+        return hand
 
     @cached_property
     def situation(self) -> Situation:
         """For a total, the most usual hand that the shoe could have dealt."""
-        for hand in make_ups(*self.total) if self.total else ():
+        if not self.total:
+            cards = parse_written_cards(self.options.cards or "")
+            return self.situation_of(Hand.of(cards, self.rules))
+        hands = [hand for hand in make_ups(*self.total) if len(hand.ranks) > 1 + self.doubled]
+        for hand in hands:
             with suppress(InputError):
-                return self.situation_of(Hand(hand.ranks, self.split_hands))
-        return self.situation_of(Hand.parse(self.options.cards or "", self.split_hands))
+                return self.situation_of(hand)
+        return self.situation_of((hands or make_ups(*self.total))[0])
 
     @cached_property
     def best_by_make_up(self) -> dict[Choice, list[Hand]]:
@@ -173,10 +202,28 @@ class CalculatorQuery:
 
     @property
     def peeked(self) -> bool:
-        text = (self.options.peeked or "").lower()
-        if text not in _YES + _NO:
-            raise InputError(f"Whether the dealer has peeked is yes or no, not {quoted(text)}.")
-        return text in _YES
+        return _yes_or_no(self.options.peeked, "the dealer has peeked")
+
+    @property
+    def free(self) -> bool:
+        is_free = _yes_or_no(self.options.free, "the hand is free")
+        if is_free and not self.rules.flags.free_bets:
+            raise InputError("A free hand needs FREEBET in the rules.")
+        return is_free
+
+    @property
+    def doubled(self) -> bool:
+        is_doubled = _yes_or_no(self.options.doubled, "the hand is doubled")
+        if is_doubled and not self.rules.flags.rescue:
+            raise InputError("A doubled hand needs SPANISH: no other game leaves it a choice.")
+        return is_doubled
+
+
+def _yes_or_no(typed: str | None, question: str) -> bool:
+    text = (typed or "").lower()
+    if text not in _YES + _NO:
+        raise InputError(f"Whether {question} is yes or no, not {quoted(text)}.")
+    return text in _YES
 
 
 def link_options(query: CalculatorQuery) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, make_response, render_template, url_for
 from htmx_flask import request
 
 from upcard.app.features.calculator import words
-from upcard.app.features.calculator.laid_out import LaidOut
+from upcard.app.features.calculator.laid_out import LaidOut, drawn_cards, suit_choices
 from upcard.app.features.calculator.query import (
     CalculatorQuery,
     TypedOptions,
@@ -31,6 +31,7 @@ from upcard.engine.strategy.edges.house_edge import payout_cost
 bp = Blueprint("calculator", __name__)
 
 FIRST_HAND = {"cards": "10,6", "up": "10"}
+_TICKS = ("peeked", "free", "doubled")
 _COUNTING = ("indices", "true_count", "deck_estimate", "rounding")
 
 
@@ -41,14 +42,16 @@ def page() -> Response:
     bet = request.args.get("bet", "").strip() or typed(profile.bets.unit)
     query = CalculatorQuery(options, profile=profile)
     link = url_for(".page", **link_options(query), bet=bet)
-    view: dict[str, Any] = dict.fromkeys(("unseen", "error", "prompt", "first_card"))
-    view |= {"rules": Rules(), "laid": LaidOut.of(options), "is_example": _is_bare()}
+    view: dict[str, Any] = dict.fromkeys(("unseen", "error", "prompt", "first_card", *_TICKS))
+    view |= {"rules": Rules(), "is_example": _is_bare()}
     try:
         view["rules"] = query.rules
-        view |= {"unseen": query.unseen_so_far, "peeked": query.peeked}
+        view |= {name: getattr(query, name) for name in _TICKS}
+        view |= {"unseen": query.unseen_so_far}
         view |= _answer(query, bet)
     except InputError as error:
         view["error"] = error
+    view["laid"] = LaidOut.of(options, view["rules"])
     template = "calculator/_update.html" if request.htmx else "calculator/page.html"
     shown = {"options": options, "typed_bet": bet, "left": _left(options, view), "profile": profile}
     response = make_response(render_template(template, **view, **shown, link=link))
@@ -74,6 +77,13 @@ def _options(profile: Profile) -> TypedOptions:
     if given.get("gone") == "shoe":
         counts = (given.get(f"left_{rank}", "").strip() or "0" for rank in RANKS)
         given |= {"shoe": " ".join(counts), "seen": ""}
+    elif "gone" in given:
+        given["suits"] = ""
+    if "gone" in given:
+        with suppress(InputError):  # a box that another game hides is not ticked
+            flags = Rules.parse(given.get("rules", "")).flags
+            hidden = {"free": not flags.free_bets, "doubled": not flags.rescue}
+            given = {name: text for name, text in given.items() if not hidden.get(name)}
     if "gone" in given and not given.get("count"):
         given |= dict.fromkeys(_COUNTING, "")
     options = TypedOptions.of(given)
@@ -85,9 +95,11 @@ def _answer(query: CalculatorQuery, bet: str) -> dict[str, Any]:
     """A hand that is half entered, or already over, is not a mistake."""
     ranks = () if query.total else parse_ranks(query.options.cards or "")
     dealer = parse_ranks(query.options.up or "")
-    if over := words.about_a_finished_hand(ranks, dealer):
+    if over := words.about_a_finished_hand(ranks, dealer, query.rules):
         return {"prompt": over}
-    if len(ranks) == 1 and query.split_hands == 1:
+    if query.doubled and len(ranks) == 2:
+        return {"prompt": "Now the card that the double drew."}
+    if len(ranks) == 1 and query.split_hands == 1 and not (query.free or query.doubled):
         return _first_card(query, ranks[0], dealer, _parse_bet(bet))
     if len(ranks) < 2 and not query.total:
         return {"prompt": "Tap your cards, or type them, or a total such as hard 9."}
@@ -123,6 +135,8 @@ def _result(query: CalculatorQuery, bet: float) -> dict[str, Any]:
         "situation": situation,
         "unseen": situation.unseen,
         "bet": bet,
+        "drawn": drawn_cards(situation.hand.ranks, situation.hand.suits, rules),
+        "suit_choices": suit_choices(situation.hand, rules),
         "title": words.title(situation),
         "headline": words.headline(situation, bet),
         "amount": words.amount,

@@ -2,7 +2,7 @@
 
 from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.ui.formats import money, number, percent, plural
-from upcard.app.ui.plays import choice_label, ranks_name, upcard_name
+from upcard.app.ui.plays import choice_name, play_label, ranks_name, trio_start, upcard_name
 from upcard.app.ui.true_counts import working_text
 from upcard.app.ui.verdicts import doing
 from upcard.engine.common.currency import with_currency
@@ -10,11 +10,15 @@ from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.hand import Hand
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.settlement import DEALER_PUSHES_ON, bonus_of, to_win
+from upcard.engine.game.totals import SPADE_TRIO, SUITED_TRIO
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.situation import MOST_MAKE_UP_CARDS, Cause, Situation
 from upcard.engine.strategy.indices import Indices
 
 _EIGHT = 8
+_SUITS = {SUITED_TRIO: " suited", SPADE_TRIO: " in spades"}
 _HALF_A_CENT, _FINE_PLACES = 0.005, 4
 
 
@@ -31,12 +35,18 @@ def _costs(situation: Situation, choice: Choice, bet: float) -> bool:
     return round(situation.cost(choice) * bet, _FINE_PLACES) != 0
 
 
+def _label(situation: Situation, choice: Choice) -> str:
+    return play_label(choice, situation.hand, situation.rules)
+
+
 def title(situation: Situation) -> str:
     hand = situation.hand
     kind = "a natural" if hand.is_natural else hand.label
+    kind = ("free " if hand.free else "doubled " if hand.doubled else "") + kind
     split = f", one of {hand.split_hands} split hands" if hand.split_hands > 1 else ""
     upcard = upcard_name(situation.upcard)
-    return f"{ranks_name(hand.ranks)} ({kind}{split}) against {upcard}"
+    suits = _SUITS.get(hand.state.trio, "")
+    return f"{ranks_name(hand.ranks)}{suits} ({kind}{split}) against {upcard}"
 
 
 def headline(situation: Situation, bet: float) -> str:
@@ -46,9 +56,10 @@ def headline(situation: Situation, bet: float) -> str:
         worth = amount(situation.values[best].ev, bet, signed=True)
         return f"Stand: it is the only play, and is worth {worth} on a bet of {money(bet)}."
     gap = amount(situation.cost(others[0]), bet)
+    play, rival = _label(situation, best), doing(others[0], situation.hand)
     if not _costs(situation, others[0], bet):
-        return f"{best.name.title()}, though {doing(others[0])} is worth the same."
-    return f"{best.name.title()}: it beats {doing(others[0])} by {gap} on a bet of {money(bet)}."
+        return f"{play}, though {rival} is worth the same."
+    return f"{play}: it beats {rival} by {gap} on a bet of {money(bet)}."
 
 
 def about_a_first_card(first: int, upcard: int | None, ev: float, bet: float) -> str:
@@ -58,11 +69,15 @@ def about_a_first_card(first: int, upcard: int | None, ev: float, bet: float) ->
     return f"From {card}{against}, the round is worth {worth} ({percent(ev, 2, signed=True)})."
 
 
-def about_a_finished_hand(ranks: tuple[int, ...], dealer: tuple[int, ...]) -> str | None:
+def about_a_finished_hand(
+    ranks: tuple[int, ...], dealer: tuple[int, ...], rules: Rules
+) -> str | None:
     """Once the hand is bust, or the dealer shows a second card, nothing is left to decide."""
     if len(dealer) > 1:
         drawn = Hand(dealer)
         ending = f"is bust at {drawn.total}" if drawn.is_bust else f"has {drawn.total}"
+        if rules.flags.dealer_22_pushes and drawn.total == DEALER_PUSHES_ON:
+            ending = f"has {drawn.total}, which pushes"
         ended = f"The dealer {'has a natural' if drawn.is_natural else ending}."
     elif len(ranks) > 1 and Hand(ranks).is_bust:
         ended = f"Your hand is bust at {Hand(ranks).total}."
@@ -76,6 +91,7 @@ def notes(query: CalculatorQuery, bet: float, counted: Situation | None) -> list
     situation, make_ups = query.situation, query.best_by_make_up
     paragraphs = [
         against_chart(situation, bet),
+        about_the_stake(situation, bet),
         about_make_ups(situation.hand, make_ups) if make_ups else None,
         about_early_surrender(situation, bet),
         about_the_peek(situation),
@@ -97,28 +113,32 @@ def as_text(situation: Situation, bet: float, notes: list[str]) -> str:
         chances = (
             f"win {percent(value.win)}, push {percent(value.push)}, lose {percent(value.lose)}"
         )
-        lines.append(f"{choice_label(choice)}: EV {number(value.ev, 6, signed=True)}, {chances}")
+        ev = number(value.ev, 6, signed=True)
+        lines.append(f"{_label(situation, choice)}: EV {ev}, {chances}")
     return "\n".join(lines) + "\n"
 
 
 def against_chart(situation: Situation, bet: float) -> str:
     (best, *_), basic = situation.values, situation.chart
+    hand, rules = situation.hand, situation.rules
+    named = choice_name(basic, hand.doubled)
     if situation.cause is None:
+        if situation.hits_for_trio and best == basic:
+            return f"The chart agrees: it hits {trio_start(hand)} here, for the bonus."
         if situation.hits_for_cards and best == basic:
             return f"The chart agrees: it hits this total with {situation.hits_from} or more cards."
-        return "The chart agrees." if best == basic else f"The chart says {basic}, which ties."
-    says = f"The chart says {basic}, which gives up {amount(situation.cost(basic), bet)} here."
+        return "The chart agrees." if best == basic else f"The chart says {named}, which ties."
+    says = f"The chart says {named}, which gives up {amount(situation.cost(basic), bet)} here."
     if situation.cause == Cause.HAND:
-        basis = (
-            "the total and the number of cards" if situation.rules.charlie else "the total alone"
-        )
+        by_cards = rules.charlie or (rules.flags.pays_bonuses and not hand.doubled)
+        basis = "the total and the number of cards" if by_cards else "the total alone"
         return (
             f"{says} The hand's own cards cause that: the chart goes by {basis}, "
             f"but with exactly {ranks_name(situation.hand.ranks)}, "
-            f"{doing(best)} is best even from a fresh shoe."
+            f"{doing(best, hand)} is best even from a fresh shoe."
         )
     usually = situation.fresh.best if situation.fresh else None
-    usual = f": from a fresh one, {doing(usually)} is best with this hand" if usually else ""
+    usual = f": from a fresh one, {doing(usually, hand)} is best with this hand" if usually else ""
     return f"{says} The shoe causes that{usual}."
 
 
@@ -132,7 +152,8 @@ def by_system(situation: Situation, count: Count, indices: Indices, bet: float) 
 
 
 def _by_indices(situation: Situation, indices: Indices, bet: float) -> str:
-    says, cost = str(situation.declared), amount(situation.cost(situation.declared), bet)
+    says = choice_name(situation.declared, situation.hand.doubled)
+    cost = amount(situation.cost(situation.declared), bet)
     says += (
         f", which gives up {cost} in this shoe."
         if _costs(situation, situation.declared, bet)
@@ -145,6 +166,20 @@ def _by_indices(situation: Situation, indices: Indices, bet: float) -> str:
     if situation.upcard == ACE:
         says += f" It {'takes' if indices.insures(situation.count or 0) else 'declines'} insurance."
     return says
+
+
+def about_the_stake(situation: Situation, bet: float) -> str | None:
+    """What a variant changes in what this hand can win or lose."""
+    hand, flags = situation.hand, situation.rules.flags
+    if hand.free:
+        return "A free hand has none of your money on it, so a push is worth no more than a loss."
+    if hand.doubled and Choice.SURRENDER in situation.values:
+        return f"The double put {money(2 * bet)} on this hand. A rescue takes back {money(bet)}."
+    if bonus_of(flags, hand.state):
+        return f"This 21 earns a bonus: it wins {money(to_win(flags, hand.state) * bet)} at once."
+    if flags.suit_bonuses and hand.state.trio and None in map(hand.suit, (0, 1)):
+        return "These cards are taken as unsuited. In one suit, a hit could earn a larger bonus."
+    return None
 
 
 def about_early_surrender(situation: Situation, bet: float) -> str | None:
@@ -168,7 +203,8 @@ def about_the_peek(situation: Situation) -> str | None:
     if not is_after_peek(situation):
         return None
     says = "These values assume that the dealer has checked, and has no natural"
-    says += ", which would have pushed yours." if situation.hand.is_natural else "."
+    could_push = situation.hand.is_natural and not situation.rules.flags.twenty_one_wins
+    says += ", which would have pushed yours." if could_push else "."
     offered = situation.insurance_ev is not None
     return f"{says} Insurance comes before that check." if offered else says
 
@@ -190,8 +226,11 @@ def about_make_ups(hand: Hand, by_best: dict[Choice, list[Hand]]) -> str:
     assumed = f"{ranks_name(hand.ranks)} is assumed."
     hands = sum(map(len, by_best.values()))
     if len(by_best) > 1:
-        others = [(best, found) for best, found in by_best.items() if found[0].ranks != hand.ranks]
-        changes = "; ".join(f"{best} with {_examples(found)}" for best, found in others)
+        changes = "; ".join(
+            f"{choice_name(best, hand.doubled)} with {_examples(found)}"
+            for best, found in by_best.items()
+            if sorted(found[0].ranks) != sorted(hand.ranks)
+        )
         return f"{assumed} Other make-ups of {hand.label} change the answer: {changes}."
     if hands <= 1:
         return f"{assumed} No other hand makes {hand.label}."

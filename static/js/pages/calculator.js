@@ -5,7 +5,8 @@ import { toast } from "../upcard.js";
 
 const TOTAL = /^\s*(hard|soft|[hs]\s*\d|(1[1-9]|2[01])\s*$)/i;
 const CARD = /(10|[2-9atjqk])[shcd♠♥♣♦]?/gi;
-const UNDONE = ["cards", "up", "seen", "split_hands", "gone"];
+const UNDONE = ["cards", "up", "seen", "split_hands", "gone", "suits"];
+const TICKS = ["peeked", "free", "doubled"];
 const MOST_UNDOS = 200;
 const STORED = "calculator";
 
@@ -26,16 +27,16 @@ let isExample = "example" in form.dataset;
 const now = () => ({
   values: UNDONE.map((name) => fields[name].value.trim()),
   counts: isSetByCounts() ? counts().map((count) => count.value) : [],
-  peeked: fields.peeked.checked,
+  ticked: TICKS.filter((name) => fields[name].checked),
   place: fields.place.value,
   followsTheDeal,
   isExample,
 });
 
 function restore(state) {
-  UNDONE.forEach((name, at) => (fields[name].value = state.values[at]));
+  UNDONE.forEach((name, at) => (fields[name].value = state.values[at] ?? ""));
   state.counts.forEach((value, at) => (counts()[at].value = value));
-  fields.peeked.checked = state.peeked;
+  TICKS.forEach((name) => (fields[name].checked = Boolean(state.ticked?.includes(name))));
   fields.place.value = state.place;
   ({ followsTheDeal, isExample } = state);
 }
@@ -50,7 +51,8 @@ try {
 // What can be undone outlasts a reload, and a visit to another page. From the bare address, Undo
 // brings back the shoe that was being followed.
 let { earlier = [], last } = JSON.parse(storage?.getItem(STORED) ?? "{}");
-const isSame = (one, other) => JSON.stringify([one.values, one.counts]) === JSON.stringify([other.values, other.counts]);
+const asked = ({ values, counts, ticked }) => JSON.stringify([values, counts, ticked]);
+const isSame = (one, other) => asked(one) === asked(other);
 if (last && isSame(last, now())) restore(last);
 else earlier = last && !location.search ? [...earlier, last] : [];
 
@@ -81,7 +83,7 @@ function remove(name, rank, at) {
 function clearTheTable() {
   fields.cards.value = fields.up.value = "";
   fields.split_hands.value = "1";
-  fields.peeked.checked = false;
+  TICKS.forEach((name) => (fields[name].checked = false));
   followsTheDeal = true;
 }
 
@@ -144,7 +146,8 @@ form.addEventListener("focusin", () => (beforeTyping = now()));
 form.addEventListener("input", (event) => {
   const { target } = event;
   if (target.name === "place") return event.stopImmediatePropagation();
-  if (target.closest("#left")) fields.gone.value = "shoe"; // editing a count says that they are the shoe
+  // Editing a count says that they are the shoe, and a link's suits no longer fit them.
+  if (target.closest("#left")) [fields.gone.value, fields.suits.value] = ["shoe", ""];
   if (beforeTyping && !isSame(beforeTyping, now())) {
     earlier.push(beforeTyping);
     beforeTyping = null;
