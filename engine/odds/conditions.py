@@ -1,6 +1,7 @@
 """What is being priced: the rules, the upcard and the cards that can still come."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,10 @@ from upcard.engine.game.rules import RuleFlags
 from upcard.engine.game.totals import HandState, plain_hand
 from upcard.engine.jit import shared
 from upcard.engine.odds.graph import COUNTS, HARD_SUM, SIZE
+
+# A kernel's functions are compiled once for each type of argument. These keep that to one type.
+int64 = cast(Callable[[Any], int], np.int64)
+float64 = cast(Callable[[Any], float], np.float64)
 
 
 class Conditions(NamedTuple):

@@ -9,7 +9,7 @@ from upcard.engine.game.cards import TEN
 from upcard.engine.game.settlement import DEALER_PUSHES_ON, wins_at_once
 from upcard.engine.game.totals import DEALER_STANDS_FROM
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.conditions import Conditions, hand_at, natural_rank
+from upcard.engine.odds.conditions import Conditions, hand_at, int64, natural_rank
 from upcard.engine.odds.dealer_table import (
     BEFORE,
     DRAWN,
@@ -159,5 +159,5 @@ def score_standing(
 @lean_kernel
 def score_unsplit(conditions: Conditions, dealer: DealerTable, block: Block) -> None:
     """Fill the first row of scores and pushes, for lanes whose hands were not split."""
-    sum_groups(conditions, dealer, block, np.int64(NO_PAIR))  # type: ignore[arg-type]
-    score_standing(conditions, dealer, block, np.int64(NO_PAIR), np.int64(0))  # type: ignore[arg-type]
+    sum_groups(conditions, dealer, block, int64(NO_PAIR))
+    score_standing(conditions, dealer, block, int64(NO_PAIR), int64(0))

@@ -12,7 +12,13 @@ from upcard.engine.game.rules import MAX_HANDS, RuleFlags
 from upcard.engine.game.settlement import SURRENDER_LOSS
 from upcard.engine.game.totals import BEST_TOTAL, NO_TRIO, HandState, two_cards
 from upcard.engine.jit import lean_kernel, shared
-from upcard.engine.odds.conditions import Conditions, cards_left, hand_at, natural_chance
+from upcard.engine.odds.conditions import (
+    Conditions,
+    cards_left,
+    hand_at,
+    int64,
+    natural_chance,
+)
 from upcard.engine.odds.dealer import Block, fill_block, score_unsplit
 from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, HARD_SUM, NODES, SIZE, TWO_CARDS
@@ -44,8 +50,9 @@ class Solution(NamedTuple):
 
     @classmethod
     def new(cls) -> "Solution":
-        by_action = np.zeros((DOUBLE + 1, NODES))
-        return cls(np.zeros(NODES, np.uint16), *np.zeros((4, NODES)), by_action, np.zeros(NODES))
+        chance, natural, score, push, gain = np.zeros((5, NODES))
+        ev = np.zeros((DOUBLE + 1, NODES))
+        return cls(np.zeros(NODES, np.uint16), chance, natural, score, push, ev, gain)
 
 
 class StakePlays(NamedTuple):
@@ -196,7 +203,7 @@ def price_drawing(
     """
     rules, ev, gain = conditions.rules, solution.ev, solution.gain
     for position in range(reached - 1, -1, -1):
-        node = np.int64(solution.nodes[position])
+        node = int64(solution.nodes[position])
         bust, draws = _if_bust(payoffs, solution, node, PLAIN), can_draw(rules, node)
         stand, hit, double = _end_gain(payoffs, solution, node, PLAIN, node, False), np.nan, np.nan
         if draws:
@@ -209,7 +216,7 @@ def price_drawing(
             if rules.doubles_any_cards or COUNTS[node, SIZE] == 2:
                 double = 0.0
                 for rank in range(ACE, highest_safe_rank(node) + 1):
-                    cards, child = cards_left(conditions, node, rank), np.int64(CHILD[node, rank])
+                    cards, child = cards_left(conditions, node, rank), int64(CHILD[node, rank])
                     if cards != 0.0:
                         rescues = rules.rescue and plays.rescues[child] and can_draw(rules, child)
                         double += cards * _end_gain(

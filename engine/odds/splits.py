@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from upcard.engine.game.actions import DOUBLE, HIT, STAND, SURRENDER
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.jit import lean_kernel, shared, subroutine
-from upcard.engine.odds.conditions import Conditions, cards_left, natural_rank
+from upcard.engine.odds.conditions import Conditions, cards_left, float64, int64, natural_rank
 from upcard.engine.odds.dealer import Block, fill_block, score_standing, sum_groups
 from upcard.engine.odds.dealer_table import DealerTable
 from upcard.engine.odds.graph import CHILD, COUNTS, EMPTY, NODES, SIZE, TWO_CARDS
@@ -109,16 +109,16 @@ def _double(
     way, pair, node, kind = hand
     plain, doubled, evs = payoffs[node, PLAIN], payoffs[node, DOUBLED], sums[EV, kind]
     chance = orders * _chance_beside_mate(conditions, solution, pair, node)
-    raised = np.float64(doubled[BASE] - plain[BASE])
-    spared = np.float64(doubled[PER_NATURAL] - plain[PER_NATURAL])
+    raised = float64(doubled[BASE] - plain[BASE])
+    spared = float64(doubled[PER_NATURAL] - plain[PER_NATURAL])
     _add_sure(conditions, pair, node, chance, evs, raised, spared)
     for rank in range(ACE, highest_safe_rank(node) + 1):
-        child = np.int64(CHILD[node, rank])
+        child = int64(CHILD[node, rank])
         if cards_left(conditions, node, rank) == 0.0:
             continue
         if conditions.rules.rescue and rescues[child] and can_draw(conditions.rules, child):
             chance = orders * _chance_beside_mate(conditions, solution, pair, child)
-            kept = np.float64(doubled[PER_RESCUE])
+            kept = float64(doubled[PER_RESCUE])
             _add_sure(conditions, pair, child, chance, evs, kept, -kept)
         else:
             work.doubled[way, child, kind, _ORDERS] += orders
@@ -143,9 +143,9 @@ def _start_hand(
     """
     way, pair, second = hand
     rules, action = conditions.rules, plays.after_split[way, pair, second]
-    node, kind = np.int64(TWO_CARDS[pair, second]), np.int64(PAIRED if second == pair else UNPAIRED)
-    fixed = np.float64(payoffs[node, PLAIN, BASE])
-    per_natural = np.float64(payoffs[node, PLAIN, PER_NATURAL])
+    node, kind = int64(TWO_CARDS[pair, second]), int64(PAIRED if second == pair else UNPAIRED)
+    fixed = float64(payoffs[node, PLAIN, BASE])
+    per_natural = float64(payoffs[node, PLAIN, PER_NATURAL])
     if action == SURRENDER:
         fixed = surrender_ev(rules, 0.0, True)
         per_natural = surrender_ev(rules, 1.0, True) - fixed
@@ -258,7 +258,7 @@ def price_splits(
     """
     ways = len(sums)
     for pair in range(ACE, TEN + 1):
-        root, endings, depths = np.int64(CHILD[EMPTY, pair]), 0, 2 * limits[pair] - 3
+        root, endings, depths = int64(CHILD[EMPTY, pair]), 0, 2 * limits[pair] - 3
         if limits[pair] < 2:
             continue
         for way in range(ways):

@@ -178,7 +178,9 @@ def split_extras(
     differs = is_split & (actions != plays.after_split[TRIO, TRIO])
     if differs.any():
         changes = np.argwhere(differs.any(axis=1)).tolist()  # each is one way to play
-        ways = StakePlays(*(np.stack([array] * (1 + len(changes))) for array in plays.of_stake()))
+        ways = StakePlays._make(
+            np.stack([array] * (1 + len(changes))) for array in plays.of_stake()
+        )
         for way, (kind, second) in enumerate(changes, 1):
             changed = ways.after_split[way, TRIO, TRIO.start + second]
             np.copyto(changed, actions[kind, :, second], where=differs[kind, :, second])

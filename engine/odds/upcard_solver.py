@@ -130,7 +130,7 @@ class UpcardSolver:
         rules, strategies = self.conditions.rules, len(plays.hits)
         if rules.free_bets:
             both = map(np.concatenate, zip(plays.of_stake(), plays.of_stake(True), strict=True))
-            real, free = np.split(self.split_hands(limits, StakePlays(*both), strategies), 2)
+            real, free = np.split(self.split_hands(limits, StakePlays._make(both), strategies), 2)
             is_free = np.array([False, *(is_free_hand(rules, pair, 1) for pair in RANKS)])
             later = np.where(is_free[:, None, None], free, real)
             means = [(real - later) @ WEIGHTS[FIRST] + later @ EVERY_PLACE, free @ EVERY_PLACE]

@@ -72,7 +72,7 @@ def test_a_hand_that_the_game_cannot_deal_is_refused(client, query, message):
     ("query", "sentence"),
     [
         ({"cards": "65", "rules": "FREEBET"}, "Free double: it beats hitting"),
-        ({"cards": "hard 17", "rules": "FREEBET", "free": "1"}, "7,10 (free hard 17, one of 2"),
+        ({"cards": "hard 17", "rules": "FREEBET", "free": "1"}, "7,10 (free hard 17)"),
         ({"cards": "T9", "up": "T 2 T", "rules": "FREEBET"}, "has 22, which pushes"),
         ({"cards": "16", "rules": "SPANISH", "doubled": "1"}, "Rescue: it beats standing"),
         ({"cards": "6h 7h 8h", "rules": "SPANISH"}, "earns a bonus: it wins $20 at once"),

@@ -43,7 +43,7 @@ def title(situation: Situation) -> str:
     hand = situation.hand
     kind = "a natural" if hand.is_natural else hand.label
     kind = ("free " if hand.free else "doubled " if hand.doubled else "") + kind
-    split = f", one of {hand.split_hands} split hands" if hand.split_hands > 1 else ""
+    split = f", one of {hand.split_hands} split hands" if hand.split_hands > 1 + hand.free else ""
     upcard = upcard_name(situation.upcard)
     suits = _SUITS.get(hand.state.trio, "")
     return f"{ranks_name(hand.ranks)}{suits} ({kind}{split}) against {upcard}"
