@@ -285,12 +285,20 @@ def test_junk_in_any_field_is_refused_or_used(client, finish, monkeypatch):
     for junk in ("-1", "0", "1e99", "\0", "9" * 30, '{"indices": 3}'):
         for name in [*form_values(COUNTER), "sweep", "game.x", "game"]:
             assert client.post("/lab/runs", data=kelly | {name: junk}).status_code in (200, 400)
-        for name in [*ramp, f"bet.{junk}", "precision", "hand", "run", "start", "example", "rules"]:
-            for address in ("ramp", "ramp/figures", "precision", "cell"):
+        reads = {
+            f"{RUN}/ramp": [*WISHES],
+            f"{RUN}/ramp/figures": [*ramp, f"bet.{junk}"],
+            f"{RUN}/cover": ["jump"],
+            f"{RUN}/precision": ["precision"],
+            f"{RUN}/cell": ["hand"],
+            "/lab/runs": ["start"],
+            "/lab/compare": ["run"],
+            "/lab/plan": ["run", "example"],
+        }
+        for address, names in reads.items():
+            for name in names:
                 query = {**ramp, "best": 1, name: junk}
-                assert client.get(f"{RUN}/{address}", query_string=query).status_code < 500
-            for address in ("runs", "compare", "plan") * (name not in ramp):
-                assert client.get(f"/lab/{address}", query_string={name: junk}).status_code < 500
+                assert client.get(address, query_string=query).status_code < 500
         for address in ("/lab/plan", f"{RUN}/reference"):
             upload = {"file": (io.BytesIO(junk.encode()), "junk")}
             assert client.post(address, data=upload).status_code == 400
