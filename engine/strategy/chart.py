@@ -105,7 +105,8 @@ def basic_chart(rules: Rules) -> Chart:
     chart = _chart_given(rules, None)
     for _ in range(_MOST_PASSES):
         earlier, chart = chart, _chart_given(rules, chart.plays)
-        if all(map(np.array_equal, chart.playbook, earlier.playbook)):
+        arrays = zip(chart.playbook, earlier.playbook, strict=True)
+        if all(np.array_equal(new, old) for new, old in arrays):  # type: ignore[arg-type]
             break
     return chart
 

@@ -65,9 +65,11 @@ def _fill_counts(
 
 
 @subroutine
-def _chosen(playbook: Playbook, hand: HandState, upcard: int, legal: int, count: float) -> int:
+def _chosen(
+    playbook: Playbook, hand: HandState, upcard: int, legal: int | np.int64, count: float
+) -> int:
     """For a variant's hands, so that `choose` is compiled once for them all."""
-    return choose(playbook, hand, upcard, legal, count)
+    return choose(playbook, hand, upcard, int(legal), count)
 
 
 @lean_kernel

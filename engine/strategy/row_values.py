@@ -198,7 +198,7 @@ class PricedUpcard:
 
     @property
     def _rows_that_double(self) -> NDArray[np.int64]:
-        return _ROW_OF_NODE[_DEALT[np.isfinite(self._evs[:, DOUBLE])]]
+        return _ROW_OF_NODE[_DEALT[np.isfinite(self._evs[:, DOUBLE])]]  # type: ignore[no-any-return]
 
     def _drawing_means(self, nodes: NDArray[np.int64], chance: Floats) -> Means:
         evs = np.full((len(nodes), len(Action)), np.nan)
