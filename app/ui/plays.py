@@ -108,7 +108,7 @@ def choice_label(choice: Choice | Action, doubled: bool = False) -> str:
 
 def play_label(choice: Choice | Action, hand: Hand, rules: Rules) -> str:
     """As this hand would make it: `Double`, `Free double` or `Rescue`."""
-    action = choice.action if isinstance(choice, Choice) else choice
+    action = Choice(str(choice)).action
     flags, state = rules.flags, hand.state
     if action and is_free_action(flags, action, state) and not why_not(flags, action, state, ACE):
         return f"Free {choice}"

@@ -210,7 +210,8 @@ def declared_rule(situation: Situation) -> str:
             f" with {situation.hits_from} or more cards, for the {long_hand_prize(situation.rules)}"
         )
     elif situation.hits_from and declared in (Choice.STAND, Choice.DOUBLE):
-        when = f" with fewer than {situation.hits_from} cards"
+        fewer = "two" if situation.hits_from == 3 else f"fewer than {situation.hits_from}"
+        when = f" with {fewer} cards"
     does = choice_words(declared, situation.hand).does
     return f"{who} {does} {situation_name(situation)}{when}."
 
