@@ -16,7 +16,7 @@ from upcard.engine.training.drills.kinds import DrillRequest
 from upcard.engine.training.drills.runs import Attempt
 from upcard.engine.training.drills.strategy import HANDS, flash_hand
 
-_PLAYS_SHOWN = 5
+_PLAYS_SHOWN = 6
 _SEED = 21
 
 
@@ -51,9 +51,9 @@ class VariantChanges:
 
     @property
     def main_plays(self) -> list[ChangedPlay]:
-        """The costliest of each row, for the rows that matter most."""
-        by_row = {(each.cell.row, each.cell.stake): each for each in reversed(self.plays)}
-        return sorted(by_row.values(), key=lambda each: -each.cost)[:_PLAYS_SHOWN]
+        """The costliest of each kind of change, such as a stand that becomes a hit."""
+        kinds = {(each.play, each.usual, each.cell.stake): each for each in reversed(self.plays)}
+        return sorted(kinds.values(), key=lambda each: -each.cost)[:_PLAYS_SHOWN]
 
     def hands_to_try(self) -> list[Attempt]:
         """The costliest change for each kind of stake, then a hand of each kind of exception."""

@@ -31,6 +31,7 @@ from upcard.engine.training.drills import (
     strategy,
     true_count,
 )
+from upcard.engine.training.drills.hands import trio_ranks
 from upcard.engine.training.drills.kinds import FOCUS_ROWS, DrillRequest, Focus, Kind, Question
 from upcard.engine.training.drills.runs import Attempt
 from upcard.engine.training.path.changes import VariantChanges
@@ -122,6 +123,11 @@ class Examples:
     def charlie_lines(self, focus: Focus) -> list[ChartLine[int]]:
         """Where a hand hits only for a Charlie or a bonus, by the cards that it then needs."""
         return [line for line in self._lines(focus, lambda cell: cell.hits_from) if line.upcards]
+
+    def trio_lines(self, focus: Focus) -> list[tuple[tuple[int, int], dict[int, list[int]]]]:
+        """Two cards that hit toward 6-7-8 or 7-7-7: their upcards, by the least kind of trio."""
+        lines = self._lines(focus, lambda cell: cell.hits_for)
+        return [(trio_ranks(row), ups) for rows, ups in lines if ups for row in rows]
 
     def chart_plays(self, slug: str) -> list[Attempt]:
         return [

@@ -10,6 +10,7 @@ from upcard.app.ui.skills import skill_name
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import UPCARDS
 from upcard.engine.game.rules import Rules
+from upcard.engine.game.totals import MIXED_TRIO, SPADE_TRIO, SUITED_TRIO
 from upcard.engine.strategy.position import Row
 from upcard.engine.training.grading.answers import Skill
 from upcard.engine.training.path.exam import INTERRUPTIONS, PAYOUTS, ExamOptions, Length
@@ -17,6 +18,7 @@ from upcard.engine.training.path.money import TableOffer
 from upcard.engine.training.path.steps import PathStep
 
 _SIGNED = 3  # the rules that every table states: its decks, soft 17 and the payout
+_SUITS = {MIXED_TRIO: "in any suits", SUITED_TRIO: "suited", SPADE_TRIO: "in spades"}
 
 
 class StepWords(NamedTuple):
@@ -95,3 +97,8 @@ def plays_in_words(upcards: dict[Action, list[int]]) -> str:
 def charlie_in_words(upcards: dict[int, list[int]]) -> str:
     """Such as `3 cards against 2; 4 cards against 3–6`."""
     return "; ".join(f"{n} cards against {upcard_ranges(upcards[n])}" for n in sorted(upcards))
+
+
+def trio_in_words(upcards: dict[int, list[int]]) -> str:
+    """Such as `in any suits against 4; suited against 5`."""
+    return "; ".join(f"{_SUITS[n]} against {upcard_ranges(upcards[n])}" for n in sorted(upcards))

@@ -85,4 +85,5 @@ def _trio_chances(rules: Rules, cell: Position) -> Floats:
     orders = 1 if first == second else 2
     chance = orders * full[first] * (full[second] - gone) * full[cell.upcard] / full.size**3
     suited = (of_a_suit - gone) / (full[second] - gone)
-    return chance * np.array([1 - suited, suited * (1 - 1 / len(SUITS)), suited / len(SUITS)])
+    shares = (1 - suited, suited * (1 - 1 / len(SUITS)), suited / len(SUITS))
+    return np.array([chance * share for share in shares])

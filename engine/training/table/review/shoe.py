@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from upcard.engine.game.cards import WrittenCard
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.profile import Profile
 from upcard.engine.training.grading.answers import Skill
@@ -102,7 +103,14 @@ class Review:
 
     def edges(self) -> list[float | None]:
         """The edge before each deal, with the best play. It takes about 11 ms a round."""
-        return [round_edge(Shoe(record.unseen), self.profile.rules) for record in self.records]
+        return [round_edge(self._unseen(record), self.profile.rules) for record in self.records]
+
+    def _unseen(self, record: RoundRecord) -> Shoe:
+        """Before its deal, with the suits where they pay, as the table had them."""
+        rules, earlier = self.profile.rules, self.records[: record.number]
+        if not rules.flags.suit_bonuses:
+            return Shoe(record.unseen)
+        return Shoe.after_cards(rules, (WrittenCard.of(c) for each in earlier for c in each.shown))
 
     @cached_property
     def _verdicts(self) -> list[Verdict]:
