@@ -165,12 +165,6 @@ class Setup(Frozen):
     bankroll: Money = 10_000
 
     @model_validator(mode="after")
-    def _follows_the_game(self) -> Self:
-        if self.rules.variant:
-            raise InputError(f"Only the calculator follows {self.rules.variant} so far.")
-        return self
-
-    @model_validator(mode="after")
     def _burns_less_than_it_deals(self) -> Self:
         if keeps_its_shoe(self.rules) and self.burn_cards >= self.cut_card:
             raise InputError(

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from upcard.engine.simulation.kernel_inputs import betting_of, game_of, scales_of, trip_terms
 from upcard.engine.simulation.kernels.betting import LAST_BET, TRIP, place_bets, play_trips
 from upcard.engine.simulation.kernels.dealing import deal_rounds
-from upcard.engine.simulation.kernels.lookup_tables import tabulate
+from upcard.engine.simulation.kernels.lookup_tables import has_lookups, tabulate
 from upcard.engine.simulation.kernels.luck.tables import NO_TABLES, luck_tables
 from upcard.engine.simulation.kernels.luck.terms import LuckTables
 from upcard.engine.simulation.kernels.one_spot import SHEET, TAG_STEPS, play_one_spot
 from upcard.engine.simulation.kernels.records import OUTCOME, ROUND, Records, as_record
-from upcard.engine.simulation.kernels.rounds import new_table
 from upcard.engine.simulation.kernels.sums import TRIP_TOTALS, RoundSums, Scales, add_rounds
+from upcard.engine.simulation.kernels.table import new_table
 from upcard.engine.simulation.kernels.trials import TRIALS, deal_and_try
 from upcard.engine.simulation.plan.mistakes import Mistakes
 from upcard.engine.simulation.plan.money import TripPlan
@@ -63,6 +63,7 @@ class BlockPlayer:
             luck=luck_tables(plan.rules) if plan.remove_luck else NO_TABLES,
             bettings=as_record(betting_of(plan, edges or {})),
             scales=scales_of(plan),
+            uses_lookups=has_lookups(game.rules),
         )
 
     @property

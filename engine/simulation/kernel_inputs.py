@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from upcard.engine.counting.count import Rounding
-from upcard.engine.game.cards import CARDS_PER_DECK, RANKS, parse_upcard
+from upcard.engine.game.cards import CARD_CODES, RANKS, parse_upcard
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.game.shuffle import fresh_pack, keeps_its_shoe
+from upcard.engine.game.totals import two_cards, with_double
 from upcard.engine.play.bets import MAX_STEPS
 from upcard.engine.simulation.count_luck import count_slopes, whole_tags
 from upcard.engine.simulation.kernels import betting
@@ -41,6 +42,8 @@ from upcard.engine.simulation.plan.money import (
 )
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.playbook import Playbook, table_of
+from upcard.engine.strategy.position import Stake
 from upcard.engine.strategy.system import system_for
 
 CENTS = 100
@@ -65,11 +68,11 @@ def cents(money: float) -> float:
 def game_of(plan: Plan) -> KernelGame:
     rules, indices, insurance = plan.rules, plan.index_set, plan.insurance_index
     has_plays = bool(indices.plays or indices.lines)
-    pack, chart = fresh_pack(rules), basic_chart(rules).playbook
+    pack, chart = fresh_pack(rules), _full_size(basic_chart(rules).playbook)
     return KernelGame(
         rules=rules.flags,
         ticks=float(ticks_per_bet(rules)),
-        pack=padded(pack, MAX_DECKS * CARDS_PER_DECK),
+        pack=padded(pack, MAX_DECKS * CARD_CODES),
         pack_size=len(pack),
         endless=rules.is_infinite,
         cut_card=plan.cut_card,
@@ -80,10 +83,18 @@ def game_of(plan: Plan) -> KernelGame:
         removes_luck=plan.remove_luck,
         card_words=card_words(whole_tags(plan)),
         seating=_seating(plan),
-        slips=_slips(plan.mistakes),
-        playbook=system_for(rules, indices).playbook if has_plays else chart,
+        slips=_slips(plan.mistakes, rules.deck.size),
+        playbook=_full_size(system_for(rules, indices).playbook) if has_plays else chart,
         chart=chart,
     )
+
+
+def _full_size(playbook: Playbook) -> Playbook:
+    """With room for a variant's tables, so that one compiled kernel serves every game."""
+    tables = table_of(with_double(two_cards(5, 6, 1), 2)) + 1  # a doubled hand's is the last
+    *by_table, hits_for = playbook
+    plays, bounds, hits_from = (padded(array, tables) for array in by_table)
+    return Playbook(plays, bounds, hits_from, hits_for)
 
 
 def _seating(plan: Plan) -> Seating:
@@ -101,11 +112,12 @@ def _seating(plan: Plan) -> Seating:
     )
 
 
-def _slips(mistakes: Mistakes) -> Slips:
-    rates, plays = np.zeros(CELLS), np.full(CELLS, NEXT_BEST, np.int8)
+def _slips(mistakes: Mistakes, deck_cards: int) -> Slips:
+    shape = len(Stake), *CELLS
+    rates, plays = np.zeros(shape), np.full(shape, NEXT_BEST, np.int8)
     for wrong in mistakes.wrong_plays:
         upcards = [parse_upcard(wrong.up)] if wrong.up else list(RANKS)
-        cells = wrong.hand.number, upcards
+        cells = list(Stake).index(wrong.stake), wrong.hand.number, upcards
         rates[cells], plays[cells] = wrong.rate, NEXT_BEST if wrong.play is None else wrong.play
     judging = (mistakes.deck_bias, mistakes.deck_spread, mistakes.conversion_slip_rate)
     return Slips(
@@ -114,8 +126,8 @@ def _slips(mistakes: Mistakes) -> Slips:
         in_play=bool(rates.any() or mistakes.missed_deviation_rate),
         missed_card=float(mistakes.miss_rate),
         wrong_tag=float(mistakes.wrong_tag_rate),
-        tray_bias=float(mistakes.deck_bias * CARDS_PER_DECK),
-        tray_spread=float(mistakes.deck_spread * CARDS_PER_DECK),
+        tray_bias=float(mistakes.deck_bias * deck_cards),
+        tray_spread=float(mistakes.deck_spread * deck_cards),
         conversion=float(mistakes.conversion_slip_rate),
         bet=float(mistakes.bet_slip_rate),
         missed_deviation=float(mistakes.missed_deviation_rate),
@@ -192,7 +204,7 @@ def scales_of(plan: Plan) -> Scales:
     middle = float(round((running.start + running.final) / 2))
     allowance = count.depth_base + count.depth_multiplier * (plan.rules.decks or 0) / 2
     return Scales(
-        centre=0.0 if count.is_balanced else float(round(middle - allowance)),
+        centre=0.0 if count.divides_in(plan.rules.deck) else float(round(middle - allowance)),
         running_centre=middle,
         depths_per_card=DEPTHS / plan.cut_card,
         unit=cents(bets.unit),

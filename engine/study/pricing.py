@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.counting.true_count import CountFlags
 from upcard.engine.errors import ShoeTooShortError
-from upcard.engine.game.cards import CARDS_PER_DECK, TEN, rank_of
+from upcard.engine.game.cards import WrittenCard
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.round import PricedRound, price_round
 from upcard.engine.odds.solver import Plays
@@ -18,7 +18,7 @@ from upcard.engine.play.profile import Bets
 from upcard.engine.simulation.kernel_inputs import game_of
 from upcard.engine.simulation.kernels.records import Records, as_record
 from upcard.engine.simulation.kernels.replays import count_rounds, deal_shoe, replay_round
-from upcard.engine.simulation.kernels.rounds import new_table
+from upcard.engine.simulation.kernels.table import new_table
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.playbook import Playbook
@@ -28,7 +28,6 @@ from upcard.engine.study.plan import StudyPlan
 
 REPLAYS = 2000  # of each priced round; together they cost a small part of pricing it
 _PICKING_STREAM = 100  # clear of the streams that deal cards and make mistakes
-_RANK_OF_CARD = np.array([rank_of(card) for card in range(CARDS_PER_DECK)])
 
 
 class Played(NamedTuple):
@@ -130,8 +129,7 @@ class Pricer:
 
     def _solve(self, gone: NDArray[np.uint8]) -> _Solved:
         rules = self.plan.rules
-        left = Shoe.full(rules).counts - np.bincount(_RANK_OF_CARD[gone], minlength=TEN + 1)[1:]
-        shoe = Shoe(tuple(left.tolist()))
+        shoe = Shoe.after_cards(rules, list(map(WrittenCard.of, gone.tolist())))
         systems = [
             counted_plays(book, rules, count, count.start + count.card_tags[gone].sum(), shoe.size)
             for count, book in zip(self.counts, self.playbooks, strict=True)

@@ -17,7 +17,7 @@ from upcard.engine.game.hand import Hand
 from upcard.engine.game.legality import legal_actions
 from upcard.engine.game.settlement import is_live
 from upcard.engine.game.shuffle import DealingShoe
-from upcard.engine.game.totals import dealer_draws, two_cards, with_card
+from upcard.engine.game.totals import dealer_draws, two_cards, with_card, with_double
 from upcard.engine.simulation.block import BlockPlayer
 from upcard.engine.simulation.kernels.luck import rows
 from upcard.engine.simulation.kernels.luck.tables import luck_tables
@@ -59,9 +59,9 @@ def plain_luck(rules, number):
             return None
         if action in (Action.HIT, Action.DOUBLE):
             cards.append(draw(rows.draw_row(flags, hand, up, action)))
-            hand = with_card(hand, cards[-1])
+            hand = (with_card if action == Action.HIT else with_double)(hand, cards[-1])
     if hole != natural and is_live(flags, hand, action == Action.SURRENDER):
-        against = rows.dealer_rows(flags, hand, action == Action.DOUBLE, False)
+        against = rows.dealer_rows(flags, hand, False)
         unseen = [rank for rank in (*map(rank_of, shoe.undealt), hole) if rank != natural]
         note(against + rows.upcard_place(up), hole, unseen)
         dealer = two_cards(up, hole, 1)
@@ -100,7 +100,10 @@ def test_luck_averages_zero_and_leaves_the_spread_alone(changes):
     assert result.standard_error < plain.standard_error / 4
 
 
-@pytest.mark.parametrize(("rules", "others"), [("1D", 0), ("1D ES", 3), ("1D OBO", 1)])
+@pytest.mark.parametrize(
+    ("rules", "others"),
+    [("1D", 0), ("1D ES", 3), ("1D OBO", 1), ("1D FREEBET", 1), ("1D SPANISH", 1)],
+)
 def test_luck_averages_zero_in_a_pack_so_small_that_it_keeps_running_out(rules, others):
     """With so few cards, a term that took the wrong ones for unseen would be far off."""
     game = {"rules": rules, "other_players": others, "cut_card": 14}
@@ -121,6 +124,8 @@ def test_luck_averages_zero_in_a_pack_so_small_that_it_keeps_running_out(rules, 
         ({"rules": "1D ENHC"}, 50),
         ({"rules": "1D OBO ES CHARLIE5"}, 40),
         ({"rules": "1D", "other_players": 6}, 20),
+        ({"rules": "FREEBET"}, 400),
+        ({"rules": "SPANISH"}, 200),
     ],
 )
 def test_flat_bets_are_many_times_steadier(game, times):

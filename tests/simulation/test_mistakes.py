@@ -76,3 +76,15 @@ def test_needless_insurance_costs_about_a_thirteenth_of_the_side_bet():
     )
     assert taken == pytest.approx(0.5 / 13, abs=0.001)
     assert abs(cost.value - taken * 0.5 * (3 * 96 / 311 - 1)) < 4 * cost.error
+
+
+@pytest.mark.parametrize(
+    ("line", "stake", "event"), [("FREEBET", "free", "splits"), ("SPANISH", "Doubled", "doubles")]
+)
+def test_a_wrong_play_is_made_only_with_its_own_stake(line, stake, event):
+    plan = Plan.of(game={"rules": f"{line} CSM"})
+    careless = plan.changed(mistakes={"wrong_plays": [{"hand": "12", "stake": stake}]})
+    assert Plan.of(**careless.to_data()) == careless
+    right, wrong = (dealt_rounds(each, 20_000)[1] for each in (plan, careless))
+    assert (right != wrong).any()
+    assert right[event][right != wrong].all()

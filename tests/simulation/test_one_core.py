@@ -8,20 +8,23 @@ import pytest
 from tests.simulation.dealt import dealt_rounds
 from upcard.engine.common.estimates import ratio
 from upcard.engine.counting.notation import parse_count
+from upcard.engine.game import shuffle
+from upcard.engine.game.cards import parse_cards
 from upcard.engine.game.rules import TOKENS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Deal
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.round import Round
 from upcard.engine.play.table import Table
 from upcard.engine.simulation.block import BlockPlayer
 from upcard.engine.simulation.kernels.betting import LAST_BET, place_bets
 from upcard.engine.simulation.kernels.game import ticks_per_bet
-from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS
+from upcard.engine.simulation.kernels.sums import PROFIT, ROUNDS, RoundSums
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
 from upcard.engine.simulation.results.compare import difference
 from upcard.engine.simulation.run import simulate
-from upcard.engine.strategy.chart import basic_edge
+from upcard.engine.strategy.chart import basic_chart, basic_edge
 from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.grades import situation_at
@@ -36,6 +39,14 @@ CHANGES = [
     if token not in [*str(Rules()).split(), "CSM"]
 ]
 MIXTURES = ["ENHC LS", "ENHC ES SAS", "OBO LS SAS", "OBO ES10 CHARLIE5", "1D RSA HSA DSA SP3"]
+VARIANTS = [
+    "FREEBET",
+    "FREEBET 2D S17 LS NDAS SP3 6:5",
+    "FREEBET INF D10 HSA DSA",
+    "SPANISH",
+    "SPANISH 1D S17 NSB NS NHSA NDSA",
+    "SPANISH INF D9 SAS SP2",
+]
 
 
 def fresh_shoes(line, rounds=100_000):
@@ -60,6 +71,12 @@ def test_each_rule_has_the_exact_engines_value_and_effect(default_game, line):
     assert abs(effect.value - (exact(result) - exact(default_game))) < 4 * effect.error
 
 
+@pytest.mark.parametrize("line", VARIANTS)
+def test_each_variant_has_the_exact_engines_value(line):
+    result = fresh_shoes(line, rounds=300_000)
+    assert abs(result.ev_per_round - exact(result)) < 4 * result.standard_error < 1e-3
+
+
 @pytest.mark.parametrize(
     ("rules", "fields"),
     [
@@ -73,6 +90,10 @@ def test_each_rule_has_the_exact_engines_value_and_effect(default_game, line):
         ("2D", {"count": parse_count("hi-lo ace-weight=1 rounding=none deck-estimate=exact")}),
         ("INF", {}),
         ("1D CSM", {"other_players": 1}),
+        ("FREEBET", {"other_players": 1, "bets": {"spots": 2}}),
+        ("FREEBET 1D LS NDAS SP3", {"penetration": 100, "other_players": 3}),
+        ("SPANISH", {"count": parse_count("spanish-hi-lo"), "bets": {"spots": 2}}),
+        ("SPANISH 1D S17 NSB SAS", {"penetration": 100, "other_players": 3}),
     ],
 )
 def test_the_table_and_the_simulator_agree_card_for_card(rules, fields):
@@ -89,6 +110,30 @@ def test_the_table_and_the_simulator_agree_card_for_card(rules, fields):
             table.play(situation_at(table, table.decision, Tolerance.NONE).declared)
         won = 10 * int(result["ticks"]) / ticks_per_bet(profile.rules)
         assert table.rounds[-1].profit == pytest.approx(won)
+
+
+@pytest.mark.parametrize(
+    ("line", "cards"),
+    [
+        ("FREEBET HSA DSA", "As Ah 2s 2h 4s 5s 5h 8s 8h Ks Qs"),
+        ("SPANISH", "6s 6h 7s 7s 7h 7h 8s 8h As 2s Ks"),
+        ("SPANISH NSB", "As Ah 2s 2h 3s 3h 4s 6s 7s 8s Ks"),
+    ],
+)
+def test_they_agree_where_resplits_and_bonuses_are_common(monkeypatch, line, cards):
+    rules, pack = Rules.parse(f"{line} 1D CSM"), np.array(parse_cards(cards) * 4, np.uint8)
+    player = BlockPlayer.of(Plan.of(game={"rules": rules, "other_players": 1}), seed=7)
+    player.games["pack"][0, : len(pack)], player.games["pack_size"] = pack, len(pack)
+    _, results = next(player.batches(0, 300, RoundSums.empty()))
+    monkeypatch.setattr(shuffle, "fresh_pack", lambda rules: pack)
+    for number, result in enumerate(results):
+        dealt = Round(rules, shuffle.DealingShoe(rules, 7, number), Deal((1,), others=1))
+        while asked := dealt.decision:
+            action = basic_chart(rules).play(asked.hand, asked.upcard, asked.legal)
+            dealt.choose(asked.stage.choice_for(action))
+        (spot,) = dealt.spots
+        assert result["ticks"] == spot.profit * ticks_per_bet(rules)
+        assert 1 + result["splits"] + result["doubles"] - result["free_bets"] == spot.staked
 
 
 @pytest.mark.parametrize(
@@ -118,14 +163,16 @@ def test_lookups_change_no_sum(values):
         np.testing.assert_allclose(quick, full, rtol=1e-12, atol=1e-6)
 
 
-def test_trying_every_action_leaves_the_rounds_as_they_were():
-    plan = Plan.of(rounds=50_000, seed=2, game={"rules": "1D ES", "penetration": 100, "spots": 2})
+@pytest.mark.parametrize("line", ["1D ES", "1D SPANISH"])
+def test_trying_every_action_leaves_the_rounds_as_they_were(line):
+    plan = Plan.of(rounds=50_000, seed=2, game={"rules": line, "penetration": 100, "spots": 2})
     tried = simulate(plan.changed(try_every_action=True))
     np.testing.assert_allclose(tried.sums.groups, simulate(plan).sums.groups, atol=1e-6)
 
 
 @pytest.mark.parametrize(
-    "line", ["", "S17 LS SAS RSA HSA DSA", "OBO ES SP3", "ENHC NDAS CHARLIE5", "LS CHARLIE6"]
+    "line",
+    ["", "S17 LS SAS RSA HSA DSA", "OBO ES SP3", "ENHC NDAS CHARLIE5", "LS CHARLIE6", "FREEBET"],
 )
 def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     """Resplits and long hands are too rare in a real pack for an error in them to show."""

@@ -15,7 +15,7 @@ from upcard.engine.play.table import Table
 from upcard.engine.simulation.kernel_inputs import game_of
 from upcard.engine.simulation.kernels.records import as_record
 from upcard.engine.simulation.kernels.replays import count_rounds, deal_shoe, replay_round
-from upcard.engine.simulation.kernels.rounds import new_table
+from upcard.engine.simulation.kernels.table import new_table
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
 
@@ -28,6 +28,8 @@ GAMES = [
     "6D ES CHARLIE5",
     "4D ENHC LS D9 SP2",
     "6D OBO ES10 NDAS 6:5",
+    "6D FREEBET",
+    "6D SPANISH",
 ]
 
 
@@ -88,12 +90,13 @@ def test_a_shoe_that_runs_out_is_finished_from_the_discards():
 def test_perfect_play_wins_what_the_engine_says_in_a_shoe_full_of_pairs(line):
     rules = Rules.parse(line)
     tables, left = new_table(SEED), {1: 8, 2: 6, 6: 4, 8: 8, 9: 3, 10: 12}
+    left |= {7: 9} if rules.flags.pays_bonuses else {}
     kept, gone = [], []
     for card in fresh_pack(rules).tolist():
         is_wanted = sum(rank_of(c) == rank_of(card) for c in kept) < left.get(rank_of(card), 0)
         (kept if is_wanted else gone).append(card)
     tables["shoe"]["cards"][0, : len(gone + kept)] = gone + kept
-    priced = price_round(Shoe.after(rules, map(rank_of, gone)), rules, [basic_chart(rules).plays])
+    priced = price_round(Shoe.of_cards(rules, kept), rules, [basic_chart(rules).plays])
 
     profits = np.empty(3_000_000)
     replay_round(games_for(rules), tables, priced.best, np.uint64(SEED), len(gone), profits)

@@ -13,6 +13,7 @@ from upcard.engine.strategy.position import ROW_COUNT
 
 MAX_SEATS = 9
 WATCH, NEW_SHOE, BET_MINIMUM = range(3)
+REAL, FREE, DOUBLED = range(3)  # in the order of `Stake`
 NEXT_BEST = -1  # a wrong play that is not named
 
 CELLS = (ROW_COUNT, TEN + 1)  # an array by cell is by the number of a chart's row, then upcard
@@ -33,7 +34,7 @@ class Slips(NamedTuple):
     missed_deviation: float
     missed_insurance: float
     needless_insurance: float
-    cell_rates: NDArray[np.float64]  # by cell
+    cell_rates: NDArray[np.float64]  # by stake, then cell
     cell_plays: NDArray[np.int8]
 
 

@@ -24,8 +24,9 @@ from upcard.engine.game.totals import (
     makes_natural,
     two_cards,
     with_card,
+    with_double,
 )
-from upcard.engine.simulation.kernels.game import KernelGame
+from upcard.engine.simulation.kernels.game import REAL, KernelGame
 from upcard.engine.simulation.kernels.lookups import (
     AWAITS,
     DEALER_ENDINGS,
@@ -49,6 +50,12 @@ from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import row_number_of
 
 _BUST = BEST_TOTAL + 1
+
+
+def has_lookups(rules: RuleFlags) -> bool:
+    """They know one stake and one bust total, and forget a hand's suits and number of cards."""
+    changes_pay = rules.free_bets, rules.dealer_22_pushes, rules.pays_bonuses
+    return not any((*changes_pay, rules.doubles_any_cards, rules.rescue))
 
 
 class _States:
@@ -102,7 +109,7 @@ class _PlayerStates(_States):
     def seat(self) -> Seat:
         rules, openings = self.rules, np.zeros((TEN, TEN, TEN), np.uint32)
         peek_rows = np.zeros((TEN, TEN, TEN), np.uint16)
-        for upcard, first, second in product(RANKS, repeat=3):
+        for upcard, first, second in product(RANKS, repeat=3) if has_lookups(rules) else ():
             hand, cell = two_cards(first, second, 1), (upcard - 1, first - 1, second - 1)
             if (early := self._before_peek(hand, upcard)) is not None:
                 openings[cell] = early | early << ENDED
@@ -110,10 +117,10 @@ class _PlayerStates(_States):
             openings[cell] = self._holding(hand, upcard) | self._ended(hand, STAND) << ENDED
             peek_rows[cell] = rows.peek_row(first, upcard, second) * rules.peeks
         needs, dealer_rows = self._needs, np.zeros(PLAYER_ENDINGS, np.uint16)
-        for ending, (hand, doubled, surrendered) in enumerate(self.endings[1:], 1):
+        for ending, (hand, surrendered) in enumerate(self.endings[1:], 1):
             needs[ending] = LIVE * is_live(rules, hand, surrendered)
             needs[ending] += AWAITS * awaits_natural(rules, hand, surrendered)
-            dealer_rows[ending] = rows.dealer_rows(rules, hand, doubled, surrendered)
+            dealer_rows[ending] = rows.dealer_rows(rules, hand, surrendered)
         return Seat(openings, peek_rows, dealer_rows, self._questions, self.machine())
 
     def _before_peek(self, hand: HandState, upcard: int) -> int | None:
@@ -156,7 +163,7 @@ class _PlayerStates(_States):
             return self._ended(hand, action)
         row = rows.draw_row(self.rules, hand, upcard, action)
         if action == DOUBLE:
-            return self.drawing(row, row, lambda rank: self._ended(with_card(hand, rank), DOUBLE))
+            return self.drawing(row, row, lambda rank: self._ended(with_double(hand, rank), action))
         key = row, 0 if self.rules.charlie == NO_CHARLIE else hand.cards
         return self.drawing(key, row, lambda rank: self._holding(with_card(hand, rank), upcard))
 
@@ -168,7 +175,7 @@ class _PlayerStates(_States):
         by_chart = int(choose(game.chart, hand, upcard, legal, 0))
         if self.by_chart:
             return by_chart
-        cell = row_number_of(hand, bool(legal >> SPLIT & 1)), upcard
+        cell = REAL, row_number_of(hand, bool(legal >> SPLIT & 1)), upcard
         soft = int(is_soft(hand.hard_sum, hand.has_ace))
         total = best_total(hand.hard_sum, hand.has_ace)
         has_index = game.playbook.bounds[soft, total, upcard, legal >> 1, 0] < np.inf
@@ -179,7 +186,7 @@ class _PlayerStates(_States):
     def _ended(self, hand: HandState, action: int) -> int:
         total = min(best_total(hand.hard_sum, hand.has_ace), _BUST)
         key = ("ended", action, total, is_natural(hand), is_charlie(self.rules, hand))
-        return self.ending(key, (hand, action == DOUBLE, action == SURRENDER))
+        return self.ending(key, (hand, action == SURRENDER))
 
 
 class _DealerStates(_States):
@@ -227,9 +234,9 @@ def tabulate(game: KernelGame) -> Lookups:
 
 
 def _outcome(
-    game: KernelGame, hand: HandState, doubled: bool, surrendered: bool, total: int, natural: bool
+    game: KernelGame, hand: HandState, surrendered: bool, total: int, natural: bool
 ) -> tuple[int, ...]:
     result = SimpleNamespace(**dict.fromkeys(OUTCOME.names or (), 0))
-    profit = score_hand(game.rules, hand, doubled, surrendered, total, natural, result)
+    profit = score_hand(game.rules, hand, surrendered, total, natural, result)
     result.ticks = round(spot_profit(game.rules, profit, 1, natural) * game.ticks)
     return tuple(vars(result).values())

@@ -7,7 +7,7 @@ bins are then worked out once for each sum, not once for each round.
 import numpy as np
 
 from upcard.engine.counting.true_count import cards_judged
-from upcard.engine.game.cards import CARDS_PER_DECK
+from upcard.engine.game.cards import CARD_CODES
 from upcard.engine.game.rules import MAX_DECKS
 from upcard.engine.jit import lean_kernel, shared, subroutine
 from upcard.engine.simulation.kernels.betting import Betting, place_bet
@@ -49,7 +49,7 @@ from upcard.engine.simulation.kernels.sums import (
 TAG_STEPS = 2  # every tag must be a whole number of halves
 # Running counts, in those steps; a round beyond them is played in full.
 _COLUMNS = 250
-_DEPTHS = MAX_DECKS * CARDS_PER_DECK
+_DEPTHS = MAX_DECKS * CARD_CODES
 _HEAD_START = 16
 _CARDS_AT_A_TIME = 2 * CARDS_PER_SEAT
 _MATCHING_PAIRS = TOTALS.index("matching_pairs")

@@ -9,11 +9,18 @@ from upcard.engine.counting.true_count import (
     true_count,
     unrounded,
 )
-from upcard.engine.game.actions import HIT, SPLIT, STAND
+from upcard.engine.game.actions import HIT, SPLIT, STAND, SURRENDER
 from upcard.engine.game.cards import TEN
-from upcard.engine.game.totals import HandState
+from upcard.engine.game.totals import HandState, best_total
 from upcard.engine.jit import shared, subroutine
-from upcard.engine.simulation.kernels.game import MAX_SEATS, NEXT_BEST, KernelGame
+from upcard.engine.simulation.kernels.game import (
+    DOUBLED,
+    FREE,
+    MAX_SEATS,
+    NEXT_BEST,
+    REAL,
+    KernelGame,
+)
 from upcard.engine.simulation.kernels.records import OFFER_LOST, OFFER_WON, Record
 from upcard.engine.simulation.kernels.shoes import (
     OTHER_ERRORS,
@@ -23,7 +30,7 @@ from upcard.engine.simulation.kernels.shoes import (
     within_shoe,
 )
 from upcard.engine.strategy.playbook import choose
-from upcard.engine.strategy.position import row_number_of
+from upcard.engine.strategy.position import LOWEST_DOUBLED, row_number, row_number_of
 
 TRAY_SIZE, TRAY_SIDE, CONVERSION, BET, DEVIATION, WRONG_PLAY, INSURANCE = OTHER_ERRORS[:7]
 
@@ -140,12 +147,15 @@ def _fallible_play(
     forgets = chance(shoe, decision, DEVIATION) < slips.missed_deviation
     playbook = game.chart if forgets else game.playbook
     action = choose(playbook, hand, upcard, legal, count)
-    cell = row_number_of(hand, legal >> SPLIT & 1 == 1), upcard
+    cell = FREE if hand.free else REAL, row_number_of(hand, legal >> SPLIT & 1 == 1), upcard
+    if hand.doubled_on:
+        total = max(best_total(hand.hard_sum, hand.has_ace), LOWEST_DOUBLED)
+        cell = DOUBLED, row_number(total, False, 0), upcard
     if chance(shoe, decision, WRONG_PLAY) >= slips.cell_rates[cell]:
         return action
     wrong = int(slips.cell_plays[cell])
     if wrong == NEXT_BEST:
-        wrong = HIT if action == STAND else STAND
+        wrong = STAND if action != STAND else SURRENDER if hand.doubled_on else HIT
         if action > HIT:
             wrong = choose(playbook, hand, upcard, legal & ~(1 << action), count)
     return wrong if legal >> wrong & 1 else action

@@ -28,7 +28,8 @@ EVENTS = (
     "insured",
 )
 # `ticks` is the profit for a bet of one on each spot: see `ticks_per_bet`.
-OUTCOME = np.dtype([("ticks", "i4"), *((event, "u1") for event in EVENTS)], align=True)
+# `free_bets` is how many of the doubles and splits the house staked.
+OUTCOME = np.dtype([("ticks", "i4"), *((n, "u1") for n in (*EVENTS, "free_bets"))], align=True)
 
 ROUND = np.dtype(
     [

@@ -8,20 +8,23 @@ import numpy as np
 from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from upcard.engine.game.cards import ACE, rank_of
 from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
-from upcard.engine.game.rules import MAX_HANDS, RuleFlags
+from upcard.engine.game.rules import RuleFlags
 from upcard.engine.game.settlement import (
     PUSHED,
+    at_risk,
     awaits_natural,
     hand_profit,
     insurance_profit,
+    is_free_hand,
     is_live,
     outcome,
+    split_hand,
     spot_profit,
     takes_second_card,
 )
-from upcard.engine.game.shuffle import CARD_STREAM, ERROR_STREAM, stream_key
 from upcard.engine.game.totals import (
-    BEST_TOTAL,
+    MIXED_TRIO,
+    SUITED_TRIO,
     HandState,
     best_total,
     dealer_draws,
@@ -29,92 +32,22 @@ from upcard.engine.game.totals import (
     is_soft,
     makes_natural,
     marked,
-    plain_hand,
     two_cards,
     with_card,
+    with_double,
+    with_suits,
 )
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.odds.graph import CHILD, TWO_CARDS
 from upcard.engine.odds.solver import Plays
-from upcard.engine.simulation.kernels.game import MAX_SEATS, KernelGame
+from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import draw_row, split_row
-from upcard.engine.simulation.kernels.player import (
-    JUDGEMENT,
-    count_in_round,
-    insures,
-    note_offer,
-    own_play,
-)
-from upcard.engine.simulation.kernels.records import (
-    NO_OFFER,
-    OUTCOME,
-    ROUND,
-    Record,
-    Records,
-)
-from upcard.engine.simulation.kernels.shoes import PLACES, SHOE, draw, rank_at, start_round
+from upcard.engine.simulation.kernels.player import count_in_round, insures, note_offer, own_play
+from upcard.engine.simulation.kernels.records import NO_OFFER, Record
+from upcard.engine.simulation.kernels.shoes import draw, rank_at, start_round
+from upcard.engine.simulation.kernels.table import keep_hand, kept_hand
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.strategy.position import row_number_of
-
-_HAND = np.dtype(
-    [
-        ("hard_sum", "i8"),
-        ("cards", "i8"),
-        ("has_ace", "?"),
-        ("doubled", "?"),
-        ("surrendered", "?"),
-    ],
-    align=True,
-)
-_SEAT = np.dtype(
-    [
-        ("first", "i8"),
-        ("second", "i8"),
-        ("hand_count", "i8"),
-        ("drew_from", "i8"),  # the positions in the shoe of the cards that it drew
-        ("drew_to", "i8"),
-        ("gave_up", "?"),  # surrendered before the peek
-        ("insured", "?"),
-        ("hands", _HAND, MAX_HANDS),
-    ],
-    align=True,
-)
-# A decision of the first spot's unsplit hand, kept so that its other actions can be tried.
-_DECISION = np.dtype([("row", "i8"), ("hits_from", "i8"), ("legal", "i8"), ("count", "f8")])
-
-TABLE = np.dtype(
-    [
-        # What the lookups use comes first, where it is cheapest to address.
-        ("judgement", JUDGEMENT),
-        ("endings", "u8", MAX_SEATS),  # of the player's spots, in a round of lookups
-        ("shoe", SHOE),
-        ("is_in", "?"),  # for a back-counter
-        ("seat_count", "i8"),
-        ("upcard", "i8"),
-        ("hole", "i8"),  # its position in the shoe, or -1
-        ("dealers_turn", "i8"),  # the cards dealt by then
-        ("first_spot_profit", "f8"),
-        ("notes_decisions", "?"),
-        ("forced_cards", "i8"),  # with this many cards, the first spot takes `forced_action`
-        ("forced_action", "i8"),
-        ("spare_entry", ROUND),  # for a round of which only `first_spot_profit` is wanted
-        ("spare_result", OUTCOME),
-        ("seats", _SEAT, MAX_SEATS),
-        ("decisions", _DECISION, BEST_TOTAL + 1),  # by the number of cards held
-        ("draw_rows", "u2", PLACES),  # the luck table's row for each card that a seat drew
-    ],
-    align=True,
-)
-
-
-def new_table(seed: int, block: int = 0, shoe_number: int = 0) -> Records:
-    """One TABLE, whose first round shuffles this shoe of the block."""
-    tables = np.zeros(1, TABLE)
-    shoe = tables["shoe"]
-    shoe["card_stream"] = stream_key(seed, block, CARD_STREAM)
-    shoe["error_stream"] = stream_key(seed, block, ERROR_STREAM)
-    shoe["number"], shoe["dealt"] = shoe_number - 1, PLACES
-    return tables
 
 
 @subroutine
@@ -187,21 +120,25 @@ def _decide(
     count = 0.0
     if spot >= 0 and (game.follows_count or table.notes_decisions):
         count = count_in_round(game, shoe, table.judgement, shoe.dealt, table.hole)
-    if spot == 0 and hand.hands == 1:
+    if spot == 0 and hand.hands == 1 and not hand.doubled_on:
         if hand.cards == table.forced_cards:
             return int(table.forced_action)
         if table.notes_decisions and not table.decisions[hand.cards].legal:
-            noted = table.decisions[hand.cards]
-            noted.row = row_number_of(hand, legal >> SPLIT & 1 == 1)
-            soft, total = (
-                int(is_soft(hand.hard_sum, hand.has_ace)),
-                best_total(hand.hard_sum, hand.has_ace),
-            )
-            noted.hits_from = game.chart.hits_from[soft, total, upcard]
-            noted.legal, noted.count = legal, count
+            _note_decision(game, table, hand, legal, count)
     if spot >= 0:
         return own_play(game, shoe, shoe.dealt, place, hand, upcard, legal, count)
     return choose(game.chart, hand, upcard, legal, count)
+
+
+@shared
+def _note_decision(
+    game: KernelGame, table: Record, hand: HandState, legal: int, count: float
+) -> None:
+    noted, can_split, upcard = table.decisions[hand.cards], legal >> SPLIT & 1 == 1, table.upcard
+    soft, total = int(is_soft(hand.hard_sum, hand.has_ace)), best_total(hand.hard_sum, hand.has_ace)
+    noted.row, noted.legal, noted.count = row_number_of(hand, can_split), legal, count
+    for_trio = hand.trio >= game.chart.hits_for[total, upcard] and not can_split
+    noted.is_exception = for_trio or hand.cards >= game.chart.hits_from[soft, total, upcard]
 
 
 @shared
@@ -214,12 +151,19 @@ def _play_by_cards(plays: Plays, table: Record, seat: Record, hand: HandState, l
         node = TWO_CARDS[first, second]
         for position in range(first_hit, shoe.dealt):
             node = CHILD[node, rank_of(shoe.cards[position])]
-        return HIT if plays.hits[upcard, node] else STAND
-    if hand.hands == 1:
-        return int(plays.opening[upcard, first, second])
-    if legal >> SPLIT & 1 and hand.hands < plays.max_hands[upcard, first]:
+        if hand.doubled_on:
+            return SURRENDER if plays.rescues[upcard, node] else STAND
+        if legal >> DOUBLE & 1 and plays.doubles[upcard, node]:
+            return DOUBLE
+        hits = plays.free_hits if hand.free else plays.hits
+        return HIT if hits[upcard, node] else STAND
+    if hand.hands > 1 and legal >> SPLIT & 1 and hand.hands < plays.max_hands[upcard, first]:
         return SPLIT
-    return int(plays.after_split[upcard, first, second])
+    if hand.trio >= SUITED_TRIO:
+        suited = plays.suited_opening if hand.hands == 1 else plays.suited_after_split
+        return int(suited[upcard, hand.trio - SUITED_TRIO, first, second])
+    after_split = plays.free_after_split if hand.free else plays.after_split
+    return int((plays.opening if hand.hands == 1 else after_split)[upcard, first, second])
 
 
 @shared
@@ -229,28 +173,49 @@ def play_seat(
     """Whether a hand is left live, and whether one would mind a dealer natural."""
     rules, shoe, seat = game.rules, table.shoe, table.seats[place]
     hand = two_cards(seat.first, seat.second, 1)
+    first = _card_at(shoe, shoe.discards + place)
+    second = last = _card_at(shoe, shoe.discards + place + table.seat_count + 1)
     hands, finished, live, awaits = 1, 0, False, False
-    seat.drew_from, after_split = shoe.dealt, split_row(seat.first, table.upcard)
+    seat.drew_from, action = shoe.dealt, SURRENDER if seat.gave_up else STAND if ended else HIT
     while finished < hands:
-        if finished:
-            hand = two_cards(seat.first, _draw(game, table, after_split), hands)
-        action = SURRENDER if seat.gave_up else STAND if ended else HIT
-        while action in (HIT, SPLIT) and not is_finished(rules, hand):
+        if action == SPLIT:
+            row = split_row(seat.first, table.upcard, is_free_hand(rules, seat.first, finished))
+            hand = split_hand(rules, seat.first, _draw(game, table, row), hands, finished)
+            second = last = _card_at(shoe, shoe.dealt - 1)
+            action = HIT
+        if rules.pays_bonuses:
+            hand = _with_trio(rules, hand, first, second, last)
+        if (action == HIT or (action == DOUBLE and rules.rescue)) and not is_finished(rules, hand):
             action = _decide(game, table, place, hand, rules.peeks, plays)
             if action == SPLIT:
+                table.waiting[hands - finished - 1] = second
                 hands += 1
-                hand = two_cards(seat.first, _draw(game, table, after_split), hands)
             elif action in (HIT, DOUBLE):
-                row = draw_row(rules, hand, table.upcard, action)
-                hand = with_card(hand, _draw(game, table, row))
-        kept = seat.hands[finished]
-        kept.hard_sum, kept.has_ace, kept.cards = hand.hard_sum, hand.has_ace, hand.cards
-        kept.doubled, kept.surrendered = action == DOUBLE, action == SURRENDER
-        live |= is_live(rules, hand, kept.surrendered)
-        awaits |= awaits_natural(rules, hand, kept.surrendered)
+                rank = _draw(game, table, draw_row(rules, hand, table.upcard, action))
+                hand = with_card(hand, rank) if action == HIT else with_double(hand, rank)
+                last = _card_at(shoe, shoe.dealt - 1)
+            continue
+        keep_hand(seat.hands[finished], hand, action == SURRENDER)
+        live |= is_live(rules, hand, action == SURRENDER)
+        awaits |= awaits_natural(rules, hand, action == SURRENDER)
         finished += 1
+        first, action = table.waiting[max(hands - finished - 1, 0)], SPLIT
     seat.hand_count, seat.drew_to = hands, shoe.dealt
     return live, awaits
+
+
+@shared
+def _card_at(shoe: Record, position: int) -> int:
+    card: int = shoe.cards[np.uint64(position)] + 0
+    return card
+
+
+@shared
+def _with_trio(rules: RuleFlags, hand: HandState, first: int, second: int, last: int) -> HandState:
+    """Where suits earn nothing, every trio is a mixed one."""
+    trio = with_suits(hand, first, second, last).trio
+    trio = trio if rules.suit_bonuses else min(trio, MIXED_TRIO)
+    return marked(hand, hand.free, hand.doubled_on, trio)
 
 
 @shared
@@ -283,8 +248,8 @@ def _settle(
     hands, profit = seat.hand_count, 0.0
     for number in range(hands):
         kept = seat.hands[number]
-        hand = plain_hand(kept.hard_sum, kept.has_ace, kept.cards, 0, hands)
-        profit += score_hand(rules, hand, kept.doubled, kept.surrendered, total, natural, result)
+        hand = kept_hand(kept, hands)
+        profit += score_hand(rules, hand, kept.surrendered, total, natural, result)
     profit = spot_profit(rules, profit, hands, natural)
     if place == game.seating.other_players:
         table.first_spot_profit = profit
@@ -307,7 +272,6 @@ def same_face(first: int, second: int) -> bool:
 def score_hand(
     rules: RuleFlags,
     hand: HandState,
-    doubled: bool,
     surrendered: bool,
     dealer_total: int,
     dealer_natural: bool,
@@ -318,6 +282,7 @@ def score_hand(
     result.hands_won += ending > PUSHED
     result.hands_lost += ending < PUSHED
     result.naturals += is_natural(hand)
-    result.doubles += doubled
+    result.doubles += hand.doubled_on != 0
+    result.free_bets += 1 + (hand.doubled_on != 0) - int(at_risk(rules, hand))
     result.surrenders += surrendered
-    return hand_profit(rules, marked(hand, False, int(doubled), 0), ending)
+    return hand_profit(rules, hand, ending)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from upcard.engine.game.cards import ACE, CARDS_PER_DECK, TEN, rank_of
+from upcard.engine.game.cards import ACE, TEN, rank_of
 from upcard.engine.game.shuffle import (
     endless_card,
     random_below,
@@ -193,7 +193,8 @@ def _another_tag(game: KernelGame, shoe: Record, position: int, tag: float) -> f
     """The tag of a random card whose tag differs."""
     key = random_word(shoe.error_key, position * ERROR_KINDS + OTHER_CARD)
     for attempt in range(PLACES):
-        other: float = game.counting.card_tags[random_below(key, attempt, CARDS_PER_DECK)]
+        card = game.pack[random_below(key, attempt, int(game.counting.deck_cards))]
+        other: float = game.counting.card_tags[card]
         if other != tag:
             return other
     return tag

@@ -256,7 +256,8 @@ def add_round(sums: RoundSums, scales: Scales, group: int, entry: Record, result
         count = count_bin(scales, entry.count)
         add_to_count_group(sums, count, group, entry.spots, ticks - entry.luck)
     add_by_count(sums, scales, entry, 1.0, ticks, ticks * ticks)
-    add_stakes(sums, scales, bet, 1.0, hands + result.doubles + INSURANCE_STAKE * result.insured)
+    stakes = hands + result.doubles + INSURANCE_STAKE * result.insured - result.free_bets
+    add_stakes(sums, scales, bet, 1.0, stakes)
     add_events(sums, entry.spots, result, 1)
 
 

@@ -47,9 +47,9 @@ def deal_and_try(
                 break
             offset = min(max(np.floor(noted.count) - centre, -TRIAL_REACH), TRIAL_REACH)
             cell = int(cards > 2), noted.row, table.upcard, int(offset) + TRIAL_REACH
-            # A hand that hits for a Charlie follows no index, and would blur the one implied.
+            # A hand that hits for a Charlie or a bonus follows no index, and would blur one.
             for action in range(SURRENDER + 1):
-                if noted.legal >> action & 1 and cards < noted.hits_from:
+                if noted.legal >> action & 1 and not noted.is_exception:
                     table.shoe.dealt, table.forced_cards, table.forced_action = start, cards, action
                     play_round(game, table, table.spare_entry, table.spare_result, None)
                     ticks = np.rint(table.first_spot_profit * game.ticks)

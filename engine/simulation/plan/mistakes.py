@@ -1,15 +1,16 @@
 """The part of a plan that makes its player fallible."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, model_validator
 
-from upcard.engine.common.fields import Number, Share
+from upcard.engine.common.fields import WORD, Number, Share
 from upcard.engine.common.validation import Frozen, as_text
+from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import parse_upcard, rank_text
 from upcard.engine.game.rules import MAX_DECKS
-from upcard.engine.strategy.position import Row
+from upcard.engine.strategy.position import DOUBLED_ROWS, Row, Stake
 
 MAX_WRONG_PLAYS = 2000
 
@@ -23,6 +24,16 @@ class WrongPlay(Frozen):
     up: Annotated[str, PlainValidator(_upcard)] | None = None  # None: every upcard
     play: Annotated[Action, as_text(Action)] | None = None  # None: the next best
     rate: Share = 1
+    stake: Annotated[Stake, WORD] = Field(default=Stake.REAL, exclude_if=lambda s: s == Stake.REAL)
+
+    @model_validator(mode="after")
+    def _names_a_row_of_its_chart(self) -> Self:
+        if self.stake == Stake.DOUBLED and self.hand not in DOUBLED_ROWS:
+            raise InputError(
+                f"A doubled hand goes by its total, from {DOUBLED_ROWS[0]} (or less) to "
+                f"{DOUBLED_ROWS[-1]}, unlike {self.hand}."
+            )
+        return self
 
 
 class Mistakes(Frozen):

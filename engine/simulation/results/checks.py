@@ -3,7 +3,7 @@
 from math import comb
 from typing import Literal, NamedTuple
 
-from upcard.engine.game.cards import CARDS_PER_DECK, FACES, SUITS
+from upcard.engine.game.cards import SUITS
 from upcard.engine.game.rules import Rules
 from upcard.engine.simulation.plan.money import Method
 from upcard.engine.simulation.results.by_count import pooled
@@ -28,9 +28,10 @@ class SelfCheck(NamedTuple):
 
 def matching_pair_chance(rules: Rules) -> float:
     """Of two opening cards with one face: two kings, but not a king and a queen."""
+    faces = len(rules.deck.faces)
     if rules.decks is None:
-        return 1 / len(FACES)
-    return len(FACES) * comb(len(SUITS) * rules.decks, 2) / comb(CARDS_PER_DECK * rules.decks, 2)
+        return 1 / faces
+    return faces * comb(len(SUITS) * rules.decks, 2) / comb(rules.deck.size * rules.decks, 2)
 
 
 def self_checks(result: Result) -> list[SelfCheck]:

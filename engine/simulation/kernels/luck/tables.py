@@ -1,7 +1,7 @@
 """Luck tables: what a round is worth after each card, if the shoe's proportions stayed as they are.
 
 They are only estimates, with the best play for each kind of shoe. A poor one would leave more luck
-in a mean, but could not bias it.
+in a mean, but could not bias it. They leave out the bonus for 6-7-8 and 7-7-7, whose luck is small.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,16 @@ from upcard.engine.game.actions import DOUBLE, HIT, SPLIT, SURRENDER
 from upcard.engine.game.cards import ACE, RANKS, TEN
 from upcard.engine.game.legality import is_finished, legal_mask, surrenders_before_peek
 from upcard.engine.game.rules import NO_CHARLIE, RuleFlags, Rules
-from upcard.engine.game.settlement import SURRENDER_LOSS, hand_profit, outcome, spot_profit
+from upcard.engine.game.settlement import (
+    FREE_DOUBLES,
+    SURRENDER_LOSS,
+    bonus_of,
+    hand_profit,
+    is_free_hand,
+    outcome,
+    split_hand,
+    spot_profit,
+)
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.game.totals import (
@@ -29,6 +38,7 @@ from upcard.engine.game.totals import (
     makes_natural,
     two_cards,
     with_card,
+    with_double,
 )
 from upcard.engine.simulation.kernels.game import ticks_per_bet
 from upcard.engine.simulation.kernels.luck import rows
@@ -48,7 +58,7 @@ def luck_tables(rules: Rules) -> LuckTables:
     values = _Worth(rules.flags, chances).table()
     values -= values.min(axis=1, keepdims=True)
     step = float(values.max()) / rows.ROW_TOP
-    tables = np.zeros((len(chances), rows.ROWS), rows.ROW)
+    tables = np.zeros((len(chances), len(values)), rows.ROW)
     tables["values"][..., :TEN] = np.rint(values / step).astype(np.uint8).transpose(2, 0, 1)
     return LuckTables(tables.ravel(), axes, step * ticks_per_bet(rules) / WHOLE)
 
@@ -65,7 +75,7 @@ def _grid(rules: Rules) -> tuple[np.ndarray, Values]:
         step = deviations * sqrt(variance * (1 / _USUAL_SHARE_LEFT - 1) / shoe.size)
         axis["gain"] = round(2**LEVEL_BITS / WHOLE / step)
         axis["offset"] = round(2**LEVEL_BITS * levels / 2 - axis["gain"] * mean * WHOLE)
-        axis["highest"], axis["stride"] = levels - 1, len(chances) * rows.ROWS
+        axis["highest"], axis["stride"] = levels - 1, len(chances) * rows.row_count(rules.flags)
         shifts = np.outer(np.arange(levels) - levels // 2, step * fresh * (tags - mean) / variance)
         chances = (shifts[:, None] + chances).reshape(-1, TEN)
     chances = np.maximum(chances, _LEAST_CHANCE)
@@ -79,20 +89,38 @@ def _totals() -> Iterator[tuple[int, bool]]:
             yield hard_sum, has_ace
 
 
+def _lengths(rules: RuleFlags) -> range:
+    """The numbers of cards on which a hit has rows of its own."""
+    if rules.charlie != NO_CHARLIE:
+        return range(rules.charlie - rows.NEAR_CHARLIE, rules.charlie)
+    return range(2, rows.NEAR_TOP_BONUS + 1 if rules.pays_bonuses else 3)
+
+
+def _profit(
+    rules: RuleFlags, hand: HandState, surrendered: bool, total: int, natural: bool
+) -> float:
+    profit = hand_profit(rules, hand, outcome(rules, hand, surrendered, total, natural))
+    return spot_profit(rules, profit, 1, natural)
+
+
 class _Worth:
     """Values in bets. The last axis of each is the kind of shoe."""
 
     def __init__(self, rules: RuleFlags, chances: Values) -> None:
         self.rules, self.chances = rules, chances.T
-        self.values = np.zeros((rows.ROWS, *self.chances.shape))
+        self.values = np.zeros((rows.row_count(rules), *self.chances.shape))
         self._dealer, self._hit = cache(self._dealer_holding), cache(self._after_hit)
+        self._played = cache(self._two_cards)
+        self._stakes = (False, True) if rules.free_bets else (False,)
+        doubles = (0, FREE_DOUBLES[1] + 1, *FREE_DOUBLES[:1] * rules.free_bets)  # none, paid, free
         ends = [
-            (HandState(total, False, 3, 0, 0, 1), doubled, False)
+            (HandState(total, False, 3, 0, 0, 1, free, doubled_on), False)
             for total in range(DEALER_STANDS_FROM - 1, BEST_TOTAL + 2)
-            for doubled in (False, True)
+            for free, doubled_on in product(self._stakes, doubles)
         ]
-        ends += [(two_cards(ACE, TEN, 1), False, False), (two_cards(TEN, 6, 1), False, True)]
-        ends += [(HandState(BEST_TOTAL, False, rules.charlie, 0, 0, 1), False, False)]
+        ends += [(two_cards(TEN, 6, 1)._replace(free=free), True) for free in self._stakes]
+        ends += [(two_cards(ACE, TEN, 1), False)]
+        ends += [(HandState(BEST_TOTAL, False, rules.charlie, 0, 0, 1), False)]
         self._ends = ends
         self._dealer_rows = np.array([rows.dealer_rows(rules, *end) for end in ends])
         by_upcard = np.stack([self._dealer_showing(upcard) for upcard in RANKS], axis=1)
@@ -102,13 +130,10 @@ class _Worth:
 
     def table(self) -> Values:
         """By row, rank and kind of shoe."""
-        charlie = self.rules.charlie
-        for hard_sum, has_ace in _totals():
-            self._drawn(HandState(hard_sum, has_ace, 2, 0, 0, 1), DOUBLE)
-            for short in range(1, rows.NEAR_CHARLIE + 1) if charlie != NO_CHARLIE else ():
-                self._drawn(HandState(hard_sum, has_ace, charlie - short, 0, 0, 1), HIT)
-            if charlie == NO_CHARLIE:
-                self._drawn(HandState(hard_sum, has_ace, 2, 0, 0, 1), HIT)
+        for (hard_sum, has_ace), free in product(_totals(), self._stakes):
+            self._drawn(HandState(hard_sum, has_ace, 2, 0, 0, 1, free), DOUBLE)
+            for cards in _lengths(self.rules):
+                self._drawn(HandState(hard_sum, has_ace, cards, 0, 0, 1, free), HIT)
         self._keep(rows.FIRST_CARD, np.array([self._after_first(first) for first in RANKS]))
         return self.values
 
@@ -122,11 +147,7 @@ class _Worth:
 
     def _paid(self, total: int, natural: bool) -> Values:
         """By the player's ending."""
-        rules, profits = self.rules, []
-        for hand, doubled, surrendered in self._ends:
-            result = outcome(rules, hand, surrendered, total, natural)
-            profit = hand_profit(rules, hand._replace(doubled_on=int(doubled)), result)
-            profits.append(spot_profit(rules, profit, 1, natural))
+        profits = [_profit(self.rules, *end, total, natural) for end in self._ends]
         return np.repeat(np.array(profits)[:, None], self.chances.shape[1], axis=1)
 
     def _dealer_holding(self, hard_sum: int, has_ace: bool) -> Values:
@@ -151,35 +172,46 @@ class _Worth:
             self._mean(after * ~natural[:, None]) / (1 - self.chances[natural].sum(axis=0))
         )
 
-    def _stood(self, hand: HandState, doubled: bool = False, surrendered: bool = False) -> Values:
+    def _stood(self, hand: HandState, surrendered: bool = False) -> Values:
         """By upcard, like the player's other values."""
-        return self._standing[rows.dealer_rows(self.rules, hand, doubled, surrendered)]
+        if bonus_of(self.rules, hand) or (surrendered and hand.doubled_on):  # settled at once
+            paid = _profit(self.rules, hand, surrendered, BEST_TOTAL, False)
+            return np.full(self.chances.shape, paid)
+        return self._standing[rows.dealer_rows(self.rules, hand, surrendered)]
 
-    def _after_hit(self, hard_sum: int, has_ace: bool, cards: int) -> Values:
-        hand = HandState(hard_sum, has_ace, cards, 0, 0, 1)
-        if is_finished(self.rules, hand):
-            return self._stood(hand)
-        return np.asarray(np.maximum(self._stood(hand), self._mean(self._next(hand, HIT))))
+    def _after_hit(self, hard_sum: int, has_ace: bool, cards: int, free: bool) -> Values:
+        hand = HandState(hard_sum, has_ace, cards, 0, 0, 1, free)
+        return self._stood(hand) if is_finished(self.rules, hand) else self._best_draw(hand)
+
+    def _after_double(self, hand: HandState) -> Values:
+        if self.rules.rescue and not is_finished(self.rules, hand):
+            return np.asarray(np.maximum(self._stood(hand), self._stood(hand, surrendered=True)))
+        return self._stood(hand)
+
+    def _best_draw(self, hand: HandState) -> Values:
+        """The best of standing, hitting and doubling."""
+        legal, best = legal_mask(self.rules, hand, 2, True), self._stood(hand)
+        for action in (HIT, DOUBLE):
+            if legal >> action & 1:
+                best = np.maximum(best, self._mean(self._next(hand, action)))
+        return best
 
     def _next(self, hand: HandState, action: int) -> Values:
         """By upcard, and the rank that is drawn."""
-        hands = [with_card(hand, rank) for rank in RANKS]
         if action == DOUBLE:
-            return np.stack([self._stood(each, doubled=True) for each in hands], axis=1)
-        cards = 3 if self.rules.charlie == NO_CHARLIE else hand.cards + 1
-        return np.stack([self._hit(each.hard_sum, each.has_ace, cards) for each in hands], axis=1)
+            return np.stack([self._after_double(with_double(hand, r)) for r in RANKS], axis=1)
+        cards = min(hand.cards + 1, _lengths(self.rules).stop)
+        hands = [with_card(hand, rank) for rank in RANKS]
+        return np.stack([self._hit(h.hard_sum, h.has_ace, cards, h.free) for h in hands], axis=1)
 
     def _drawn(self, hand: HandState, action: int) -> None:
         kept = [rows.draw_row(self.rules, hand, upcard, action) for upcard in RANKS]
         self.values[kept] = self._next(hand, action)
 
-    def _played(self, hand: HandState) -> Values:
-        """Two cards, after any peek."""
-        legal, best = legal_mask(self.rules, hand, 2, True), self._stood(hand)
-        for action in (HIT, DOUBLE):
-            if legal >> action & 1:
-                best = np.maximum(best, self._mean(self._next(hand, action)))
-        if legal >> SPLIT & 1 and hand.hands == 1:
+    def _two_cards(self, hand: HandState) -> Values:
+        """After any peek."""
+        best = self._best_draw(hand)
+        if legal_mask(self.rules, hand, 2, True) >> SPLIT & 1 and hand.hands == 1:
             best = np.maximum(best, self._split(hand.pair))
         if self.rules.surrender:
             may = [[legal_mask(self.rules, hand, up, True) >> SURRENDER & 1] for up in RANKS]
@@ -187,10 +219,18 @@ class _Worth:
         return best
 
     def _split(self, pair: int) -> Values:
-        after = np.stack([self._played(two_cards(pair, rank, 2)) for rank in RANKS], axis=1)
-        if legal_mask(self.rules, two_cards(pair, pair, 2), 2, True) >> SPLIT & 1:
-            after[:, pair - 1] = np.maximum(after[:, pair - 1], 2 * self._mean(after))
-        return 2 * self._keep([rows.split_row(pair, upcard) for upcard in RANKS], after)
+        rules = self.rules
+        hands = [
+            np.stack([self._played(split_hand(rules, pair, r, 2, place)) for r in RANKS], axis=1)
+            for place in range(2)
+        ]
+        another, worths = self._mean(hands[1]), []
+        for place, after in enumerate(hands):
+            if legal_mask(rules, two_cards(pair, pair, 2), 2, True) >> SPLIT & 1:
+                after[:, pair - 1] = np.maximum(after[:, pair - 1], self._mean(after) + another)
+            free = is_free_hand(rules, pair, place)
+            worths.append(self._keep([rows.split_row(pair, up, free) for up in RANKS], after))
+        return worths[0] + worths[1]
 
     def _after_first(self, first: int) -> Values:
         after = np.stack([self._opening(first, second) for second in RANKS], axis=1)
@@ -199,10 +239,11 @@ class _Worth:
 
     def _opening(self, first: int, second: int) -> Values:
         """Two cards, before any peek."""
-        worth = self._played(two_cards(first, second, 1)).copy()
+        hand = two_cards(first, second, 1)
+        worth = self._played(hand).copy()
         for upcard, hole in ((ACE, TEN), (TEN, ACE)) if self.rules.peeks else ():
             by_hole = np.tile(worth[upcard - 1], (TEN, 1))
-            by_hole[hole - 1] = 0 if makes_natural(first, second) else -1
+            by_hole[hole - 1] = _profit(self.rules, hand, False, BEST_TOTAL, True)
             worth[upcard - 1] = self._keep(rows.peek_row(first, upcard, second), by_hole)
             if surrenders_before_peek(self.rules, upcard):
                 worth[upcard - 1] = np.maximum(worth[upcard - 1], -SURRENDER_LOSS)

@@ -11,7 +11,7 @@ import numpy as np
 from upcard.engine.game.cards import ACE, TEN
 from upcard.engine.game.legality import surrenders_before_peek
 from upcard.engine.game.settlement import insurance_profit
-from upcard.engine.game.totals import makes_natural, plain_hand
+from upcard.engine.game.totals import makes_natural
 from upcard.engine.jit import shared, subroutine
 from upcard.engine.simulation.kernels.game import KernelGame
 from upcard.engine.simulation.kernels.luck.rows import (
@@ -31,6 +31,7 @@ from upcard.engine.simulation.kernels.shoes import (
     rank_in,
     within_shoe,
 )
+from upcard.engine.simulation.kernels.table import kept_hand
 from upcard.engine.simulation.kernels.unseen import (
     AXIS_TAGS,
     COUNT_TAGS,
@@ -169,8 +170,7 @@ def _later_luck(
         total += card_luck(luck, chosen + table.draw_rows[position], shoe, position)
     for number in range(seat.hand_count):
         kept = seat.hands[number]
-        hand = plain_hand(kept.hard_sum, kept.has_ace, kept.cards, 0, seat.hand_count)
-        rows = chosen + dealer_rows(game.rules, hand, kept.doubled, kept.surrendered)
+        rows = chosen + dealer_rows(game.rules, kept_hand(kept, seat.hand_count), kept.surrendered)
         total += _dealers_luck(game, luck, table, rows)
     return total * luck.ticks
 
