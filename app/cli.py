@@ -21,6 +21,7 @@ COMMANDS = {
     "indices": "features.chart.indices_command",
     "pocket": "server.pocket_command",
     "serve": "server.command",
+    "side": "features.side_bets.command",
     "simulate": "features.lab.simulation.command",
     "study": "features.lab.study.command",
     "verify": "features.method.verify_command",

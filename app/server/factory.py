@@ -28,6 +28,7 @@ ROUTES = (
     "features.calculator.api",
     "features.chart.routes",
     "features.card.routes",
+    "features.side_bets.routes",
     "features.learn.drills.routes",
     "features.learn.path.routes",
     "features.learn.path.test_out",

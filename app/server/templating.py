@@ -36,6 +36,7 @@ from upcard.app.ui import (
     payouts,
     plays,
     rule_names,
+    side_bets,
     skills,
     true_counts,
     verdicts,
@@ -58,6 +59,7 @@ from upcard.engine.counting.presets import COUNTS, better_suited, preset_key
 from upcard.engine.game.cards import RANKS, UPCARDS, rank_plural, rank_text
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
+from upcard.engine.side_bets.pay_tables import SIDE_BETS
 from upcard.engine.strategy.edges.count_edges import first_count_with_edge, key_count
 from upcard.engine.strategy.index_sets.published import has_published_numbers
 from upcard.engine.strategy.position import Position
@@ -105,6 +107,7 @@ WORD_MODULES = (
     payouts,
     plays,
     rule_names,
+    side_bets,
     skills,
     true_counts,
     verdicts,
@@ -137,6 +140,7 @@ GLOBALS: dict[str, Any] = {
     "is_public": is_public,
     "explain": explain,
     "explain_cell": explain_cell,
+    "side_bet_choices": [(key, bet.name) for key, bet in SIDE_BETS.items()],
     "slip_notes": slip_notes,
     # The table and its review
     "changed_settings": changed_settings,

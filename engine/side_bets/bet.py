@@ -24,7 +24,9 @@ Pays = tuple[float, ...]  # to one
 Holds = Any  # a truth, or an array of them
 
 _MOST_PIPS = 30  # in three cards
-_TOTALS = np.array([[best_total(pips, ace) for pips in range(_MOST_PIPS + 1)] for ace in (False, True)])
+_TOTALS = np.array(
+    [[best_total(pips, ace) for pips in range(_MOST_PIPS + 1)] for ace in (False, True)]
+)
 
 
 def total(*cards: Codes) -> Codes:

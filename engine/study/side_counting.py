@@ -48,6 +48,12 @@ class Trigger(NamedTuple):
     likely: tuple[int, int]  # where the best one lies, 19 times in 20
     earnings: Earnings  # on shoes that had no part in choosing it
 
+    @property
+    def pays(self) -> bool:
+        """Whether its gain stands clear of its error."""
+        gain = self.earnings.gain
+        return not gain.may_be_zero and (gain.value or 0.0) > 0
+
 
 class AtCount(NamedTuple):
     true_count: int

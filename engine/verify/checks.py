@@ -12,6 +12,8 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.odds.pricing import HandOdds, price_hand
 from upcard.engine.odds.round import perfect_edge
+from upcard.engine.side_bets.pay_tables import SIDE_BETS, PayTable
+from upcard.engine.side_bets.pricing import price_side_bet, unseen_after
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import simulate
 from upcard.engine.strategy.chart import basic_edge
@@ -128,6 +130,15 @@ def _variant_edges() -> Comparisons:
         yield CheckedFigure(("rule", line, change), found, expected, TWO_PLACES_OF_A_POINT)
 
 
+def _side_bets() -> Comparisons:
+    for (key, line, pays), percent in published.SIDE_BET_EDGES.items():
+        rules, bet = Rules.parse(line), SIDE_BETS[key]
+        odds = price_side_bet(PayTable.parse(bet, pays, rules), unseen_after(rules, ()), rules)
+        half_a_place = 0.005 / 10 ** len(percent.partition(".")[2])
+        case = ("side_bet", bet.name, line, pays)
+        yield CheckedFigure(case, -odds.ev, float(percent) / 100, half_a_place)
+
+
 def _simulator() -> Comparisons:
     for line in SIMULATED_GAMES:
         rules = Rules.parse(line)
@@ -148,5 +159,6 @@ CHECKS: dict[str, Callable[[], Comparisons]] = {
     "perfect_edges": _perfect_edges,
     "house_edges": _house_edges,
     "variant_edges": _variant_edges,
+    "side_bets": _side_bets,
     "simulator": _simulator,
 }

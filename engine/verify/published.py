@@ -90,3 +90,18 @@ VARIANT_RULE_COSTS = {
     ("6D H17 FREEBET", "6:5"): 0.0136,
     ("6D H17 SPANISH", "NHSA NDSA"): 0.0028,
 }
+
+# From Michael Shackleford, Wizard of Odds: the house edge in percent, to the places published.
+SIDE_BET_EDGES = {
+    ("21+3", "6D", "9 9 9 9 9"): "3.2386",
+    ("21+3", "8D", "100 40 30 10 5"): "3.7039",
+    ("perfect-pairs", "8D", "25 12 6"): "4.0964",
+    ("perfect-pairs", "8D", "30 10 5"): "3.3735",
+    ("lucky-ladies", "6D", "1000 125 19 9 4"): "24.7089",
+    ("lucky-ladies", "2D", "1000 200 25 10 4"): "24.94",
+    ("lucky-lucky", "6D", "200 100 50 30 15 3 2 2"): "2.66",
+    ("match-the-dealer", "2D", "19 4"): "3.3124",
+    ("match-the-dealer", "6D", "11 4"): "4.0618",
+    ("buster", "6D H17", "2 2 4 12 50 250"): "6.2143",
+    ("buster", "6D S17", "2 2 4 12 50 250"): "8.25",
+}

@@ -28,6 +28,7 @@ _CHECKS = {
         "Free Bet and Spanish 21, the chart",
         "House edges as printed by Wizard of Odds, Wikipedia and ukcasinotablegames.info",
     ),
+    "side_bets": ("Side bets’ house edges", "Michael Shackleford, Wizard of Odds"),
     "simulator": ("The simulator", "The exact engine, within four standard errors"),
 }
 _APPROXIMATIONS: dict[object, str] = {
@@ -44,6 +45,7 @@ _CASES: dict[object, str] = {
     "depleted_split": "{}, {}: {!s} to {} hands, {} against {}",
     "depleted_round": "{}, {}: the round",
     "game": "{}",
+    "side_bet": "{}, {}, paying {}",
     "rule": "{}: the cost of {}",
     "simulation": "{}, {:,} rounds",
     "fixed_proportions": "{} {}: the dealer's chance of {} from {}",

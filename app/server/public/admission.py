@@ -28,7 +28,17 @@ from upcard.engine.common.long_work import on_long_work
 # Blueprints and endpoints. The first are the same for everyone; the second make no player.
 UNCOUNTED = frozenset({"static", "plots", "ready", "pocket_files"})
 OPEN_TO_GUESTS = frozenset(
-    {"calculator", "api", "chart", "card.page", "method", "forms", "joining"}
+    {
+        "calculator",
+        "api",
+        "chart",
+        "card.page",
+        "side.page",
+        "side.api",
+        "method",
+        "forms",
+        "joining",
+    }
 )
 
 THREADS = {None: 48, Lane.SLOW: 24, Lane.BACKGROUND: 24}  # each keeps about a megabyte

@@ -1,0 +1,1 @@
+"""Side bets: their page, command and JSON, and the Lab's page on counting them."""

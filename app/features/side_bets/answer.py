@@ -1,0 +1,91 @@
+"""One side bet's odds and hourly cost, beside the main bet's."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from upcard.engine.common.fields import Amount
+from upcard.engine.common.validation import Frozen, checked
+from upcard.engine.errors import ShoeTooShortError
+from upcard.engine.game.cards import parse_written_cards
+from upcard.engine.game.rules import Rules
+from upcard.engine.game.shoe import Shoe
+from upcard.engine.play.setup import Money
+from upcard.engine.side_bets.pay_tables import USUAL_STAKE, PayTable, parse_side_bet
+from upcard.engine.side_bets.pricing import SideOdds, price_side_bet, unseen_after_written
+from upcard.engine.strategy.chart import basic_edge
+
+
+class Pace(Frozen):
+    """What is bet in each round, and how fast the rounds come."""
+
+    stake: Money = USUAL_STAKE
+    main_bet: Money = 10
+    rounds_per_hour: Amount = Field(default=100, ge=1, le=10_000)
+
+    @classmethod
+    def read(cls, typed: Mapping[str, str | None], **usual: float) -> "Pace":
+        given = {
+            name: text for name in cls.model_fields if (text := (typed.get(name) or "").strip())
+        }
+        return checked(cls, {**usual, **given})
+
+    @property
+    def staked_an_hour(self) -> float:
+        return self.stake * self.rounds_per_hour
+
+
+OPTIONS = ("name", "rules", "seen", "pays", *Pace.model_fields)
+
+
+@dataclass(frozen=True)
+class SideAnswer:
+    table: PayTable
+    rules: Rules
+    pace: Pace
+    cards_left: int | None  # None with `INF`
+    odds: SideOdds
+    main_ev: float | None  # by the chart; None if the shoe may run out
+
+    @classmethod
+    def of(cls, table: PayTable, rules: Rules, seen: str, pace: Pace) -> "SideAnswer":
+        unseen = unseen_after_written(table.bet, rules, parse_written_cards(seen))
+        odds, main_ev = price_side_bet(table, unseen, rules), None
+        with suppress(ShoeTooShortError):
+            cards = (card for card, count in enumerate(unseen) for _ in range(count))
+            main_ev = basic_edge(Shoe.of_cards(rules, cards), rules)
+        return cls(table, rules, pace, None if rules.is_infinite else sum(unseen), odds, main_ev)
+
+    @classmethod
+    def asked(cls, typed: Mapping[str, str | None]) -> "SideAnswer":
+        """From a command's options, or an address's."""
+        name, line, seen, pays = (typed.get(option) or "" for option in OPTIONS[:4])
+        bet, rules = parse_side_bet(name), Rules.parse(line)
+        return cls.of(PayTable.parse(bet, pays, rules), rules, seen, Pace.read(typed))
+
+    @property
+    def per_hour(self) -> float:
+        return self.odds.ev * self.pace.staked_an_hour
+
+    @property
+    def main_per_hour(self) -> float | None:
+        staked = self.pace.main_bet * self.pace.rounds_per_hour
+        return None if self.main_ev is None else self.main_ev * staked
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.table.key,
+            "rules": str(self.rules),
+            "pays": list(self.table.pays),
+            "cards_left": self.cards_left,
+            "ev": self.odds.ev,
+            "sd": self.odds.sd,
+            "outcomes": [outcome._asdict() for outcome in self.odds.outcomes],
+            **self.pace.model_dump(),
+            "money_per_hour": self.per_hour,
+            "main_ev": self.main_ev,
+            "main_money_per_hour": self.main_per_hour,
+        }
