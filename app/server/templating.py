@@ -20,6 +20,7 @@ from upcard.app.features.learn.path.routes import path_standing
 from upcard.app.features.progress.coach import words as coach_words
 from upcard.app.features.progress.coach.today import today_if_quick
 from upcard.app.features.progress.conditions import under_conditions
+from upcard.app.features.progress.side_leaks import side_bet_leaks
 from upcard.app.features.review.changes import changed_settings
 from upcard.app.features.table import chatter
 from upcard.app.features.table.felt import dealer_label, hand_label
@@ -164,6 +165,7 @@ GLOBALS: dict[str, Any] = {
     "path_standing": path_standing,
     # The coach
     "coach_words": coach_words,
+    "side_bet_leaks": side_bet_leaks,
     "under_conditions": under_conditions,
     "today_if_quick": today_if_quick,
     # The Lab

@@ -8,6 +8,7 @@ from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.actions import Action
 from upcard.engine.game.cards import CARD_CODES
 from upcard.engine.play.setup import MAX_MONEY, MAX_OTHER_PLAYERS, MAX_SPOTS
+from upcard.engine.play.side_stakes import SideStake
 
 
 class Choice(StrEnum):
@@ -51,6 +52,7 @@ class Deal:
     empty: tuple[int, ...] = ()  # those of the others' chairs that nobody is in, from 0
     spare: int = 0  # the player's own chairs that have no bet this round
     errs: bool = False  # the others sometimes leave the chart
+    side: SideStake | None = None  # if one is taken
 
     def __post_init__(self) -> None:
         chairs = self.others + len(self.empty)
@@ -63,6 +65,8 @@ class Deal:
             raise InputError("The table has no such chair.")
         if not self.bets and not self.others:
             raise InputError("A round needs at least one player.")
+        if self.side and not self.bets:
+            raise InputError("A side bet needs a main bet.")
         if not all(0 < bet <= MAX_MONEY for bet in self.bets):
             raise InputError(f"A bet is more than nothing, and at most {money_text(MAX_MONEY)}.")
         if not all(0 <= card < CARD_CODES for card in self.stacked):

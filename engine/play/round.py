@@ -17,6 +17,7 @@ from upcard.engine.game.totals import HandState, dealer_draws, makes_natural
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.neighbours import MISTAKE_CHANCE, usual_mistake
 from upcard.engine.play.seats import Placed, PlayedHand, Seat, hard_sum_and_ace, total_of
+from upcard.engine.side_bets.bet import LOSE, Shown
 from upcard.engine.strategy.chart import basic_chart
 
 # Every click at the table deals the shoe again, and so meets the same hands again.
@@ -104,6 +105,7 @@ class Round:
         self.shown: list[int] = []  # in the order that they were shown
         self.clock = 0
         self._shoe = shoe
+        self._opening: list[int] = []  # the first spot's two cards, which a split would part
         self._steps = self._play()
         self.decision = next(self._steps, None)
 
@@ -114,6 +116,11 @@ class Round:
     @property
     def profit(self) -> float:
         return sum(spot.profit for spot in self.spots)
+
+    @property
+    def side_outcome(self) -> str | None:
+        """None if there is no side bet, or while it waits for the dealer."""
+        return self._side_outcome(is_final=not self.decision)
 
     def choose(self, choice: Choice) -> None:
         refusal = self.decision.why_not(choice) if self.decision else "This round is over."
@@ -143,6 +150,8 @@ class Round:
                 self._give(seat.hands[0].cards, seat.is_mine or not self.deal.face_down)
             if is_first or self.rules.flags.peeks:
                 self._give(self.dealer, face_up=is_first)
+        if self.deal.side:
+            self._opening = [placed.card for placed in self.spots[0].hands[0].cards]
 
     def _make_offers(self) -> Steps:
         if legality.surrenders_before_peek(self.rules.flags, self.upcard):
@@ -186,8 +195,11 @@ class Round:
     def _play_dealer(self) -> None:
         flags = self.rules.flags
         live = any(settlement.is_live(flags, *hand) for hand in self._finished_hands())
+        if side := self.deal.side:
+            live |= side.table.bet.dealer_plays_out
         if not flags.peeks:
             awaited = any(settlement.awaits_natural(flags, *h) for h in self._finished_hands())
+            awaited |= side is not None and not self._side_outcome(is_final=False)
             insured = any(spot.insured for spot in self.spots)
             if settlement.takes_second_card(self.upcard, live, awaited or insured):
                 self._give(self.dealer)
@@ -206,6 +218,14 @@ class Round:
             profit += settlement.hand_profit(flags, state, played.result)
         profit = settlement.spot_profit(flags, profit, len(seat.hands), natural)
         seat.profit = seat.bet * (profit + seat.insured * settlement.insurance_profit(natural))
+
+    def _side_outcome(self, is_final: bool) -> str | None:
+        if not self.deal.side:
+            return None
+        (first, second), dealer = self._opening, self._dealer_cards()
+        bet = self.deal.side.table.bet
+        place = bet.settled(Shown(first, second, dealer if is_final else dealer[:1], is_final))
+        return None if place is None else (*bet.outcomes, LOSE)[place]
 
     def _finished_hands(self) -> Iterator[tuple[HandState, bool]]:
         for seat in self.seats:

@@ -3,6 +3,7 @@
 from upcard.engine.simulation import explore
 from upcard.engine.simulation.advice import best_ramp, cover_prices, deep_deals
 from upcard.engine.simulation.plan import pace
+from upcard.engine.study import side_counting
 
 
 def shorten_the_lab(patch):
@@ -12,3 +13,4 @@ def shorten_the_lab(patch):
     patch.setattr(deep_deals, "PART_ROUNDS", 400_000)
     patch.setattr(explore, "BLOCK_ROUNDS", 50_000)
     patch.setattr(pace, "MOST_ROUNDS", 500_000)
+    patch.setattr(side_counting, "ROUNDS", 4_000)

@@ -100,6 +100,8 @@ def _make_move(game: Game) -> None:
             game.peek(Readout(readout))
         case ["challenge"]:
             game.challenge()
+        case ["side bet"]:
+            game.switch_side_bet()
         case ["top up"]:
             game.top_up()
         case ["start again"]:

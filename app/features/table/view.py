@@ -9,6 +9,7 @@ from flask import url_for
 
 from upcard.app.features.table.felt import Felt, Layout
 from upcard.app.features.table.links import CalculatorLinks
+from upcard.app.features.table.side_bet import SideBetView
 from upcard.app.store.history import exams, games
 from upcard.app.ui.chips import rack
 from upcard.engine.counting.count import Count, Working
@@ -194,6 +195,10 @@ class TableView:
         is_fresh = table.cut_card_is_out or self.game.awaits_new_rules
         rules = self.game.profile.rules
         return round_edge(Shoe.full(rules) if is_fresh else table.unseen, rules)
+
+    @cached_property
+    def side_bet(self) -> SideBetView | None:
+        return SideBetView.of(self.game)
 
     @cached_property
     def working(self) -> Working:

@@ -22,6 +22,7 @@ from upcard.engine.training.coach.costs.luck import LuckSums, round_sums
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.records import RoundRecord
+from upcard.engine.training.table.side_bets import SideRecord
 from upcard.engine.training.table.state import GameState
 
 MAIN_GAME = "main"
@@ -32,6 +33,7 @@ Value = TypeVar("Value")
 _STATE = TypeAdapter(GameState)
 _MOVES = TypeAdapter(list[Move])
 _RECORD = TypeAdapter(RoundRecord)
+_SIDE_RECORD = TypeAdapter(SideRecord)
 
 
 class StoredShoe(NamedTuple):
@@ -113,6 +115,14 @@ def find_shoe(db: Connection, shoe: str) -> StoredShoe | None:
 def rounds_of(db: Connection, shoe: str) -> list[RoundRecord]:
     rows = db.execute("SELECT record FROM rounds WHERE shoe = ? ORDER BY number", [shoe])
     return [_read(_RECORD, row["record"]) for row in rows]
+
+
+def latest_side_bets(db: Connection, rounds: int) -> list[SideRecord]:
+    """Those that were on offer in the table's last so many rounds, whether taken or not."""
+    query = """SELECT json_extract(record, '$.side_bet') FROM rounds WHERE rowid IN (
+        SELECT rounds.rowid FROM shoes CROSS JOIN rounds ON shoe = id WHERE game = ?
+        ORDER BY started_at DESC, rounds.number DESC LIMIT ?)"""
+    return [_read(_SIDE_RECORD, text) for (text,) in db.execute(query, [MAIN_GAME, rounds]) if text]
 
 
 def _save_round(db: Connection, shoe: str, record: RoundRecord, was_graded: bool) -> bool:

@@ -8,6 +8,7 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice, Deal, Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
+from upcard.engine.play.side_stakes import SideStake
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.planned_bets import LastBet
 from upcard.engine.training.grading.replies import LEAVE, SIT_OUT, Stated, Wager
@@ -19,6 +20,7 @@ from upcard.engine.training.table.practice_deals import PracticeDeal, practice_c
 from upcard.engine.training.table.purses import Purse
 from upcard.engine.training.table.records import RoundRecord, TableTally
 from upcard.engine.training.table.refusals import Refusals
+from upcard.engine.training.table.side_bets import SideRecord, live_edge
 from upcard.engine.training.table.state import GameState, Terms
 from upcard.engine.training.table.status import MONEY_PLACES
 
@@ -68,6 +70,7 @@ class Game(Refusals):
 
     def set_options(self, options: TableOptions) -> None:
         offers_quiz = options.offers_quiz and options.mode == Mode.LEARN
+        self.state.takes_side_bet &= options.side_bet == self.options.side_bet
         self.state.options = options.model_copy(update={"offers_quiz": offers_quiz})
         self.state.saw_answer |= self.shows_answer
         if options.checks == Checks.NEVER:
@@ -157,6 +160,17 @@ class Game(Refusals):
         self.state.drop_interruption()
         self._next_turn()
 
+    def switch_side_bet(self) -> None:
+        """Stake it with each deal from now on, or stop doing so."""
+        if self.state.terms:
+            raise InputError("The side bets of this game are fixed.")
+        if not self.next_side_stake:
+            raise InputError("No side bet is on offer. Choose one in Options.")
+        if self.table.decision:
+            raise InputError("A side bet is made before the deal. Finish this hand first.")
+        self.state.takes_side_bet = not self.state.takes_side_bet
+        self.state.turn += 1
+
     def top_up(self) -> None:
         self.state.bankroll += self.top_up_amount
         self.state.turn += 1
@@ -178,7 +192,8 @@ class Game(Refusals):
         self._check_between_rounds()
         state, limits = self.state, self.profile.bets
         bets = (wager.amount,) * (wager.spots or limits.spots) if wager.amount else ()
-        self._check_affordable(sum(bets))
+        side = self.next_side_stake if bets else None
+        self._check_affordable(sum(bets) + (side.amount if side else 0.0))
         company, deal = next_company(self), next_deal(self, bets)
         table, stacked = self._practice_deal(deal)
         verdict = None
@@ -188,7 +203,7 @@ class Game(Refusals):
         state.company = company
         if bets:
             state.units, state.spots = wager.amount / limits.unit, wager.spots
-        self._start_round(table, replace(deal, stacked=stacked))
+        self._start_round(table, replace(deal, stacked=stacked), side)
         self._keep(verdict)
 
     def _practice_deal(self, deal: Deal) -> tuple[Table, tuple[int, ...]]:
@@ -199,18 +214,32 @@ class Game(Refusals):
                     return table, cards
         return self.next_table, ()
 
-    def _start_round(self, table: Table, deal: Deal) -> None:
+    def _start_round(self, table: Table, deal: Deal, side: SideStake | None = None) -> None:
         self.table, self.state.has_left = table, False
         if not table.rounds:
             self.state.known_after = 0
         self.state.record = RoundRecord.before(table, deal.bets, bool(deal.stacked))
+        if side and side.amount:
+            edge = live_edge(side.table, table.rules, table.shown)
+            self.state.record.side_bet, deal = SideRecord(side, edge), replace(deal, side=side)
+        elif side:
+            self.state.record.side_bet = SideRecord(side)
         self._play(deal)
+
+    def _settle_side_bet(self, side: SideRecord) -> None:
+        """As soon as its cards are out, which for most is before the hand is played."""
+        side.outcome = self.table.rounds[-1].side_outcome
+        if side.outcome:
+            self.state.bankroll = round(self.state.bankroll + side.won, MONEY_PLACES)
+            self.state.tally.side_bets.add(side)
 
     def _play(self, move: Move) -> None:
         state, table = self.state, self.table
         table.play(move)
         assert state.record
         state.record.update(table)
+        if state.record.side_bet and state.record.side_bet.at_stake:
+            self._settle_side_bet(state.record.side_bet)
         if state.record.won is not None:
             state.record.mispay = mispays.mispay(table, state.terms)
             paid = state.record.won - state.record.unpaid

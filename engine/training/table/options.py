@@ -1,12 +1,14 @@
 """How the table deals, what it shows and when it speaks. The game itself is in the profile."""
 
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from upcard.engine.common.validation import Frozen
-from upcard.engine.play.setup import MAX_OTHER_PLAYERS, MAX_SPOTS
+from upcard.engine.game.rules import Rules
+from upcard.engine.play.setup import MAX_OTHER_PLAYERS, MAX_SPOTS, Money
+from upcard.engine.side_bets.pay_tables import USUAL_STAKE, PayTable, parse_side_bet
 from upcard.engine.training.grading.readings import Tolerance
 from upcard.engine.training.table.practice_deals import PracticeDeal
 
@@ -95,6 +97,19 @@ class TableOptions(Frozen):
     crowd: bool = True
     askew: bool = True
     interruptions: bool = True
+    side_bet: str = ""  # the name of the one on offer, if any
+    side_pays: str = Field(default="", max_length=200)  # blank for its usual pay table
+    side_stake: Money = USUAL_STAKE
+
+    @model_validator(mode="after")
+    def _side_bet_can_be_read(self) -> Self:
+        self.side_table(Rules())
+        return self
+
+    def side_table(self, rules: Rules) -> PayTable | None:
+        if not self.side_bet:
+            return None
+        return PayTable.parse(parse_side_bet(self.side_bet), self.side_pays, rules)
 
     @property
     def conditions(self) -> Conditions:

@@ -10,6 +10,7 @@ from upcard.engine.play.seats import Seat, hand_at
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.interruptions import Interruption
+from upcard.engine.training.table.side_bets import SideRecord, SideTally
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class RoundRecord:
     mispay: Mispay | None = None  # `won` is what was due, whatever the dealer paid
     challenged: bool = False
     interruptions: list[Interruption] = field(default_factory=list)
+    side_bet: SideRecord | None = None  # if one was on offer. `won` leaves it out
 
     @property
     def unpaid(self) -> float:
@@ -142,6 +144,7 @@ class TableTally:
     asked: int = 0
     right: int = 0
     given_up: float = 0.0
+    side_bets: SideTally = field(default_factory=SideTally)
 
     @property
     def accuracy(self) -> float | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.side_stakes import SideStake
 from upcard.engine.training.grading.answers import Origin
 from upcard.engine.training.grading.planned_bets import LastBet
 from upcard.engine.training.table.interruptions import Chatter, Interruption
@@ -37,6 +38,7 @@ class SettingsChange:
     face_down: bool
     hides_hole_card: bool
     company: Company | None = None  # None for the profile's players, all before the player
+    side: SideStake | None = None  # Buster changes the cards, so a replay makes the same side bets
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +59,7 @@ class GameState:
     purses: Purses = field(default_factory=Purses)
     units: float = 1.0  # the last bet
     spots: int | None = None  # that it was on
+    takes_side_bet: bool = False  # with each deal
     last_bet: LastBet | None = None  # once its round is over, until the player sits down afresh
     company: Company | None = None  # of the latest round
     tally: TableTally = field(default_factory=TableTally)

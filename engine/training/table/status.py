@@ -1,6 +1,7 @@
 """Where a game stands: its shoe, its money, and what may be shown. Nothing here makes a move."""
 
 from upcard.engine.play.profile import Profile
+from upcard.engine.play.side_stakes import SideStake
 from upcard.engine.play.situation import Situation
 from upcard.engine.play.table import Table
 from upcard.engine.training.grading.answers import Origin
@@ -56,7 +57,22 @@ class GameStatus:
     @property
     def at_stake(self) -> float:
         spots = self.table.rounds[-1].spots if self.table.decision else []
-        return sum(spot.staked for spot in spots)
+        side = self.state.record.side_bet if spots and self.state.record else None
+        return sum(spot.staked for spot in spots) + (side.at_stake if side else 0.0)
+
+    @property
+    def next_side_stake(self) -> SideStake | None:
+        """What is on offer with the next deal. Cards that are chosen for practice would rig it."""
+        if self.state.terms:
+            return change.side if (change := self.due_change) else None
+        table = self.options.side_table(self.profile.rules)
+        if not table or self.options.practice != PracticeDeal.ANY:
+            return None
+        return SideStake(table, round(self.options.side_stake, 2) * self.state.takes_side_bet)
+
+    @property
+    def next_side_amount(self) -> float:
+        return side.amount if (side := self.next_side_stake) else 0.0
 
     @property
     def available(self) -> float:
@@ -126,7 +142,7 @@ class GameStatus:
         if decision := self.table.decision:
             return max(map(decision.stake_for, decision.choices)) > self.available
         largest = max(self.usual_bet, *self.bet_sizes)
-        return largest * max(self.profile.spot_choices) > self.available
+        return largest * max(self.profile.spot_choices) + self.next_side_amount > self.available
 
     @property
     def hides_count(self) -> bool:
@@ -140,7 +156,7 @@ class GameStatus:
     @property
     def top_up_amount(self) -> float:
         spots = self.table.rounds[-1].spots if self.table.decision else []
-        next_bets = self.usual_bet * max(self.profile.spot_choices)
+        next_bets = self.usual_bet * max(self.profile.spot_choices) + self.next_side_amount
         return max(self.profile.bankroll, next_bets, *(spot.bet for spot in spots))
 
     def situation(self) -> Situation | None:

@@ -62,7 +62,7 @@ def replay_game(
         raise InputError("This version of Upcard would deal that shoe differently.")
     stretches = groupby(
         _settings(fresh.profile, moves, records),
-        key=lambda each: (each.profile, each.face_down, each.hides_hole_card, each.company),
+        key=lambda each: replace(each, round=0, position=0),
     )
     terms = Terms(
         last_shoe=fresh.number,
@@ -90,6 +90,7 @@ def _settings(
                 face_down=deal.face_down,
                 hides_hole_card=deal.hides_hole_card,
                 company=Company(others, deal.after, deal.empty, deal.errs),
+                side=deal.side,
             )
 
 

@@ -12,6 +12,7 @@ from upcard.engine.training.grading.bets import round_edge
 from upcard.engine.training.grading.verdict import Verdict
 from upcard.engine.training.table.records import RoundRecord, TableTally
 from upcard.engine.training.table.review.lost_count import LostCount
+from upcard.engine.training.table.side_bets import SideTally
 
 STATED_COUNTS = (Skill.RUNNING_COUNT, Skill.TRUE_COUNT)
 _RESTS_ON_THE_COUNT = (Skill.BET, Skill.DEVIATION, Skill.INSURANCE)
@@ -47,6 +48,7 @@ class Review:
     def tally(self) -> TableTally:
         played = [record for record in self.records if record.bets]
         tally = TableTally(rounds=len(played), won=sum(record.won or 0.0 for record in played))
+        tally.side_bets = SideTally.of(record.side_bet for record in played)
         for verdict in self._verdicts:
             tally.add(verdict)
         return tally

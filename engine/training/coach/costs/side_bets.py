@@ -1,0 +1,34 @@
+"""What it costs to take side bets while the house has the edge."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from upcard.engine.side_bets.bet import SideBet
+from upcard.engine.training.table.side_bets import SideRecord
+
+LATEST_ROUNDS = 200
+
+
+class SideLeak(NamedTuple):
+    """Money is for an hour at a table that offers the bet."""
+
+    bet: SideBet
+    offered: int  # rounds
+    taken_at_a_loss: int
+    cost: float
+    gain: float  # from the rounds in which it was taken with the edge
+
+
+def side_leaks(records: Iterable[SideRecord], rounds_per_hour: float) -> list[SideLeak]:
+    """Costliest first. Each bet is priced by its edge when it was made, never by its result."""
+    by_bet = defaultdict(list)
+    for record in records:
+        by_bet[record.stake.table.bet].append(record)
+    leaks = []
+    for bet, offers in by_bet.items():
+        hours, costs = len(offers) / rounds_per_hour, [each.cost for each in offers if each.cost]
+        gain = sum(max(each.worth, 0.0) for each in offers)
+        if costs:
+            leaks.append(SideLeak(bet, len(offers), len(costs), sum(costs) / hours, gain / hours))
+    return sorted(leaks, key=lambda leak: -leak.cost)

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from tests.support.htmx import HTMX
+from tests.support.players import public_app
+from tests.support.short_lab import shorten_the_lab
+from upcard.app.cli import main
+
+
+def test_the_command_and_the_api_give_one_answer(client):
+    asked = ["side", "21+3", "--rules", "2D", "--seen", "Qh 7s", "--pays", "9,9,9,9,9"]
+    answer = json.loads(CliRunner().invoke(main, [*asked, "--json"]).output)
+    assert client.get("/api/side?name=21+3&rules=2D&seen=Qh+7s&pays=9,9,9,9,9").json == answer
+    assert answer["ev"] == pytest.approx(sum(o["chance"] * o["pays"] for o in answer["outcomes"]))
+    assert answer["money_per_hour"] == pytest.approx(500 * answer["ev"])
+    assert "102 cards left" in CliRunner().invoke(main, asked).output
+
+
+@pytest.mark.parametrize("address", ["/side", "/api/side", "/lab/side"])
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("name=keno", "not a side bet"),
+        ("name=buster&pays=1", "6 payouts"),
+        ("name=buster&stake=0", "Stake"),
+    ],
+)
+def test_bad_input_is_named(client, address, query, cause):
+    reply = client.get(f"{address}?{query}")
+    assert reply.status_code == 400
+    assert cause in reply.text
+
+
+def test_a_guest_needs_no_cookie(tmp_path):
+    guest = public_app(tmp_path).test_client()
+    for address in ("/side", "/api/side?name=buster"):
+        reply = guest.get(address)
+        assert (reply.status_code, reply.headers.get("Set-Cookie")) == (200, None)
+
+
+def test_the_lab_counts_a_bet_unless_there_is_nothing_to_count(client, monkeypatch):
+    shorten_the_lab(monkeypatch)
+    assert "Positive in" in client.get("/lab/side?name=lucky-ladies&rules=2D", headers=HTMX).text
+    assert "nothing to count" in client.get("/lab/side?rules=CSM", headers=HTMX).text
+
+
+@pytest.mark.browser
+def test_a_side_bet_is_priced_by_taps_and_taken_at_the_table(page, check_accessible):
+    page.goto("/side?rules=8D")
+    page.locator("select[name=name]").select_option("perfect-pairs")
+    expect(page.locator("#side-edge")).to_have_text("−4.0964%")
+    page.get_by_text("Payouts, to one").click()
+    page.get_by_label("Same-colour pair").fill("15")
+    page.get_by_label("Red and black pair").fill("5")
+    expect(page.locator("#side-edge")).to_have_text("−2.1687%")
+    page.get_by_role("radio", name="Hearts").check()
+    page.get_by_role("button", name="Q", exact=True).click()
+    expect(page.locator("#outcomes-title")).to_contain_text("415 cards")
+    page.reload()
+    expect(page.get_by_label("Cards seen")).to_have_value("Qh")
+    expect(page.get_by_label("Same-colour pair")).to_have_value("15")
+    page.goto("/")
+    page.locator("#open-options").click()
+    page.locator("[name=side_bet]").select_option("perfect-pairs")
+    page.locator("select[name=side_pays]").select_option("30 10 5")
+    expect(page.locator("input[name=side_pays]:visible")).to_have_value("30 10 5")
+    page.get_by_role("button", name="Done").click()
+    page.keyboard.press("s")
+    expect(page.locator("#table:not(.dealing) #deal")).to_be_visible()
+    page.keyboard.press("e")
+    expect(page.locator("#side-circle")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Space")
+    expect(page.locator("#side-odds")).to_contain_text("Your edge on it was")
+    check_accessible(page)
