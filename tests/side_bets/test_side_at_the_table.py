@@ -1,12 +1,14 @@
 import pytest
 
 from tests.support.htmx import HTMX
-from tests.support.stacked import dealt, profile_for, store, stored
+from tests.support.stacked import profile_for, stack, store, stored
 from tests.support.table_player import play_shoe
 from upcard.app.store.history import games
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
-from upcard.engine.play.moves import Choice
+from upcard.engine.game.shuffle import DealingShoe
+from upcard.engine.play.moves import Choice, Deal
+from upcard.engine.play.round import Round
 from upcard.engine.play.side_stakes import SideStake
 from upcard.engine.play.table import Table
 from upcard.engine.side_bets.pay_tables import SIDE_BETS, PayTable
@@ -52,14 +54,20 @@ def finish(game):
     ],
 )
 def test_a_side_bet_is_settled(key, hand, dealer, draws, rules, plays, outcome):
+    game = Rules.parse(rules)
+    cards = stack(hand, dealer, draws, game.flags.peeks)
     with_it, without = (
-        dealt(hand, dealer, draws, rules, plays, side=side).rounds[-1]
+        Round(game, DealingShoe(game, 1), Deal((10,), stacked=cards, side=side))
         for side in (stake(key), None)
     )
+    for play in plays.split():
+        with_it.choose(Choice(play))
+        without.choose(Choice(play))
     assert with_it.side_outcome == outcome
     assert with_it.profit == without.profit
 
 
+@pytest.mark.slow
 def test_its_money_is_paid_once_and_kept_apart():
     game, records = taking("lucky-lucky"), []
     for _ in range(15):

@@ -10,6 +10,7 @@ from tests.support.short_lab import shorten_the_lab
 from upcard.app.cli import main
 
 
+@pytest.mark.slow
 def test_the_command_and_the_api_give_one_answer(client):
     asked = ["side", "21+3", "--rules", "2D", "--seen", "Qh 7s", "--pays", "9,9,9,9,9"]
     answer = json.loads(CliRunner().invoke(main, [*asked, "--json"]).output)

@@ -21,6 +21,7 @@ from upcard.engine.counting.notation import count_text
 from upcard.engine.play.moves import Choice
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.run import cut_card_edge
+from upcard.engine.study import side_counting
 from upcard.engine.training.coach.outlook import outlook, simulate_me
 from upcard.engine.training.path import money
 from upcard.engine.training.path.steps import STEPS_BY_SLUG
@@ -82,6 +83,7 @@ def lived_in(folder):
     with pytest.MonkeyPatch.context() as patch:
         for module in (outlook, simulate_me):
             patch.setattr(module, "ROUNDS", 200_000)
+        patch.setattr(side_counting, "ROUNDS", 2_000)
         patch.setattr(money, "COUNTING_ROUNDS", 200_000)
         shorten_the_lab(patch)
         patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
