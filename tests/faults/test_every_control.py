@@ -62,7 +62,7 @@ def lab(site):
 SECTIONS = {
     ("/table/<name>",): tables,
     ("/calculator", "/chart"): lambda _: ["/calculator?cards=8,8&up=A&seen=5,5", "/chart"],
-    ("/card",): lambda _: ["/card"],
+    ("/card", "/side"): lambda _: ["/card", "/side"],
     ("/drills",): drills,
     ("/drills/path", "/drills/placement"): lambda _: ["/drills/path", "/drills/path/hard"],
     ("/progress",): progress,
