@@ -156,5 +156,7 @@ def _as_graded(question: Question[Any]) -> object:
         return question
     alike: dict[str, object] = {"level": 1}
     if isinstance(question, FlashHand) and not question.by_suit:
-        alike |= {"cards": tuple(sorted(question.hand.ranks)), "upcard": question.up}
+        hand = question.hand  # a free hand's first card is the one that was split
+        ranks = hand.ranks if hand.free else tuple(sorted(hand.ranks))
+        alike |= {"cards": ranks, "upcard": question.up}
     return question.model_copy(update=alike)
