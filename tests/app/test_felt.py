@@ -75,6 +75,12 @@ def test_a_hand_is_swept_once_its_fate_is_known(hand, dealer, rules, plays, is_s
     assert (drawn.sweep_step is not None) == is_swept
 
 
+def test_a_natural_stays_on_the_felt_while_its_payout_may_be_challenged():
+    played = dealt("AK", "69", "T").rounds[-1]
+    felt = Felt(played, Layout.of(played, None), 0, shows_totals=False, shows_results=False)
+    assert felt.spots[0].hands[0].sweep_step is None
+
+
 def test_only_the_card_of_a_double_lies_sideways():
     first, second = felt_of(dealt("88", "6T", "3T2", plays="split, double")).spots[0].hands
     assert [card.is_sideways for card in first.cards + second.cards] == [0, 0, 1, 0, 0]

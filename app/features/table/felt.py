@@ -177,6 +177,8 @@ class Felt:
         if len(shown) < max(len(hand.cards), 2):
             return None
         value = seat.value_of(hand)
+        if seat.is_mine and value.is_natural and not self._shows_results:
+            return None  # the player needs it to check the payout
         if value.is_bust or hand.surrendered or (value.is_natural and self._pays_at_once(hand)):
             opening = 2 * len(self._round.seats) + 1 + self._round.rules.flags.peeks
             return self._step(max(*shown, opening)) or 0
