@@ -88,7 +88,9 @@ function clearTheTable() {
 }
 
 const EDITS = {
+  // The dealer's card stays for another hand against it, until Clear is pressed again.
   clear() {
+    if (followsTheDeal && (isExample || !fields.cards.value)) fields.up.value = "";
     fields[followsTheDeal ? "cards" : fields.place.value].value = "";
   },
   shuffle() {
