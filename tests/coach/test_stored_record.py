@@ -151,7 +151,7 @@ def test_rewording_every_label_orphans_nothing(database, monkeypatch):
         db.execute("UPDATE answers SET question = 'Was?', given = 'dies', expected = 'das'")
         assert record_of_answers(db) == load_record(db)
     monkeypatch.setattr(answers, "reply_text", lambda *_: "anders")
-    monkeypatch.setattr(words, "chart_play_name", lambda _: "verdoppeln, sonst ziehen")
+    monkeypatch.setattr(words, "chart_play_name", lambda *_: "verdoppeln, sonst ziehen")
     for skill in Skill:
         monkeypatch.setitem(SKILL_LABELS, skill, SkillLabel("Name", "Wort", "Leck"))
     syllabus_of.cache_clear()
