@@ -181,7 +181,7 @@ def _in_a_variant(reason: Reason) -> str | None:
         case Ground.ONLY_WINS_COUNT:
             ours, theirs = _apart(right.win, wrong.win)
             return (
-                "On a free hand a loss costs nothing and a push pays nothing, so only wins count. "
+                "On a free hand a loss costs nothing and a push pays nothing, so only wins matter. "
                 f"{doing(reason.right).capitalize()} wins {ours} of the time, "
                 f"{doing(reason.wrong)} {theirs}."
             )

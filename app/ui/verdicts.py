@@ -274,7 +274,7 @@ def _fact(situation: Situation, rival: Choice) -> str:
     if situation.stage == Stage.INSURANCE:
         return f"{situation.ten_share:.1%} of the unseen cards are tens, and it needs a third"
     if situation.hand.free and {play, rival} == {Choice.HIT, Choice.STAND}:
-        return f"only a win counts, and {doing(play)} wins {values[play].win:.0%}"
+        return f"only a win matters, and {doing(play)} wins {values[play].win:.0%}"
     if situation.rules.flags.pays_bonuses and (situation.hits_for_cards or situation.hits_for_trio):
         return "a bonus is within reach"
     any_bust_pays = not situation.rules.flags.dealer_22_pushes

@@ -20,6 +20,8 @@ PROFILES = {
         "2D S17 LS", "zen rounding=nearest", bets=Bets(enter_at=2, leave_at=0, spots=2)
     ),
     "flat red seven, by machine": counter("1D CSM", "red-7", bets=Bets(ramp="flat")),
+    "free bet": Profile(rules="2D FREEBET"),
+    "spanish 21": counter("2D SPANISH", "spanish-hi-lo"),
 }
 
 

@@ -170,7 +170,7 @@ def countdown(days_left: int) -> str:
 
 
 def wrong_play_title(wrong: WrongPlay) -> str:
-    return position_title(Position(wrong.hand, parse_upcard(wrong.up or "")))
+    return position_title(Position.staked(wrong.hand, parse_upcard(wrong.up or ""), wrong.stake))
 
 
 def how_often(rate: float) -> str:

@@ -11,7 +11,7 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.simulation.plan.profiles import plan_from_profile
-from upcard.engine.strategy.position import Position, Stake
+from upcard.engine.strategy.position import Position
 from upcard.engine.training.coach.costs.case_errors import CaseError
 from upcard.engine.training.coach.costs.leaks import Area, Assessment
 from upcard.engine.training.coach.record import topics
@@ -75,10 +75,10 @@ def _missed_deviations(assessment: Assessment) -> float:
 
 
 def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
-    """Each real cell gets its dearest wrong play, as often as would cost what its mistakes do."""
+    """Each cell gets its dearest wrong play, as often as would cost what its mistakes do."""
     prices, cells = assessment.prices.cases, defaultdict[Position, dict[Case, CaseError]](dict)
     for case, error in _of_skill(assessment, Skill.CHART).items():
-        if (cell := case.topic.cell) and cell.stake == Stake.REAL:
+        if cell := case.topic.cell:
             cells[cell][case] = error
     plays = []
     for cell, errors in cells.items():
@@ -90,9 +90,8 @@ def _wrong_plays(assessment: Assessment) -> list[dict[str, Any]]:
         rate = _share(sum(error.cost.value for error in errors.values()), always)
         if rate >= _LEAST_RATE:
             play = reply.action if isinstance(reply, Choice) else None
-            plays.append(
-                {"hand": cell.row, "up": rank_text(cell.upcard), "play": play, "rate": rate}
-            )
+            where = {"hand": cell.row, "up": rank_text(cell.upcard), "stake": cell.stake}
+            plays.append({**where, "play": play, "rate": rate})
     return plays
 
 
