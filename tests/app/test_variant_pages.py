@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from tests.support.drill_player import answered, faultless_reply, wrong_reply
-from tests.support.htmx import HTMX
 from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import always_stands, play_shoe
 from upcard.app.features.progress.coach.view import assessed
@@ -117,6 +116,7 @@ def test_play_in_one_game_changes_nothing_in_another(app, client, database, own,
     assert [part for part in earned if earned[part] == untouched[part]] == []
     practise(database, other, wrong_reply, "bb")
     assert standing(app, database, own) == earned
-    assert "Each game keeps its own" in client.get("/progress/accuracy", headers=HTMX).text
+    page = client.get("/progress/accuracy").text
+    assert client.get(re.search(r'keeps its own:\s*<a href="(.*?)"', page)[1]).status_code == 200
     with database.read() as db:
         assert load_record(db) == record_of_answers(db)
