@@ -43,7 +43,7 @@ class Earnings(NamedTuple):
 
 
 class Trigger(NamedTuple):
-    count: int
+    true_count: int
     is_upward: bool  # bet at this count or above; or else at it or below
     likely: tuple[int, int]  # where the best one lies, 19 times in 20
     earnings: Earnings  # on shoes that had no part in choosing it

@@ -99,6 +99,7 @@ def accepted(site):
         Visit("GET", "/lab/simulation/1/answer"),
         Visit("POST", "/lab/explore/run", EXPLORED),
         Visit("POST", "/lab/explore/profile/preview", EXPLORED),
+        Visit("GET", "/api/side", (("name", "buster"), ("seen", "Qh 7s"), ("pays", "2 2 4 9 9 9"))),
         Visit("GET", "/api/hand", (("cards", "8,8"), ("up", "T"), ("indices", "i18"))),
         Visit("GET", "/lab/compare", (("run", "1"), ("run", "2"))),
         Visit("POST", "/drills/test-out"),

@@ -128,3 +128,12 @@ def test_bad_payouts_change_nothing(database, client):
     reply = client.post("/table/main/options", data={"side_pays": "9 9"}, headers=HTMX)
     assert (reply.status_code, stored(database).options.side_pays) == (400, "")
     assert "has 5 payouts" in reply.text
+
+
+def test_a_round_that_is_watched_has_no_side_bet(database, client):
+    game = taking("buster")
+    game.follow(game.profile.changed(goal="counting"))
+    game.sit_out()
+    store(database, game)
+    assert (game.state.record.side_bet, game.state.bankroll) == (None, 1000)
+    assert client.get("/").status_code == 200

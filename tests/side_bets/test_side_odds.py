@@ -101,7 +101,7 @@ def test_counting_agrees_with_published_figures():
     assert abs(perfect.share.value - 0.2769) < 4 * perfect.share.error < 0.03
     assert abs(perfect.edge.value - 0.0591) < 4 * perfect.edge.error < 0.006
     trigger = count_side_bet(usual("lucky-ladies"), Setup(), 100_000).trigger
-    assert trigger.count in (6, 7)
+    assert trigger.true_count in (6, 7)
     assert trigger.is_upward
     assert trigger.pays
 

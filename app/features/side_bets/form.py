@@ -57,4 +57,5 @@ class SideForm:
         else:
             self.table = PayTable.parse(self.bet, args.get("pays", ""), self.rules)
             self.pays = tuple(map(typed, self.table.pays))
-            self.is_retyped = (self.pays, self.bet.key) != (fields, args.get("pays_of"))
+            is_same = (self.pays, self.bet.key) == (fields, args.get("pays_of"))
+            self.is_retyped = "pays" in args or not is_same
