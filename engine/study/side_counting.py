@@ -26,6 +26,7 @@ ROUNDS = 200_000
 GROUPS = 200  # of whole shoes, so that they are independent
 SEED = 21
 _RESAMPLES = 400
+_NEARLY_ALL = 0.998
 _FEWEST_GROUPS = 30  # that a count must come up in, for its edge to have a fair error
 
 
@@ -47,6 +48,11 @@ class Trigger(NamedTuple):
     is_upward: bool  # bet at this count or above; or else at it or below
     likely: tuple[int, int]  # where the best one lies, 19 times in 20
     earnings: Earnings  # on shoes that had no part in choosing it
+
+    @property
+    def is_needless(self) -> bool:
+        """Whether it bets in all but the rarest rounds, as when the payouts beat a full shoe."""
+        return (self.earnings.share.value or 0.0) > _NEARLY_ALL
 
     @property
     def pays(self) -> bool:

@@ -45,6 +45,8 @@ def test_a_guest_needs_no_cookie(tmp_path):
 def test_the_lab_counts_a_bet_unless_there_is_nothing_to_count(client, monkeypatch):
     shorten_the_lab(monkeypatch)
     assert "Positive in" in client.get("/lab/side?name=lucky-ladies&rules=2D", headers=HTMX).text
+    generous = client.get("/lab/side?name=perfect-pairs&pays=99+99+99", headers=HTMX)
+    assert "need no count" in generous.text
     assert "nothing to count" in client.get("/lab/side?rules=CSM", headers=HTMX).text
 
 
