@@ -82,7 +82,7 @@ async function catchUp({ wantsPack = false } = {}) {
   isCatchingUp = true;
   try {
     const mayJoin = wantsPack || !label;
-    const found = await serverStatus(label).catch((error) => (mayJoin && isRefusal(error) ? {} : Promise.reject(error)));
+    const found = await serverStatus(label, mayJoin);
     Object.assign(status, { owner: found.owner, trouble: "" });
     if (found.owner) await sendAnswers(found.owner);
     if (found.owner === state.owner) takeEfforts(found.efforts);

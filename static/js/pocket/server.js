@@ -26,9 +26,9 @@ async function ask(address, { mayJoin = false, ...options } = {}) {
 }
 
 // Whose record the server has open, its practice by day, and whether this pack should be replaced.
-export async function serverStatus(label) {
+export async function serverStatus(label, mayJoin = false) {
   const query = new URLSearchParams({ stamp: label?.stamp ?? "", answers: label?.answers ?? 0 });
-  const status = await (await ask(`/pocket/status?${query}`)).json();
+  const status = await (await ask(`/pocket/status?${query}`, { mayJoin })).json();
   return { ...status, isStale: status.isStale || status.owner !== label?.owner };
 }
 
