@@ -36,6 +36,7 @@ def test_only_opening_a_page_that_keeps_something_makes_a_player(app, hosting, t
     assert visitor.get("/nothing").status_code == 404
     refused = visitor.post("/table/main/move", headers=HTMX)
     assert (refused.status_code, "cookies" in refused.text) == (403, True)
+    assert visitor.get("/settings/devices", headers=HTMX).status_code == 403
     assert (visitor.cookie, players(hosting)) == (None, set())
 
     assert players(hosting) | {visitor.seated().folder} == players(hosting)

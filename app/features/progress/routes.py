@@ -128,8 +128,8 @@ def import_file() -> str:
 def restore(name: str) -> str:
     """A reset keeps the settings, so a backup's can only be out of date."""
     accept_import()
-    paths = {backup.path.name: backup.path for backup in backups.list_backups(database())}
-    with (paths.get(name) or abort(404, "That backup is no longer there.")).open("rb") as file:
+    path = backups.find_backup(database(), name) or abort(404, "That backup is no longer there.")
+    with path.open("rb") as file:
         return _imported(import_json(database(), file, with_settings=False))
 
 

@@ -7,8 +7,9 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
 from upcard.app.features.settings.saving import show
+from upcard.app.store.players.records import NO_RECORD
 from upcard.app.store.players.registry import LINK_MINUTES
-from upcard.app.store.transfer.backups import list_backups
+from upcard.app.store.transfer.backups import find_backup, list_backups
 from upcard.app.ui import clock
 from upcard.app.web.context import database
 from upcard.app.web.public.allowances import usage
@@ -18,6 +19,13 @@ from upcard.app.web.public.hosting import has_answered, the_hosting
 bp = Blueprint("devices", __name__, url_prefix="/settings/devices")
 
 _QR_PIXELS = 5
+
+
+@bp.before_request
+def _need_a_player() -> None:
+    """What a page fetches by itself makes none."""
+    if not g.device:
+        abort(403, NO_RECORD)
 
 
 @bp.get("")
@@ -59,8 +67,7 @@ def sign_others_out() -> ResponseReturnValue:
 
 @bp.get("/backups/<name>")
 def download_backup(name: str) -> Response:
-    paths = {backup.path.name: backup.path for backup in list_backups(database())}
-    path = paths.get(name) or abort(404, "That backup is no longer there.")
+    path = find_backup(database(), name) or abort(404, "That backup is no longer there.")
     response = send_file(path, as_attachment=True)
     response.cache_control.private = True
     return response
@@ -68,9 +75,8 @@ def download_backup(name: str) -> Response:
 
 @bp.post("/backups/<name>/delete")
 def delete_backup(name: str) -> Response:
-    for backup in list_backups(database()):
-        if backup.path.name == name:
-            backup.path.unlink(missing_ok=True)
+    if path := find_backup(database(), name):
+        path.unlink(missing_ok=True)
     return Response(status=204, headers={"HX-Refresh": "true"})
 
 

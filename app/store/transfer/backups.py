@@ -53,6 +53,10 @@ def list_backups(database: SqliteFile) -> list[Backup]:
     return [Backup(path, name.expand(r"\1 \2:\3")) for path, name in named if name]
 
 
+def find_backup(database: SqliteFile, name: str) -> Path | None:
+    return next((each.path for each in list_backups(database) if each.path.name == name), None)
+
+
 def copy_backups(source: Database, target: Database) -> None:
     for backup in list_backups(source):
         backup_folder(target).mkdir(exist_ok=True)
