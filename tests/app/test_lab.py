@@ -323,6 +323,13 @@ def test_a_page_runs_to_a_precision_at_its_tables_pace_unless_told_otherwise():
     assert read_plan(b"[game]\nother_players = 6").rounds_per_hour == 100
 
 
+def test_a_page_that_leaves_the_profiles_pace_says_so(client, database):
+    pages = ("/lab", "/lab/simulate")
+    assert all("profile’s 100 rounds an hour" in text_of(client.get(page)) for page in pages)
+    change_profile(database, lambda profile: profile.changed(rounds_per_hour=80))
+    assert not any("Here the pace" in client.get(page).text for page in pages)
+
+
 def test_a_job_shows_its_answer_so_far(app, client, finish):
     job = re.search(r"/jobs/(\w+)", client.post("/lab/runs", data=submitted(COUNTER)).text)[1]
     wait_until(lambda: not app.extensions["jobs"].unfinished())
@@ -337,6 +344,8 @@ def test_a_lucky_martingale_gets_no_verdict_bankroll_or_risk_anywhere(client, fi
     plan = next(plan for plan in plans if (simulate(plan).earnings.ev.z or 0) > 2)
     finish("/lab/runs", submitted(plan))
     pages = [text_of(client.get(RUN + end)) for end in ("", "?view=figures", "/export.html")]
+    finish("/lab/runs", submitted(plan.changed(bets=None)))
+    pages.append(text_of(client.get("/lab/compare?run=1&run=2")))
     (file := tmp_path / "plan.toml").write_text(write_plan(plan))
     printed = CliRunner().invoke(main, ["simulate", str(file)]).output
     for text in (*pages, printed):

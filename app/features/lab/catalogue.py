@@ -11,11 +11,12 @@ from upcard.app.features.lab.simulation.running import stored_simulation
 from upcard.app.features.lab.stored_runs import STUDY, SWEEP, stored
 from upcard.app.features.lab.words import game_words
 from upcard.app.store.history.runs import LabRun, delete_run, list_runs, rename_run
+from upcard.app.ui.formats import plural
 from upcard.app.web.context import database
 from upcard.app.web.jobs import job_queue
 from upcard.engine.errors import InputError
 from upcard.engine.simulation.plan.plan import Plan
-from upcard.engine.simulation.results.checks import cannot_tell
+from upcard.engine.simulation.results.checks import cannot_tell, has_doubtful_error
 from upcard.engine.simulation.results.compare import difference, repeats, t_test
 
 bp = Blueprint("catalogue", __name__)
@@ -84,17 +85,19 @@ def compare() -> str:
         results=results,
         gaps=[difference(results[0], result) for result in results[1:]],
         untold=list(map(cannot_tell, results)),
+        is_doubtful=list(map(has_doubtful_error, results)),
         repeated=repeated,
         tests=[(*pair, t_test(*pair)) for pair in combinations(repeated, 2)],
     )
 
 
 def _table_words(run: LabRun) -> str:
-    """The rules, penetration and seats. An import can bring any plan, and a study's is its own."""
+    """The game, seats and pace. An import can bring any plan, and a study's is its own."""
     with suppress(InputError, LookupError, TypeError):
         if run.kind != STUDY:
             plan = Plan.of(**(run.plan["plan"] if run.kind == SWEEP else run.plan))
-            return game_words(plan) + ", alone" * (not plan.other_players)
+            seats = game_words(plan) + ", alone" * (not plan.other_players)
+            return f"{seats}, {plural(plan.rounds_per_hour, 'round')} an hour"
     return str(run.summary.get("rules", ""))
 
 

@@ -71,6 +71,11 @@ def cannot_tell(result: Result) -> bool:
     return flat.may_be_zero or (flat.value or 0) < 0
 
 
+def has_doubtful_error(result: Result) -> bool:
+    """Whether the run may have missed its rare results, so that it settles no comparison."""
+    return result.has_few_groups or (result.plan.bets.is_progression and cannot_tell(result))
+
+
 def told_trips(result: Result) -> TripFigures | None:
     """The trips' chances, unless the run is too short to give a risk."""
     trips = trip_figures(result)

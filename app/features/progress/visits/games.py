@@ -25,7 +25,10 @@ class SavedGames:
         with database().read() as db:
             self.profiles = {_source(profile.name): profile for profile in list_profiles(db)}
             runs = [run for run in list_runs(db) if run.kind == SIMULATION]
-        self.runs = {f"run {run.id}": run for run in runs[:RUNS_OFFERED] if _bets_by_ramp(run)}
+        plans = {run.id: _plan_by_ramp(run) for run in runs[:RUNS_OFFERED]}
+        self.runs = {f"run {run.id}": run for run in runs if plans.get(run.id)}
+        self.paces = {source: each.rounds_per_hour for source, each in self.profiles.items()}
+        self.paces |= {f"run {key}": plan.rounds_per_hour for key, plan in plans.items() if plan}
         self.names = {source: each.name for source, each in self.profiles.items()}
         self.names |= {source: run.name for source, run in self.runs.items()}
 
@@ -80,8 +83,9 @@ def _source(profile_name: str) -> str:
     return f"profile {profile_name}"
 
 
-def _bets_by_ramp(run: LabRun) -> bool:
+def _plan_by_ramp(run: LabRun) -> Plan | None:
     """Bets that follow earlier results have no hourly figure that adds up."""
     with suppress(InputError, TypeError):  # an import can bring anything
-        return Plan.of(**run.plan).bets.is_by_ramp
-    return False
+        if (plan := Plan.of(**run.plan)).bets.is_by_ramp:
+            return plan
+    return None
