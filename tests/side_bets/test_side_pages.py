@@ -71,6 +71,7 @@ def test_a_side_bet_is_priced_by_taps_and_taken_at_the_table(page, check_accessi
     page.locator("select[name=side_pays]").select_option("30 10 5")
     expect(page.locator("input[name=side_pays]:visible")).to_have_value("30 10 5")
     page.get_by_role("button", name="Done").click()
+    expect(page.locator("#moves")).to_be_focused()
     page.keyboard.press("s")
     expect(page.locator("#table:not(.dealing) #deal")).to_be_visible()
     page.keyboard.press("e")
