@@ -28,12 +28,13 @@ def resolve_system(
     count: str | None,
     deck_estimate: str | None = None,
     rounding: str | None = None,
+    usual: Count = HI_LO,
 ) -> tuple[Count, Indices]:
     """`indices` is a set's name, or a path, which only the command line may give.
 
     A file that names its count is used with that count, and refused with any other.
     """
-    given = resolve_count(count, deck_estimate, rounding)
+    given = (parse_count(count) if count else usual).judged(deck_estimate, rounding)
     if not indices or not is_path(indices):
         return given, named_indices(indices or "none", rules, given)
     name = Path(indices).name

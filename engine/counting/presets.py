@@ -55,6 +55,16 @@ def better_suited(count: Count, deck: Deck) -> Count | None:
     return HI_LO if count.tags == SPANISH_HI_LO.tags else None
 
 
+def carried_over(count: Count, before: Deck, after: Deck) -> Count:
+    """The count to start from in another game. It changes only if the deck does."""
+    better = better_suited(count, after) if before != after else None
+    return better.judged(count.deck_estimate, count.rounding) if better else count
+
+
+def usual_count(deck: Deck) -> Count:
+    return better_suited(HI_LO, deck) or HI_LO
+
+
 def preset_key(count: Count) -> str | None:
     """The preset that has this count's tags, however it is judged and rounded."""
     tags = (count.tags, count.red_tags)

@@ -182,11 +182,6 @@ class Profile(Setup, _Player):
         return self.goal == Goal.COUNTING
 
     @property
-    def divides_count(self) -> bool:
-        """Whether the running count is divided by the decks left, to give a true count."""
-        return self.count.divides_in(self.rules.deck)
-
-    @property
     def spot_choices(self) -> list[int]:
         """The numbers of spots that this player chooses from with each bet."""
         return self.bets.spot_choices if self.is_counting else [self.bets.spots]

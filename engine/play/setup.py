@@ -191,6 +191,11 @@ class Setup(Frozen):
         return cut_card_at(self.rules, self.penetration)
 
     @property
+    def divides_count(self) -> bool:
+        """Whether the running count is divided by the decks left, to give a true count."""
+        return self.count.divides_in(self.rules.deck)
+
+    @property
     def index_set(self) -> Indices:
         """`indices`, looked up or generated if it is a name. Generating can take seconds."""
         if isinstance(self.indices, Indices):

@@ -204,7 +204,7 @@ def scales_of(plan: Plan) -> Scales:
     middle = float(round((running.start + running.final) / 2))
     allowance = count.depth_base + count.depth_multiplier * (plan.rules.decks or 0) / 2
     return Scales(
-        centre=0.0 if count.divides_in(plan.rules.deck) else float(round(middle - allowance)),
+        centre=0.0 if plan.divides_count else float(round(middle - allowance)),
         running_centre=middle,
         depths_per_card=DEPTHS / plan.cut_card,
         unit=cents(bets.unit),

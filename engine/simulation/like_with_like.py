@@ -32,7 +32,7 @@ def with_count(plan: Plan, count: Count) -> Plan:
     play: dict[str, Any] = {"count": count}
     if count.scale == plan.count.scale:
         return plan.changed(play=play)
-    if plan.bets.by_running_count and plan.count.divides_in(plan.rules.deck):
+    if plan.enters_by_undivided_count:
         raise InputError(
             f"Back-counting by the running count of {plan.count} has no equal in {count}. "
             "Enter and leave by the true count instead."

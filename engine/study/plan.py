@@ -14,6 +14,7 @@ from upcard.engine.odds.splits import MAX_STRATEGIES
 from upcard.engine.play.profile import Bets
 from upcard.engine.play.setup import Money, Setup
 from upcard.engine.simulation.plan.plan import Seed
+from upcard.engine.strategy.index_sets.published import check_is_blackjack
 from upcard.engine.strategy.indices import NO_INDICES, Indices, Source
 
 DEFAULT_SHOES = 2000
@@ -48,6 +49,8 @@ class StudyPlan(Setup):
     @model_validator(mode="after")
     def _follows_its_first_system(self) -> Self:
         check_system_count(len(self.systems))
+        if any(system.indices.source == Source.PUBLISHED for system in self.systems):
+            check_is_blackjack(self.rules)
         object.__setattr__(self, "count", self.systems[0].count)
         object.__setattr__(self, "indices", self.systems[0].indices)
         return self

@@ -113,6 +113,17 @@ def test_a_fitted_ramp_follows_the_decks_as_in_settings_and_a_typed_one_does_not
     assert changed(away, "play.count", "ko")["bets.ramp"] == str(expected.ramp)
 
 
+@pytest.mark.slow
+def test_a_variant_brings_a_count_that_suits_it_and_no_published_indices():
+    ordinary = form(plan_from_profile(Profile(goal="counting")))
+    spanish = changed(ordinary, "game.rules", "SPANISH")
+    plan = plan_from_form(spanish)
+    assert (plan.count, plan.indices) == (COUNTS["spanish-hi-lo"], "generated")
+    assert changed(spanish, "play.count", "hi-lo")["play.count"] == "hi-lo"
+    back = changed(spanish, "game.rules", "6D")
+    assert (back["play.count"], back["bets.ramp"]) == ("hi-lo", ordinary["bets.ramp"])
+
+
 @pytest.mark.parametrize(
     ("typed", "message"),
     [

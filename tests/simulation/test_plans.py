@@ -234,3 +234,10 @@ def test_ctrl_c_keeps_a_partial_result(monkeypatch):
 def test_the_edge_to_the_cut_card_is_the_published_one():
     edge = cut_card_edge(Rules.parse("1D H17"), 50, 500_000)
     assert abs(edge.value + 0.00170) < 0.0002 + 4 * edge.error  # Hugues Hoppe, hhoppe/blackjack
+
+
+def test_a_plans_count_suits_its_deck_unless_it_names_one():
+    usual = Plan.of(game={"rules": "SPANISH"})
+    named = usual.changed(play={"count": "hi-lo"})
+    assert (usual.count.name, named.count.name) == ("Spanish Hi-Lo", "Hi-Lo")
+    assert Plan.of(**named.to_data(brief=True)).count == named.count

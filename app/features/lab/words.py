@@ -7,7 +7,9 @@ from upcard.app.ui.formats import money, number, percent, plural, short
 from upcard.engine.common.currency import bare_money, with_currency
 from upcard.engine.common.estimates import Estimate
 from upcard.engine.common.numbers import plain, signed
-from upcard.engine.counting.count import MAX_COUNT
+from upcard.engine.counting.count import MAX_COUNT, Count
+from upcard.engine.counting.presets import better_suited
+from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.setup import Stakes, bet_changes
 from upcard.engine.simulation.plan.mistakes import Mistakes
@@ -227,3 +229,9 @@ def run_name(plan: Plan) -> str:
         game += f", {plural(plan.other_players, 'other')}"
     bets = bet_words(plan.bets).lower() + ", cover" * plan.cover.is_used
     return plan.name or f"{game}, {play_words(plan)}, {bets}"
+
+
+def count_warnings(count: Count, rules: Rules) -> list[str]:
+    """For a count that was made for another deck than this game's."""
+    better = keeps_its_shoe(rules) and better_suited(count, rules.deck)
+    return [f"{count} is not balanced in {rules.game.name}. {better} is."] if better else []

@@ -17,7 +17,7 @@ from upcard.engine.common.numbers import is_number, money_text, parse_number
 from upcard.engine.common.validation import RequirementError, checked
 from upcard.engine.counting.count import MAX_COUNT, Count, DeckEstimate, Rounding
 from upcard.engine.counting.notation import count_text, parse_count
-from upcard.engine.counting.presets import HI_LO
+from upcard.engine.counting.presets import HI_LO, usual_count
 from upcard.engine.errors import InputError, quoted
 from upcard.engine.game.shuffle import MAX_SEED, fresh_pack, keeps_its_shoe
 from upcard.engine.play.bets import MAX_UNITS
@@ -132,6 +132,8 @@ class Plan(Setup):
         if fields.get("precision") or fields.get("relative_precision"):
             fields.setdefault("rounds", PRECISION_ROUNDS)
         plan = checked(cls, fields, by_field)
+        if "count" not in fields and (usual := usual_count(plan.rules.deck)) != HI_LO:
+            plan = checked(cls, fields | {"count": usual}, by_field)
         if plain_keys(keys).get("back_counting") is not None and not plan.bets.is_back_counting:
             raise InputError("Back-counting needs a count to enter at, one to leave at, or both.")
         return plan
@@ -159,6 +161,8 @@ class Plan(Setup):
         fields = plan.model_dump(
             mode="json", by_alias=True, exclude_defaults=brief, exclude_none=brief
         )
+        if usual_count(plan.rules.deck) != HI_LO:  # so Hi-Lo must be stated too
+            fields["count"] = count_text(plan.count)
         return as_sections(fields | ({"penetration": plan.penetration} if plan.penetration else {}))
 
     def _as_given(self) -> "Plan":
@@ -187,6 +191,11 @@ class Plan(Setup):
         bets, plays = self.bets, self.indices != "none" or isinstance(self.insurance, float)
         steps = bets.ramp.steps or bets.spots_by_count.steps
         return bool(plays or steps or bets.is_back_counting or bets.method == Method.KELLY)
+
+    @property
+    def enters_by_undivided_count(self) -> bool:
+        """Whether it back-counts by the running count, though its count has a true one."""
+        return self.bets.by_running_count and self.divides_count
 
     @property
     def trip_played(self) -> TripPlan | None:

@@ -38,8 +38,7 @@ def profile_from_plan(plan: Plan, profile: Profile) -> Profile:
     """
     if not plan.bets.is_by_ramp:
         raise InputError(NEEDS_A_RAMP)
-    if plan.bets.by_running_count and plan.count.divides_in(plan.rules.deck):
-        # The table cannot practise it.
+    if plan.enters_by_undivided_count:  # the table cannot practise it
         plan = plan.changed(back_counting=None)
     fields, (smallest, largest) = plan.setup_fields(), plan.bets.ramp_range
     bets = fields.pop("bets") | {

@@ -40,6 +40,7 @@ def difference(first: Result, second: Result) -> Difference:
     """The second run less the first. With one seed they share shoes, and the error is smaller."""
     hourly = [run.plan.bets.unit * run.plan.rounds_per_hour for run in (first, second)]
     same_shoes = first.plan.seed == second.plan.seed
+    same_shoes &= first.plan.rules.deck == second.plan.rules.deck
     return Difference(_gap(first, second, 1, 1), _gap(first, second, *hourly), same_shoes)
 
 

@@ -10,6 +10,7 @@ from upcard.app.ui.formats import typed
 from upcard.engine.common.fields import Amount, Percent, Whole
 from upcard.engine.common.validation import as_text, checked
 from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.counting.presets import carried_over
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.setup import MAX_OTHER_PLAYERS, CountLevel, Money
@@ -58,14 +59,18 @@ class Choices(RampLimits):
             name: text for name, text in given.items() if text.strip() or name not in _MAY_BE_BLANK
         }
         choices = checked(cls, stated, in_quotes(LABELS))
-        parse_count(choices.count)
+        count = parse_count(choices.count)
+        if "count" not in fields:
+            count = carried_over(count, profile.rules.deck, choices.rules.deck)
+            choices = choices.model_copy(update={"count": count_text(count)})
         return choices
 
     @property
     def scale(self) -> str:
-        """What an entry count is stated in: a running count means another thing in other decks."""
+        """What an entry count is stated in: the count, the game, and the decks if it drifts."""
         count = parse_count(self.count)
-        return count_text(count.scale) + f" {self.rules.decks}D" * (not count.is_balanced)
+        decks = f" {self.rules.decks}D" if count.imbalance_in(self.rules.deck) else ""
+        return f"{count_text(count.scale)}{decks} {self.rules.variant or ''}".strip()
 
     def plan(self, profile: Profile) -> Plan:
         """With flat bets. Finding its indices can take seconds."""

@@ -8,14 +8,16 @@ from upcard.app.features.lab.fields import in_percent, in_quotes, percent_text
 from upcard.app.ui import formats
 from upcard.app.ui.bets import COVER_LABELS
 from upcard.engine.common.validation import checked
+from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.counting.presets import carried_over
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.bets import Ramp
 from upcard.engine.play.fitted_bets import CountBets
-from upcard.engine.simulation.like_with_like import with_count
+from upcard.engine.simulation.like_with_like import set_name_for, with_count
 from upcard.engine.simulation.plan.keys import SECTIONS
-from upcard.engine.simulation.plan.money import METHOD_KEYS, Method, WhileOut
+from upcard.engine.simulation.plan.money import METHOD_KEYS, SIMULATED, Method, WhileOut
 from upcard.engine.simulation.plan.pace import (
     USUAL_MARGIN,
     at_usual_pace,
@@ -23,6 +25,7 @@ from upcard.engine.simulation.plan.pace import (
     to_precision,
 )
 from upcard.engine.simulation.plan.plan import Plan
+from upcard.engine.strategy.index_sets.generate import insurance_index
 
 # What the form calls each key of a plan. Its fields and its refusals both use these.
 LABELS = {
@@ -118,7 +121,7 @@ def form_values(plan: Plan) -> dict[str, str]:
         key: getattr(plan.bets, key) for key in SECTIONS["back_counting"]
     }
     count = plan.count
-    count_field = count_text(count.judged("half", "floor"))
+    count_field = _count_field(count)
     kept = {"wrong_plays": data["mistakes"].pop("wrong_plays"), "indices": None}
     if not isinstance(plan.indices, str):
         kept["indices"], data["play"]["indices"] = data["play"]["indices"], OWN_INDICES
@@ -241,18 +244,41 @@ def fields_for_count(form: Mapping[str, str]) -> dict[str, str]:
 
 
 def fields_for_rules(form: Mapping[str, str]) -> dict[str, str]:
-    """The fields that change when the rules do: bets that Upcard fitted follow the decks."""
+    """The fields that change when the rules do: bets that Upcard fitted follow the decks.
+
+    Another variant moves all that is stated in counts, and may bring a count that suits it.
+    """
     rules, last = Rules.parse(form.get("game.rules", "")), form.get("last_rules", "")
     plan = _stated_plan({**form, "game.rules": last}, form.get("play.count", ""), Method.RAMP)
     source, before = checked(CountBets, form.get("fitted_from") or "{}"), plan.count_bets
-    after = before.following(source, rules, plan.count).stated
+    if rules.variant == plan.rules.variant:
+        after, play = before.following(source, rules, plan.count).stated, {}
+    else:
+        count = carried_over(plan.count, plan.rules.deck, rules.deck)
+        source = before.as_source(source)
+        after, play = source.fitted(rules, count).stated, _play_in_variant(form, plan, rules, count)
+        play["fitted_from"] = source.model_dump_json()
     sections = {"ramp": "bets", "spots_by_count": "game"}
     moved = {
         f"{sections.get(key, 'back_counting')}.{key}": _text(key, value)
         for key, value in after.items()
         if value != before.stated[key]
     }
-    return moved | {"last_rules": str(rules)}
+    return moved | play | {"last_rules": str(rules)}
+
+
+def _play_in_variant(
+    form: Mapping[str, str], plan: Plan, rules: Rules, count: Count
+) -> dict[str, str]:
+    fields = dict.fromkeys(("play.count", "last_count"), _count_field(count))
+    fields |= {"play.indices": set_name_for(plan.indices, count, rules), "by_count": "{}"}
+    if isinstance(plan.insurance, float):
+        fields["play.insurance"] = _text("", insurance_index(rules, count))
+    return fields | ({"kelly.edge": SIMULATED} if form.get("kelly.edge", "").strip() else {})
+
+
+def _count_field(count: Count) -> str:
+    return count_text(count.judged("half", "floor"))
 
 
 def _stated_plan(form: Mapping[str, str], count: str, method: Method) -> Plan:

@@ -103,8 +103,7 @@ def _settings(profile: Profile) -> dict[str, str]:
 def left_out_of_profile(plan: Plan) -> list[str]:
     """The parts of a plan that the table does not practise."""
     parts = {
-        "back-counting by the running count": plan.bets.by_running_count
-        and plan.count.divides_in(plan.rules.deck),
+        "back-counting by the running count": plan.enters_by_undivided_count,
         "what to do while out": plan.bets.while_out != WhileOut.WATCH,
     }
     return [name for name, present in parts.items() if present]

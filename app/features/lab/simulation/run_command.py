@@ -107,7 +107,7 @@ def _plan(given: dict[str, Any]) -> Plan:
         indices = str(path.parent / indices) if not indices.startswith("~") else indices
     given_count = count_text(plan.count) if "count" in play else None
     judging = plan.deck_estimate, plan.rounding
-    count, own = resolve_system(indices, plan.rules, given_count, *judging)
+    count, own = resolve_system(indices, plan.rules, given_count, *judging, plan.count)
     return Plan.of(**values | {"play": {"count": count, **play, "indices": own}})
 
 

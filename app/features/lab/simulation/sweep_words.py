@@ -15,6 +15,7 @@ from upcard.app.features.lab.words import (
 from upcard.app.ui.formats import number
 from upcard.engine.common.currency import with_currency
 from upcard.engine.common.estimates import estimate_in
+from upcard.engine.game.rules import Rules
 from upcard.engine.play.fitted_bets import CountBets
 from upcard.engine.simulation.sweep import Varied
 
@@ -30,8 +31,20 @@ def footing(rows: list[Data], varied: str, likeness: Data | None) -> str:
             "Not like with like: every count took the plan’s own ramp, and their numbers of "
             "index plays may differ."
         )
+    if len({game.variant for game in _games(rows)}) > 1:
+        moved = "The plan’s bets were moved to suit each game. " * bets_differ(rows)
+        unsuited = "Every game took the plan’s count, though Spanish 21 is better with its own."
+        return (moved + unsuited * _decks_differ(rows)).strip()
     moved = "This count is unbalanced, so the plan’s bets were moved to suit each number of decks."
     return moved if bets_differ(rows) else ""
+
+
+def _games(rows: list[Data]) -> list[Rules]:
+    return [Rules.parse(row["rules"]) for row in rows]
+
+
+def _decks_differ(rows: list[Data]) -> bool:
+    return len({game.deck for game in _games(rows)}) > 1
 
 
 def bets_differ(rows: list[Data]) -> bool:
@@ -66,7 +79,7 @@ def _behind(rows: list[Data]) -> list[Data]:
 def tables(rows: list[Data], varied: str, likeness: Data | None) -> list[FigureTable]:
     found = [_figures(rows, varied.title(), with_best=not likeness)]
     if others := _behind(rows):
-        title = f"Against {rows[0]['leader']}, on the same shoes"
+        title = f"Against {rows[0]['leader']}" + ", on the same shoes" * (not _decks_differ(rows))
         gaps = [[row["label"], *_gaps(row)] for row in others]
         found.insert(0, FigureTable(title, [varied.title(), "SCORE", "An hour"], gaps))
     if "trip_ruin" in rows[0] and not all(map(_is_too_short, rows)):

@@ -1,5 +1,6 @@
 """What the reader of a simulation should be warned of, and its self-checks in words."""
 
+from upcard.app.features.lab.words import count_warnings
 from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.setup import USUAL_PENETRATION
 from upcard.engine.simulation.results.checks import SelfCheck, cannot_tell, self_checks
@@ -35,4 +36,6 @@ def warnings(result: Result) -> list[str]:
     has_own_depth = plan.penetration != USUAL_PENETRATION or plan.burn_cards > 1
     if has_own_depth and not keeps_its_shoe(plan.rules):
         found.append("Every round has a fresh shoe here, so there is no cut card or burn card.")
+    if plan.uses_count:
+        found += count_warnings(plan.count, plan.rules)
     return found + [check_message(c) for c in self_checks(result) if c.status in ("warn", "fail")]

@@ -15,7 +15,12 @@ from upcard.app.terminal import options
 @options.workers_option
 @options.scheduler_option
 @options.penetration_option
-@click.option("--count", multiple=True, metavar="COUNT", help="hi-lo (the default), ko and so on.")
+@click.option(
+    "--count",
+    multiple=True,
+    metavar="COUNT",
+    help="hi-lo, ko and so on. The default suits the game.",
+)
 @click.option(
     "--indices", multiple=True, metavar="SET", help="none (the default), i18, generated or a path."
 )

@@ -11,6 +11,7 @@ from upcard.engine.common.blocks import Runner
 from upcard.engine.common.validation import checked
 from upcard.engine.counting.count import Count
 from upcard.engine.counting.notation import count_text, parse_count
+from upcard.engine.counting.presets import carried_over
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
 from upcard.engine.strategy.index_sets.sources import named_indices
@@ -35,14 +36,16 @@ _OWN_SET = "profile"
 
 def opening_fields(profile: Profile, link: Form) -> dict[str, Any]:
     """The player's own game and count. A link may name other rules, or a count to compare."""
-    usual, own = StudyPlan(), count_text(profile.count)
+    rules = Rules.parse(link["rules"]) if "rules" in link else profile.rules
+    usual = StudyPlan()
+    own = count_text(carried_over(profile.count, profile.rules.deck, rules.deck))
     indices = "generated" if profile.indices.source == Source.NONE else _OWN_SET
     systems = [(own, indices)]
     if link.get("count"):
         other = count_text(parse_count(link["count"]))
         systems.append((other, "generated" if other == own else indices))
     return {
-        "rules": Rules.parse(link["rules"]) if "rules" in link else profile.rules,
+        "rules": rules,
         "penetration": formats.typed(profile.penetration),
         "systems": systems + [("", indices)] * (MAX_SYSTEMS - len(systems)),
         "shoes": usual.shoes,

@@ -12,6 +12,7 @@ from upcard.app.terminal.options import print_json
 from upcard.app.terminal.progress_bar import terminal_runner
 from upcard.app.terminal.resolving import resolve_count, resolve_system
 from upcard.app.ui.formats import plural
+from upcard.engine.counting.presets import usual_count
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.play.profile import Profile
@@ -55,7 +56,7 @@ def _systems(rules: Rules, given: dict[str, Any]) -> list[CountingSystem]:
         names = set_names([resolve_count(text, *judging) for text in typed], names)
     found = []
     for text, name in zip(typed, names, strict=True):
-        count, indices = resolve_system(name, rules, text, *judging)
+        count, indices = resolve_system(name, rules, text, *judging, usual_count(rules.deck))
         label = Path(name).name if indices.source == Source.OWN else ""
         found.append(CountingSystem(count=count, indices=indices, label=label))
     return found

@@ -7,6 +7,7 @@ from upcard.app.features.lab.words import (
     Data,
     FigureTable,
     bets_table,
+    count_warnings,
     footing_words,
     give_or_take,
     lead_words,
@@ -17,7 +18,9 @@ from upcard.app.features.lab.words import (
 from upcard.app.ui.formats import NO_VALUE, money, number, percent, plural, short
 from upcard.engine.common.estimates import estimate_in
 from upcard.engine.common.numbers import signed
+from upcard.engine.counting.notation import parse_count
 from upcard.engine.errors import one_line
+from upcard.engine.game.rules import Rules
 from upcard.engine.strategy.indices import Source
 from upcard.engine.study.findings import BettingWay
 from upcard.engine.study.plan import CountingSystem
@@ -136,7 +139,7 @@ def warnings(report: Data) -> list[str]:
         )
     if report["penetration"] and (report["shoes"] < _FEW_SHOES or report["rounds"] < _FEW_ROUNDS):
         found.append("A few deep shoes carry much of the gain, so a study this small is rough.")
-    return found
+    return found + count_warnings(parse_count(report["count"]), Rules.parse(report["rules"]))
 
 
 def playing_table(report: Data) -> FigureTable:
