@@ -215,8 +215,9 @@ def plan_words(plan: Plan) -> str:
 
 
 def short_rules(line: str) -> str:
-    """The decks and the soft-17 rule of a full rule line: `6D H17`."""
-    return " ".join(line.split()[:2])
+    """The decks, the soft-17 rule and any variant of a full rule line: `6D H17 Spanish 21`."""
+    rules = Rules.parse(line)
+    return " ".join(line.split()[:2] + ([rules.game.name] if rules.variant else []))
 
 
 @bare_money()
