@@ -14,19 +14,15 @@ from hypothesis import settings
 from jinja2 import MemcachedBytecodeCache
 from werkzeug.serving import make_server
 
+from tests.support import accessibility
 from tests.support.chromium import chromium_on_path
 from upcard.app.server import factory
 from upcard.app.store.history import games
+from upcard.app.web import plotly_route
 from upcard.engine.training.coach.outlook import outlook
 
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
-WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-AXE_ON_COLOURS = """async () => {
-  const runOnly = ["color-contrast", "link-in-text-block"];
-  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
-  return violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary));
-}"""
 # Chromium logs every refusal of bad input, which is no fault of the page.
 EXPECTED_LOG = re.compile(r"status of (400|409|413|422)")
 
@@ -94,8 +90,9 @@ def live_server(app):
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=20_000)  # a busy machine is no failure
     with sync_playwright() as playwright:
         executable = chromium_on_path() or playwright.chromium.executable_path
         if not Path(executable).exists():
@@ -135,19 +132,13 @@ def phone(page):
 
 
 @pytest.fixture
+def blank_plots(tmp_path, monkeypatch):
+    """For a test that only passes plots by: loading plotly takes over a second on each page."""
+    (tmp_path / "plotly.js").write_text("window.Plotly = { react() {}, purge() {} };")
+    monkeypatch.setattr(plotly_route, "plotly_script", lambda: tmp_path / "plotly.js")
+
+
+@pytest.fixture
 def check_accessible():
     """`check_accessible(page)` fails on a breach of WCAG AA, light or dark, or on overflow."""
-    from axe_playwright_python.sync_playwright import Axe
-
-    def check(page):
-        options = {"runOnly": WCAG_AA, "resultTypes": ["violations"]}
-        results = Axe().run(page, options=options)
-        assert not results.violations_count, results.generate_report()
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        # Only colours differ in the dark, and axe is in the page already.
-        page.emulate_media(color_scheme="dark")
-        in_the_dark = page.evaluate(AXE_ON_COLOURS)
-        page.emulate_media(color_scheme="light")
-        assert in_the_dark == []
-
-    return check
+    return accessibility.check

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from tests.conftest import PHONE
 from tests.support.drill_player import faultless_reply, wrong_reply
 from upcard.app.store.history.drills import start_run
 from upcard.engine.play.profile import Profile
@@ -72,8 +73,15 @@ def answer_by_keys(page, question, reply):
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_a_right_and_a_wrong_answer_by_keyboard_alone(page, start, database, kind):
+def test_a_right_and_a_wrong_answer_by_keyboard_alone(
+    page, start, database, check_accessible, kind
+):
+    if is_audited := kind in (HANDS, TRAY_CONVERSION, BETS, CHART):  # one of each layout
+        page.set_viewport_size(PHONE)
     first, second, *_ = start(kind, pace=0.1, level=3 if kind == COUNTDOWN else 1)
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    if is_audited:
+        check_accessible(page)
     answer_by_keys(page, first, faultless_reply(first, PROFILE))
     wait_for(page, "[data-announce] .good")
     if kind in (CHART, COUNTDOWN):
@@ -82,18 +90,10 @@ def test_a_right_and_a_wrong_answer_by_keyboard_alone(page, start, database, kin
     answer_by_keys(page, second, wrong_reply(second, PROFILE))
     wait_for(page, ".working.wrong")
     assert marks(database) == [1, 0]
+    if is_audited:
+        check_accessible(page)
     page.keyboard.press("Enter")
     expect(page.locator("[data-question]" if kind == CHART else ".stats")).to_be_visible()
-
-
-@pytest.mark.parametrize("kind", [HANDS, TRAY_CONVERSION, BETS, CHART], ids=str)
-def test_a_question_and_its_working_suit_a_phone(phone, start, check_accessible, kind):
-    question, *_ = start(kind)
-    assert phone.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    check_accessible(phone)
-    answer_by_keys(phone, question, wrong_reply(question, PROFILE))
-    wait_for(phone, ".working.wrong")
-    check_accessible(phone)
 
 
 def test_a_drill_by_thumb_from_the_list_to_the_summary(phone, check_accessible):

@@ -106,6 +106,7 @@ def test_a_counter_runs_a_plan_fits_a_ramp_and_keeps_a_report(page, check_access
     expect(page.locator("[data-drawn] svg").first).to_be_visible(timeout=COMPILED_BY)
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_the_ramp_follows_the_count_and_back_keeps_the_form(page):
     page.goto("/lab/plan?example=six-deck-hi-lo")
     count, ramp = (page.locator(f"[name='{name}']") for name in ("play.count", "bets.ramp"))
@@ -129,6 +130,7 @@ def test_the_ramp_follows_the_count_and_back_keeps_the_form(page):
     expect(page.locator("[name='play.indices']")).to_have_value("i18")
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_nothing_in_the_lab_is_cut_off_on_a_phone(phone):
     run_example(phone, "kelly-trips", "300,000")
     phone.wait_for_url("**/lab/simulation/1", timeout=COMPILED_BY)
@@ -139,6 +141,7 @@ def test_nothing_in_the_lab_is_cut_off_on_a_phone(phone):
         assert not clipped_text(phone), address
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_the_table_plays_on_during_a_run_and_stopping_keeps_a_partial_result(page):
     run_example(page, "martingale", "1e11")
     expect(page.get_by_text(re.compile("done, about"))).to_be_visible(timeout=COMPILED_BY)

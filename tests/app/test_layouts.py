@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import LAPTOP, PHONE
+from tests.support.accessibility import COLOUR_RULES, breaches
 from tests.support.clipping import clipped_text, widen_text
 from tests.support.drill_player import wrong_reply
 from tests.support.stacked import game_with, profile_for, store
@@ -68,11 +69,14 @@ def test_the_table_its_odds_and_its_options(page, database, situation):
     assert clipped_text(page) == []
 
 
-def test_the_check_itself_sees_text_that_is_cut_off(page, database):
+def test_the_checks_themselves_see_text_that_is_cut_off_or_faint(page, database):
     store(database, wrong_bet())
     page.goto("/")
     page.locator("#coach").evaluate("box => box.style.cssText = 'min-height: 0; height: 1rem'")
     assert any("#coach" in found for found in clipped_text(page))
+    page.locator(".to-settings").evaluate("link => link.style.opacity = 0.3")
+    ((rule, html, _),) = breaches(page, COLOUR_RULES)
+    assert (rule, "Settings" in html) == ("color-contrast", True)
 
 
 def test_the_calculator(page):

@@ -251,6 +251,7 @@ def test_the_page_plots_each_skill_and_a_cell_starts_a_drill(phone, database, ch
     expect(phone.locator(".deal")).to_contain_text("Soft 18")
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_export_reset_and_import_in_the_browser(page, database, export, check_accessible):
     page.goto("/progress")
     page.get_by_role("link", name="Your data").click()

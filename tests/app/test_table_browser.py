@@ -128,13 +128,6 @@ def test_a_lost_server_is_noticed_and_play_goes_on_when_it_is_back(page, databas
     console_errors.clear()
 
 
-def test_jargon_explains_itself(page):
-    page.goto("/")
-    page.get_by_role("button", name="EV", exact=True).first.click()
-    expect(page.locator("#explainer")).to_be_visible()
-    expect(page.locator("#explainer")).to_contain_text("Expected value")
-
-
 def test_switching_profile_brings_its_own_options(page, database):
     store(database, game_with("T6", "T9"))
     with database.write() as db:
@@ -148,9 +141,13 @@ def test_switching_profile_brings_its_own_options(page, database):
     press(page, "s", " ")
 
 
-def test_a_term_takes_the_space_bar_from_the_deal_button(page, database):
+def test_a_term_explains_itself_and_takes_the_space_bar_from_the_deal_button(page, database):
     store(database, game_with("T9", "T8"))
     page.goto("/")
+    page.get_by_role("button", name="EV", exact=True).first.click()
+    expect(page.locator("#explainer")).to_be_visible()
+    expect(page.locator("#explainer")).to_contain_text("Expected value")
+    page.keyboard.press("Escape")
     press(page, "s")
     page.get_by_role("button", name="Shoe", exact=True).press(" ")
     expect(page.locator("#explainer")).to_contain_text("shuffled decks")

@@ -20,11 +20,11 @@ def between_rounds(page, database):
     return page
 
 
-@pytest.mark.parametrize("by_key", [False, True])
-def test_the_options_add_money_and_start_again(between_rounds, database, by_key):
+def test_the_options_add_money_and_start_again(between_rounds, database):
     page = between_rounds
     add, restart = "Add play money", "New shoe and tally"
-    for name, money in [(add, "130"), (restart, "60"), (add, "120"), (restart, "60")]:
+    presses = [(add, "130"), (restart, "60"), (add, "120"), (restart, "60")]
+    for (name, money), by_key in zip(presses, (False, False, True, True), strict=True):
         page.get_by_role("button", name="Options").click()
         button = page.get_by_role("button", name=name)
         after_turn(page, partial(button.press, "Enter") if by_key else button.click)

@@ -146,6 +146,7 @@ def test_a_leak_is_one_click_from_its_drill(phone, database, check_accessible):
     expect(phone.locator("h1")).to_have_text("Soft 18")
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_a_counter_practises_and_simulates_themselves(page, database, check_accessible):
     taught(database, Profile(goal="counting", rules="6D D10 NDAS"), deck_bias=3)
     page.goto("/progress/leaks")

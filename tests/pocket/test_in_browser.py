@@ -94,6 +94,14 @@ def miss_trays(page, number):
     page.get_by_role("link", name="← Practise").click()
 
 
+def wait_for_caches(page, are_ready):
+    for _ in range(PATIENCE // 50):
+        if are_ready(names := page.evaluate("caches.keys()")):
+            return
+        page.wait_for_timeout(50)
+    pytest.fail(f"The caches are still {names}.")
+
+
 def test_installed_it_works_with_no_server_and_each_answer_arrives_once(
     app, database, port, start_phone, check_accessible, monkeypatch
 ):
@@ -134,8 +142,7 @@ def test_installed_it_works_with_no_server_and_each_answer_arrives_once(
         page.goto(f"{address}/progress/data")
         expect(page.locator("#toast")).to_contain_text("in your record", timeout=PATIENCE)
         page.evaluate("navigator.serviceWorker.ready.then((r) => r.update()).then(() => 0)")
-        while page.evaluate("(name) => caches.has(name)", old_caches[0]):
-            page.wait_for_timeout(50)
+        wait_for_caches(page, lambda names: old_caches[0] not in names)
         page.goto(f"{address}/pocket")
         expect(page.locator("#status h2")).to_have_text("No answers are waiting")
         assert [at[-6:] for (at,) in stored(database, "at")] == ["-10:00"] * answered
@@ -143,8 +150,7 @@ def test_installed_it_works_with_no_server_and_each_answer_arrives_once(
         assert page.goto(f"{address}/nowhere").headers["content-type"].startswith("text/html")
         port.serve(Response("Another app"))
         assert page.goto(address).text() == "Another app"
-        while page.evaluate("caches.keys()"):
-            page.wait_for_timeout(50)
+        wait_for_caches(page, lambda names: not names)
         assert page.evaluate("navigator.serviceWorker.getRegistrations()") == []
 
 
