@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.junk import some_junk
+from tests.support.packs import deal_small_packs
 from upcard.app.cli import main
 from upcard.app.server import serve
 from upcard.engine.common import blocks
@@ -46,6 +47,7 @@ def _harmless(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.chdir(tmp_path)
+    deal_small_packs(monkeypatch)
     monkeypatch.setattr(socket, "create_server", listen)
     monkeypatch.setattr(blocks, "_cluster", lambda work, address: blocks._threads(work, 1))
     monkeypatch.setattr("rich.progress.Progress.update", stop_soon)

@@ -1,10 +1,14 @@
 """An app with something stored of every kind, for the tests that visit all its pages."""
 
+import shutil
 import sqlite3
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from werkzeug.datastructures import ImmutableMultiDict
@@ -89,9 +93,8 @@ def lived_in(folder):
         patch.setattr(checks, "SIMULATED_ROUNDS", 200_000)
         patch.setattr(cut_card_edge.__wrapped__, "__defaults__", (200_000,))
         deal_small_packs(patch)
-        site = Site(folder)
-        _live_in(site)
-        yield site
+        shutil.copytree(_lived_in_once().name, folder, dirs_exist_ok=True)
+        yield (site := Site(folder))
     cut_card_edge.cache_clear()
     site.database.close()
 
@@ -136,6 +139,15 @@ def trip_fields():
 def visit_fields():
     typed = {"outcome": "lost", "amount": "250", "hours": "2", "day": "2025-03-14"}
     return typed | {"place": NAME, "note": NAME, "game": f"profile {NAME}"}
+
+
+@cache
+def _lived_in_once():
+    folder = TemporaryDirectory()
+    site = Site(Path(folder.name))
+    _live_in(site)
+    site.database.close()
+    return folder
 
 
 def _live_in(site):
