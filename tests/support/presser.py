@@ -13,7 +13,8 @@ FIND_CONTROLS = r"""() => {
   const target = (each) => ["hx-post", "hx-get", "formaction", "action", "href"]
     .map((name) => each?.getAttribute(name)).find(Boolean);
   const kinds = "a[href], button, summary, select, input:not([type=hidden])";
-  const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
+  const onTop = document.querySelector("dialog[open], main :popover-open");
+  const scope = onTop ?? document.querySelector("main");
   const senders = "form, [hx-trigger^=change], [hx-trigger^=input]";
   const isForKeysOnly = ".visually-hidden[tabindex='-1']";
   for (const old of document.querySelectorAll("[data-control]")) delete old.dataset.control;
