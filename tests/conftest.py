@@ -3,8 +3,9 @@
 import gc
 import os
 import re
+import shutil
 import threading
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -12,19 +13,23 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 from jinja2 import MemcachedBytecodeCache
+from werkzeug.routing import Rule
 from werkzeug.serving import make_server
 
 from tests.support import accessibility
 from tests.support.chromium import chromium_on_path
 from upcard.app.server import factory
+from upcard.app.store.database import Database, SqliteFile, make_folder
 from upcard.app.store.history import games
 from upcard.app.web import plotly_route
+from upcard.engine.strategy import by_count
 from upcard.engine.training.coach.outlook import outlook
 
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 # Chromium logs every refusal of bad input, which is no fault of the page.
 EXPECTED_LOG = re.compile(r"status of (400|409|413|422)")
+PREPARE, PRAGMAS = Database._prepare, SqliteFile.pragmas
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -50,6 +55,56 @@ def templates_compiled_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(factory, "set_up_templates", with_the_cache)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def url_builders_compiled_once():
+    """Werkzeug compiles two functions for each route, which is most of the making of an app."""
+    kept, compile_builder = {}, Rule._compile_builder
+
+    def once(rule, append_unknown):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in kept:
+            kept[key] = compile_builder(rule, append_unknown)
+        return kept[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def games_priced_once():
+    """Tests move between more games than a player does. Each one kept takes a few megabytes."""
+    with pytest.MonkeyPatch.context() as patch:
+        priced_shoes = lru_cache(maxsize=48)(by_count._priced_shoes.__wrapped__)
+        patch.setattr(by_count, "_priced_shoes", priced_shoes)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_records(tmp_path_factory):
+    """A new record is a copy of a blank one, and nothing waits for the disk to sync."""
+    blank = Database(tmp_path_factory.mktemp("blank"))
+    blank.close()
+
+    def from_the_blank(database):
+        if not database.path.exists():
+            make_folder(database.path.parent)
+            shutil.copyfile(blank.path, database.path)
+        PREPARE(database)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "_prepare", from_the_blank)
+        patch.setattr(SqliteFile, "pragmas", (*PRAGMAS, "synchronous = OFF"))
+        yield
+
+
+@pytest.fixture
+def real_records(monkeypatch):
+    """For tests of how a record is made and kept safe."""
+    monkeypatch.setattr(Database, "_prepare", PREPARE)
+    monkeypatch.setattr(SqliteFile, "pragmas", PRAGMAS)
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,8 @@ with a function `migrate(db)`. The same steps bring an old database and an old e
 
 import runpy
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 SCHEMA = Path(__file__).parent / "schema"
@@ -24,12 +25,19 @@ def migrate(db: sqlite3.Connection, target: int | None = None) -> None:
         folder = SCHEMA if version == 1 else SCHEMA / str(version)
         for step in sorted([*folder.glob("*.sql"), *folder.glob("*.py")]):
             if step.suffix == ".py":
-                runpy.run_path(str(step))["migrate"](db)
+                _python_step(step)(db)
             else:
                 for statement in _statements(step):
                     db.execute(statement)
         db.execute(f"PRAGMA user_version = {version}")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+@cache
+def _python_step(file: Path) -> Callable[[sqlite3.Connection], None]:
+    """Compiled once: each import of an export runs every step again."""
+    step: Callable[[sqlite3.Connection], None] = runpy.run_path(str(file))["migrate"]
+    return step
 
 
 def _statements(script: Path) -> Iterator[str]:

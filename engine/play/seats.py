@@ -1,13 +1,17 @@
 """What lies on the felt during a round."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 
-from upcard.engine.game.cards import ACE, WrittenCard, rank_of
+from upcard.engine.game.cards import ACE, rank_of, suit_of
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.settlement import INSURANCE_STAKE, at_risk, is_free_hand
 from upcard.engine.game.totals import best_total
+
+# Most hands have been met before, and a `Hand` works out its state only once.
+_hand = lru_cache(maxsize=4096)(Hand)
 
 
 @dataclass
@@ -35,9 +39,10 @@ def total_of(cards: Iterable[int]) -> int:
 
 def hand_at(rules: Rules, cards: Iterable[int], place: int, hands: int, doubled: bool) -> Hand:
     """The one at `place` of a spot's `hands`, as rules and prices take it."""
-    hand = Hand.of(map(WrittenCard.of, cards), rules, hands)
-    free = is_free_hand(rules.flags, hand.ranks[0], place)
-    return replace(hand, free=free, doubled=doubled) if free or doubled else hand
+    held = [*map(int, cards)]
+    ranks = tuple(map(rank_of, held))
+    suits = tuple(map(suit_of, held)) if rules.flags.suit_bonuses else ()
+    return _hand(ranks, hands, is_free_hand(rules.flags, ranks[0], place), doubled, suits)
 
 
 @dataclass(eq=False)

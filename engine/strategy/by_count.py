@@ -134,14 +134,23 @@ class ValuesByCount:
 
 @lru_cache(maxsize=4)
 def values_by_count(rules: Rules, count: Count) -> ValuesByCount:
-    shoes = _typical_shoes(rules, count)
+    shoes, means = _priced_shoes(rules, Count(tags=count.tags, red_tags=count.red_tags))
+    return ValuesByCount(rules, _decision_points(rules, count), shoes, means)
+
+
+@lru_cache(maxsize=4)
+def _priced_shoes(
+    rules: Rules, tags: Count
+) -> tuple[_TypicalShoes, dict[tuple[int, Length], Means]]:
+    """The slow part, which counts with the same tags share however they are divided or rounded."""
+    shoes = _typical_shoes(rules, tags)
     hits_from, means = basic_chart(rules).playbook.hits_from, {}
     for upcard in RANKS:
         values = [row_values(rules, counts, upcard, hits_from=hits_from) for counts in shoes.counts]
         for length in get_args(Length):
             by_tilt = [getattr(value, length) for value in values]
             means[upcard, length] = Means(*map(np.stack, zip(*by_tilt, strict=True)))
-    return ValuesByCount(rules, _decision_points(rules, count), shoes, means)
+    return shoes, means
 
 
 def insurance_by_count(rules: Rules, count: Count) -> tuple[NDArray[np.int64], Floats, Floats]:

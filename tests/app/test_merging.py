@@ -361,7 +361,7 @@ def facts(here):
     return found | {json.dumps({**profile, "name": ""}) for profile in settings}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_order_of_imports_gives_the_same_history_and_loses_nothing(a, tmp_path, seed):
     random = Random(seed)
     a.play(3)

@@ -24,15 +24,18 @@ FORKS = released("forked_a.json"), released("forked_b.json")
 OPEN_TEST = "test-c2ae18b5cc35"
 
 
-def upgraded(folder):
-    here = Installation(released_folder(folder))
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    here = Installation(released_folder(tmp_path_factory.mktemp("upgraded") / "released"))
     refresh_totals(here.database)
     return here
 
 
 @pytest.fixture
-def here(tmp_path):
-    return upgraded(tmp_path / "released")
+def here(upgraded, tmp_path):
+    copy = upgraded.copied_by_hand(tmp_path / "released")
+    copy.random.seed(1)
+    return copy
 
 
 @pytest.fixture

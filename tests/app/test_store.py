@@ -11,6 +11,8 @@ from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.engine.errors import InputError
 from upcard.engine.play.profile import Profile
 
+pytestmark = pytest.mark.usefixtures("real_records")
+
 
 def from_a_newer_version(path):
     with closing(sqlite3.connect(path)) as db:

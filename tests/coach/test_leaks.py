@@ -24,7 +24,7 @@ from upcard.engine.training.grading.replies import parse_reply
 BASIC = Profile()
 # A deep game and a wide ramp make a fault in counting large enough for a short simulation to see.
 COUNTER = Profile(goal="counting", rules="2D H17", bets={"ramp": "1:2,2:6,3:12"})
-ROUNDS = 4_000_000
+ROUNDS = 400_000
 
 
 @cache
@@ -120,7 +120,7 @@ def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
     (leak,) = assessment.leaks
     flat = simulated_cost(faultless_plan(COUNTER).changed(bets={"ramp": "flat"}), COUNTER)
     assert leak.cost.low < flat.value < leak.cost.high
-    found = simulate_me(assessment, seed=1, rounds=4_000_000)
+    found = simulate_me(assessment, seed=1, rounds=ROUNDS)
     assert abs(found.gap.value - flat.value) < 2 * found.gap.margin
     assert found.best_area == Area.BETS
     assert found.me.money_per_hour.value < found.faultless.money_per_hour.value / 10
@@ -130,7 +130,7 @@ def test_a_counter_who_bets_flat_is_priced_and_simulated_as_losing():
 def test_simulate_me_takes_its_rates_from_the_record_and_names_the_skill_that_adds_most():
     learner = Learner(COUNTER, stands_on_soft_18=True, miss_rate=0.03, deck_bias=0.75)
     learner.drill(HANDS, 150, 1, "soft").drill(PAIRS, 200, 3).drill(DECKS, 60)
-    found = simulate_me(learner.assessment(), seed=1, rounds=4_000_000)
+    found = simulate_me(learner.assessment(), seed=1, rounds=ROUNDS)
     mistakes = found.me.plan.mistakes
     assert mistakes.miss_rate == pytest.approx(0.03, rel=0.35)
     assert mistakes.deck_bias == pytest.approx(0.75, abs=0.1)

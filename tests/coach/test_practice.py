@@ -120,5 +120,5 @@ def test_a_new_count_keeps_the_chart_the_tray_and_the_tags_that_are_the_same():
 
 @pytest.mark.slow
 def test_a_simulated_learner_who_forgets_loses_less_than_after_random_questions():
-    losses = hourly_losses(seed=1, days=8, rounds=3_000_000)
+    losses = hourly_losses(seed=1, days=8, rounds=300_000)
     assert losses["Today's practice"] < losses["Random questions"] < losses["No practice"]

@@ -22,6 +22,7 @@ from upcard.app.store.settings.preferences import get_preference, set_preference
 from upcard.app.web import jobs
 
 resource = pytest.importorskip("resource")
+pytestmark = pytest.mark.usefixtures("real_records")
 
 ROOT = Path(__file__).parents[2]
 STAND = {"turn": 0, "move": "play:stand"}

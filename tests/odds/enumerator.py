@@ -42,13 +42,15 @@ class Game:
         self.charlie = int(re.search(r"CHARLIE(\d+)", rule_line + " CHARLIE99")[1])
         self.peeks = not (self.has("ENHC") or self.has("OBO"))
         self.early = self.has("ES") or self.has("ES10")
-        for name in ("dealer", "play", "best"):
+        for name in ("draws", "dealer", "settle", "pay", "play", "best"):
             setattr(self, name, cache(getattr(self, name)))
 
     def draws(self, shoe):
-        for rank, count in enumerate(shoe, 1):
-            if count:
-                yield rank, count / sum(shoe), shoe if self.has("INF") else without(shoe, rank)
+        return [
+            (rank, count / sum(shoe), shoe if self.has("INF") else without(shoe, rank))
+            for rank, count in enumerate(shoe, 1)
+            if count
+        ]
 
     def left(self, cards):
         return self.pool if self.has("INF") else without(self.pool, *cards)
@@ -105,7 +107,8 @@ class Game:
             return self.pay(done, 21)
         no_end = out_of_cards(self.pay(done, 22)[EV])
         finals = self.dealer(tuple(sorted((self.upcard, hole))), shoe)
-        return sum(p * (self.pay(done, end) if end else no_end) for end, p in finals.items())
+        pays = [self.pay(done, end) if end else no_end for end in finals]
+        return np.dot([*finals.values()], pays)
 
     def pay(self, done, dealer):
         result = np.array([0.0, 0, 0, len(done), 0])

@@ -15,7 +15,7 @@ from upcard.engine.odds import upcard_solver
 from upcard.engine.odds.graph import NODES
 from upcard.engine.odds.pricing import next_cards, price_hand
 from upcard.engine.odds.round import price_round
-from upcard.engine.strategy.by_count import values_by_count
+from upcard.engine.strategy import by_count
 from upcard.engine.strategy.chart import basic_chart
 from upcard.engine.strategy.index_sets.generate import generate_indices
 from upcard.engine.strategy.row_values import row_values
@@ -94,9 +94,11 @@ def test_charts_rows_and_edges(check_unspoilt, rules):
 
 
 @pytest.mark.slow
-def test_generated_indices(check_unspoilt):
+def test_generated_indices(check_unspoilt, monkeypatch):
+    monkeypatch.setattr(by_count, "_priced_shoes", by_count._priced_shoes.__wrapped__)
+
     def answer():
-        values_by_count.cache_clear()
+        by_count.values_by_count.cache_clear()
         return generate_indices.__wrapped__(Rules.parse("2D SP2 CHARLIE5"), parse_count("hi-lo"))
 
     check_unspoilt(answer)

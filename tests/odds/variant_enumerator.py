@@ -56,7 +56,7 @@ class VariantGame(Game):
     def settle(self, done, shoe, hole):
         live = any(BUST < hand.total < AT_ONCE for hand in done)
         finals = self.dealer(tuple(sorted((self.upcard, hole))), shoe) if live else {17: 1.0}
-        return sum(chance * self.pay(done, end) for end, chance in finals.items())
+        return np.dot([*finals.values()], [self.pay(done, end) for end in finals])
 
     def pay(self, done, dealer):
         ev = won = pushed = 0

@@ -8,6 +8,7 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.cards import parse_cards
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.table import Table
+from upcard.engine.strategy.indices import NO_INDICES
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ def test_an_illegal_move_changes_nothing(move):
 def test_a_round_that_empties_the_shoe_is_finished_from_the_discards():
     ran_out = 0
     for seed in range(10):
-        table = Table(profile_for("1D", penetration=100), seed)
+        table = Table(profile_for("1D", penetration=100, indices=NO_INDICES), seed)
         play_at_random(table, Random(seed), Deal((10, 10), others=4))
         assert all(played.decision is None for played in table.rounds)
         assert set(table.shown) == set(range(52))
@@ -141,7 +142,7 @@ def test_a_shown_hole_card_is_counted_before_the_next_bet():
 
 @pytest.mark.slow
 def test_the_hole_card_and_burn_cards_are_unseen():
-    profile = profile_for("2D", burn_cards=48)
+    profile = profile_for("2D", burn_cards=48, indices=NO_INDICES)
     table = Table(profile.changed(count=profile.count.judged("exact", "none")), seed=1)
     dealt("23", "8T", table=table)
     assert table.working().true_count == pytest.approx(2 * 52 / 101)
@@ -168,7 +169,7 @@ def test_with_nothing_to_count_each_round_has_a_fresh_shoe(rules):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", ["2D", "1D ENHC ES RSA HSA", "2D OBO LS SAS CHARLIE5"])
 def test_a_seed_and_its_moves_deal_the_same_shoe_again(rules):
-    table = Table(profile_for(rules, burn_cards=1), seed=5, number=3)
+    table = Table(profile_for(rules, burn_cards=1, indices=NO_INDICES), seed=5, number=3)
     play_at_random(table, Random(1), Deal((10, 25), others=2, face_down=True))
     again = Table(table.profile, 5, 3, table.moves)
     assert again.shown == table.shown != table.next_shoe().shown

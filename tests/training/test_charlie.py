@@ -43,7 +43,7 @@ def test_a_drill_marks_by_the_number_of_cards_and_says_so():
 @pytest.mark.parametrize("charlie", [5, 6, 7])
 def test_flash_hands_reach_the_exceptions(charlie):
     dealt = HANDS.stream(Profile(rules=f"CHARLIE{charlie}"), 3, Random(21))
-    hands = [question.hand for question in islice(dealt, 200)]
+    hands = [question.hand for question in islice(dealt, 800)]  # about 1 in 100 is such a hand
     assert max(len(hand.ranks) for hand in hands) == charlie - 1
     assert any(h.is_soft and h.total >= 19 and len(h.ranks) == charlie - 1 for h in hands)
 

@@ -11,9 +11,12 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.legality import legal_mask
 from upcard.engine.game.shoe import Shoe
+from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.play.round import Stage
+from upcard.engine.strategy.index_sets.published import shoe_indices
+from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.replies import Stated
@@ -77,10 +80,16 @@ def scripted_move(game):
 def test_a_player_who_follows_the_system_is_never_marked_wrong(
     rules, count, estimate, rounding, bets, others, hides_cards, penetration, seed
 ):
-    profile = profile_for(rules, goal="counting", other_players=others, penetration=penetration)
+    profile = profile_for(goal="counting", other_players=others, penetration=penetration)
+    rules = profile.rules.changed(rules)
+    indices = shoe_indices(rules, profile.count) if keeps_its_shoe(rules) else NO_INDICES
     # Hi-Lo's indices with any tags make a poor system, but one that must be graded by.
     profile = profile.changed(
-        count=count.judged(estimate, rounding), indices=profile.indices, bets=bets, burn_cards=1
+        rules=rules,
+        count=count.judged(estimate, rounding),
+        indices=indices,
+        bets=bets,
+        burn_cards=1,
     )
     options = TableOptions(
         mode="quiz",

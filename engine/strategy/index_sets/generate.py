@@ -47,7 +47,7 @@ class _DecisionStep(NamedTuple):
     gains: Floats  # what taking the step adds to a round, by count
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def generate_indices(rules: Rules, count: Count) -> Indices:
     """Every index that gains, the best first. There are none where each round has a full shoe."""
     empty = Indices(source=Source.GENERATED, made_for=made_for(rules, count))

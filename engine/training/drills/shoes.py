@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from upcard.engine.counting.count import TAG_PLACES
 from upcard.engine.game.cards import ACE, rank_of
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import MAX_SEED
@@ -43,14 +44,16 @@ def sampled_points(
     profile: Profile, random: Random, shoes: int = _SAMPLED_SHOES
 ) -> list[ShoePoint]:
     """One after each card that was shown, in a few shoes."""
-    size, points = Shoe.full(profile.rules).size, []
+    size, count, points = Shoe.full(profile.rules).size, profile.count, []
+    tags = count.flags(profile.rules).card_tags.tolist()
     for table in islice(dealt_shoes(profile, random, _SAMPLE_PLAYERS), shoes):
         shown: list[int] = []
+        running = count.starting_count(profile.rules)
         for played in table.rounds:
             for place, card in enumerate(played.shown, 1):
-                shown = [*shown, card]
+                shown, running = [*shown, card], running + tags[card]
                 if len(shown) < size and not (table.shoe.ran_out and played is table.rounds[-1]):
-                    running = profile.count.running_count(profile.rules, shown)
+                    tidy = round(running, TAG_PLACES + 1) + 0.0
                     is_last = place == len(played.shown)
-                    points.append(ShoePoint(running, size - len(shown), shown, is_last))
+                    points.append(ShoePoint(tidy, size - len(shown), shown, is_last))
     return points
