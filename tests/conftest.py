@@ -40,6 +40,7 @@ def pytest_collection_modifyitems(items):
         if "browser" in item.fixturenames:
             item.add_marker("browser")
     gc.freeze()  # or each full collection walks every imported module
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from math import inf, nextafter
 from typing import NamedTuple
@@ -75,6 +76,7 @@ def _may_resplit(rules: Rules, pair: Row) -> bool:
     return Action.SPLIT in opening_actions(rules, Position(pair, TEN, free=True))
 
 
+@lru_cache(maxsize=4096)  # the coach asks at every count of every cell
 def opening_actions(rules: Rules, position: Position) -> frozenset[Action]:
     """What the cell's usual hand may do as it is dealt."""
     legal = frozenset(legal_actions(rules.flags, position.example.state, position.upcard))

@@ -237,8 +237,11 @@ class PricedUpcard:
         known = np.where(np.isinf(evs), np.nan, evs)
         columns = np.column_stack([known, self._natural[nodes], COUNTS[nodes]])
         weights = chances * ~_STARTS_678[nodes] if self._rules.flags.pays_bonuses else chances
-        sums, possible = np.zeros((ROW_COUNT, columns.shape[1])), weights != 0
-        np.add.at(sums, rows[possible], (columns * weights[:, None])[possible])
+        columns[weights == 0] = 0  # a hand that cannot be dealt may have no values
+        columns *= weights[:, None]
+        width = columns.shape[1]
+        places = (rows[:, None] * width + np.arange(width)).ravel()
+        sums = np.bincount(places, columns.ravel(), ROW_COUNT * width).reshape(-1, width)
         weight, actions = np.bincount(rows, weights, ROW_COUNT), len(Action)
         means = sums / np.where(weight == 0, np.nan, weight)[:, None]
         chance = np.bincount(rows, chances, ROW_COUNT) * (weight != 0)

@@ -108,7 +108,8 @@ def test_play_goes_on_where_it_stopped(here):
 def test_the_migration_changes_no_pass_and_no_right_answer_but_the_indices(here):
     """The current profile has two decks, for which the first release gave a shoe's indices.
 
-    Its test-out was passed with another goal, which the first release also calls changed.
+    Its test-out was passed with another goal, which the first release also calls changed. The
+    practical lessons came later.
     """
     (stored,) = (row for row in rows_in(EXPORT, "profiles") if row["name"] == "Counter")
     old_indices = profiles.parsed_profile(stored["profile"]).indices
@@ -118,6 +119,7 @@ def test_the_migration_changes_no_pass_and_no_right_answer_but_the_indices(here)
         statuses = path.statuses(db, as_released)
     assert record.changed(as_released) == {}
     assert {topic.skill for topic in record.changed(profile)} <= {"deviation", "insurance"}
+    statuses = {step: status for step, status in statuses.items() if not step.is_practical}
     unpassed = {step.slug: status for step, status in statuses.items() if not status.is_passed}
     assert (len(statuses), unpassed) == (12, {"signals": "to do", "table": "changed"})
 

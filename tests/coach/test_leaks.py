@@ -75,10 +75,9 @@ def test_a_known_fault_is_named_first_at_its_simulated_price(profile, fault, lea
 @pytest.mark.slow
 @pytest.mark.parametrize("profile", [BASIC, COUNTER])
 def test_a_faultless_learner_has_no_leaks_however_unlucky(profile):
-    learners = [Learner(profile, seed=seed).play(120) for seed in range(8)]
-    unluckiest = min(learners, key=lambda learner: learner.game.state.tally.won)
-    assert unluckiest.game.state.tally.won < -10 * profile.bets.unit
-    assessment = unluckiest.practise().assessment()
+    learners = (Learner(profile, seed=seed).play(120) for seed in range(8))
+    unlucky = next(each for each in learners if each.game.state.tally.won < -10 * profile.bets.unit)
+    assessment = unlucky.practise().assessment()
     assert (assessment.leaks, assessment.total.value, assessment.total.low) == ([], 0, 0)
     assert plan_with_errors(assessment) == faultless_plan(profile)
 

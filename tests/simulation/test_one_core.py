@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.simulation.dealt import dealt_rounds
+from tests.support.stacked import quick_counter
 from upcard.engine.common.estimates import ratio
 from upcard.engine.counting.notation import parse_count
 from upcard.engine.game import shuffle
@@ -13,7 +14,6 @@ from upcard.engine.game.cards import parse_cards
 from upcard.engine.game.rules import TOKENS, Rules
 from upcard.engine.game.shoe import Shoe
 from upcard.engine.play.moves import Deal
-from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Round
 from upcard.engine.play.table import Table
 from upcard.engine.simulation.block import BlockPlayer
@@ -97,7 +97,7 @@ def test_each_variant_has_the_exact_engines_value(line):
     ],
 )
 def test_the_table_and_the_simulator_agree_card_for_card(rules, fields):
-    profile = Profile(goal="counting", rules=rules, **fields)
+    profile = quick_counter(rules, **fields)
     entries, results = dealt_rounds(plan_from_profile(profile), 250, seed=7)
     table = Table(profile, seed=7)
     for entry, result in zip(entries, results, strict=True):
@@ -193,8 +193,7 @@ def test_a_pack_full_of_pairs_has_the_exact_engines_value(line):
     ],
 )
 def test_the_table_grades_as_right_the_bets_that_the_simulator_makes(cover, bets):
-    table = {"rules": "2D LS", "other_players": 1, "bankroll": 10**6}
-    profile = Profile(goal="counting", cover=cover, bets=bets, **table)
+    profile = quick_counter("2D LS", cover=cover, bets=bets, other_players=1, bankroll=10**6)
     plan = plan_from_profile(profile)
     entries, results = dealt_rounds(plan, 120, seed=7)
     place_bets(BlockPlayer.of(plan, 7).bettings, np.zeros(1, LAST_BET), entries, results)

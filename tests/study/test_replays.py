@@ -10,7 +10,7 @@ from upcard.engine.game.shoe import Shoe
 from upcard.engine.game.shuffle import fresh_pack
 from upcard.engine.odds.round import price_round
 from upcard.engine.play.moves import Choice, Deal
-from upcard.engine.play.profile import Profile
+from upcard.engine.play.profile import Bets, Profile
 from upcard.engine.play.table import Table
 from upcard.engine.simulation.kernel_inputs import game_of
 from upcard.engine.simulation.kernels.records import as_record
@@ -18,6 +18,7 @@ from upcard.engine.simulation.kernels.replays import count_rounds, deal_shoe, re
 from upcard.engine.simulation.kernels.table import new_table
 from upcard.engine.simulation.plan.plan import Plan
 from upcard.engine.strategy.chart import basic_chart
+from upcard.engine.strategy.indices import NO_INDICES
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +59,7 @@ def play_by_chart(table):
 
 @pytest.mark.parametrize("line", [*GAMES, "INF", "1D CSM"])
 def test_the_table_deals_the_same_cards_counts_and_money(line):
-    profile = Profile(rules=Rules.parse(line), count=COUNTS["red-seven"], burn_cards=0)
+    profile = Profile(rules=line, count=COUNTS["red-seven"], bets=Bets(), burn_cards=0)
     plays, profit = basic_chart(profile.rules).plays, np.zeros(1)
     for number in range(12):
         games, tables, cards, starts = dealt_by_kernel(profile, number)
@@ -76,7 +77,7 @@ def test_the_table_deals_the_same_cards_counts_and_money(line):
 
 
 def test_a_shoe_that_runs_out_is_finished_from_the_discards():
-    profile = Profile(rules=Rules.parse("1D"), penetration=100, burn_cards=0)
+    profile = Profile(rules="1D", indices=NO_INDICES, penetration=100, burn_cards=0)
     for number in range(30):
         *_, cards, starts = dealt_by_kernel(profile, number)
         table = Table(profile, SEED, number)

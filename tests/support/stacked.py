@@ -3,9 +3,12 @@
 from upcard.app.store.history import games
 from upcard.app.store.settings import profiles
 from upcard.engine.game.cards import parse_cards, rank_of, ranks_text
+from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
+from upcard.engine.strategy.index_sets.published import has_published_indices, shoe_indices
+from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.records import RoundRecord
@@ -15,6 +18,14 @@ def profile_for(rules="", **fields):
     """Six decks, standing on soft 17, unless `rules` says otherwise."""
     line = str(Profile(rules="6D S17").rules.changed(rules))
     return Profile(**{"rules": line, "burn_cards": 0, **fields})
+
+
+def quick_counter(rules, **fields):
+    """Hi-Lo has a shoe's indices even with one deck, whose own take most of a second to make."""
+    profile = Profile(goal="counting", rules=rules, indices=NO_INDICES, **fields)
+    if keeps_its_shoe(profile.rules) and has_published_indices(profile.count, profile.rules):
+        return profile.changed(indices=shoe_indices(profile.rules, profile.count))
+    return profile
 
 
 def stack(hand, dealer, draws="", has_hole_card=True):

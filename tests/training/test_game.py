@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.stacked import game_with, profile_for
+from tests.support.stacked import game_with, profile_for, quick_counter
 from upcard.app.ui.verdicts import reason
 from upcard.engine.counting.count import DeckEstimate, Rounding
 from upcard.engine.counting.presets import COUNTS
@@ -11,12 +11,9 @@ from upcard.engine.errors import InputError
 from upcard.engine.game.actions import Action
 from upcard.engine.game.legality import legal_mask
 from upcard.engine.game.shoe import Shoe
-from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Bets
 from upcard.engine.play.round import Stage
-from upcard.engine.strategy.index_sets.published import shoe_indices
-from upcard.engine.strategy.indices import NO_INDICES
 from upcard.engine.strategy.playbook import choose
 from upcard.engine.training.grading.answers import Origin, Skill
 from upcard.engine.training.grading.replies import Stated
@@ -80,16 +77,11 @@ def scripted_move(game):
 def test_a_player_who_follows_the_system_is_never_marked_wrong(
     rules, count, estimate, rounding, bets, others, hides_cards, penetration, seed
 ):
-    profile = profile_for(goal="counting", other_players=others, penetration=penetration)
-    rules = profile.rules.changed(rules)
-    indices = shoe_indices(rules, profile.count) if keeps_its_shoe(rules) else NO_INDICES
+    rules = profile_for().rules.changed(rules)
+    profile = quick_counter(rules, other_players=others, penetration=penetration)
     # Hi-Lo's indices with any tags make a poor system, but one that must be graded by.
     profile = profile.changed(
-        rules=rules,
-        count=count.judged(estimate, rounding),
-        indices=indices,
-        bets=bets,
-        burn_cards=1,
+        count=count.judged(estimate, rounding), indices=profile.indices, bets=bets, burn_cards=1
     )
     options = TableOptions(
         mode="quiz",
