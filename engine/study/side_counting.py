@@ -1,8 +1,6 @@
-"""What a side bet is worth to one who counts: its exact edge before each round of many shoes.
+"""What a side bet is worth to one who counts: its exact edge before each round of many shoes."""
 
-No hand is played. Each takes two cards and a random few more, as many on average as in play.
-"""
-
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +19,7 @@ from upcard.engine.play.setup import Setup
 from upcard.engine.side_bets.draws import Codes
 from upcard.engine.side_bets.pay_tables import PayTable
 from upcard.engine.side_bets.pricing import full_shoe
+from upcard.engine.study.round_starts import round_starts
 
 ROUNDS = 200_000
 GROUPS = 200  # of whole shoes, so that they are independent
@@ -80,10 +79,8 @@ def count_side_bet(table: PayTable, setup: Setup, rounds: int, seed: int = SEED)
     if not keeps_its_shoe(setup.rules):
         raise InputError("These rules shuffle after every round, so there is nothing to count.")
     long_work_ahead()
-    random = np.random.default_rng(seed)
     dealt = []
-    for _ in range(GROUPS):
-        shoes = _shoes_before_rounds(setup, rounds // GROUPS, random)
+    for shoes in _shoes_before_rounds(setup, rounds // GROUPS, np.random.default_rng(seed)):
         # With too few cards left to settle it, the bet is not made, and so wins nothing.
         evs = table.evs(shoes, setup.rules) * table.bet.can_be_dealt(shoes)
         dealt.append((_running_and_unseen(setup, shoes), evs))
@@ -131,20 +128,19 @@ def best_trigger(counts: Codes, profit: Values, seen: Values) -> Trigger | None:
     return Trigger(count, is_upward, (min(low, count), max(high, count)), earnings)
 
 
-def _shoes_before_rounds(setup: Setup, rounds: int, random: np.random.Generator) -> Codes:
-    """The 52 unseen counts before each round of whole shoes: about so many rounds in all."""
-    pack, hands = fresh_pack(setup.rules), setup.other_players + setup.bets.spots + 1
+def _shoes_before_rounds(setup: Setup, rounds: int, random: np.random.Generator) -> Iterator[Codes]:
+    """For each group, the 52 unseen counts before about so many rounds of whole shoes."""
+    pack, hands = fresh_pack(setup.rules), setup.other_players + setup.bets.spots
     depth = setup.cut_card - setup.burn_cards  # a burnt card stays unseen
-    shoes = max(1, round(rounds / (depth / (CARDS_PER_HAND * hands) + 0.5)))
-    most = depth // (2 * hands) + 1
-    lengths = 2 * hands + random.poisson((CARDS_PER_HAND - 2) * hands, (shoes, most))
-    starts = lengths.cumsum(axis=1) - lengths
-    cards = random.permuted(np.tile(pack, (shoes, 1)), axis=1)[:, :depth]
-    round_of_card = (starts[:, None, :] <= np.arange(depth)[:, None]).sum(axis=2) - 1
-    shown = np.zeros((shoes, most, CARD_CODES), np.intp)
-    np.add.at(shown, (np.arange(shoes)[:, None], round_of_card, cards), 1)
-    before = shown.cumsum(axis=1) - shown
-    return np.asarray(full_shoe(setup.rules) - before[starts < depth])
+    shoes = max(1, round(rounds / (depth / (CARDS_PER_HAND * (hands + 1)) + 0.5)))
+    packs = random.permuted(np.tile(pack, (GROUPS * shoes, 1)), axis=1)
+    every_start = round_starts(packs, depth, hands, setup.rules.hits_soft_17)
+    for cards, starts in zip(np.split(packs, GROUPS), np.split(every_start, GROUPS), strict=True):
+        round_of_card = (starts[:, None, :] <= np.arange(depth)[:, None]).sum(axis=2) - 1
+        shown = np.zeros((*starts.shape, CARD_CODES), np.intp)
+        np.add.at(shown, (np.arange(shoes)[:, None], round_of_card, cards[:, :depth]), 1)
+        before = shown.cumsum(axis=1) - shown
+        yield full_shoe(setup.rules) - before[starts < depth]
 
 
 def _running_and_unseen(setup: Setup, shoes: Codes) -> NDArray[np.complex128]:

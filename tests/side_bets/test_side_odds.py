@@ -9,6 +9,7 @@ from upcard.engine.game.rules import Rules
 from upcard.engine.play.setup import Setup
 from upcard.engine.side_bets.pay_tables import SIDE_BETS, PayTable, parse_side_bet
 from upcard.engine.side_bets.pricing import price_side_bet, unseen_after, unseen_after_written
+from upcard.engine.study.round_starts import round_starts
 from upcard.engine.study.side_counting import GROUPS, best_trigger, count_side_bet
 
 ODD_SHOES = ["Qh Qh Qh Kh Ah As 9s Ks Ks Qd Qc 2h", "7s 7s 7s 7h 6s 8s 8d Ad 2d 2d 3c Th Ac"]
@@ -104,6 +105,23 @@ def test_counting_agrees_with_published_figures():
     assert trigger.true_count in (6, 7)
     assert trigger.is_upward
     assert trigger.pays
+
+
+@pytest.mark.parametrize(
+    ("cards", "hits_soft_17", "length"),
+    [
+        ("T T T T", False, 4),
+        ("A K 2 3", False, 4),  # the dealer's natural ends it
+        ("6 5 A K", False, 4),
+        ("T 6 T 6 T", False, 5),  # the dealer does not draw against a bust
+        ("6 T T 2 A", False, 5),
+        ("6 A T T", False, 4),
+        ("6 A T T 5 T", True, 6),
+    ],
+)
+def test_a_round_is_as_long_as_its_cards_make_it(cards, hits_soft_17, length):
+    shoe = np.array([parse_cards(f"{cards} T T T T")])
+    assert round_starts(shoe, length + 1, 1, hits_soft_17).tolist() == [[0, length]]
 
 
 def test_a_trigger_that_was_chosen_on_noise_earns_nothing():
