@@ -1,9 +1,11 @@
 import pytest
 
 from tests.support.htmx import HTMX
+from tests.support.records import Installation
 from tests.support.stacked import profile_for, stack, store, stored
 from tests.support.table_player import play_shoe
 from upcard.app.store.history import games
+from upcard.app.store.settings.profiles import save_profile
 from upcard.engine.errors import InputError
 from upcard.engine.game.rules import Rules
 from upcard.engine.game.shuffle import DealingShoe
@@ -137,3 +139,28 @@ def test_a_round_that_is_watched_has_no_side_bet(database, client):
     store(database, game)
     assert (game.state.record.side_bet, game.state.bankroll) == (None, 1000)
     assert client.get("/").status_code == 200
+
+
+@pytest.mark.slow
+def test_each_game_keeps_its_own_side_bets_through_an_import(tmp_path):
+    here, there = Installation(tmp_path / "here"), Installation(tmp_path / "there")
+    store(here.database, taking("match-the-dealer", mode="quiz"))
+    rounds = {}
+    for rules in ("2D FREEBET", "2D SPANISH", "2D"):
+        profile = profile_for(rules)
+        with here.database.write() as db:
+            save_profile(db, profile)
+        rounds[profile.rules.variant] = len(rounds) + 3
+        here.play(until=lambda game: game.state.tally.rounds == sum(rounds.values()))
+    there.take(here.export())
+    assert there.history() == here.history()
+    assert there.game().state.tally == here.game().state.tally
+    for totals in ("day_totals", "item_totals", "topic_totals"):
+        query = f"SELECT variant, count(*) FROM {totals} GROUP BY 1"
+        assert there.rows(query) == here.rows(query)
+        assert len(there.rows(query)) == len(rounds)
+    with there.database.read() as db:
+        for variant, played in rounds.items():
+            records = games.latest_side_bets(db, variant, 200)
+            usual = (9, 4) if variant == "SPANISH" else (11, 4)
+            assert [record.stake.table.pays for record in records] == [usual] * played

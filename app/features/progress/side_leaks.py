@@ -8,4 +8,5 @@ from upcard.engine.training.coach.costs.side_bets import LATEST_ROUNDS, SideLeak
 
 def side_bet_leaks(profile: Profile) -> list[SideLeak]:
     with database().read() as db:
-        return side_leaks(latest_side_bets(db, LATEST_ROUNDS), profile.rounds_per_hour)
+        records = latest_side_bets(db, profile.rules.variant, LATEST_ROUNDS)
+    return side_leaks(records, profile.rounds_per_hour)

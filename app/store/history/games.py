@@ -1,6 +1,7 @@
 """Games at the table, and every shoe and round that they have dealt."""
 
 from hashlib import sha256
+from itertools import islice
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from upcard.app.store.totals.luck import add_round
 from upcard.app.ui.verdicts import question
 from upcard.engine.errors import InputError
 from upcard.engine.game.shuffle import new_seed
+from upcard.engine.game.variants import Variant
 from upcard.engine.play.moves import Move
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.replay import replayed
@@ -117,12 +119,15 @@ def rounds_of(db: Connection, shoe: str) -> list[RoundRecord]:
     return [_read(_RECORD, row["record"]) for row in rows]
 
 
-def latest_side_bets(db: Connection, rounds: int) -> list[SideRecord]:
-    """Those that were on offer in the table's last so many rounds, whether taken or not."""
-    query = """SELECT json_extract(record, '$.side_bet') FROM rounds WHERE rowid IN (
-        SELECT rounds.rowid FROM shoes CROSS JOIN rounds ON shoe = id WHERE game = ?
-        ORDER BY started_at DESC, rounds.number DESC LIMIT ?)"""
-    return [_read(_SIDE_RECORD, text) for (text,) in db.execute(query, [MAIN_GAME, rounds]) if text]
+def latest_side_bets(db: Connection, variant: Variant | None, rounds: int) -> list[SideRecord]:
+    """Those on offer, taken or not, in the table's last so many rounds of this game."""
+    query = "SELECT id, profile FROM shoes WHERE game = ? ORDER BY started_at DESC, number DESC"
+    shoes = db.execute(query, [MAIN_GAME]).fetchall()
+    own = (shoe for shoe, profile in shoes if parsed_profile(profile).rules.variant == variant)
+    query = """SELECT json_extract(record, '$.side_bet') FROM rounds
+        WHERE shoe = ? ORDER BY number DESC"""
+    texts = (text for shoe in own for (text,) in db.execute(query, [shoe]).fetchall())
+    return [_read(_SIDE_RECORD, text) for text in islice(texts, rounds) if text]
 
 
 def _save_round(db: Connection, shoe: str, record: RoundRecord, was_graded: bool) -> bool:
