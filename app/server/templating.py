@@ -38,6 +38,7 @@ from upcard.app.ui import (
     plays,
     rule_names,
     side_bets,
+    situations,
     skills,
     true_counts,
     verdicts,
@@ -111,6 +112,7 @@ WORD_MODULES = (
     side_bets,
     skills,
     true_counts,
+    situations,
     verdicts,
     path_words,
 )

@@ -3,14 +3,14 @@
 from upcard.app.ui.formats import listed, percent
 from upcard.app.ui.payouts import bonus_ahead, trio_ahead
 from upcard.app.ui.plays import ranks_name
-from upcard.app.ui.verdicts import busts, doing
+from upcard.app.ui.situations import busts, doing
 from upcard.engine.game.cards import ACE, TEN, rank_plural
 from upcard.engine.game.hand import Hand
 from upcard.engine.game.settlement import offers_even_money
 from upcard.engine.game.totals import BEST_TOTAL, DEALER_STANDS_FROM
 from upcard.engine.play.moves import Choice
 from upcard.engine.training.reasons.count_moves import CountMove, Effect
-from upcard.engine.training.reasons.plays import Ground, Reason
+from upcard.engine.training.reasons.grounds import Ground, Reason
 
 _EFFECTS = {
     None: "",

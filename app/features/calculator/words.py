@@ -3,8 +3,8 @@
 from upcard.app.features.calculator.query import CalculatorQuery
 from upcard.app.ui.formats import money, number, percent, plural
 from upcard.app.ui.plays import choice_name, play_label, ranks_name, trio_start, upcard_name
+from upcard.app.ui.situations import doing
 from upcard.app.ui.true_counts import working_text
-from upcard.app.ui.verdicts import doing
 from upcard.engine.common.currency import with_currency
 from upcard.engine.common.numbers import signed
 from upcard.engine.counting.count import Count

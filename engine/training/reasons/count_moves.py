@@ -18,7 +18,8 @@ from upcard.engine.play.moves import Choice
 from upcard.engine.play.round import Stage
 from upcard.engine.play.situation import Situation
 from upcard.engine.strategy.by_count import Floats
-from upcard.engine.training.reasons.plays import can_bust, fresh_situation
+from upcard.engine.training.reasons.grounds import can_bust
+from upcard.engine.training.reasons.plays import fresh_situation
 
 _LEAST_CORRELATION = 0.25  # below this, the count says next to nothing about the play
 _REACH = 3 * sqrt(3)  # three standard deviations of the count, with a quarter of the shoe left
