@@ -9,8 +9,9 @@ from upcard.engine.side_bets.pay_tables import SIDE_BETS, PayTable
 from upcard.engine.study.side_counting import ROUNDS, count_side_bet
 from upcard.engine.training.table.side_bets import live_edge
 
-# Lucky Lucky in two decks, cut at 75 cards, from discountgambling.net.
-CUT_AT_75 = Setup(rules=Rules.parse("2D"), penetration=72.2)
+# Lucky Lucky in two decks, cut at 75 cards, from discountgambling.net. Its figures fit a shoe
+# whose last round may start with exactly 75 gone, which here is a cut card at 76.
+CUT_AT_75 = Setup(rules=Rules.parse("2D"), penetration=73.1)
 PUBLISHED = {"share": 0.2769, "edge": 0.0591}
 
 

@@ -140,8 +140,9 @@ def game_spellings(token: str) -> dict[str, dict[str, str]]:
 def rule_names(rules: Rules) -> list[str]:
     """The common rules, and any other that is not the default. A variant's name is in the first."""
     usual = {Rules(), Rules.parse(rules.variant or "")}
+    own = {"DOA": "Double on any number of cards"} if rules.flags.doubles_any_cards else {}
     decks, *names = (
-        choice.tokens.get(token) or rule_name(token)
+        own.get(token) or choice.tokens.get(token) or rule_name(token)
         for choice in CHOICES
         if choice != _GAME
         for token in [chosen_token(choice, rules)]

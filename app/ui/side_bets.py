@@ -38,6 +38,11 @@ def side_bet_about(key: str) -> str:
     return _ABOUT[key]
 
 
+def side_bet_word(name: str) -> str:
+    """The one word that fits under its circle."""
+    return name.removesuffix(" the Dealer").split()[-1]
+
+
 def side_outcome(outcome: str) -> str:
     return _OUTCOMES.get(outcome, outcome.capitalize())
 

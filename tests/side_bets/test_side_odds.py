@@ -97,7 +97,7 @@ def test_payouts_are_read_as_people_write_them(text):
 @pytest.mark.slow
 def test_counting_agrees_with_published_figures():
     """Lucky Lucky's are from discountgambling.net, and Lucky Ladies' from blackjackincolor.com."""
-    cut_at_75 = Setup(rules="2D", penetration=72.2)
+    cut_at_75 = Setup(rules="2D", penetration=73.1)  # a round may start with 75 cards gone
     perfect = count_side_bet(usual("lucky-lucky"), cut_at_75, 30_000).perfect
     assert abs(perfect.share.value - 0.2769) < 4 * perfect.share.error < 0.03
     assert abs(perfect.edge.value - 0.0591) < 4 * perfect.edge.error < 0.006

@@ -20,6 +20,7 @@ from upcard.engine.training.drills import decks, running_count
 from upcard.engine.training.drills.kinds import Focus
 from upcard.engine.training.drills.strategy import CHART, HANDS
 from upcard.engine.training.grading.answers import Origin
+from upcard.engine.training.path.examples import Examples
 from upcard.engine.training.table import mispays
 
 pytestmark = pytest.mark.slow
@@ -164,3 +165,13 @@ def test_the_coach_expects_free_and_doubled_hands_as_often_as_they_are_dealt(pro
     staked = (p for case, p in cases if case.topic.cell and case.topic.cell.stake != Stake.REAL)
     expected = sum(price.times for price in staked) * rounds / profile.rounds_per_hour
     assert times == pytest.approx(expected, abs=4 * (2 * expected) ** 0.5)
+
+
+def test_the_lesson_has_a_negative_count_to_round_though_hi_lo_drifts_upward():
+    profile = SPANISH.changed(goal="counting", burn_cards=1)
+    question = Examples(profile).negative_conversion().question
+    quotient = profile.count.working(
+        profile.rules, question.running, question.depth.unseen
+    ).quotient
+    assert quotient < -1
+    assert not quotient.is_integer()

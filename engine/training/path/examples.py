@@ -165,7 +165,11 @@ class Examples:
         return self._first(true_count.TRAY_CONVERSION, 1, lambda q: self._needs_rounding(q, sign=1))
 
     def negative_conversion(self) -> Attempt:
-        return self._first(true_count.CONVERSION, 2, lambda q: self._needs_rounding(q, sign=-1))
+        """A count that drifts upward is seldom below zero, so a positive one may be mirrored."""
+        dealt: list[Any] = _candidates(self.profile, true_count.CONVERSION, 2)
+        mirrored = [each.model_copy(update={"running": -abs(each.running)}) for each in dealt]
+        telling = (each for each in dealt + mirrored if self._needs_rounding(each, sign=-1))
+        return self._worked(next(telling, mirrored[0]))
 
     def raised_bet(self) -> Attempt:
         bets = self.profile.bets
