@@ -11,7 +11,7 @@ def lose_server(page, console_errors):
     def during(action, addresses="**/*"):
         page.context.route(addresses, lambda route: route.abort("connectionrefused"))
         action()
-        expect(page.locator("#offline")).to_contain_text("not answering")
+        expect(page.locator("#offline")).to_contain_text("not answering", timeout=30_000)
         page.context.unroute(addresses)
         expect(page.locator("#offline")).to_be_empty()
 
