@@ -71,8 +71,8 @@ from upcard.engine.training.drills.runs import PASS_MARK
 from upcard.engine.training.path.quizzes import MISSES_ALLOWED, QUIZ_HOURS
 
 PUBLISHED_SOURCE = (
-    "The Illustrious 18 are Don Schlesinger's: for shoes as Wizard of Odds lists them, and with "
-    "generated numbers for one or two decks."
+    "The Illustrious 18 are Don Schlesinger's, for ordinary blackjack only: for shoes as Wizard of "
+    "Odds lists them, and with generated numbers for one or two decks."
 )
 # Reached as `game.NAME`.
 GAME: dict[str, Any] = {
