@@ -114,9 +114,14 @@ def seeded_shoes(monkeypatch):
     monkeypatch.setattr(games, "new_seed", partial(Random(1).getrandbits, 48))
 
 
+@pytest.fixture(autouse=True)
+def short_outlook(monkeypatch):
+    """/progress starts a simulation."""
+    monkeypatch.setattr(outlook, "ROUNDS", 200_000)
+
+
 @pytest.fixture
-def app(tmp_path, monkeypatch):
-    monkeypatch.setattr(outlook, "ROUNDS", 200_000)  # /progress starts a simulation
+def app(tmp_path):
     app = factory.create_app(tmp_path / "data")
     app.testing = True
     yield app

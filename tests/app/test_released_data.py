@@ -15,7 +15,6 @@ from upcard.app.store.history import exams, path
 from upcard.app.store.history.rebuilding import refresh_totals
 from upcard.app.store.settings import profiles
 from upcard.app.store.totals.memories import load_record
-from upcard.engine.training.coach.outlook import outlook
 
 pytestmark = pytest.mark.slow
 
@@ -39,8 +38,7 @@ def here(upgraded, tmp_path):
 
 
 @pytest.fixture
-def client(here, monkeypatch):
-    monkeypatch.setattr(outlook, "ROUNDS", 200_000)
+def client(here):
     app = create_app(here.database.path.parent)
     app.testing = True
     return app.test_client()

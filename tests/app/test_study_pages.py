@@ -43,7 +43,8 @@ def test_the_command_gives_each_estimate_with_its_error():
 
 @pytest.mark.slow
 def test_a_count_that_is_called_a_count_is_not_called_so_twice():
-    assert "The Zen count explains" in study("--count", "zen", "--shoes", "4").output
+    result = study("--count", "zen", "--shoes", "4", "--per-shoe", "3")
+    assert "The Zen count explains" in result.output
 
 
 @pytest.mark.slow
