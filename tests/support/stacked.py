@@ -1,5 +1,7 @@
 """Tables and games whose next cards are known."""
 
+from dataclasses import replace
+
 from upcard.app.store.history import games
 from upcard.app.store.settings import profiles
 from upcard.engine.game.cards import parse_cards, rank_of, ranks_text
@@ -7,8 +9,12 @@ from upcard.engine.game.shuffle import keeps_its_shoe
 from upcard.engine.play.moves import Choice, Deal
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.table import Table
-from upcard.engine.strategy.index_sets.published import has_published_indices, shoe_indices
-from upcard.engine.strategy.indices import NO_INDICES
+from upcard.engine.strategy.index_sets.published import (
+    has_published_indices,
+    has_published_numbers,
+    shoe_indices,
+)
+from upcard.engine.strategy.indices import NO_INDICES, Source
 from upcard.engine.training.table.game import Game
 from upcard.engine.training.table.options import TableOptions
 from upcard.engine.training.table.records import RoundRecord
@@ -21,11 +27,13 @@ def profile_for(rules="", **fields):
 
 
 def quick_counter(rules, **fields):
-    """Hi-Lo has a shoe's indices even with one deck, whose own take most of a second to make."""
+    """With one or two decks, Hi-Lo has a shoe's indices as its own: theirs are slow to make."""
     profile = Profile(goal="counting", rules=rules, indices=NO_INDICES, **fields)
-    if keeps_its_shoe(profile.rules) and has_published_indices(profile.count, profile.rules):
-        return profile.changed(indices=shoe_indices(profile.rules, profile.count))
-    return profile
+    rules, count = profile.rules, profile.count
+    if not (keeps_its_shoe(rules) and has_published_indices(count, rules)):
+        return profile
+    source = Source.PUBLISHED if has_published_numbers(rules, count) else Source.OWN
+    return profile.changed(indices=replace(shoe_indices(rules, count), source=source))
 
 
 def stack(hand, dealer, draws="", has_hole_card=True):
