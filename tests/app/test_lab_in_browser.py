@@ -55,7 +55,7 @@ def test_explores_figures_follow_a_slider_in_view_and_outlast_back(phone, check_
     phone.get_by_label("Penetration", exact=True).press("End")
     phone.wait_for_url("**penetration=90*")
     deep = hourly.inner_text()
-    assert float(deep[2:]) > float(first[2:])
+    assert float(deep.removeprefix("+\u2060$")) > float(first.removeprefix("+\u2060$"))
     phone.locator("#slide-entry").press("End")
     phone.wait_for_url(re.compile(r"entry=\d"))
     phone.mouse.wheel(0, 400)

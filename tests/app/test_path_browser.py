@@ -38,6 +38,7 @@ def answer_drill(page, database, missed=()):
             page.locator(".onward").click()
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_a_shoe_is_reviewed_stepped_through_retried_and_replayed(page, database, check_accessible):
     def player(game):
         return drops_a_card(20)(game) if game.state.asking else always_stands(game)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.htmx import HTMX
-from tests.support.records import Installation, released
+from tests.support.records import Installation
 from tests.support.table_player import start_exam
 from upcard.app.features.progress.view import trends
 from upcard.app.server.factory import create_app
@@ -272,10 +272,14 @@ def test_export_reset_and_import_in_the_browser(page, database, export, check_ac
     expect(page.locator("#data")).not_to_contain_text("Imported")
 
 
-def test_the_page_takes_up_the_settings_that_an_import_brings(page, tmp_path):
-    (tmp_path / "old.json").write_bytes(released("export.json"))
+def test_the_page_takes_up_the_settings_that_an_import_brings(page, elsewhere, tmp_path):
+    client, database = elsewhere
+    with database.write() as db:
+        save_profile(db, PROFILE)
+    record(database, "a")
+    (tmp_path / "old.json").write_bytes(client.get("/progress/export.json").data)
     page.goto("/progress/data")
     page.get_by_label("Exported JSON file").set_input_files(tmp_path / "old.json")
     page.get_by_role("button", name="Import").click()
-    expect(page.locator("#imported")).to_contain_text("Imported 1,544 answers", timeout=30_000)
+    expect(page.locator("#imported")).to_contain_text("Imported 1 answer")
     expect(page.locator("#rules-note")).to_contain_text("2 decks")

@@ -154,7 +154,7 @@ def test_saved_goes_with_the_next_edit_which_is_not_dropped_unasked(page):
     page.goto("/settings/bets")
     page.locator("[name=unit]").fill("25")
     save(page)
-    page.get_by_label("Spots").select_option("2")
+    page.locator("[name=spots]").select_option("2")
     expect(page.get_by_text("Saved.")).to_have_count(0)
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     page.get_by_role("link", name="Count", exact=True).click(no_wait_after=True)

@@ -148,7 +148,7 @@ def test_correlations_follow_the_tags_as_they_are_typed(page):
 def test_the_method_page_checks_the_engine_and_offers_its_data(page, check_accessible, monkeypatch):
     monkeypatch.setattr(checks, "SIMULATED_ROUNDS", 100_000)
     page.goto("/method")
-    expect(page.get_by_text("All 10 checks passed.")).to_be_visible(timeout=SLOW)
+    expect(page.get_by_text(f"All {len(checks.CHECKS)} checks passed.")).to_be_visible(timeout=SLOW)
     check_accessible(page)
     with page.expect_download() as report:
         page.get_by_role("link", name="Download every figure").click()

@@ -161,6 +161,7 @@ def test_a_public_player_has_their_own_log_within_the_import_limit(tmp_path):
     assert has_answered(app.extensions["hosting"].records.open(alice.folder.name))
 
 
+@pytest.mark.usefixtures("blank_plots")
 def test_a_visit_is_entered_on_a_phone_and_a_trip_is_priced(phone, check_accessible):
     phone.goto(LOG)
     phone.get_by_label("Lost").check()
