@@ -104,6 +104,7 @@ def test_a_drill_by_thumb_from_the_list_to_the_summary(phone, check_accessible):
     phone.get_by_label("Questions").fill("1")
     check_accessible(phone)
     phone.get_by_role("button", name="Start").click()
+    phone.wait_for_load_state()
     for key in ("7", "7", "Decimal point", "9", "Delete", "5", "Minus"):
         phone.get_by_role("button", name=key, exact=True).click()
     expect(phone.get_by_label("True count")).to_have_value("−77.5")

@@ -50,6 +50,7 @@ def test_a_shoe_is_reviewed_stepped_through_retried_and_replayed(page, database,
     page.get_by_role("link", name="Review this shoe").click()
     expect(page.locator("[data-drawn]")).to_be_visible(timeout=30_000)
     page.get_by_role("link", name="See where").first.click()
+    page.wait_for_load_state()
     expect(page.get_by_text("Where the count was lost").first).to_be_visible()
     check_accessible(page)
     page.locator("#round-1").click()
@@ -66,6 +67,7 @@ def test_a_shoe_is_reviewed_stepped_through_retried_and_replayed(page, database,
 
     page.get_by_role("link", name="Back to the review").click()
     page.get_by_role("button", name="Replay this shoe").click()
+    page.wait_for_load_state()
     page.locator("#deal").click()
     expect(page.locator(".spot")).to_be_visible()
     again = stored(database, page.url.split("/")[-1]).table.shown
@@ -78,6 +80,7 @@ def test_a_lesson_opens_on_a_hand_to_try_and_its_check_passes_the_step(
 ):
     page.goto("/drills/path")
     page.get_by_role("link", name="Soft totals").click()
+    page.wait_for_load_state()
     expect(page.get_by_text("90% of 20 questions")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     check_accessible(page)
@@ -99,6 +102,7 @@ def test_a_lesson_opens_on_a_hand_to_try_and_its_check_passes_the_step(
 def test_the_placement_quiz_skips_what_is_known(phone, database, check_accessible):
     phone.goto("/drills/path")
     phone.get_by_role("link", name="Skip what I know").click()
+    phone.wait_for_load_state()
     seed = int(phone.locator("[name=seed]").input_value())
     for number, puzzle in enumerate(Quiz.on(STEPS_BY_SLUG["rules"], Profile(), seed, True).puzzles):
         phone.locator(f"[name=rules-{number}][value='{puzzle.answer}']").check()
@@ -118,6 +122,7 @@ def test_a_mispay_is_challenged_in_a_test_out(phone, database, check_accessible)
     phone.goto("/drills/test-out")
     check_accessible(phone)
     phone.get_by_role("link", name="Carry on").click()
+    phone.wait_for_load_state()
     expect(phone.locator(".total, .result")).to_have_count(0)
     short, before = game.state.record.mispay.short, game.available
     phone.get_by_role("button", name="Challenge").click()

@@ -258,6 +258,7 @@ def test_export_reset_and_import_in_the_browser(page, database, export, check_ac
     with page.expect_download() as download:
         page.get_by_role("link", name="Everything, JSON").click()
     page.get_by_role("link", name="Reset progress").click()
+    page.wait_for_load_state()
     page.get_by_role("button", name="Back up, then reset").click()
     expect(page.get_by_text("Your progress was reset")).to_be_visible()
     check_accessible(page)

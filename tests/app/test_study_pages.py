@@ -126,6 +126,7 @@ def test_a_study_runs_from_the_ranking_of_counts(phone, check_accessible):
     phone.goto("/lab/counts")
     check_accessible(phone)
     phone.get_by_role("link", name="Study Hi-Lo").click()
+    phone.wait_for_load_state()
     phone.get_by_text("Shoes, rounds and the seed").click()
     phone.locator("[name=shoes]").fill("12")
     check_accessible(phone)

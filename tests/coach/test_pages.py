@@ -164,6 +164,7 @@ def test_a_counter_practises_and_simulates_themselves(page, database, check_acce
 def test_a_trip_is_planned_changed_and_called_off(phone, check_accessible):
     phone.goto("/drills")
     phone.get_by_role("link", name="Plan a trip").click()
+    phone.wait_for_load_state()
     phone.get_by_label("First day").fill(str(date.today() + timedelta(3)))
     phone.get_by_label("Hours of play").fill("none")
     phone.get_by_role("button", name="Plan my trip").click()
