@@ -107,6 +107,9 @@ def test_the_command_serves_without_loading_the_lab_s_libraries(tmp_path):
 def test_a_term_closes_by_its_button(phone):
     phone.goto("/calculator?cards=T,6&up=T")
     expect(phone.get_by_text("too old")).to_be_hidden()
-    phone.locator("main .term:visible").first.click()
+    term = phone.locator("main .term:visible").first
+    term.evaluate("term => term.scrollIntoView({ block: 'center' })")
+    phone.evaluate("new Promise(requestAnimationFrame)")  # or the scroll's event would close it
+    term.click()
     phone.locator("#explainer").get_by_role("button", name="Close").click()
     expect(phone.locator("#explainer")).to_be_hidden()
