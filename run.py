@@ -55,8 +55,7 @@ def install(extras: str) -> None:
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"Set-up failed: {error}\nOn Debian or Ubuntu, install python3-venv first.")
-    # Compiling every module would take half the time, and few of them are ever imported.
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-c", LOCK, "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Set-up failed: see pip's message above.")
     link_installed_names()

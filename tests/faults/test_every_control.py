@@ -16,7 +16,7 @@ from tests.support.stacked import game_with, profile_for, store
 from tests.support.table_player import start_exam
 from upcard.app.features.lab.simulation.adopting import adopt
 from upcard.app.store.settings.profiles import current_profile
-from upcard.app.web import jobs, plotly_route
+from upcard.app.web import jobs
 from upcard.engine.training.path.exam import ExamOptions
 
 # By its name, what goes into an empty field (# is a fresh number), or which boxes are ticked.
@@ -73,10 +73,7 @@ SECTIONS = {
 
 
 @pytest.fixture
-def site(tmp_path, monkeypatch):
-    # Drawing would take most of the time, and each plot has a test of its own.
-    (tmp_path / "plotly.js").write_text("window.Plotly = { react() {}, purge() {} };")
-    monkeypatch.setattr(plotly_route, "plotly_script", lambda: tmp_path / "plotly.js")
+def site(tmp_path, monkeypatch, blank_plots):
     with lived_in(tmp_path) as site:
         monkeypatch.setattr(jobs.Job, "_note", lambda job, now: now.done and job.stop.set())
         yield site
