@@ -39,6 +39,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+    # The longest tests go first, so that no worker is left alone with them at the end.
+    items.sort(key=lambda item: item.path.parent.name != "faults")
     gc.freeze()  # or each full collection walks every imported module
     gc.set_threshold(10_000)
 
