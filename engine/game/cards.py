@@ -17,7 +17,6 @@ TEN = 10
 RANKS = range(ACE, TEN + 1)
 UPCARDS = (*range(2, TEN + 1), ACE)  # in the order of a chart's columns
 CARD_CODES = 52  # a game's `Deck` says which of them it deals
-CARDS_PER_DECK = 52  # in a standard deck
 FACES = "A23456789TJQK"
 SUITS = "shcd"  # the odd ones are red
 SPADES = 0

@@ -7,7 +7,6 @@ from random import Random
 
 from tests.support.drill_player import answered, faultless_reply
 from upcard.engine.game.actions import Action
-from upcard.engine.game.cards import CARDS_PER_DECK
 from upcard.engine.play.moves import Choice
 from upcard.engine.play.profile import Profile
 from upcard.engine.play.round import Stage
@@ -172,4 +171,4 @@ class Learner:
         return sum(map(self.profile.count.tag, noticed))
 
     def _judged(self, unseen):
-        return unseen + round(self.deck_bias * CARDS_PER_DECK)
+        return unseen + round(self.deck_bias * self.profile.rules.deck.size)
